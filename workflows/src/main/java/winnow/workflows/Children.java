@@ -1,0 +1,83 @@
+package winnow.workflows;
+
+import io.temporal.api.common.v1.WorkflowExecution;
+import io.temporal.api.enums.v1.ParentClosePolicy;
+import io.temporal.common.Priority;
+import io.temporal.common.SearchAttributes;
+import io.temporal.workflow.CancellationScope;
+import io.temporal.workflow.ChildWorkflowCancellationType;
+import io.temporal.workflow.ChildWorkflowOptions;
+import io.temporal.workflow.ChildWorkflowStub;
+import io.temporal.workflow.Promise;
+import io.temporal.workflow.Workflow;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The child workflows of one parent. Each gets a reference to its batch, never the entries. */
+final class Children {
+  /** Below the default of 3, so that a short collection overtakes a long list on the task queue. */
+  private static final int BULK_PRIORITY = 4;
+
+  private final List<Promise<Totals>> results = new ArrayList<>();
+  private final List<Promise<WorkflowExecution>> starts = new ArrayList<>();
+  private final CancellationScope scope;
+
+  private Children(Share share) {
+    scope =
+        Workflow.newCancellationScope(
+            () -> share.batch().parts().forEach(part -> start(share, part)));
+  }
+
+  /** Returns once all have started: a child whose parent closes before that never runs. */
+  static Children start(Share share) {
+    Children children = new Children(share);
+    children.scope.run();
+    children.starts.forEach(Children::awaitEnd);
+    return children;
+  }
+
+  private void start(Share share, BatchRef part) {
+    ChildWorkflowOptions options =
+        ChildWorkflowOptions.newBuilder()
+            .setWorkflowId(part.childId())
+            .setStaticSummary(
+                (part.size() == 1
+                        ? "Batch " + part.first()
+                        : "Batches " + part.first() + " to " + part.last())
+                    + ", for "
+                    + share.collectionDate())
+            .setTypedSearchAttributes(
+                SearchAttributes.newBuilder()
+                    .set(Visibility.DATE, share.collectionDate().toString())
+                    .set(Visibility.STATE, CollectionState.COLLECTING.keyword())
+                    .build())
+            .setPriority(Priority.newBuilder().setPriorityKey(BULK_PRIORITY).build())
+            // A parent that closes (under cron, or by a reset) must not end a batch mid-call.
+            .setParentClosePolicy(ParentClosePolicy.PARENT_CLOSE_POLICY_ABANDON)
+            .setCancellationType(ChildWorkflowCancellationType.WAIT_CANCELLATION_COMPLETED)
+            .build();
+    ChildWorkflowStub child =
+        Workflow.newUntypedChildWorkflowStub(CollectionWorkflow.class.getSimpleName(), options);
+    results.add(
+        child.executeAsync(
+            Totals.class, CollectionInput.of(new Share(share.collectionDate(), part), null)));
+    starts.add(child.getExecution());
+  }
+
+  void awaitAll() {
+    results.forEach(Children::awaitEnd);
+  }
+
+  Children cancel() {
+    scope.cancel();
+    return this;
+  }
+
+  /**
+   * A child that was terminated, or that still runs from before a reset, fails nobody else. The
+   * ledger's totals show its entries as open.
+   */
+  private static void awaitEnd(Promise<?> promise) {
+    var unused = promise.getFailure();
+  }
+}

@@ -1,0 +1,27 @@
+package winnow.workflows;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.temporal.activity.ActivityInterface;
+import java.util.List;
+
+/**
+ * All that the workflows do to the world. Each can run any number of times. One that cannot reach
+ * the ledger or the source throws an {@link Outage}'s failure.
+ */
+@ActivityInterface
+public interface CollectionActivities {
+  /** Validates and stores a hand-started list, once. */
+  Share open(Origin origin, List<JsonNode> entries);
+
+  /** Fetches, validates and stores a daily list, once. */
+  Share fetch(Origin origin);
+
+  /** Reads the ledger, and makes at most one call to the provider. */
+  Step send(BatchRef batch);
+
+  Totals totals(BatchRef batches);
+
+  Ruling decide(BatchRef batches, Resolution resolution);
+
+  void cancel(BatchRef batches, String why);
+}

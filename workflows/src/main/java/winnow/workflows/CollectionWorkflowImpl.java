@@ -1,0 +1,62 @@
+package winnow.workflows;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Validate, wait for a business day, send, branch. The ledger decides; this relays and shows. */
+public final class CollectionWorkflowImpl implements CollectionWorkflow {
+  private final Screen screen = new Screen();
+  private final Pause pause = new Pause();
+  private final Run run = new Run(screen, pause);
+
+  @Override
+  public Totals collect(@Nullable JsonNode json) {
+    CollectionInput input = CollectionInput.ofThisRun(json);
+    Share inherited = input.share();
+    Share share = inherited != null ? inherited : run.open(input);
+    // A continued run carries IDs only, and a hand-started run's entries may hold more.
+    List<JsonNode> left = inherited != null ? input.userIds() : null;
+    return run.answerFor(
+        share, () -> share.batch().size() == 1 ? send(share, left) : run.delegate(share));
+  }
+
+  private Totals send(Share share, @Nullable List<JsonNode> left) {
+    while (true) {
+      Step step = run.send(share.batch(), left);
+      screen.show(step);
+      if (step instanceof Step.Done done) {
+        return done.totals();
+      } else if (step instanceof Step.Refused refused) {
+        BatchRef filtered = share.batch().afterRound(refused.call().round());
+        run.continueAsNew(
+            new Share(share.collectionDate(), filtered),
+            refused.left().stream().map(UserId::json).toList());
+      } else if (pause.after(step)) { // Waiting or parked, and woken by a decision.
+        screen.collecting(share);
+      } else if (Pause.historyIsLong()) {
+        run.continueAsNew(share, left);
+      }
+    }
+  }
+
+  @Override
+  public Status status() {
+    return screen.status();
+  }
+
+  @Override
+  public String resolve(@Nullable JsonNode resolution) {
+    return run.decide(Resolution.parse(resolution));
+  }
+
+  @Override
+  public void validate(@Nullable JsonNode resolution) {
+    Resolution.parse(resolution);
+  }
+
+  @Override
+  public void wake(@Nullable JsonNode why) {
+    pause.wake();
+  }
+}

@@ -1,0 +1,18 @@
+package winnow.workflows;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.temporal.workflow.QueryMethod;
+import io.temporal.workflow.WorkflowInterface;
+import io.temporal.workflow.WorkflowMethod;
+import org.jspecify.annotations.Nullable;
+
+/** Fetches the entries that are due, and collects them in child {@link CollectionWorkflow}s. */
+@WorkflowInterface
+public interface DailyCollectionWorkflow {
+  /** Takes nothing, or {@code {"collection_date": "2027-01-04"}}. */
+  @WorkflowMethod
+  Totals collect(@Nullable JsonNode input);
+
+  @QueryMethod(description = "The state, and why.")
+  Status status();
+}

@@ -1,0 +1,13 @@
+package winnow.workflows;
+
+/** What a person can say of an attempt that waits for one. */
+public enum Decision implements Word {
+  /** The provider did charge this batch. */
+  COLLECTED,
+  /** It charged nobody: send again. */
+  RETRY,
+  /** Read the stored reply again, with today's code and configuration. */
+  RECHECK,
+  /** It charged nobody: give the batch up. */
+  CANCEL
+}

@@ -1,0 +1,31 @@
+package winnow.workflows;
+
+import io.temporal.failure.ActivityFailure;
+import io.temporal.failure.ApplicationFailure;
+import java.time.Duration;
+
+/**
+ * The ledger or the source is down. It carries {@code giveUpAfter} because workflows read no
+ * configuration: their histories must replay under any.
+ */
+public record Outage(Cause cause, String problem, Duration giveUpAfter) {
+  private static final String TYPE = "Outage";
+
+  public ApplicationFailure failure() {
+    ApplicationFailure failure = ApplicationFailure.newFailure(problem, TYPE, this);
+    failure.setStackTrace(new StackTraceElement[0]);
+    return failure;
+  }
+
+  /** What lies behind a failed activity. A timeout means that its worker died or hung. */
+  static Outage behind(ActivityFailure failure, Cause likely) {
+    if (failure.getCause() instanceof ApplicationFailure cause && TYPE.equals(cause.getType())) {
+      return cause.getDetails().get(Outage.class);
+    }
+    String problem =
+        failure.getCause() instanceof ApplicationFailure cause
+            ? "The worker failed with " + cause.getType() + "; its log has more."
+            : "The worker stopped answering.";
+    return new Outage(likely, problem, Duration.ofHours(1));
+  }
+}

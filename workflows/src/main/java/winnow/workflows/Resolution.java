@@ -1,0 +1,51 @@
+package winnow.workflows;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A person's decision on one attempt: the input of the {@code resolve} update.
+ *
+ * @param without IDs or references of entries that were not charged, to be recorded as rejected
+ */
+public record Resolution(
+    Decision decision, String attempt, String by, @Nullable String note, List<String> without) {
+  private static final String SHAPE =
+      "{\"decision\": \"collected\", \"attempt\": \"...\", \"by\": \"your name\"}, where the decision is"
+          + " collected, retry, recheck or cancel, and \"note\" and \"without\": [1, 2] are optional.";
+
+  public Resolution {
+    by = Text.line(by, 100);
+    note = note == null ? null : Text.line(note, 1000);
+    without = List.copyOf(without);
+  }
+
+  public static Resolution of(Decision decision, String attempt, String by) {
+    return new Resolution(decision, attempt, by, null, List.of());
+  }
+
+  static Resolution parse(@Nullable JsonNode json) {
+    Fields fields = new Fields(json, SHAPE, "decision", "attempt", "by", "note", "without");
+    String word = fields.text("decision");
+    Decision decision =
+        Stream.of(Decision.values())
+            .filter(known -> known.word().equals(word))
+            .findAny()
+            .orElseThrow(() -> fields.wrong("\"" + Text.line(word, 40) + "\" is not a decision"));
+    List<JsonNode> without = fields.has("without") ? fields.list("without") : List.of();
+    if (!without.stream().allMatch(name -> name.isTextual() || name.isIntegralNumber())) {
+      throw fields.wrong("\"without\" may hold only IDs and references");
+    }
+    String note = requireNonNull(json).path("note").asText("");
+    return new Resolution(
+        decision,
+        fields.text("attempt"),
+        fields.text("by"),
+        note.isBlank() ? null : note,
+        without.stream().map(JsonNode::asText).toList());
+  }
+}

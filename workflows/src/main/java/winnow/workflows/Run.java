@@ -1,0 +1,207 @@
+package winnow.workflows;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.temporal.failure.ActivityFailure;
+import io.temporal.failure.ApplicationFailure;
+import io.temporal.failure.CanceledFailure;
+import io.temporal.failure.TemporalFailure;
+import io.temporal.workflow.Async;
+import io.temporal.workflow.CancellationScope;
+import io.temporal.workflow.CompletablePromise;
+import io.temporal.workflow.Promise;
+import io.temporal.workflow.Workflow;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The steps that both workflows take, made to outlast an outage and to honour a cancel. */
+final class Run {
+  private final Screen screen;
+  private final Pause pause;
+  private final Promise<String> cancelRequest =
+      CancellationScope.current().getCancellationRequest();
+  private final CompletablePromise<Boolean> cancelWritten = Workflow.newPromise();
+  private @Nullable Share share;
+
+  Run(Screen screen, Pause pause) {
+    this.screen = screen;
+    this.pause = pause;
+  }
+
+  /** Even a cancelled run stores its list, so that each entry has its outcome on record. */
+  Share open(CollectionInput input) {
+    Origin origin = Origin.ofThisRun(input.collectionDate());
+    List<JsonNode> entries = requireNonNull(input.userIds());
+    CollectionActivities local = Stubs.local("Validate and store " + Text.entries(entries.size()));
+    return despiteCancel(() -> persist(Cause.LEDGER, () -> local.open(origin, entries)));
+  }
+
+  Share fetch(@Nullable LocalDate date) {
+    Origin origin = Origin.ofThisRun(date);
+    screen.fetching();
+    try {
+      return persist(Cause.SOURCE, () -> Stubs.queued("Fetch the due entries").fetch(origin));
+    } catch (TemporalFailure end) {
+      screen.endedWithoutList();
+      throw end;
+    }
+  }
+
+  /**
+   * Runs {@code work} to its end. A cancel does not interrupt it: it is written to the ledger,
+   * which then sends nothing more, while a call in flight or a doubt stays in sight.
+   */
+  Totals answerFor(Share share, Supplier<Totals> work) {
+    this.share = share;
+    screen.collecting(share);
+    var unused =
+        cancelRequest.thenApply(
+            why -> despiteCancel(() -> Async.procedure(() -> writeCancel(share, why))));
+    Totals totals =
+        despiteCancel(
+            () -> {
+              Totals result = work.get();
+              finishWriting();
+              return result;
+            });
+    screen.done(totals);
+    return totals;
+  }
+
+  private void writeCancel(Share share, @Nullable String why) {
+    persist(
+        Cause.LEDGER,
+        () -> {
+          Stubs.local("Record the cancel").cancel(share.batch(), Objects.toString(why, ""));
+          return share;
+        });
+    cancelWritten.complete(true);
+    pause.wake();
+  }
+
+  Step send(BatchRef batch, @Nullable List<JsonNode> left) {
+    String summary =
+        left == null ? "Send the batch" : "Send the " + Text.entries(left.size()) + " left";
+    Step step =
+        persist(
+            Cause.LEDGER,
+            () -> {
+              finishWriting();
+              return Stubs.queued(summary).send(batch);
+            });
+    if (cancelRequest.isCompleted()) {
+      if (step instanceof Step.Refused) {
+        return send(batch, null); // The rest is cancelled, not left.
+      }
+      if (step instanceof Step.Parked parked && parked.cause() == Cause.LEDGER) {
+        screen.endedWithoutList();
+        throw new CanceledFailure(parked.why());
+      }
+    }
+    return step;
+  }
+
+  /** Has children collect the share. Under cron no later day fires until this run closes. */
+  Totals delegate(Share share) {
+    finishWriting();
+    if (!cancelRequest.isCompleted()) {
+      Children children = Children.start(share);
+      screen.delegated(share);
+      var unused = cancelWritten.thenApply(written -> children.cancel());
+      if (!CollectionInput.underCron()) {
+        children.awaitAll();
+      }
+      finishWriting();
+    }
+    return persist(Cause.LEDGER, () -> Stubs.local("Add up the outcomes").totals(share.batch()));
+  }
+
+  /** Does nothing once a cancel was requested, when the SDK would close the run instead. */
+  void continueAsNew(Share next, @Nullable List<JsonNode> left) {
+    finishWriting();
+    if (!cancelRequest.isCompleted()) {
+      screen.continuing();
+      Workflow.continueAsNew(CollectionInput.of(next, left));
+    }
+  }
+
+  String decide(Resolution resolution) {
+    Ruling ruling = despiteCancel(() -> ask(resolution));
+    if (!ruling.taken()) {
+      throw ApplicationFailure.newNonRetryableFailure(ruling.message(), "DecisionRefused");
+    }
+    pause.wake();
+    return ruling.message();
+  }
+
+  private Ruling ask(Resolution resolution) {
+    // An update can arrive in a continued run's first task, ahead of the run's own code.
+    if (share == null && !Workflow.await(Duration.ofSeconds(1), () -> share != null)) {
+      return new Ruling(false, "This run has made no attempt yet.");
+    }
+    try {
+      return Stubs.local(resolution.decision().word() + ", says " + resolution.by())
+          .decide(requireNonNull(share).batch(), resolution);
+    } catch (ActivityFailure failure) {
+      return new Ruling(
+          false,
+          Outage.behind(failure, Cause.LEDGER).problem() + " Check the status, then try again.");
+    }
+  }
+
+  /** Waits until each decision and cancel that has arrived is in the ledger. */
+  private void finishWriting() {
+    Workflow.await(
+        () ->
+            Workflow.isEveryHandlerFinished()
+                && cancelRequest.isCompleted() == cancelWritten.isCompleted());
+  }
+
+  /** Tries until it works, and shows the outage meanwhile. */
+  private <T> T persist(Cause likely, Supplier<T> activity) {
+    Instant since = null;
+    while (true) {
+      try {
+        return activity.get();
+      } catch (ActivityFailure failure) {
+        if (failure.getCause() instanceof CanceledFailure cancelled) {
+          throw cancelled;
+        }
+        if (failure.getCause() instanceof ApplicationFailure cause && cause.isNonRetryable()) {
+          screen.endedWithoutList();
+          throw ApplicationFailure.newNonRetryableFailure(
+              cause.getOriginalMessage(), cause.getType());
+        }
+        Outage outage = Outage.behind(failure, likely);
+        Instant now = Instant.ofEpochMilli(Workflow.currentTimeMillis());
+        since = since == null ? now : since;
+        Duration left = outage.giveUpAfter().minus(Duration.between(since, now));
+        boolean tooLong = left.toMillis() <= 0;
+        if (tooLong && CollectionInput.underCron()) {
+          screen.endedWithoutList();
+          throw ApplicationFailure.newNonRetryableFailure(
+              outage.problem() + " This run gives up, so that the next one can fire.", "Outage");
+        }
+        screen.show(outage, tooLong);
+        pause.sleep(outage.cause().word(), tooLong ? null : left);
+      }
+    }
+  }
+
+  private static <T> T despiteCancel(Supplier<T> work) {
+    List<T> result = new ArrayList<>(1);
+    Workflow.newDetachedCancellationScope(
+            () -> {
+              result.add(work.get());
+            })
+        .run();
+    return result.get(0);
+  }
+}

@@ -1,0 +1,101 @@
+package winnow.workflows;
+
+import io.temporal.common.SearchAttributeKey;
+import io.temporal.workflow.Workflow;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What an admin sees of a run: its search attributes, its details and the {@code status} query. */
+final class Screen {
+  private Status status =
+      new Status(CollectionState.COLLECTING, null, null, "Validating and storing the list.");
+  private @Nullable Call call;
+
+  Status status() {
+    return status;
+  }
+
+  void fetching() {
+    show(CollectionState.COLLECTING, "Fetching the due entries from the source.", "");
+  }
+
+  void collecting(Share share) {
+    set(Visibility.DATE, share.collectionDate().toString());
+    show(CollectionState.COLLECTING, "Queued for the provider, or in a call.", "");
+  }
+
+  void delegated(Share share) {
+    show(
+        CollectionState.COLLECTING,
+        "Children are collecting the list, in " + share.batch().size() + " batch(es).",
+        Details.findingChildren(share));
+  }
+
+  void show(Step step) {
+    if (step instanceof Step.Done done) {
+      remember(done.call());
+    } else if (step instanceof Step.Refused refused) {
+      remember(refused.call());
+      show(CollectionState.COLLECTING, Details.headline(refused), Details.of(refused));
+    } else if (step instanceof Step.Waiting waiting) {
+      show(CollectionState.WAITING, waiting.why(), "It goes on by itself.");
+    } else if (step instanceof Step.Parked parked) {
+      remember(parked.call());
+      String attempt = parked.call() == null ? null : parked.call().attempt();
+      show(
+          new Status(CollectionState.NEEDS_ATTENTION, attempt, parked.cause(), parked.why()),
+          Details.of(Advice.on(parked.cause(), Workflow.getInfo().getWorkflowId(), attempt)));
+    }
+  }
+
+  void show(Outage outage, boolean tooLong) {
+    show(
+        new Status(
+            tooLong ? CollectionState.NEEDS_ATTENTION : CollectionState.WAITING,
+            null,
+            tooLong ? outage.cause() : null,
+            outage.problem()),
+        "It keeps trying, and goes on by itself once that is mended.");
+  }
+
+  private void show(CollectionState state, String detail, String markdown) {
+    show(new Status(state, null, null, detail), markdown);
+  }
+
+  private void show(Status next, String markdown) {
+    status = next;
+    set(Visibility.STATE, next.state().keyword());
+    Workflow.setCurrentDetails(Details.page(next, markdown));
+  }
+
+  void done(Totals totals) {
+    show(CollectionState.DONE, totals.summary(), Details.of(totals, call));
+  }
+
+  void endedWithoutList() {
+    show(CollectionState.DONE, "Ended early. The run's result says why.", "");
+  }
+
+  /**
+   * A closed run keeps its search attributes, and must not be found among those that need
+   * attention.
+   */
+  void continuing() {
+    if (status.state() != CollectionState.COLLECTING) {
+      show(CollectionState.COLLECTING, "Continued in a new run, to keep the history short.", "");
+    }
+  }
+
+  private void remember(@Nullable Call last) {
+    if (last != null && !last.equals(call)) {
+      call = last;
+      Workflow.upsertMemo(Map.of(Visibility.LAST_CALL, last));
+    }
+  }
+
+  private static void set(SearchAttributeKey<String> key, String value) {
+    if (!value.equals(Workflow.getTypedSearchAttributes().get(key))) {
+      Workflow.upsertTypedSearchAttributes(key.valueSet(value));
+    }
+  }
+}

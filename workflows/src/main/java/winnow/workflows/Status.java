@@ -1,0 +1,13 @@
+package winnow.workflows;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The answer to the {@code status} query.
+ *
+ * @param attempt what a decision must name; null unless an attempt waits for a person
+ * @param cause null unless the run needs attention
+ * @param detail one line for a person
+ */
+public record Status(
+    CollectionState state, @Nullable String attempt, @Nullable Cause cause, String detail) {}

@@ -1,0 +1,18 @@
+package winnow.workflows;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+
+/** An enum whose constants are spelled in lower case in JSON, in the ledger and in commands. */
+public interface Word {
+  String name();
+
+  @JsonValue
+  default String word() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  static <E extends Enum<E> & Word> E of(Class<E> type, String word) {
+    return Enum.valueOf(type, word.toUpperCase(Locale.ROOT));
+  }
+}
