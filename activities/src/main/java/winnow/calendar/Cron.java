@@ -1,0 +1,95 @@
+package winnow.calendar;
+
+import com.cronutils.model.CronType;
+import com.cronutils.model.definition.CronDefinitionBuilder;
+import com.cronutils.model.time.ExecutionTime;
+import com.cronutils.parser.CronParser;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.zone.ZoneOffsetTransition;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** When daily runs fire, on the wall clock of one zone. Temporal does the firing. */
+public final class Cron {
+  private static final int YEARS_CHECKED = 8;
+
+  private final String line;
+  private final ZoneId zone;
+  private final ExecutionTime times;
+
+  private Cron(String line, ZoneId zone) {
+    this.line = line;
+    this.zone = zone;
+    this.times =
+        ExecutionTime.forCron(
+            new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX)).parse(line));
+  }
+
+  /** Throws {@link IllegalArgumentException}, saying why, unless the line can be relied on. */
+  public static Cron parse(String line, ZoneId zone, Instant now) {
+    List<String> fields = List.of(line.strip().split("\\s+", -1));
+    if (fields.size() != 5) {
+      throw new IllegalArgumentException("it needs five fields, as in \"0 9 * * *\"");
+    }
+    if (!fields.get(2).equals("*") && !fields.get(4).equals("*")) {
+      throw new IllegalArgumentException(
+          "it limits both the day of the month and of the week. Cron fires on either, and Temporal only on both");
+    }
+    Cron cron = new Cron(String.join(" ", fields), zone);
+    if (cron.wallAfter(LocalDateTime.ofInstant(now, zone)).isEmpty()) {
+      throw new IllegalArgumentException("it never fires");
+    }
+    Instant end = now.atZone(zone).plusYears(YEARS_CHECKED).toInstant();
+    for (ZoneOffsetTransition change = zone.getRules().nextTransition(now);
+        change != null && change.getInstant().isBefore(end);
+        change = zone.getRules().nextTransition(change.getInstant())) {
+      // Temporal skips a time that does not exist. A repeated one fires twice, which is harmless.
+      LocalDate date = change.getDateTimeBefore().toLocalDate();
+      if (change.isGap()
+          && cron.wallOn(date).findAny().isPresent()
+          && cron.firstOn(date).isEmpty()) {
+        throw new IllegalArgumentException(
+            "on "
+                + date
+                + " the clocks in "
+                + zone
+                + " jump from "
+                + change.getDateTimeBefore().toLocalTime()
+                + " to "
+                + change.getDateTimeAfter().toLocalTime()
+                + ", and that day would be lost. Choose a time outside that gap");
+      }
+    }
+    return cron;
+  }
+
+  public String line() {
+    return line;
+  }
+
+  /** The first firing on this date, if there is one. */
+  public Optional<Instant> firstOn(LocalDate date) {
+    return wallOn(date)
+        .filter(time -> !zone.getRules().getValidOffsets(time).isEmpty())
+        .findFirst()
+        .map(time -> time.atZone(zone).toInstant());
+  }
+
+  private Stream<LocalDateTime> wallOn(LocalDate date) {
+    return Stream.iterate(
+            wallAfter(date.atStartOfDay().minusSeconds(1)),
+            time -> time.isPresent() && time.get().toLocalDate().equals(date),
+            time -> time.flatMap(this::wallAfter))
+        .flatMap(Optional::stream);
+  }
+
+  private Optional<LocalDateTime> wallAfter(LocalDateTime time) {
+    return times.nextExecution(time.atZone(ZoneOffset.UTC)).map(ZonedDateTime::toLocalDateTime);
+  }
+}

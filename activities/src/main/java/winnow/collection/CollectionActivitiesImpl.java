@@ -1,0 +1,161 @@
+package winnow.collection;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.temporal.activity.Activity;
+import io.temporal.activity.ActivityExecutionContext;
+import io.temporal.failure.ApplicationFailure;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import winnow.entry.Feed;
+import winnow.entry.RefusedListException;
+import winnow.ledger.Cancellations;
+import winnow.ledger.Decisions;
+import winnow.ledger.Ledger;
+import winnow.ledger.LedgerException;
+import winnow.ledger.Lists;
+import winnow.ledger.Outbox;
+import winnow.ledger.Results;
+import winnow.source.Source;
+import winnow.source.SourceException;
+import winnow.workflows.BatchRef;
+import winnow.workflows.Cause;
+import winnow.workflows.CollectionActivities;
+import winnow.workflows.Origin;
+import winnow.workflows.Outage;
+import winnow.workflows.Resolution;
+import winnow.workflows.Ruling;
+import winnow.workflows.Share;
+import winnow.workflows.Step;
+import winnow.workflows.Totals;
+
+/** The workflows' way to the ledger, the source and the provider. */
+public final class CollectionActivitiesImpl implements CollectionActivities {
+  private static final Logger LOG = LoggerFactory.getLogger(CollectionActivitiesImpl.class);
+
+  /** The first comes late, so that a short call costs no heartbeat. */
+  private static final long HEARTBEAT_SECONDS = 4;
+
+  private final Ledger ledger;
+  private final Lists lists;
+  private final Decisions decisions;
+  private final Sender sender;
+  private final @Nullable Source source;
+  private final ScheduledExecutorService heartbeats;
+
+  public CollectionActivitiesImpl(
+      Lists lists,
+      Decisions decisions,
+      Sender sender,
+      @Nullable Source source,
+      ScheduledExecutorService heartbeats) {
+    this.ledger = lists.ledger();
+    this.lists = lists;
+    this.decisions = decisions;
+    this.sender = sender;
+    this.source = source;
+    this.heartbeats = heartbeats;
+  }
+
+  @Override
+  public Share open(Origin origin, List<JsonNode> entries) {
+    return explained(() -> lists.store(origin, false, due -> entries::forEach));
+  }
+
+  @Override
+  public Share fetch(Origin origin) {
+    return heartbeating(
+        () -> {
+          try {
+            return lists.store(origin, true, this::due);
+          } catch (SourceException e) {
+            if (!ledger
+                .clock()
+                .instant()
+                .isBefore(origin.askedAt().plus(ledger.policy().giveUpAfter()))) {
+              Outbox.sourceIsDown(ledger, origin, String.valueOf(e.getMessage()));
+            }
+            throw e;
+          } catch (RefusedListException e) {
+            Outbox.sourceIsDown(ledger, origin, String.valueOf(e.getMessage()));
+            throw e;
+          }
+        });
+  }
+
+  private Feed due(LocalDate date) {
+    if (source == null) {
+      throw new RefusedListException(
+          "a daily run needs source.url, which the worker's configuration lacks");
+    }
+    return source.due(date);
+  }
+
+  @Override
+  public Step send(BatchRef batch) {
+    return heartbeating(() -> sender.send(batch));
+  }
+
+  @Override
+  public Totals totals(BatchRef batches) {
+    return explained(() -> Results.totals(ledger, batches));
+  }
+
+  @Override
+  public Ruling decide(BatchRef batches, Resolution resolution) {
+    return explained(() -> decisions.decide(batches, resolution));
+  }
+
+  @Override
+  public void cancel(BatchRef batches, String why) {
+    var unused =
+        explained(
+            () -> {
+              new Cancellations(ledger).cancel(batches, why);
+              return batches;
+            });
+  }
+
+  private <T> T heartbeating(Supplier<T> work) {
+    ActivityExecutionContext activity = Activity.getExecutionContext();
+    // A heartbeat throws once Temporal has given up on this activity. That ends the heartbeats,
+    // and must not end the work: a reply is worth storing whoever waits for it.
+    Future<?> beating =
+        heartbeats.scheduleWithFixedDelay(
+            () -> activity.heartbeat(null), HEARTBEAT_SECONDS, HEARTBEAT_SECONDS, TimeUnit.SECONDS);
+    try {
+      return explained(work);
+    } finally {
+      beating.cancel(false);
+    }
+  }
+
+  /** Only Winnow's own words reach history: a cause's message may quote entries or secrets. */
+  private <T> T explained(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (RefusedListException e) {
+      throw ApplicationFailure.newNonRetryableFailure(e.getMessage(), "ListRefused");
+    } catch (SourceException | LedgerException e) {
+      LOG.warn("{} The workflow will try again.", e.getMessage());
+      throw outage(
+          e instanceof SourceException ? Cause.SOURCE : Cause.LEDGER,
+          String.valueOf(e.getMessage()));
+    } catch (RuntimeException | OutOfMemoryError e) {
+      LOG.error("A fault in Winnow. The workflow will try again.", e);
+      throw outage(
+          Cause.LEDGER,
+          "The worker failed with " + e.getClass().getSimpleName() + "; its log has more.");
+    }
+  }
+
+  private ApplicationFailure outage(Cause cause, String problem) {
+    return new Outage(cause, problem, ledger.policy().giveUpAfter()).failure();
+  }
+}

@@ -1,0 +1,147 @@
+package winnow.collection;
+
+import static java.util.Objects.requireNonNull;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import winnow.http.NoTokenException;
+import winnow.ledger.Claims;
+import winnow.ledger.Ledger;
+import winnow.ledger.Settlements;
+import winnow.provider.Answer;
+import winnow.provider.Attempt;
+import winnow.provider.Protocol;
+import winnow.provider.Provider;
+import winnow.provider.Verdict;
+import winnow.workflows.BatchRef;
+import winnow.workflows.Call;
+import winnow.workflows.Step;
+import winnow.workflows.Text;
+
+/** The one path to the provider: claim, call, settle. */
+public final class Sender {
+  private static final Logger LOG = LoggerFactory.getLogger(Sender.class);
+  private static final Step STOPPING =
+      new Step.Waiting("Its worker is stopping. Another will send it.", null);
+
+  /** A reply that is not in the ledger yet. It is the only evidence of what was charged. */
+  private record InHand(BatchRef batch, Attempt attempt, Answer answer) {}
+
+  private final Claims claims;
+  private final Settlements settlements;
+  private final Provider provider;
+  private final Clock clock;
+  private final MeterRegistry metrics;
+  private final int concurrency;
+  private final Semaphore lines;
+  private final Queue<InHand> inHand = new ConcurrentLinkedQueue<>();
+  private volatile @Nullable Call lastClaimed;
+  private volatile boolean stopping;
+
+  public Sender(
+      Ledger ledger, Protocol protocol, Provider provider, int concurrency, MeterRegistry metrics) {
+    this.claims = new Claims(ledger, protocol);
+    this.settlements = new Settlements(ledger);
+    this.provider = provider;
+    this.clock = ledger.clock();
+    this.metrics = metrics;
+    this.concurrency = concurrency;
+    this.lines = new Semaphore(concurrency, true);
+  }
+
+  /** Reads the ledger, and makes at most one call. Safe to repeat, on any worker, at any time. */
+  public Step send(BatchRef batch) {
+    storeRepliesInHand();
+    Optional<Step> known = claims.look(batch);
+    if (known.isPresent()) {
+      return known.get();
+    }
+    // The line is taken before the claim, so that no claim waits out its deadline in a queue.
+    lines.acquireUninterruptibly();
+    try {
+      return claimAndCall(batch);
+    } finally {
+      lines.release();
+    }
+  }
+
+  private Step claimAndCall(BatchRef batch) {
+    Provider.Line line = null;
+    Verdict unsendable = null;
+    try {
+      line = provider.connect();
+    } catch (NoTokenException e) {
+      String why = "Nothing was sent: provider." + e.getMessage() + ".";
+      unsendable =
+          e.isPassing() ? new Verdict.Deferred(why, Duration.ZERO) : new Verdict.Refused(why);
+    }
+    if (stopping) {
+      return STOPPING;
+    }
+    Claims.Turn turn = claims.claim(batch, unsendable, lastClaimed);
+    if (turn instanceof Claims.Turn.Tell tell) {
+      return tell.step();
+    }
+    Attempt attempt = ((Claims.Turn.Send) turn).attempt();
+    Instant began = clock.instant();
+    lastClaimed = new Call(attempt.id(), 0, attempt.entries().size(), began);
+    Answer answer = requireNonNull(line).send(attempt);
+    observe(attempt, answer, Duration.between(began, answer.at()));
+    try {
+      return settlements
+          .settle(batch, attempt, answer)
+          .orElse(new Step.Waiting(answer.verdict().why(), Duration.ZERO));
+    } catch (RuntimeException e) {
+      inHand.add(new InHand(batch, attempt, answer));
+      throw e;
+    }
+  }
+
+  private void observe(Attempt attempt, Answer answer, Duration took) {
+    Verdict verdict = answer.verdict();
+    metrics.timer("winnow.calls", "verdict", verdict.word()).record(took);
+    LOG.atLevel(verdict.isClear() ? org.slf4j.event.Level.INFO : org.slf4j.event.Level.WARN)
+        .log(
+            "call={} workflow={} attempt={} entries={} ms={} {}",
+            verdict.word(),
+            Text.line(attempt.workflowId(), 1000),
+            attempt.id(),
+            attempt.entries().size(),
+            took.toMillis(),
+            verdict.why());
+  }
+
+  /** Stores the replies that the ledger was down for. Throws if it still is. */
+  public void storeRepliesInHand() {
+    for (InHand reply = inHand.peek(); reply != null; reply = inHand.peek()) {
+      var unused = settlements.settle(reply.batch(), reply.attempt(), reply.answer());
+      inHand.remove(reply);
+    }
+  }
+
+  /** Takes no new claims. Calls in flight go on. */
+  public void stop() {
+    stopping = true;
+  }
+
+  /** After {@link #stop}: waits until no call is in flight, or for this long. */
+  public void awaitCalls(Duration atMost) {
+    try {
+      if (lines.tryAcquire(concurrency, atMost.toMillis(), TimeUnit.MILLISECONDS)) {
+        lines.release(concurrency);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

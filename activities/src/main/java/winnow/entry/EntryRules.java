@@ -1,0 +1,114 @@
+package winnow.entry;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import winnow.workflows.Json;
+import winnow.workflows.Text;
+import winnow.workflows.UserId;
+
+/**
+ * What makes an entry well formed.
+ *
+ * @param idPattern replaces the rule that an ID is a UUID or a whole number
+ * @param objectsAllowed false under the default request, which would drop an entry's amount
+ */
+public record EntryRules(@Nullable Pattern idPattern, boolean objectsAllowed) {
+  public static final int MOST_ENTRIES = 10_000_000;
+  public static final int LONGEST_ID = 256;
+  public static final int MOST_BYTES = 4096;
+
+  /** An entry, and why it is invalid if it is. */
+  public record Checked(Entry entry, @Nullable String problem) {}
+
+  public Checked check(int position, JsonNode element) {
+    JsonNode id = element.isObject() ? element.path("user_id") : element;
+    String fields = element.isObject() ? Json.write(element) : null;
+    String problem = idProblem(id);
+    if (problem == null && fields != null) {
+      problem = objectProblem(element, fields);
+    }
+    if (problem != null) {
+      return new Checked(invalid(position, id, fields), problem);
+    }
+    JsonNode reference = element.path("reference");
+    return new Checked(
+        new Entry(
+            position,
+            UserId.keyOf(id.asText()),
+            Json.write(id),
+            reference.isMissingNode() ? null : UserId.keyOf(reference.asText()),
+            fields),
+        null);
+  }
+
+  /** Keeps what a person needs to find it, and no more than the limits allow. */
+  private static Entry invalid(int position, JsonNode id, @Nullable String fields) {
+    String text = Text.line(id.asText(), LONGEST_ID);
+    JsonNode shown =
+        !id.isValueNode()
+            ? NullNode.instance
+            : id.asText().length() > LONGEST_ID ? TextNode.valueOf(text) : id;
+    return new Entry(
+        position,
+        UserId.keyOf(text),
+        Json.write(shown),
+        null,
+        fields == null || isTooLarge(fields) ? null : fields);
+  }
+
+  private @Nullable String idProblem(JsonNode id) {
+    if (id.isMissingNode()) {
+      return "it has no user_id";
+    }
+    if (!id.isTextual() && !id.isIntegralNumber()) {
+      return "an ID must be a string or a whole number";
+    }
+    String text = id.asText();
+    String problem = nameProblem("ID", text);
+    if (problem != null) {
+      return problem;
+    }
+    if (idPattern != null) {
+      return idPattern.matcher(text).matches() ? null : "the ID does not match ids.pattern";
+    }
+    return UserId.isUuid(text) || text.chars().allMatch(c -> c >= '0' && c <= '9')
+        ? null
+        : "the ID is neither a UUID nor a whole number";
+  }
+
+  private @Nullable String objectProblem(JsonNode element, String fields) {
+    if (!objectsAllowed) {
+      return "an object needs provider.request, since the default request would drop its fields";
+    }
+    if (isTooLarge(fields)) {
+      return "the entry is past the limit of 4 KiB";
+    }
+    JsonNode reference = element.path("reference");
+    if (reference.isMissingNode()) {
+      return null;
+    }
+    // A null may be a renamed field. Read as "none", it would let a debt be collected on two days.
+    return reference.isNull()
+        ? "the reference is empty"
+        : reference.isTextual() || reference.isIntegralNumber()
+            ? nameProblem("reference", reference.asText())
+            : "a reference must be a string or a whole number";
+  }
+
+  private static @Nullable String nameProblem(String what, String text) {
+    return text.isBlank()
+        ? "the " + what + " is empty"
+        : text.length() > LONGEST_ID
+            ? "the " + what + " is past the limit of 256 characters"
+            : Text.isPlain(text) ? null : "the " + what + " holds a control or invisible character";
+  }
+
+  private static boolean isTooLarge(String fields) {
+    return fields.length() > MOST_BYTES / 3 && fields.getBytes(UTF_8).length > MOST_BYTES;
+  }
+}

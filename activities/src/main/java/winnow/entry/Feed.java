@@ -1,0 +1,10 @@
+package winnow.entry;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.function.Consumer;
+
+/** A list's elements, handed over one at a time so that no list has to fit in memory. */
+@FunctionalInterface
+public interface Feed {
+  void forEach(Consumer<JsonNode> element);
+}

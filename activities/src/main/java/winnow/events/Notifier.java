@@ -1,0 +1,122 @@
+package winnow.events;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.standardwebhooks.exceptions.WebhookSigningException;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import winnow.http.Remote;
+import winnow.ledger.Deliveries;
+import winnow.ledger.Ledger;
+import winnow.ledger.LedgerException;
+
+/**
+ * Delivers the outbox, at least once. Each target has a thread, so a dead one slows nothing else.
+ */
+public final class Notifier implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Notifier.class);
+  private static final MediaType JSON = MediaType.get("application/json");
+  private static final Duration TIMEOUT = Duration.ofSeconds(15);
+  private static final long LOOK_MILLIS = 500;
+  private static final long LAST_CHANCE_SECONDS = 3;
+
+  private final Deliveries deliveries;
+  private final List<Target> targets;
+  private final Clock clock;
+  private final OkHttpClient http =
+      new OkHttpClient.Builder()
+          .followRedirects(false)
+          .callTimeout(TIMEOUT)
+          .readTimeout(TIMEOUT)
+          .build();
+  private final ScheduledExecutorService threads;
+
+  public Notifier(Ledger ledger, List<Target> targets) {
+    this.deliveries = new Deliveries(ledger);
+    this.targets = targets;
+    this.clock = ledger.clock();
+    this.threads = Executors.newScheduledThreadPool(targets.size());
+  }
+
+  public void start() {
+    deliveries.rehome();
+    for (Target target : targets) {
+      var unused =
+          threads.scheduleWithFixedDelay(
+              () -> drain(target), 0, LOOK_MILLIS, TimeUnit.MILLISECONDS);
+    }
+  }
+
+  /** Stops at the first failure, so that a dead target costs the ledger little. */
+  void drain(Target target) {
+    try {
+      while (!Thread.currentThread().isInterrupted()) {
+        Deliveries.Delivery delivery = deliveries.take(target.id()).orElse(null);
+        if (delivery == null) {
+          return;
+        }
+        String problem = post(target, delivery);
+        if (problem != null) {
+          deliveries.failed(delivery, problem);
+          LOG.warn(
+              "Event {} was not delivered to {}: {}. It will be tried again.",
+              delivery.id(),
+              target,
+              problem);
+          return;
+        }
+        deliveries.delivered(delivery);
+      }
+    } catch (LedgerException e) {
+      LOG.debug("Events wait for the ledger.");
+    }
+  }
+
+  /** Returns what went wrong, or null. */
+  private @Nullable String post(Target target, Deliveries.Delivery delivery) {
+    long timestamp = clock.instant().getEpochSecond();
+    try (Response response =
+        http.newCall(
+                new Request.Builder()
+                    .url(target.url())
+                    .header("webhook-id", delivery.id())
+                    .header("webhook-timestamp", Long.toString(timestamp))
+                    .header(
+                        "webhook-signature",
+                        target.signer().sign(delivery.id(), timestamp, delivery.body()))
+                    .post(RequestBody.create(delivery.body().getBytes(UTF_8), JSON))
+                    .build())
+            .execute()) {
+      return response.isSuccessful() ? null : "it answered HTTP " + response.code();
+    } catch (IOException | WebhookSigningException | RuntimeException e) {
+      return Remote.problem(e);
+    }
+  }
+
+  /** Gives what is due a few seconds more. The rest stays in the outbox for the next worker. */
+  @Override
+  public void close() {
+    targets.forEach(target -> threads.execute(() -> drain(target)));
+    threads.shutdown();
+    try {
+      if (!threads.awaitTermination(LAST_CHANCE_SECONDS, TimeUnit.SECONDS)) {
+        threads.shutdownNow();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,16 @@
+package winnow.events;
+
+import okhttp3.HttpUrl;
+import winnow.http.Endpoint;
+
+/**
+ * Where events go. It holds secrets, so it prints only its origin.
+ *
+ * @param id what the outbox knows it by
+ */
+public record Target(String id, HttpUrl url, com.standardwebhooks.Webhook signer) {
+  @Override
+  public String toString() {
+    return Endpoint.origin(url);
+  }
+}

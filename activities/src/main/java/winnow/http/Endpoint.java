@@ -1,0 +1,31 @@
+package winnow.http;
+
+import okhttp3.Headers;
+import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
+
+/** How to reach the provider or the source. It holds secrets, so it prints none of itself. */
+public record Endpoint(String url, Headers headers, @Nullable OAuth2 oauth2, @Nullable Tls tls) {
+  /** The client credentials grant. */
+  public record OAuth2(
+      HttpUrl tokenUrl, String clientId, String clientSecret, @Nullable String scope) {
+    @Override
+    public String toString() {
+      return "OAuth2";
+    }
+  }
+
+  public static Endpoint at(String url) {
+    return new Endpoint(url, Headers.of(), null, null);
+  }
+
+  /** Only the origin is fit for a log: a path or a query may hold a token. */
+  public static String origin(HttpUrl url) {
+    return url.scheme() + "://" + url.host() + ":" + url.port();
+  }
+
+  @Override
+  public String toString() {
+    return origin(HttpUrl.get(url));
+  }
+}

@@ -1,0 +1,214 @@
+package winnow.ledger;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import winnow.calendar.Cron;
+import winnow.workflows.Text;
+import winnow.workflows.Totals;
+
+/** Whether each collection date is complete, and was on time. */
+public record Days(Ledger ledger) {
+  /** A scheduled list may take this long to arrive before it counts as missing. */
+  private static final Duration FETCH_ALLOWANCE = Duration.ofMinutes(15);
+
+  private static final int RECENT_LISTS = 7;
+  private static final int DAYS_LOOKED_BACK = 370;
+
+  /**
+   * One collection date.
+   *
+   * @param totals summed over its lists, without who was left out
+   * @param complete its daily list was fetched, and no entry is open
+   * @param onTime that was so by the end of its hours
+   * @param overdue its hours are over, and an entry is open
+   * @param remarks about daily lists that are empty, or far from their recent size
+   */
+  public record Day(
+      Totals totals, boolean complete, boolean onTime, boolean overdue, List<String> remarks) {
+    public LocalDate date() {
+      return totals.collectionDate();
+    }
+
+    public String standing() {
+      return complete
+          ? (onTime ? "complete, on time" : "complete, late")
+          : overdue
+              ? "not complete, past its hours"
+              : totals.open() > 0 ? "not complete" : "not complete, no daily list";
+    }
+  }
+
+  /** The newest dates that have a list, and any older one with open entries. Oldest first. */
+  public List<Day> recent(int count) {
+    return ledger.snapshot(
+        tx ->
+            days(
+                tx,
+                "SELECT collection_date FROM (SELECT collection_date FROM day ORDER BY collection_date DESC LIMIT ?) AS newest"
+                    + " UNION SELECT collection_date FROM batch_now WHERE "
+                    + BatchRow.OPEN
+                    + " ORDER BY 1",
+                count));
+  }
+
+  /** The dates in this range that have a list. */
+  static List<Day> between(Tx tx, LocalDate from, LocalDate to) {
+    return days(
+        tx,
+        "SELECT collection_date FROM day WHERE collection_date BETWEEN ? AND ? ORDER BY 1",
+        from,
+        to);
+  }
+
+  private static List<Day> days(Tx tx, String dates, Object... args) {
+    return tx.list(dates, row -> row.date("collection_date"), args).stream()
+        .map(date -> of(tx, date))
+        .toList();
+  }
+
+  static Day of(Tx tx, LocalDate date) {
+    // A holiday that was added later moves the hours along with the calls.
+    Instant closing = tx.calendar().closing(date);
+    Totals totals =
+        tx.find(
+                "SELECT " + Results.SUMS + " FROM batch_now WHERE collection_date = ?",
+                row -> Results.totals(row, date, List.of()),
+                date)
+            .orElseThrow();
+    boolean open = totals.open() > 0;
+    boolean complete = !open && isFetched(tx, date, Instant.ofEpochMilli(Long.MAX_VALUE));
+    boolean onTime =
+        isFetched(tx, date, closing)
+            && tx.count(
+                    "SELECT COUNT(*) FROM batch_now WHERE collection_date = ? AND stored_at <= ? AND (open > 0 OR finished_at > ?)",
+                    date,
+                    closing,
+                    closing)
+                == 0;
+    return new Day(
+        totals, complete, onTime, open && !tx.now().isBefore(closing), remarks(tx, date));
+  }
+
+  /** After a weekend several lists share a date, and each that was scheduled must be there. */
+  private static boolean isFetched(Tx tx, LocalDate date, Instant by) {
+    List<LocalDate> fetched =
+        tx.list(
+            "SELECT due_date FROM list WHERE collection_date = ? AND daily AND stored_at <= ?",
+            row -> row.date("due_date"),
+            date,
+            by);
+    return !fetched.isEmpty()
+        && Stream.iterate(
+                date,
+                due -> tx.calendar().collectionDate(due).equals(date),
+                due -> due.minusDays(1))
+            .allMatch(due -> fetched.contains(due) || firing(tx, due).isEmpty());
+  }
+
+  /** The last scheduled due date, if it has no list. */
+  public Optional<LocalDate> missed() {
+    return ledger.read(
+        tx ->
+            Stream.iterate(tx.calendar().dateOf(tx.now()), date -> date.minusDays(1))
+                .limit(DAYS_LOOKED_BACK)
+                .takeWhile(
+                    date ->
+                        tx.policy().schedule() != null
+                            && !date.isBefore(tx.calendar().dateOf(scheduledSince(tx))))
+                .filter(
+                    date ->
+                        firing(tx, date).filter(at -> isAwaitedNoLonger(tx, date, at)).isPresent())
+                .findFirst()
+                .filter(
+                    date ->
+                        tx.count(
+                                "SELECT COUNT(*) FROM list WHERE daily AND due_date = ? AND stored_at IS NOT NULL",
+                                date)
+                            == 0));
+  }
+
+  private static boolean isAwaitedNoLonger(Tx tx, LocalDate date, Instant firing) {
+    return tx.now().isAfter(firing.plus(FETCH_ALLOWANCE))
+        || (tx.now().isAfter(tx.calendar().closing(date))
+            && firing.isBefore(tx.calendar().closing(date)));
+  }
+
+  private static Optional<Instant> firing(Tx tx, LocalDate due) {
+    Cron schedule = tx.policy().schedule();
+    return schedule == null
+        ? Optional.empty()
+        : schedule.firstOn(due).filter(scheduledSince(tx)::isBefore);
+  }
+
+  private static Instant scheduledSince(Tx tx) {
+    return Instant.ofEpochMilli(
+        tx.count("SELECT COALESCE(schedule_since, created_at) FROM control"));
+  }
+
+  /** Firings from before a schedule was set are not missing. */
+  public void noteSchedule() {
+    Cron schedule = ledger.policy().schedule();
+    String line = schedule == null ? "" : schedule.line();
+    ledger.change(
+        tx ->
+            tx.update(
+                "UPDATE control SET schedule = ?, schedule_since = ? WHERE COALESCE(schedule, '') <> ?",
+                line,
+                tx.now(),
+                line));
+  }
+
+  /** When the newest daily list that has finished did so. */
+  public Optional<Instant> lastDailyFinish() {
+    return ledger.read(
+        tx ->
+            tx.find(
+                """
+        SELECT COALESCE((SELECT MAX(finished_at) FROM batch WHERE list_id = l.id), stored_at) AS finished FROM list l
+        WHERE daily AND stored_at IS NOT NULL
+          AND NOT EXISTS (SELECT 1 FROM batch WHERE list_id = l.id AND finished_at IS NULL)
+        ORDER BY id DESC LIMIT 1
+        """,
+                row -> row.time("finished")));
+  }
+
+  private static List<String> remarks(Tx tx, LocalDate date) {
+    record Size(LocalDate due, long entries) {}
+    String sizes =
+        "SELECT due_date, (SELECT SUM(total) FROM batch WHERE list_id = list.id) AS n FROM list WHERE daily AND stored_at IS NOT NULL AND ";
+    Tx.Mapper<Size> size = row -> new Size(row.date("due_date"), row.number("n"));
+    List<Long> recent =
+        tx
+            .list(
+                sizes + "collection_date < ? ORDER BY collection_date DESC LIMIT " + RECENT_LISTS,
+                size,
+                date)
+            .stream()
+            .map(Size::entries)
+            .sorted()
+            .toList();
+    long usual = recent.size() < 3 ? 0 : recent.get(recent.size() / 2);
+    return tx.list(sizes + "collection_date = ? ORDER BY id", size, date).stream()
+        .filter(
+            list ->
+                list.entries() == 0
+                    || (usual > 0 && (list.entries() * 2 < usual || list.entries() > usual * 2)))
+        .map(
+            list ->
+                "The daily list due "
+                    + list.due()
+                    + (list.entries() == 0
+                        ? " is empty."
+                        : " has "
+                            + Text.entries(list.entries())
+                            + ", far from the usual "
+                            + Text.entries(usual)
+                            + "."))
+        .distinct()
+        .toList();
+  }
+}

@@ -1,0 +1,132 @@
+package winnow.ledger;
+
+import java.time.LocalDate;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import winnow.entry.Entry;
+import winnow.workflows.Outcome;
+
+/** Reads a batch's entries and gives them their outcomes. Nothing else writes an outcome. */
+final class Entries {
+  static final String COLUMNS = "position, user_key, user_id, reference, fields";
+  private static final String OF_BATCH = " WHERE list_id = ? AND batch = ?";
+
+  /** An outcome for the entry at one position. */
+  record Closing(int position, Outcome outcome, @Nullable String reason) {}
+
+  /** The entries of an attempt, in the order of its request. */
+  static List<Entry> of(Tx tx, AttemptRow attempt) {
+    return tx.list(
+        "SELECT "
+            + COLUMNS
+            + " FROM entry"
+            + OF_BATCH
+            + " AND (round IS NULL OR round >= ?) ORDER BY position",
+        Row::entry,
+        attempt.listId(),
+        attempt.batch(),
+        attempt.round());
+  }
+
+  /** The positions of those that are on record as charged by this attempt. */
+  static Set<Integer> collectedBy(Tx tx, AttemptRow attempt) {
+    return Set.copyOf(
+        tx.list(
+            "SELECT position FROM entry" + OF_BATCH + " AND outcome = 'collected' AND round = ?",
+            row -> row.integer("position"),
+            attempt.listId(),
+            attempt.batch(),
+            attempt.round()));
+  }
+
+  /** Closes some entries that were last in the attempt {@code round}. A charge is never undone. */
+  static void close(Tx tx, BatchRow batch, int round, List<Closing> closings) {
+    tx.each(
+        "UPDATE entry SET outcome = ?, reason = ?, round = ?"
+            + OF_BATCH
+            + " AND position = ? AND outcome <> 'collected'",
+        closings,
+        closing ->
+            Tx.args(
+                closing.outcome(),
+                closing.reason(),
+                round,
+                batch.listId(),
+                batch.number(),
+                closing.position()));
+  }
+
+  /** Closes all that are still pending. */
+  static void closeRest(Tx tx, BatchRow batch, Outcome outcome, @Nullable String reason) {
+    tx.update(
+        "UPDATE entry SET outcome = ?, reason = ?, round = ?"
+            + OF_BATCH
+            + " AND outcome = 'pending'",
+        outcome,
+        reason,
+        batch.round(),
+        batch.listId(),
+        batch.number());
+  }
+
+  /** Makes the entries that an attempt collected count against every later claim. */
+  static void charge(Tx tx, BatchRow batch, AttemptRow attempt, LocalDate day) {
+    tx.update("UPDATE attempt SET charged_on = ? WHERE id = ?", day, attempt.id());
+    tx.update(
+        "UPDATE day SET last_charged_on = ? WHERE collection_date = ? AND COALESCE(last_charged_on, '') < ?",
+        day,
+        batch.collectionDate(),
+        day);
+    tx.update(
+        "UPDATE debt SET collected_by = ? WHERE reference IN (SELECT reference FROM entry"
+            + OF_BATCH
+            + " AND reference IS NOT NULL AND outcome = 'collected')",
+        batch.workflowId(),
+        batch.listId(),
+        batch.number());
+  }
+
+  /**
+   * Ends a change that leaves no attempt holding the batch: cancels what a person stopped, brings
+   * the counts up to date, and finishes the batch if nothing is left.
+   */
+  static void release(Tx tx, BatchRow batch) {
+    if (batch.stoppedBy() != null) {
+      closeRest(tx, batch, Outcome.CANCELLED, "cancelled by " + batch.stoppedBy());
+    }
+    if (recount(tx, batch) == 0) {
+      batch.set(tx, "finished_at = ?", tx.now());
+      Outbox.batchFinished(tx, batch);
+    }
+  }
+
+  /** Returns how many are open. */
+  static int recount(Tx tx, BatchRow batch) {
+    Map<Outcome, Integer> counts = new EnumMap<>(Outcome.class);
+    tx.forEach(
+        "SELECT outcome, COUNT(*) AS n FROM entry" + OF_BATCH + " GROUP BY outcome",
+        row -> Map.entry(row.word("outcome", Outcome.class), row.integer("n")),
+        count -> counts.put(count.getKey(), count.getValue()),
+        batch.listId(),
+        batch.number());
+    batch.set(
+        tx,
+        "collected = ?, rejected = ?, invalid = ?, skipped = ?, cancelled = ?, open = ?",
+        Stream.of(
+                Outcome.COLLECTED,
+                Outcome.REJECTED,
+                Outcome.INVALID,
+                Outcome.SKIPPED,
+                Outcome.CANCELLED,
+                Outcome.PENDING)
+            .map(outcome -> counts.getOrDefault(outcome, 0))
+            .toArray());
+    return counts.getOrDefault(Outcome.PENDING, 0);
+  }
+
+  private Entries() {}
+}

@@ -1,0 +1,15 @@
+package winnow.ledger;
+
+import java.util.Locale;
+
+/** What {@code notify} targets can be told. */
+public enum EventType {
+  BATCH_FINISHED,
+  ATTENTION_NEEDED,
+  BRAKE_PULLED;
+
+  /** As in {@code batch.finished}. */
+  public String word() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '.');
+  }
+}

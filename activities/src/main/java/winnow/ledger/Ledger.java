@@ -1,0 +1,221 @@
+package winnow.ledger;
+
+import com.zaxxer.hikari.HikariDataSource;
+import java.sql.BatchUpdateException;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.flywaydb.core.Flyway;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.statement.StatementException;
+import org.jdbi.v3.core.statement.TemplateEngine;
+import winnow.workflows.Text;
+
+/** The record of money, in SQLite or PostgreSQL: its connections, migrations and transactions. */
+public final class Ledger implements AutoCloseable {
+  /** How long to wait for a lock or a connection before saying that the ledger is down. */
+  private static final int PATIENCE_MILLIS = 10_000;
+
+  /** The newest migration. */
+  private static final int VERSION = 1;
+
+  private final String name;
+  private final boolean sqlite;
+  private final HikariDataSource pool;
+  private final Jdbi jdbi;
+  private final Policy policy;
+  private final Clock clock;
+
+  /** SQLite makes a waiting writer sleep and poll. This process's writers queue here instead. */
+  private final Lock writer = new ReentrantLock(true);
+
+  private Ledger(String url, Policy policy, Clock clock) {
+    this.name = nameOf(url);
+    this.sqlite = url.startsWith("jdbc:sqlite:");
+    this.pool = new HikariDataSource();
+    this.policy = policy;
+    this.clock = clock;
+    pool.setJdbcUrl(url);
+    pool.setMinimumIdle(1);
+    pool.setConnectionTimeout(PATIENCE_MILLIS);
+    if (sqlite) {
+      pool.addDataSourceProperty("journal_mode", "WAL");
+      pool.addDataSourceProperty("synchronous", "FULL");
+      pool.addDataSourceProperty("secure_delete", "true");
+      pool.addDataSourceProperty("busy_timeout", PATIENCE_MILLIS + "");
+      pool.addDataSourceProperty("jdbc.get_generated_keys", "false");
+    } else {
+      pool.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
+      pool.addDataSourceProperty("socketTimeout", "120");
+      pool.addDataSourceProperty("reWriteBatchedInserts", "true");
+      // Each query here is written to walk an index. Left to choose, the planner scans whole
+      // tables on a day that it has no statistics for.
+      pool.setConnectionInitSql(
+          "SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off; SET jit = off;"
+              + " SET lock_timeout = "
+              + PATIENCE_MILLIS
+              + ";"
+              + " SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'");
+    }
+    this.jdbi = Jdbi.create(pool).setTemplateEngine(TemplateEngine.NOP);
+  }
+
+  /** Opens the ledger at this JDBC URL, making or migrating it as needed. */
+  public static Ledger open(String url, Policy policy, Clock clock) {
+    Ledger ledger = new Ledger(url, policy, clock);
+    try {
+      ledger.migrate();
+      return ledger;
+    } catch (RuntimeException e) {
+      ledger.close();
+      throw e instanceof LedgerException known ? known : ledger.failure(e);
+    }
+  }
+
+  private void migrate() {
+    int version = jdbi.withHandle(Ledger::version);
+    if (version > VERSION) {
+      throw new LedgerException(
+          "The ledger " + name + " was written by a newer Winnow. Upgrade this one.", null);
+    }
+    if (version < VERSION) { // Flyway takes longer to start than most commands take to run.
+      Flyway.configure()
+          .dataSource(pool)
+          .locations("classpath:winnow/ledger")
+          .placeholders(
+              Map.of("clustered", sqlite ? "WITHOUT ROWID" : "", "now", clock.millis() + ""))
+          .load()
+          .migrate();
+    }
+  }
+
+  private static int version(Handle handle) {
+    try {
+      return handle
+          .select(
+              "SELECT COALESCE(MAX(CAST(version AS INTEGER)), 0) FROM flyway_schema_history WHERE success")
+          .mapTo(int.class)
+          .one();
+    } catch (StatementException noSuchTable) {
+      return 0;
+    }
+  }
+
+  /** A file's path, or a server's address without any password. */
+  public static String nameOf(String url) {
+    return url.replaceFirst("^jdbc:(sqlite:)?", "")
+        .replaceFirst("\\?.*", "")
+        .replaceFirst("//[^/]*@", "//");
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Policy policy() {
+    return policy;
+  }
+
+  public Clock clock() {
+    return clock;
+  }
+
+  boolean isSqlite() {
+    return sqlite;
+  }
+
+  /** Each statement sees what is committed when it starts. */
+  <T> T read(Function<Tx, T> work) {
+    try {
+      return jdbi.withHandle(handle -> work.apply(new Tx(handle, policy, clock.instant())));
+    } catch (JdbiException e) {
+      throw failure(e);
+    }
+  }
+
+  /** All statements see the same moment, and results stream. It holds up no writer. */
+  <T> T snapshot(Function<Tx, T> work) {
+    return inTransaction(
+        handle -> {
+          if (!sqlite) {
+            handle.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+          }
+          return work.apply(new Tx(handle, policy, clock.instant()));
+        });
+  }
+
+  /** One durable transaction. Writers run one at a time, whichever worker they are on. */
+  <T> T write(Function<Tx, T> work) {
+    try {
+      if (!writer.tryLock(PATIENCE_MILLIS, TimeUnit.MILLISECONDS)) {
+        throw new LedgerException("The ledger " + name + " cannot be used: it is locked.", null);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new LedgerException("The worker was stopped while it waited for the ledger.", e);
+    }
+    try {
+      return inTransaction(
+          handle -> {
+            if (!sqlite) { // So that a frozen worker cannot hold everybody's lock.
+              handle.execute("SET LOCAL idle_in_transaction_session_timeout = '60s'");
+            }
+            handle.execute("UPDATE control SET writes = writes + 1");
+            return work.apply(new Tx(handle, policy, clock.instant()));
+          });
+    } finally {
+      writer.unlock();
+    }
+  }
+
+  void change(Consumer<Tx> work) {
+    var unused =
+        write(
+            tx -> {
+              work.accept(tx);
+              return true;
+            });
+  }
+
+  private <T> T inTransaction(Function<Handle, T> work) {
+    try {
+      return jdbi.inTransaction(work::apply);
+    } catch (JdbiException e) {
+      throw failure(e);
+    }
+  }
+
+  /**
+   * The driver's first line names the cause. Its details, and Jdbi's, hold the statement's data.
+   */
+  private LedgerException failure(RuntimeException e) {
+    Throwable driver = e;
+    for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+      if (cause instanceof SQLException) {
+        driver =
+            cause instanceof BatchUpdateException batch && batch.getNextException() != null
+                ? batch.getNextException()
+                : cause;
+      }
+    }
+    String why =
+        String.valueOf(driver.getMessage())
+            .lines()
+            .findFirst()
+            .orElse("")
+            .replaceAll("jdbc:\\S+", name);
+    return new LedgerException("The ledger " + name + " cannot be used: " + Text.line(why, 300), e);
+  }
+
+  @Override
+  public void close() {
+    pool.close();
+  }
+}

@@ -1,0 +1,166 @@
+package winnow.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Optional;
+import okio.ByteString;
+import org.jspecify.annotations.Nullable;
+import winnow.provider.Reply;
+import winnow.workflows.BatchRef;
+import winnow.workflows.Cause;
+import winnow.workflows.Share;
+import winnow.workflows.Step;
+import winnow.workflows.Text;
+import winnow.workflows.Totals;
+
+/** What is open now, for {@code status}, {@code --wait} and the metrics. */
+public record Overview(Ledger ledger) {
+  /**
+   * A batch with open entries, or with a contradiction.
+   *
+   * @param obstacle null while it is queued, or in a call
+   * @param replaced whether a newer list has taken over its workflow's ID
+   */
+  public record OpenBatch(
+      String workflowId,
+      String listWorkflowId,
+      LocalDate collectionDate,
+      int open,
+      boolean started,
+      boolean replaced,
+      @Nullable Step obstacle) {
+    public Optional<Step.Parked> parked() {
+      return obstacle instanceof Step.Parked parked ? Optional.of(parked) : Optional.empty();
+    }
+  }
+
+  public List<OpenBatch> open() {
+    return open("TRUE");
+  }
+
+  public List<OpenBatch> openOf(String runId) {
+    return open("run_id = ?", runId);
+  }
+
+  private List<OpenBatch> open(String condition, Object... args) {
+    return ledger.snapshot(
+        tx -> {
+          Standing standing = new Standing(tx);
+          return BatchRow.where(
+                  tx, BatchRow.OPEN + " AND " + condition + " ORDER BY list_id, number", args)
+              .stream()
+              .map(
+                  batch ->
+                      new OpenBatch(
+                          batch.workflowId(),
+                          batch.listWorkflowId(),
+                          batch.collectionDate(),
+                          batch.open(),
+                          batch.round() > 0,
+                          batch.workflowId().equals(batch.listWorkflowId())
+                              && tx.count(
+                                      "SELECT COUNT(*) FROM list WHERE workflow_id = ? AND id > ?",
+                                      batch.workflowId(),
+                                      batch.listId())
+                                  > 0,
+                          obstacle(tx, standing, batch)))
+              .toList();
+        });
+  }
+
+  private static @Nullable Step obstacle(Tx tx, Standing standing, BatchRow batch) {
+    AttemptRow attempt = batch.attempt(tx).orElse(null);
+    if (attempt != null && attempt.hasLapsed(tx.now())) { // No worker has been there to note it.
+      return new Step.Parked(Cause.IN_DOUBT, "No clear reply was stored in time.", attempt.call());
+    }
+    return attempt != null && attempt.state() == AttemptState.CALLING
+        ? null
+        : standing.obstacle(batch, attempt).orElse(null);
+  }
+
+  /** The list that this run received, once it is stored. */
+  public Optional<Share> list(String runId) {
+    return ledger.read(tx -> ListRow.find(tx, runId).map(ListRow::share));
+  }
+
+  /** What the newest run of this workflow answers for. */
+  public Optional<BatchRef> batchesOf(String workflowId) {
+    return ledger.read(
+        tx ->
+            tx.find(
+                    "SELECT run_id FROM list WHERE workflow_id = ? AND stored_at IS NOT NULL ORDER BY id DESC LIMIT 1",
+                    row -> row.text("run_id"),
+                    workflowId)
+                .flatMap(runId -> ListRow.find(tx, runId))
+                .map(list -> list.share().batch())
+                .or(
+                    () ->
+                        BatchRow.where(tx, "workflow_id = ?", workflowId).stream()
+                            .findAny()
+                            .flatMap(
+                                batch ->
+                                    ListRow.find(tx, batch.runId())
+                                        .map(list -> list.share().batch().batch(batch.number())))));
+  }
+
+  /** A list's counts, without who was left out: quick enough for a progress bar. */
+  public Totals counts(Share list) {
+    return ledger.read(
+        tx ->
+            tx.find(
+                    "SELECT " + Results.SUMS + " FROM batch_now WHERE run_id = ?",
+                    row -> Results.totals(row, list.collectionDate(), List.of()),
+                    list.batch().list())
+                .orElseThrow());
+  }
+
+  /** An attempt's whole record. There is no request if none was written, or after a purge. */
+  public record Dossier(
+      String workflowId,
+      AttemptState state,
+      int round,
+      int entries,
+      Instant claimedAt,
+      Instant deadline,
+      String why,
+      @Nullable String decided,
+      @Nullable ByteString request,
+      List<Heard> replies) {}
+
+  /** What came of one send. */
+  public record Heard(int send, Instant at, String why, @Nullable Reply reply) {}
+
+  public Optional<Dossier> attempt(String id) {
+    return ledger.snapshot(
+        tx ->
+            AttemptRow.find(tx, Text.line(id, 36))
+                .map(
+                    attempt ->
+                        new Dossier(
+                            BatchRow.of(tx, attempt).workflowId(),
+                            attempt.state(),
+                            attempt.round(),
+                            attempt.entries(),
+                            attempt.claimedAt(),
+                            attempt.deadline(),
+                            attempt.why(),
+                            attempt.decided(),
+                            tx.find(
+                                    "SELECT body FROM request WHERE attempt_id = ?",
+                                    row -> requireNonNull(row.bytesOrNull("body")),
+                                    id)
+                                .orElse(null),
+                            tx.list(
+                                "SELECT * FROM reply WHERE attempt_id = ? ORDER BY send",
+                                row ->
+                                    new Heard(
+                                        row.integer("send"),
+                                        row.time("received_at"),
+                                        row.text("why"),
+                                        Rereading.reply(row)),
+                                id))));
+  }
+}

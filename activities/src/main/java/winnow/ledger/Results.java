@@ -1,0 +1,125 @@
+package winnow.ledger;
+
+import static java.util.stream.Collectors.joining;
+
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.stream.Stream;
+import winnow.entry.Entry;
+import winnow.entry.RefusedListException;
+import winnow.workflows.BatchRef;
+import winnow.workflows.Json;
+import winnow.workflows.LeftOut;
+import winnow.workflows.Outcome;
+import winnow.workflows.Step;
+import winnow.workflows.Text;
+import winnow.workflows.Totals;
+import winnow.workflows.UserId;
+
+/**
+ * What workflows are told of outcomes. It goes into history, so it is short and holds no fields.
+ */
+public final class Results {
+  private static final int LONGEST_REASON = 200;
+
+  /**
+   * The columns that {@link #totals(Row, LocalDate, List)} reads, over rows of {@code batch_now}.
+   */
+  static final String SUMS =
+      Stream.concat(Stream.of("total"), Stream.of(Outcome.values()).map(Outcome::word))
+          .map(count -> "SUM(" + count + ") AS " + count)
+          .collect(joining(", "));
+
+  public static Totals totals(Ledger ledger, BatchRef ref) {
+    return ledger.snapshot(tx -> totals(tx, ref));
+  }
+
+  static Totals totals(Tx tx, BatchRef ref) {
+    ListRow list =
+        ListRow.find(tx, ref.list())
+            .orElseThrow(
+                () ->
+                    new RefusedListException(
+                        "this worker's ledger does not know the list, so it is another ledger or an old copy"));
+    List<LeftOut> leftOut =
+        leftOut(
+            tx,
+            "list_id = ? AND batch BETWEEN ? AND ? AND stored <> 'collected'",
+            list.id(),
+            ref.first(),
+            ref.last());
+    return tx.find(
+            "SELECT " + SUMS + " FROM batch_now WHERE list_id = ? AND number BETWEEN ? AND ?",
+            row -> totals(row, list.collectionDate(), leftOut),
+            list.id(),
+            ref.first(),
+            ref.last())
+        .orElseThrow();
+  }
+
+  static Totals totals(Row row, LocalDate date, List<LeftOut> leftOut) throws SQLException {
+    return new Totals(
+        date,
+        row.number("total"),
+        row.number("collected"),
+        row.number("rejected"),
+        row.number("invalid"),
+        row.number("skipped"),
+        row.number("cancelled"),
+        row.number("pending"),
+        row.number("in_doubt"),
+        leftOut);
+  }
+
+  /** The batch's last refusal, and who is left. */
+  static Step refusal(Tx tx, BatchRow batch) {
+    AttemptRow refused =
+        AttemptRow.where(
+                tx,
+                "list_id = ? AND batch = ? AND round = ?",
+                batch.listId(),
+                batch.number(),
+                batch.filteredRound())
+            .get(0);
+    List<LeftOut> named =
+        leftOut(
+            tx,
+            "list_id = ? AND batch = ? AND stored = 'rejected' AND attempt_id = ?",
+            batch.listId(),
+            batch.number(),
+            refused.id());
+    List<String> left =
+        tx.list(
+            "SELECT user_id FROM entry WHERE list_id = ? AND batch = ? AND outcome = 'pending' ORDER BY position",
+            row -> row.text("user_id"),
+            batch.listId(),
+            batch.number());
+    return new Step.Refused(
+        refused.call(),
+        named,
+        Json.read("[" + String.join(",", left) + "]").valueStream().map(UserId::new).toList());
+  }
+
+  private static List<LeftOut> leftOut(Tx tx, String condition, Object... args) {
+    return tx.list(
+        "SELECT "
+            + Entries.COLUMNS
+            + ", outcome, reason FROM entry_now WHERE "
+            + condition
+            + " ORDER BY position LIMIT "
+            + LeftOut.LIMIT,
+        row -> {
+          Entry entry = row.entry();
+          Outcome outcome = row.word("outcome", Outcome.class);
+          String reason = row.textOrNull("reason");
+          if (reason != null && outcome == Outcome.REJECTED) {
+            reason = Text.line(entry.withoutFields(reason), LONGEST_REASON);
+          }
+          return new LeftOut(entry.userId(), outcome, reason);
+        },
+        args);
+  }
+
+  private Results() {}
+}

@@ -1,0 +1,68 @@
+package winnow.ledger;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDate;
+import okio.ByteString;
+import org.jspecify.annotations.Nullable;
+import winnow.entry.Entry;
+import winnow.workflows.Word;
+
+/** One row of a result, with columns in the ledger's forms. */
+record Row(ResultSet columns) {
+  String text(String name) throws SQLException {
+    return columns.getString(name);
+  }
+
+  @Nullable String textOrNull(String name) throws SQLException {
+    return columns.getString(name);
+  }
+
+  int integer(String name) throws SQLException {
+    return columns.getInt(name);
+  }
+
+  long number(String name) throws SQLException {
+    return columns.getLong(name);
+  }
+
+  boolean flag(String name) throws SQLException {
+    return columns.getBoolean(name);
+  }
+
+  Instant time(String name) throws SQLException {
+    return Instant.ofEpochMilli(columns.getLong(name));
+  }
+
+  @Nullable Instant timeOrNull(String name) throws SQLException {
+    return columns.getObject(name) == null ? null : time(name);
+  }
+
+  LocalDate date(String name) throws SQLException {
+    return LocalDate.parse(text(name));
+  }
+
+  @Nullable LocalDate dateOrNull(String name) throws SQLException {
+    return textOrNull(name) == null ? null : date(name);
+  }
+
+  <E extends Enum<E> & Word> E word(String name, Class<E> type) throws SQLException {
+    return Word.of(type, text(name));
+  }
+
+  @Nullable ByteString bytesOrNull(String name) throws SQLException {
+    byte[] bytes = columns.getBytes(name);
+    return bytes == null ? null : ByteString.of(bytes);
+  }
+
+  /** From the columns that {@link Entries#COLUMNS} names. */
+  Entry entry() throws SQLException {
+    return new Entry(
+        integer("position"),
+        text("user_key"),
+        text("user_id"),
+        textOrNull("reference"),
+        textOrNull("fields"));
+  }
+}

@@ -1,0 +1,167 @@
+package winnow.ledger;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import okio.Utf8;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
+import winnow.entry.Entry;
+import winnow.entry.EntryRules;
+import winnow.entry.Feed;
+import winnow.entry.RefusedListException;
+import winnow.workflows.Outcome;
+
+/**
+ * A list on its way into the ledger, in a temporary database on disk. There it is validated, sorted
+ * and cut into batches, in little memory and without the ledger's lock.
+ */
+final class Spool implements AutoCloseable {
+  static final String REPEATED = "repeated in the list";
+  static final String OTHER_USER = "the reference is known under another user";
+
+  /** A continued run's input holds a batch's IDs, and Temporal takes 2 MiB. */
+  private static final int MOST_ID_BYTES = 1 << 20;
+
+  /** Several batches are in memory at once, as text and as JSON. */
+  private static final int MOST_FIELD_CHARS = 4 << 20;
+
+  private static final int BUFFERED = 1000;
+
+  record Item(Entry entry, Outcome outcome, @Nullable String reason) {}
+
+  private final Tx scratch;
+  private final List<EntryRules.Checked> buffer = new ArrayList<>();
+  private int size;
+  private boolean hasReferences;
+
+  private Spool(Policy policy) {
+    scratch =
+        new Tx(
+            Jdbi.open(
+                "jdbc:sqlite:?journal_mode=OFF&synchronous=OFF&cache_size=-16000&jdbc.get_generated_keys=false"),
+            policy,
+            Instant.EPOCH);
+    scratch.handle().begin();
+    scratch.update(
+        "CREATE TABLE item (position INTEGER PRIMARY KEY, user_key, user_id, reference, fields, problem)");
+  }
+
+  /** Reads the feed to its end, and hands {@code batch} each batch. Returns how many there were. */
+  static int cut(Policy policy, EntryRules rules, Feed feed, Consumer<List<Item>> batch) {
+    try (Spool spool = new Spool(policy)) {
+      feed.forEach(element -> spool.add(rules, element));
+      spool.flush();
+      Cutter cutter = new Cutter(policy.batchSize(), batch);
+      spool.inKeyOrder(cutter::add);
+      return cutter.finish();
+    } catch (JdbiException e) {
+      throw new LedgerException(
+          "The list could not be written to the worker's temporary folder. Is its disk full?", e);
+    }
+  }
+
+  private void add(EntryRules rules, JsonNode element) {
+    if (++size > EntryRules.MOST_ENTRIES) {
+      throw new RefusedListException("the list is past the limit of 10 million entries");
+    }
+    EntryRules.Checked checked = rules.check(size, element);
+    hasReferences |= checked.entry().reference() != null;
+    buffer.add(checked);
+    if (buffer.size() == BUFFERED) {
+      flush();
+    }
+  }
+
+  private void flush() {
+    scratch.each(
+        "INSERT INTO item VALUES (?, ?, ?, ?, ?, ?)",
+        buffer,
+        checked -> {
+          Entry entry = checked.entry();
+          return Tx.args(
+              entry.position(),
+              entry.userKey(),
+              entry.userJson(),
+              entry.reference(),
+              entry.fields(),
+              checked.problem());
+        });
+    buffer.clear();
+  }
+
+  /** Repeats come side by side, and a batch touches few pages of the ledger's index. */
+  private void inKeyOrder(Consumer<EntryRules.Checked> action) {
+    if (hasReferences) {
+      scratch.update("CREATE INDEX by_reference ON item (reference)");
+      scratch.update(
+          "UPDATE item SET problem = ? WHERE user_key <> (SELECT first.user_key FROM item first"
+              + " WHERE first.reference = item.reference ORDER BY first.position LIMIT 1)",
+          OTHER_USER);
+    }
+    scratch.forEach(
+        "SELECT * FROM item ORDER BY user_key, reference, position",
+        row -> new EntryRules.Checked(row.entry(), row.textOrNull("problem")),
+        action);
+  }
+
+  @Override
+  public void close() {
+    scratch.handle().commit().close();
+  }
+
+  private static final class Cutter {
+    private final int batchSize;
+    private final Consumer<List<Item>> action;
+    private List<Item> batch = new ArrayList<>();
+    private @Nullable Entry lastValid;
+    private int idBytes;
+    private int fieldChars;
+    private int batches;
+
+    Cutter(int batchSize, Consumer<List<Item>> action) {
+      this.batchSize = batchSize;
+      this.action = action;
+    }
+
+    void add(EntryRules.Checked checked) {
+      Entry entry = checked.entry();
+      int bytes = (int) Utf8.size(entry.userJson()) + 1;
+      if (batch.size() == batchSize
+          || idBytes + bytes > MOST_ID_BYTES
+          || fieldChars > MOST_FIELD_CHARS) {
+        finish();
+      }
+      idBytes += bytes;
+      fieldChars += entry.fields() == null ? 0 : entry.fields().length();
+      if (checked.problem() != null) {
+        batch.add(new Item(entry, Outcome.INVALID, checked.problem()));
+        return;
+      }
+      boolean repeated =
+          lastValid != null
+              && lastValid.userKey().equals(entry.userKey())
+              && Objects.equals(lastValid.reference(), entry.reference());
+      batch.add(
+          repeated
+              ? new Item(entry, Outcome.SKIPPED, REPEATED)
+              : new Item(entry, Outcome.PENDING, null));
+      lastValid = entry;
+    }
+
+    int finish() {
+      if (!batch.isEmpty()) {
+        action.accept(batch);
+        batches++;
+        batch = new ArrayList<>();
+        idBytes = 0;
+        fieldChars = 0;
+      }
+      return batches;
+    }
+  }
+}

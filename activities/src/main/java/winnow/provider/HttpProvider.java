@@ -1,0 +1,192 @@
+package winnow.provider;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import okhttp3.ConnectionPool;
+import okhttp3.EventListener;
+import okhttp3.Headers;
+import okhttp3.HttpUrl;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import okio.BufferedSink;
+import okio.ByteString;
+import org.jspecify.annotations.Nullable;
+import winnow.http.Endpoint;
+import winnow.http.NoTokenException;
+import winnow.http.Remote;
+import winnow.http.Secrets;
+
+/**
+ * The provider over HTTP. Left to itself OkHttp sends a POST again after a dropped connection, a
+ * 408, a 307 or a 503, and each would charge a batch twice. So this client has no retries, no
+ * redirects, no pool and a one-shot body.
+ */
+public final class HttpProvider implements Provider {
+  private static final MediaType JSON = MediaType.get("application/json");
+
+  private final HttpUrl url;
+  private final Remote remote;
+  private final OkHttpClient http;
+  private final Protocol protocol;
+  private final @Nullable String keyHeader;
+  private final Secrets secrets;
+  private final Clock clock;
+
+  public HttpProvider(
+      Endpoint endpoint,
+      Protocol protocol,
+      @Nullable Idempotency idempotency,
+      Secrets secrets,
+      Clock clock) {
+    this.url = HttpUrl.get(endpoint.url());
+    this.remote = new Remote(endpoint, secrets, clock);
+    this.protocol = protocol;
+    this.keyHeader = idempotency == null ? null : idempotency.header();
+    this.secrets = secrets;
+    this.clock = clock;
+    this.http =
+        remote
+            .client()
+            .retryOnConnectionFailure(false)
+            .followRedirects(false)
+            // A reused connection that the server has just closed fails after the request began,
+            // which would be a needless doubt.
+            .connectionPool(new ConnectionPool(0, 1, TimeUnit.SECONDS))
+            .protocols(List.of(okhttp3.Protocol.HTTP_1_1))
+            .readTimeout(Duration.ZERO) // The attempt's deadline bounds the whole call.
+            .writeTimeout(Duration.ZERO)
+            .eventListener(
+                new EventListener() {
+                  @Override
+                  public void requestHeadersStart(okhttp3.Call call) {
+                    requireNonNull((OneShot) call.request().body()).begun = true;
+                  }
+                })
+            .build();
+  }
+
+  @Override
+  public Line connect() throws NoTokenException {
+    Headers headers = remote.headers();
+    return attempt -> send(attempt, headers);
+  }
+
+  private Answer send(Attempt attempt, Headers headers) {
+    long millisLeft = Duration.between(clock.instant(), attempt.deadline()).toMillis();
+    if (millisLeft <= 0) {
+      return noReply(
+          new Verdict.Deferred("The deadline passed before the call began.", Duration.ZERO));
+    }
+    OneShot body = new OneShot(attempt, clock);
+    Request.Builder request =
+        new Request.Builder().url(url).headers(headers).header("Connection", "close").post(body);
+    if (keyHeader != null) {
+      request.header(keyHeader, attempt.id());
+    }
+    okhttp3.Call call = http.newCall(request.build());
+    call.timeout().timeout(millisLeft, TimeUnit.MILLISECONDS);
+    Reply reply;
+    try (Response response = call.execute()) {
+      remote.answered(response.code());
+      byte[] bytes = Remote.body(response, Reply.MOST_BYTES);
+      if (bytes == null) {
+        return noReply(new Verdict.Unclear("The provider's reply is past the limit of 8 MiB."));
+      }
+      reply = new Reply(response.code(), ByteString.of(bytes), retryAfter(response.headers()));
+    } catch (IOException | RuntimeException e) {
+      return noReply(
+          body.begun
+              ? new Verdict.Unclear(
+                  "The request left, and no whole reply came: " + Remote.problem(e) + ".")
+              : new Verdict.Deferred(
+                  "The provider at "
+                      + Endpoint.origin(url)
+                      + " was not reached: "
+                      + Remote.problem(e)
+                      + ".",
+                  Duration.ZERO));
+    }
+    Instant at = clock.instant();
+    Verdict verdict = protocol.read(reply, attempt.entries(), false);
+    return new Answer(
+        blank(verdict),
+        new Reply(
+            reply.status(),
+            ByteString.of(secrets.blank(reply.body().toByteArray())),
+            reply.retryAfter()),
+        at);
+  }
+
+  private Answer noReply(Verdict verdict) {
+    return new Answer(verdict, null, clock.instant());
+  }
+
+  private Verdict blank(Verdict verdict) {
+    if (verdict instanceof Verdict.Named named) {
+      Map<Integer, String> reasons = new TreeMap<>(named.reasons());
+      reasons.replaceAll((index, reason) -> secrets.blank(reason));
+      return new Verdict.Named(reasons, named.othersCharged());
+    }
+    return verdict;
+  }
+
+  /** Seconds, or a date. */
+  private Duration retryAfter(Headers headers) {
+    String value = Objects.toString(headers.get("Retry-After"), "");
+    if (value.matches("\\d{1,10}")) {
+      return Duration.ofSeconds(Long.parseLong(value));
+    }
+    Instant date = headers.getInstant("Retry-After");
+    return date == null ? Duration.ZERO : Duration.between(clock.instant(), date);
+  }
+
+  private static final class OneShot extends RequestBody {
+    private final Attempt attempt;
+    private final Clock clock;
+
+    /** Until this is set, not a byte of the request has left. */
+    volatile boolean begun;
+
+    OneShot(Attempt attempt, Clock clock) {
+      this.attempt = attempt;
+      this.clock = clock;
+    }
+
+    @Override
+    public MediaType contentType() {
+      return JSON;
+    }
+
+    @Override
+    public long contentLength() {
+      return attempt.request().size();
+    }
+
+    @Override
+    public boolean isOneShot() {
+      return true;
+    }
+
+    @Override
+    public void writeTo(BufferedSink sink) throws IOException {
+      // A process that was frozen can get here before the call's timer has fired.
+      if (!clock.instant().isBefore(attempt.deadline())) {
+        throw new InterruptedIOException("past the deadline");
+      }
+      sink.write(attempt.request());
+    }
+  }
+}

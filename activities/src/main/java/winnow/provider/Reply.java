@@ -1,0 +1,13 @@
+package winnow.provider;
+
+import java.time.Duration;
+import okio.ByteString;
+
+/** The provider's raw reply. */
+public record Reply(int status, ByteString body, Duration retryAfter) {
+  public static final int MOST_BYTES = 8 << 20;
+
+  public Reply(int status, ByteString body) {
+    this(status, body, Duration.ZERO);
+  }
+}
