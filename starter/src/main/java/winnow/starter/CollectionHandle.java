@@ -1,0 +1,63 @@
+package winnow.starter;
+
+import io.temporal.client.WorkflowStub;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import winnow.workflows.Resolution;
+import winnow.workflows.Status;
+import winnow.workflows.Totals;
+
+/** One collection. It follows the workflow through each run that a refusal starts. */
+public final class CollectionHandle {
+  private final WorkflowStub workflow;
+  private final String workflowId;
+  private final @Nullable String listId;
+
+  CollectionHandle(WorkflowStub workflow, String workflowId, @Nullable String listId) {
+    this.workflow = workflow;
+    this.workflowId = workflowId;
+    this.listId = listId;
+  }
+
+  public String workflowId() {
+    return workflowId;
+  }
+
+  /** What the ledger knows the list by. Empty unless this very start made the collection. */
+  public Optional<String> listId() {
+    return Optional.ofNullable(listId);
+  }
+
+  /** Needs a running worker. */
+  public Status status() {
+    return workflow.query("status", Status.class);
+  }
+
+  /**
+   * Waits for the end, which may be days away.
+   *
+   * @throws WorkflowFailedException if it failed, or was cancelled or terminated
+   */
+  public Totals result() {
+    return workflow.getResult(Totals.class);
+  }
+
+  public CompletableFuture<Totals> resultAsync() {
+    return workflow.getResultAsync(Totals.class);
+  }
+
+  /**
+   * Decides the attempt that {@link #status} shows, and says what that did.
+   *
+   * @throws WorkflowUpdateException if the decision is refused; its cause says why
+   */
+  public String resolve(Resolution resolution) {
+    return workflow.update("resolve", String.class, resolution);
+  }
+
+  /** A call in flight finishes, a doubt stays, and what is unsent becomes {@code cancelled}. */
+  public void cancel() {
+    workflow.cancel();
+  }
+}

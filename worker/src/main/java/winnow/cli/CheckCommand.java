@@ -1,0 +1,194 @@
+package winnow.cli;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.Optional;
+import okio.ByteString;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import winnow.calendar.BusinessCalendar;
+import winnow.config.Config;
+import winnow.entry.EntryRules;
+import winnow.entry.RefusedListException;
+import winnow.http.Endpoint;
+import winnow.http.NoTokenException;
+import winnow.http.Remote;
+import winnow.ledger.Ledger;
+import winnow.ledger.LedgerException;
+import winnow.provider.Protocol;
+import winnow.provider.Reply;
+import winnow.provider.Sample;
+import winnow.source.Source;
+import winnow.source.SourceException;
+import winnow.temporal.LedgerCheck;
+import winnow.temporal.Runs;
+import winnow.temporal.Server;
+import winnow.temporal.TemporalException;
+import winnow.workflows.Json;
+import winnow.workflows.Text;
+
+@Command(
+    name = "check",
+    description = "Check the configuration, Temporal, the ledger and the source. Charges nobody.",
+    footer = {"  winnow check", "  winnow check --reply refusal.json --status 400"})
+final class CheckCommand extends Subcommand {
+  private static final int DAYS_SHOWN = 10;
+  private static final int MONTHS_OF_HOLIDAYS = 3;
+
+  @Option(
+      names = "--reply",
+      paramLabel = "FILE",
+      description = "Only show what Winnow would make of this sample reply.")
+  private @Nullable Path reply;
+
+  @Option(
+      names = "--status",
+      paramLabel = "N",
+      description = "The sample's HTTP status. Default: ${DEFAULT-VALUE}.")
+  private int status = 200;
+
+  private boolean failed;
+
+  @Override
+  public Integer call() {
+    Config config = config();
+    Protocol protocol = config.provider().protocol();
+    if (reply != null) {
+      return sample(protocol, reply);
+    }
+    Endpoint provider = config.provider().endpoint(config.secrets());
+    Optional<Source> source = config.source();
+    var unusedTargets = config.targets();
+    var unusedListen = config.listen();
+    var unusedLedger = config.ledgerUrl();
+    say("ok      Configuration");
+    check(
+        "Ledger",
+        () -> {
+          try (Ledger ledger = config.openLedger()) {
+            return ledger.name();
+          }
+        });
+    check("Temporal", () -> temporal(config));
+    check(
+        "Source",
+        () ->
+            source
+                .map(due -> fetch(config, due))
+                .orElse("none is set, so there are no daily runs"));
+    check(
+        "Provider",
+        () -> {
+          var unused = new Remote(provider, config.secrets(), config.clock()).headers();
+          return provider + ", not called" + (provider.oauth2() == null ? "" : "; got a token");
+        });
+    showDays(config);
+    return failed ? Exit.FAILED : Exit.DONE;
+  }
+
+  @FunctionalInterface
+  private interface Check {
+    String run() throws NoTokenException;
+  }
+
+  private void check(String what, Check check) {
+    try {
+      say("ok      " + what + ": " + check.run());
+    } catch (LedgerException
+        | TemporalException
+        | SourceException
+        | RefusedListException
+        | NoTokenException e) {
+      failed = true;
+      say("FAILED  " + what + ": " + e.getMessage());
+      if (e instanceof SourceException source) {
+        source.detail().ifPresent(detail -> say("        " + detail));
+      }
+    }
+    terminal().out().flush();
+  }
+
+  private String temporal(Config config) {
+    try (Server server = connect();
+        Ledger ledger = config.openLedger()) {
+      Runs runs = new Runs(server, config.taskQueue());
+      LedgerCheck.require(runs, ledger);
+      long workers =
+          runs.pollers(config.clock().instant()).stream()
+              .map(Runs.Poller::identity)
+              .distinct()
+              .count();
+      return server.address()
+          + ", namespace "
+          + server.namespace()
+          + ", workers on "
+          + config.taskQueue()
+          + ": "
+          + workers;
+    }
+  }
+
+  private static String fetch(Config config, Source source) {
+    long[] entries = {0};
+    long[] invalid = {0};
+    source
+        .due(config.today())
+        .forEach(
+            element -> {
+              if (++entries[0] > EntryRules.MOST_ENTRIES) {
+                throw new RefusedListException("the list is past the limit of 10 million entries");
+              }
+              invalid[0] += config.entryRules().check(0, element).problem() == null ? 0 : 1;
+            });
+    return Text.entries(entries[0]) + " due today, " + invalid[0] + " invalid";
+  }
+
+  private void showDays(Config config) {
+    BusinessCalendar calendar = config.calendar();
+    LocalDate today = config.today();
+    say("Due             Collected on");
+    today
+        .datesUntil(today.plusDays(DAYS_SHOWN))
+        .forEach(
+            due ->
+                say(
+                    day(due)
+                        + "  "
+                        + day(calendar.collectionDate(due))
+                        + calendar.closure(due).map(why -> "  (due on " + why + ")").orElse("")));
+    if (today
+        .datesUntil(today.plusMonths(MONTHS_OF_HOLIDAYS))
+        .noneMatch(calendar.holidays()::contains)) {
+      say(
+          "Warning: no holiday is known for the next "
+              + MONTHS_OF_HOLIDAYS
+              + " months. List them in calendar.holidays or calendar.ics.");
+    }
+  }
+
+  private static String day(LocalDate date) {
+    return DateTimeFormatter.ofPattern("EEE uuuu-MM-dd", Locale.ENGLISH).format(date);
+  }
+
+  private int sample(Protocol protocol, Path file) {
+    byte[] body;
+    try (InputStream input = Files.newInputStream(file)) {
+      body = input.readNBytes(Reply.MOST_BYTES + 1);
+    } catch (IOException e) {
+      throw new BadInputException(file + " cannot be read.");
+    }
+    if (body.length > Reply.MOST_BYTES) {
+      throw new BadInputException(file + " is past the limit of 8 MiB. Such a reply is a doubt.");
+    }
+    Sample sample = Sample.read(protocol, new Reply(status, ByteString.of(body)));
+    say("This reply means: " + Display.meaning(sample.verdict()));
+    sample.names().forEach(name -> say("  names " + Json.write(name)));
+    return Exit.DONE;
+  }
+}

@@ -1,0 +1,132 @@
+package winnow.cli;
+
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
+import winnow.config.Config;
+import winnow.ledger.Act;
+import winnow.ledger.Cancellations;
+import winnow.ledger.Ledger;
+import winnow.ledger.Overview;
+import winnow.starter.CollectionHandle;
+import winnow.starter.Starter;
+import winnow.temporal.Runs;
+import winnow.temporal.TemporalException;
+import winnow.worker.Embedded;
+import winnow.workflows.Totals;
+
+/** Starts a job, on the server or on an embedded one, and says how it went. */
+record Launch(Terminal terminal, Config config, Job job) {
+  /**
+   * A wait shorter than this is sat out. Nothing outlives an embedded run, so it gives up sooner.
+   */
+  private static final Duration PATIENCE = Duration.ofMinutes(10);
+
+  private static final Duration EMBEDDED_PATIENCE = Duration.ofSeconds(10);
+
+  int on(Runs runs, boolean wait) {
+    BooleanSupplier hasWorker = () -> !runs.pollers(terminal.clock().instant()).isEmpty();
+    List<CollectionHandle> started = start(runs.server().client(), new ArrayList<>(), true);
+    if (!hasWorker.getAsBoolean()) {
+      terminal.note(
+          "No worker polls the task queue "
+              + config.taskQueue()
+              + ". Nothing is sent until `winnow worker` runs.");
+    }
+    if (!wait) {
+      return Exit.DONE;
+    }
+    try (Ledger ledger = config.openLedger()) {
+      Watch watch =
+          new Watch(terminal, ledger, PATIENCE, run -> runs.status(run.workflowId()), hasWorker);
+      Watch.Ending ending = watch.follow(started);
+      if (ending == Watch.Ending.WAITING) {
+        terminal.note("The run stays open. `winnow status` follows it.");
+      }
+      return finish(watch, ending);
+    }
+  }
+
+  int embedded(Ledger ledger) {
+    List<CollectionHandle> started = new CopyOnWriteArrayList<>();
+    Watch watch =
+        new Watch(
+            terminal, ledger, EMBEDDED_PATIENCE, run -> Optional.of(run.status()), () -> true);
+    Embedded server = new Embedded(config, ledger);
+    Runnable stop =
+        () -> {
+          server.close();
+          Act act = new Act(Actor.login(), "the embedded run ended");
+          started.forEach(run -> new Cancellations(ledger).cancel(run.workflowId(), act));
+        };
+    Thread onSignal = new Thread(stop, "stop");
+    Runtime.getRuntime().addShutdownHook(onSignal);
+    Watch.Ending ending;
+    try {
+      ending = watch.follow(start(server.client(), started, false));
+    } finally {
+      Runtime.getRuntime().removeShutdownHook(onSignal);
+      stop.run();
+    }
+    if (ending == Watch.Ending.WAITING) {
+      terminal.note(
+          "An embedded run cannot wait, so what was unsent is cancelled. Run it again with --date "
+              + job.date()
+              + ".");
+      Display.parked(
+          terminal,
+          new Overview(ledger)
+              .open().stream()
+                  .filter(
+                      batch ->
+                          started.stream()
+                              .anyMatch(run -> run.workflowId().equals(batch.listWorkflowId())))
+                  .toList());
+    }
+    return finish(
+        watch,
+        ending == Watch.Ending.WAITING && watch.totals().isEmpty() ? Watch.Ending.FAILED : ending);
+  }
+
+  private List<CollectionHandle> start(
+      WorkflowClient client, List<CollectionHandle> started, boolean announce) {
+    try {
+      job.start()
+          .accept(
+              Starter.on(client, config.taskQueue()),
+              run -> {
+                started.add(run);
+                if (announce) {
+                  terminal.say(run.workflowId());
+                  terminal.out().flush();
+                }
+              });
+      return started;
+    } catch (WorkflowException e) {
+      throw new TemporalException(notStarted(e), e);
+    }
+  }
+
+  static String notStarted(WorkflowException e) {
+    return "Temporal did not confirm the start: "
+        + Objects.requireNonNullElse(e.getCause(), e).getMessage()
+        + ".";
+  }
+
+  private int finish(Watch watch, Watch.Ending ending) {
+    Optional<Totals> totals = watch.totals();
+    totals.ifPresent(found -> Display.totals(terminal, found));
+    return switch (ending) {
+      case FAILED -> Exit.FAILED;
+      case WAITING -> Exit.ATTENTION;
+      case FINISHED ->
+          totals.filter(found -> found.open() > 0).isPresent() ? Exit.ATTENTION : Exit.DONE;
+    };
+  }
+}

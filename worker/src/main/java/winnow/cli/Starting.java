@@ -1,0 +1,72 @@
+package winnow.cli;
+
+import java.time.LocalDate;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import winnow.config.Config;
+import winnow.ledger.Ledger;
+import winnow.temporal.LedgerCheck;
+import winnow.temporal.Runs;
+import winnow.temporal.Server;
+import winnow.temporal.TemporalException;
+
+/** What {@code collect} and {@code daily} share. */
+abstract class Starting extends Subcommand {
+  @Option(
+      names = "--date",
+      paramLabel = "DATE",
+      description = "The due date. Default: today, in calendar.zone.")
+  private @Nullable LocalDate date;
+
+  @Option(
+      names = "--wait",
+      description = "Show progress, until the end or until the rest must wait.")
+  private boolean wait;
+
+  @Option(
+      names = "--dry-run",
+      description = "Show who would be sent, and the first request. Changes nothing.")
+  private boolean dryRun;
+
+  @Option(
+      names = "--embedded",
+      description =
+          "Run on an in-process Temporal server and worker, with the real ledger and provider.")
+  private boolean embedded;
+
+  final LocalDate date(Config config) {
+    return date != null ? date : config.today();
+  }
+
+  final int run(Config config, Job job) {
+    if (dryRun) {
+      return new DryRun(terminal(), config).show(job);
+    }
+    Launch launch = new Launch(terminal(), config, job);
+    if (!embedded) {
+      try (Server server = connect()) {
+        return launch.on(new Runs(server, config.taskQueue()), wait);
+      }
+    }
+    try (Ledger ledger = config.openLedger()) {
+      terminal().note("Ledger: " + ledger.name());
+      connectIfReachable()
+          .ifPresent(
+              server -> {
+                try (server) {
+                  LedgerCheck.require(new Runs(server, config.taskQueue()), ledger);
+                }
+              });
+      return launch.embedded(ledger);
+    }
+  }
+
+  private Optional<Server> connectIfReachable() {
+    try {
+      return Optional.of(connect());
+    } catch (TemporalException e) {
+      return Optional.empty();
+    }
+  }
+}

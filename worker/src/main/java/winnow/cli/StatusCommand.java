@@ -1,0 +1,197 @@
+package winnow.cli;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import winnow.config.Config;
+import winnow.ledger.Brake;
+import winnow.ledger.Days;
+import winnow.ledger.Deliveries;
+import winnow.ledger.Ledger;
+import winnow.ledger.Overview;
+import winnow.ledger.Results;
+import winnow.temporal.Orphans;
+import winnow.temporal.Runs;
+import winnow.workflows.BatchRef;
+import winnow.workflows.CollectionState;
+import winnow.workflows.Status;
+import winnow.workflows.Step;
+import winnow.workflows.Text;
+
+@Command(
+    name = "status",
+    description = "Show what is open, and what needs a person. Exits 3 if anything does.",
+    footer = {"  winnow status", "  winnow status daily-2027-01-04-3f9c2b7d51e0-batch-7"})
+final class StatusCommand extends Subcommand {
+  private static final int RECENT_DAYS = 5;
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "WORKFLOW",
+      description = "Only this workflow, with its totals.")
+  private @Nullable String workflow;
+
+  private boolean attention;
+
+  @Override
+  public Integer call() {
+    Config config = config();
+    try (Ledger ledger = config.openLedger()) {
+      return withRunsIfReachable(
+          config,
+          runs -> {
+            if (workflow == null) {
+              showAll(ledger, runs);
+            } else {
+              showOne(ledger, runs, workflow);
+            }
+            return attention ? Exit.ATTENTION : Exit.DONE;
+          });
+    }
+  }
+
+  private void showAll(Ledger ledger, Optional<Runs> runs) {
+    say("Ledger: " + ledger.name());
+    Days days = new Days(ledger);
+    for (Days.Day day : days.recent(RECENT_DAYS)) {
+      attention |= day.overdue();
+      say(day.date() + ": " + day.standing() + ". " + day.totals().summary());
+      day.remarks().forEach(remark -> say("  " + remark));
+    }
+    days.missed()
+        .ifPresent(
+            date ->
+                alert(
+                    "The scheduled list of "
+                        + date
+                        + " is missing. `winnow daily --date "
+                        + date
+                        + "` collects it."));
+    List<Overview.OpenBatch> open = new Overview(ledger).open();
+    showBrake(ledger);
+    showOpen(open, runs);
+    runs.ifPresent(
+        reachable -> {
+          // A run whose source or ledger is down has nothing in the ledger to be found by.
+          Set<String> unlisted = reachable.needingAttention();
+          open.stream()
+              .filter(batch -> batch.parked().isPresent())
+              .forEach(batch -> unlisted.remove(batch.workflowId()));
+          unlisted.stream().limit(3).forEach(id -> showOwnWord(reachable, id, true));
+          unlisted.stream().skip(3).forEach(id -> alert("Needs attention: " + id));
+        });
+    for (Deliveries.Backlog backlog : new Deliveries(ledger).backlogs()) {
+      if (backlog.events() > 0) {
+        attention |= backlog.problem() != null;
+        say(
+            "Undelivered events for "
+                + backlog.key()
+                + ": "
+                + backlog.events()
+                + (backlog.problem() == null ? "." : " (" + backlog.problem() + ")."));
+      }
+    }
+    if (!attention) {
+      say("Nothing needs attention.");
+    }
+  }
+
+  private void showOne(Ledger ledger, Optional<Runs> runs, String id) {
+    Overview overview = new Overview(ledger);
+    Optional<BatchRef> batches = overview.batchesOf(id);
+    Runs.Life life = runs.map(reachable -> reachable.life(id)).orElse(Runs.Life.UNKNOWN);
+    if (batches.isEmpty() && life == Runs.Life.UNKNOWN) {
+      throw new BadInputException("The ledger " + ledger.name() + " knows no workflow " + id + ".");
+    }
+    say(
+        "Workflow "
+            + id
+            + (life == Runs.Life.UNKNOWN
+                ? ""
+                : life == Runs.Life.RUNNING ? " is running." : " is closed."));
+    batches.ifPresentOrElse(
+        ref -> Display.totals(terminal(), Results.totals(ledger, ref)),
+        () -> showOwnWord(runs.orElseThrow(), id, false));
+    List<Overview.OpenBatch> open =
+        overview.open().stream()
+            .filter(batch -> batch.workflowId().equals(id) || batch.listWorkflowId().equals(id))
+            .toList();
+    if (!open.isEmpty()) {
+      showBrake(ledger);
+      showOpen(open, runs);
+    }
+  }
+
+  private void showBrake(Ledger ledger) {
+    new Brake(ledger)
+        .reason()
+        .ifPresent(why -> alert("The brake is on: " + why + ". `winnow resume` lifts it."));
+  }
+
+  private void showOpen(List<Overview.OpenBatch> open, Optional<Runs> runs) {
+    attention |= open.stream().anyMatch(batch -> batch.parked().isPresent());
+    Display.parked(terminal(), open);
+    Map<String, List<Overview.OpenBatch>> byReason =
+        open.stream()
+            .filter(batch -> batch.parked().isEmpty())
+            .collect(
+                groupingBy(
+                    batch ->
+                        batch.obstacle() instanceof Step.Waiting waiting
+                            ? waiting.why()
+                            : "Queued, or in a call.",
+                    LinkedHashMap::new,
+                    Collectors.toList()));
+    byReason.forEach(
+        (why, batches) ->
+            say(
+                "Open: "
+                    + batches.get(0).workflowId()
+                    + (batches.size() > 1 ? " and " + (batches.size() - 1) + " more" : "")
+                    + ", "
+                    + Text.entries(batches.stream().mapToLong(Overview.OpenBatch::open).sum())
+                    + ". "
+                    + why));
+    if (runs.isEmpty() || open.isEmpty()) {
+      return;
+    }
+    if (runs.get().pollers(terminal().clock().instant()).isEmpty()) {
+      alert("No worker polls the task queue " + runs.get().taskQueue() + ".");
+    }
+    for (Overview.OpenBatch batch : new Orphans(runs.get()).among(open)) {
+      alert(
+          "Workflow gone: "
+              + batch.workflowId()
+              + ", "
+              + Text.entries(batch.open())
+              + " open, and nothing will send them. "
+              + (batch.parked().isPresent()
+                  ? "Decide its attempt; retry is refused."
+                  : "`winnow cancel " + Text.shellWord(batch.workflowId()) + "` closes them."));
+    }
+  }
+
+  private void showOwnWord(Runs runs, String id, boolean listedAsParked) {
+    Optional<Status> status = runs.status(id);
+    if (status.map(now -> now.state() == CollectionState.NEEDS_ATTENTION).orElse(listedAsParked)) {
+      alert(
+          "Needs attention: "
+              + id
+              + status.map(Status::cause).map(cause -> ", cause " + cause.word()).orElse(""));
+    }
+    status.ifPresent(now -> say("  " + now.detail()));
+  }
+
+  private void alert(String line) {
+    attention = true;
+    say(line);
+  }
+}

@@ -1,0 +1,115 @@
+package winnow.cli;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import winnow.config.ConfigException;
+import winnow.entry.RefusedListException;
+import winnow.ledger.LedgerException;
+import winnow.source.SourceException;
+import winnow.temporal.TemporalException;
+import winnow.workflows.Dates;
+
+/** The one executable. */
+@Command(
+    name = "winnow",
+    description = "Collects money through a provider's batch API: never twice, and nobody lost.",
+    footer = {
+      "%nExample:",
+      "  winnow demo",
+      "%nExit codes: 0 done, 1 failed, 2 bad usage or input, 3 something needs attention."
+    },
+    subcommands = {
+      DemoCommand.class, SandboxCommand.class, CheckCommand.class, WorkerCommand.class,
+          AdoptLedgerCommand.class,
+      CollectCommand.class, DailyCommand.class, StatusCommand.class, AttemptCommand.class,
+          ResolveCommand.class,
+      CancelCommand.class, PauseCommand.class, ResumeCommand.class, HoldCommand.class,
+          ReleaseCommand.class
+    })
+public final class Winnow {
+  final Terminal terminal;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "The configuration. Default: WINNOW_CONFIG, else winnow.yaml.")
+  @Nullable Path config;
+
+  private Winnow(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  public static void main(String[] args) {
+    System.setProperty("sun.net.httpserver.nodelay", "true");
+    System.exit(run(Terminal.system(), args));
+  }
+
+  /** Runs one command, and returns its exit code. */
+  public static int run(Terminal terminal, String... args) {
+    int code =
+        new CommandLine(new Winnow(terminal))
+            .setOut(terminal.out())
+            .setErr(terminal.err())
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .registerConverter(LocalDate.class, Winnow::date)
+            .setParameterExceptionHandler(
+                (e, unused) -> {
+                  terminal.note(String.valueOf(e.getMessage()));
+                  terminal.note(
+                      "See `" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
+                  return Exit.BAD_INPUT;
+                })
+            .setExecutionExceptionHandler((e, command, parsed) -> explain(terminal, e))
+            .execute(args);
+    if (terminal.out().checkError()) { // It flushes, too.
+      terminal.note("The output could not be written in full.");
+      return code == Exit.DONE ? Exit.FAILED : code;
+    }
+    return code;
+  }
+
+  private static LocalDate date(String text) {
+    try {
+      return Dates.parse(text);
+    } catch (IllegalArgumentException e) {
+      throw new CommandLine.TypeConversionException(e.getMessage());
+    }
+  }
+
+  /** One line for what a user can mend. Only a fault in Winnow gets a stack trace. */
+  private static int explain(Terminal terminal, Exception e) throws Exception {
+    boolean badInput =
+        e instanceof ConfigException
+            || e instanceof BadInputException
+            || e instanceof RefusedListException;
+    boolean failure =
+        e instanceof LedgerException
+            || e instanceof TemporalException
+            || e instanceof SourceException
+            || e instanceof UncheckedIOException
+            || e instanceof IOException;
+    if (!badInput && !failure) {
+      throw e;
+    }
+    terminal.note(e instanceof IOException ? e.toString() : String.valueOf(e.getMessage()));
+    if (e instanceof SourceException source) {
+      source.detail().ifPresent(terminal::note);
+    }
+    return badInput ? Exit.BAD_INPUT : Exit.FAILED;
+  }
+}

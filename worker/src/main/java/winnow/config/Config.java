@@ -1,0 +1,184 @@
+package winnow.config;
+
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import winnow.calendar.BusinessCalendar;
+import winnow.calendar.Cron;
+import winnow.entry.EntryRules;
+import winnow.events.Target;
+import winnow.http.Secrets;
+import winnow.jq.Expression;
+import winnow.ledger.Ledger;
+import winnow.ledger.Policy;
+import winnow.source.Source;
+
+/**
+ * The configuration file. Loading it checks every key and the plain values. Secrets, certificates
+ * and jq are read when asked for, so a command needs only those that it uses; a worker asks for
+ * all.
+ */
+public final class Config {
+  private final Section root;
+  private final Clock clock;
+  private final ProviderConfig provider;
+  private final EndpointConfig source;
+  private final List<NotifyConfig> notify;
+  private final Policy policy;
+  private final EntryRules entryRules;
+  private final String taskQueue;
+  private final Secrets secrets = new Secrets();
+
+  private Config(Section root, Clock clock) {
+    this.root =
+        root.only(
+            "task_queue",
+            "provider",
+            "source",
+            "ids",
+            "calendar",
+            "schedule",
+            "ledger",
+            "monitoring",
+            "notify");
+    this.clock = clock;
+    provider = new ProviderConfig(root.section("provider"));
+    source =
+        new EndpointConfig(
+            root.section("source").only("url", "headers", "oauth2", "tls", "entries", "next"));
+    notify = root.sections("notify").stream().map(NotifyConfig::new).toList();
+    root.section("ledger").only("url");
+    root.section("monitoring").only("listen");
+    BusinessCalendar calendar = CalendarConfig.read(root.section("calendar"), clock);
+    Section schedule = root.section("schedule").only("cron");
+    if (schedule.has("cron") && !root.section("source").has("url")) {
+      throw root.section("source").bad("url", "is required with schedule.cron");
+    }
+    List<Policy.Subscription> subscriptions =
+        notify.stream().map(NotifyConfig::subscription).toList();
+    if (subscriptions.stream().map(Policy.Subscription::target).distinct().count()
+        < subscriptions.size()) {
+      throw root.bad("notify", "lists one url twice. List it once, with all its events");
+    }
+    policy =
+        provider.policy(
+            calendar,
+            subscriptions,
+            schedule
+                .optional("cron", line -> Cron.parse(line, calendar.zone(), clock.instant()))
+                .orElse(null));
+    entryRules =
+        new EntryRules(
+            root.section("ids").only("pattern").optional("pattern", Pattern::compile).orElse(null),
+            provider.hasOwnRequest());
+    taskQueue = root.optional("task_queue", Config::queueName).orElse("collections");
+    var unused = root.section("provider").raw("url");
+  }
+
+  public static Config load(Path file, Map<String, String> environment, Clock clock) {
+    return new Config(new Section(file, environment, "", YamlFile.read(file)), clock);
+  }
+
+  private static String queueName(String name) {
+    if (!name.matches("[\\w.:/@-]{1,100}")) { // It goes into Temporal's queries.
+      throw new IllegalArgumentException("it may hold up to 100 letters, digits and . : / @ - _");
+    }
+    return name;
+  }
+
+  public String taskQueue() {
+    return taskQueue;
+  }
+
+  public Clock clock() {
+    return clock;
+  }
+
+  public Policy policy() {
+    return policy;
+  }
+
+  public BusinessCalendar calendar() {
+    return policy.calendar();
+  }
+
+  public LocalDate today() {
+    return calendar().dateOf(clock.instant());
+  }
+
+  public EntryRules entryRules() {
+    return entryRules;
+  }
+
+  public ProviderConfig provider() {
+    return provider;
+  }
+
+  /** The secrets that have been read so far. */
+  public Secrets secrets() {
+    return secrets;
+  }
+
+  public Optional<Source> source() {
+    Section section = source.section();
+    if (section.keys().isEmpty()) {
+      return Optional.empty();
+    }
+    Function<String, Optional<Expression>> shape =
+        key -> section.optional(key, text -> Expression.compile(section.name(key), text));
+    Source.Paging paging =
+        new Source.Paging(shape.apply("entries").orElse(null), shape.apply("next").orElse(null));
+    return Optional.of(new Source(source.read(secrets), paging, secrets, clock));
+  }
+
+  /** For a daily run, which cannot do without one. */
+  public void requireSource() {
+    if (!source.section().has("url")) {
+      throw source.section().bad("url", "is required for a daily run");
+    }
+  }
+
+  public List<Target> targets() {
+    return notify.stream().map(NotifyConfig::target).toList();
+  }
+
+  public Optional<InetSocketAddress> listen() {
+    return root.section("monitoring")
+        .optional(
+            "listen",
+            text -> {
+              Matcher match = Pattern.compile("(.+):(\\d{1,5})").matcher(text);
+              if (!match.matches()) {
+                throw new IllegalArgumentException(
+                    "it must be a host and a port, such as 127.0.0.1:9464");
+              }
+              return new InetSocketAddress(match.group(1), Integer.parseInt(match.group(2)));
+            });
+  }
+
+  public String ledgerUrl() {
+    Section ledger = root.section("ledger");
+    String url = ledger.has("url") ? ledger.text("url") : "jdbc:sqlite:winnow.db";
+    if (url.startsWith("jdbc:postgresql:")) {
+      return url;
+    }
+    // SQLite's other forms can keep the ledger in memory, or turn its durability off.
+    Matcher file = Pattern.compile("jdbc:sqlite:(?!file:)([^:?][^?]*)").matcher(url);
+    if (!file.matches()) {
+      throw ledger.bad(
+          "url", "must be jdbc:sqlite:FILE, with no options, or jdbc:postgresql://HOST/DATABASE");
+    }
+    return "jdbc:sqlite:" + ledger.file(file.group(1));
+  }
+
+  public Ledger openLedger() {
+    return Ledger.open(ledgerUrl(), policy, clock);
+  }
+}

@@ -1,0 +1,97 @@
+package winnow.config;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.cert.CertificateException;
+import java.util.Objects;
+import okhttp3.Headers;
+import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
+import winnow.http.Endpoint;
+import winnow.http.Secrets;
+import winnow.http.Tls;
+
+/**
+ * The keys that the provider and the source share: {@code url}, {@code headers}, {@code oauth2} and
+ * {@code tls}.
+ */
+record EndpointConfig(Section section) {
+  static final String NEEDS_URL = "must be an http or https URL, with no user or password in it";
+
+  /** Shorter values from the environment are versions and flags, and occur in replies by chance. */
+  private static final int SHORTEST_SECRET = 8;
+
+  EndpointConfig {
+    section.section("oauth2").only("token_url", "client_id", "client_secret", "scope");
+    section.section("tls").only("keystore", "password", "ca");
+  }
+
+  /** Reads the secrets, and tells {@code secrets} of them. */
+  Endpoint read(Secrets secrets) {
+    HttpUrl url = section.secret("url", EndpointConfig::url, NEEDS_URL);
+    url.queryParameterNames()
+        .forEach(name -> secrets.addNamed(name, Objects.toString(url.queryParameter(name), "")));
+    Section headers = section.section("headers");
+    Headers.Builder all = new Headers.Builder();
+    for (String name : headers.keys()) {
+      headers.secret(
+          name,
+          value -> all.add(name, value.strip()),
+          "must be a header's name, with one line of ASCII as its value");
+      headers.variables(name).stream()
+          .map(String::strip)
+          .filter(value -> value.length() >= SHORTEST_SECRET)
+          .forEach(secrets::add);
+    }
+    return new Endpoint(
+        section.text("url"),
+        all.build(),
+        section.has("oauth2") ? oauth2(section.section("oauth2")) : null,
+        section.has("tls") ? tls() : null);
+  }
+
+  static HttpUrl url(String text) {
+    HttpUrl url = HttpUrl.get(text);
+    if (!url.username().isEmpty() || !url.password().isEmpty()) {
+      throw new IllegalArgumentException("It would not be sent.");
+    }
+    return url;
+  }
+
+  private static Endpoint.OAuth2 oauth2(Section oauth2) {
+    return new Endpoint.OAuth2(
+        oauth2.secret("token_url", EndpointConfig::url, NEEDS_URL),
+        oauth2.text("client_id"),
+        oauth2.text("client_secret"),
+        oauth2.has("scope") ? oauth2.text("scope") : null);
+  }
+
+  private Tls tls() {
+    Section tls = section.section("tls");
+    try {
+      return Tls.load(
+          existing(tls, "keystore"),
+          tls.has("password") ? tls.text("password") : "",
+          existing(tls, "ca"));
+    } catch (CertificateException e) {
+      throw tls.bad("ca", "must be a file of PEM certificates");
+    } catch (IOException | GeneralSecurityException e) {
+      throw tls.bad(
+          "keystore", "must be a PKCS #12 or JKS file that " + tls.name("password") + " opens");
+    }
+  }
+
+  private static @Nullable Path existing(Section tls, String key) {
+    return tls.optional(
+            key,
+            name -> {
+              if (!Files.isRegularFile(tls.file(name))) {
+                throw new IllegalArgumentException(tls.file(name) + " does not exist");
+              }
+              return tls.file(name);
+            })
+        .orElse(null);
+  }
+}

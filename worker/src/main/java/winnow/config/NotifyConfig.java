@@ -1,0 +1,65 @@
+package winnow.config;
+
+import static java.util.stream.Collectors.joining;
+
+import com.standardwebhooks.Webhook;
+import com.standardwebhooks.exceptions.EmptyWebhookSecretException;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import okio.ByteString;
+import winnow.events.Target;
+import winnow.ledger.EventType;
+import winnow.ledger.Policy;
+
+/** One item of the {@code notify} list. */
+record NotifyConfig(Section section) {
+  NotifyConfig {
+    section.only("url", "secret", "events");
+  }
+
+  /** From the URL as written, so that a command can write events without the target's secrets. */
+  private String id() {
+    return ByteString.encodeUtf8(section.raw("url")).sha256().hex().substring(0, 16);
+  }
+
+  Policy.Subscription subscription() {
+    return new Policy.Subscription(
+        id(),
+        Set.copyOf(
+            section.has("events")
+                ? section.list("events", NotifyConfig::type)
+                : List.of(EventType.values())));
+  }
+
+  Target target() {
+    return new Target(
+        id(),
+        section.secret("url", EndpointConfig::url, EndpointConfig.NEEDS_URL),
+        section.secret(
+            "secret",
+            NotifyConfig::signer,
+            "must be whsec_ and then base64, as Standard Webhooks has it. `openssl rand -base64 32` makes one"));
+  }
+
+  private static Webhook signer(String secret) {
+    try {
+      return new Webhook(secret.strip());
+    } catch (EmptyWebhookSecretException e) {
+      throw new IllegalArgumentException(e);
+    }
+  }
+
+  private static EventType type(String word) {
+    return Stream.of(EventType.values())
+        .filter(type -> type.word().equals(word))
+        .findAny()
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "it must be one of "
+                        + Stream.of(EventType.values())
+                            .map(EventType::word)
+                            .collect(joining(", "))));
+  }
+}

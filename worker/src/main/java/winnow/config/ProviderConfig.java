@@ -1,0 +1,136 @@
+package winnow.config;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import okhttp3.Headers;
+import okio.ByteString;
+import org.jspecify.annotations.Nullable;
+import winnow.calendar.BusinessCalendar;
+import winnow.calendar.Cron;
+import winnow.http.Endpoint;
+import winnow.http.Secrets;
+import winnow.jq.Expression;
+import winnow.ledger.Policy;
+import winnow.provider.Idempotency;
+import winnow.provider.Protocol;
+
+/** The {@code provider} section. */
+public final class ProviderConfig {
+  private static final Duration LONGEST_TIMEOUT = Duration.ofHours(1);
+
+  private final Section section;
+  private final Section reply;
+  private final EndpointConfig endpoint;
+  private final int concurrency;
+  private final @Nullable Idempotency idempotency;
+  private final boolean othersCharged;
+
+  ProviderConfig(Section section) {
+    this.section =
+        section.only(
+            "url",
+            "batch_size",
+            "concurrency",
+            "timeout",
+            "give_up_after",
+            "pause_after",
+            "headers",
+            "idempotency",
+            "oauth2",
+            "tls",
+            "request",
+            "reply");
+    this.reply =
+        section.section("reply").only("accepted", "refused", "rejected", "closed", "others");
+    this.endpoint = new EndpointConfig(section);
+    this.concurrency = section.number("concurrency", 1, 1000, 4);
+    this.idempotency =
+        section.mentions("idempotency")
+            ? idempotency(section.section("idempotency").only("header", "window"))
+            : null;
+    if (reply.has("rejected") && !reply.has("others")) {
+      throw reply.bad(
+          "others",
+          "is required with provider.reply.rejected. Say whether a refusal leaves the others not_charged or charged");
+    }
+    this.othersCharged =
+        reply
+            .optional(
+                "others",
+                word ->
+                    switch (word) {
+                      case "charged" -> true;
+                      case "not_charged" -> false;
+                      default ->
+                          throw new IllegalArgumentException("it must be not_charged or charged");
+                    })
+            .orElse(false);
+  }
+
+  private Idempotency idempotency(Section keys) {
+    Duration window = keys.get("window", Section::duration);
+    if (keys.has("header")) {
+      return new Idempotency(keys.get("header", name -> Headers.of(name, "key").name(0)), window);
+    }
+    if (!section.has("request") || !section.raw("request").contains("$key")) {
+      throw keys.bad(
+          "header",
+          "is required unless provider.request uses $key. Without a key, a resend would charge twice");
+    }
+    return new Idempotency(null, window);
+  }
+
+  Policy policy(
+      BusinessCalendar calendar, List<Policy.Subscription> subscriptions, @Nullable Cron schedule) {
+    Duration timeout =
+        section.optional("timeout", Section::duration).orElse(Duration.ofSeconds(30));
+    if (timeout.compareTo(LONGEST_TIMEOUT) > 0) {
+      throw section.bad("timeout", "is past the limit of 1h");
+    }
+    return new Policy(
+        calendar,
+        section.number("batch_size", 1, 10_000, 500),
+        timeout,
+        section.optional("give_up_after", Section::duration).orElse(Duration.ofHours(1)),
+        section.number("pause_after", 0, 1_000_000, 5),
+        idempotency == null
+            ? null
+            : new Policy.Resending(keyScope(idempotency), idempotency.window()),
+        subscriptions,
+        schedule);
+  }
+
+  /** Without the URL's query, where a token may be rotated. */
+  private String keyScope(Idempotency declared) {
+    return ByteString.encodeUtf8(
+            section.textIfSet("url").replaceFirst("\\?.*", "") + " " + declared.header())
+        .sha256()
+        .hex();
+  }
+
+  public int concurrency() {
+    return concurrency;
+  }
+
+  public @Nullable Idempotency idempotency() {
+    return idempotency;
+  }
+
+  boolean hasOwnRequest() {
+    return section.has("request");
+  }
+
+  public Endpoint endpoint(Secrets secrets) {
+    return endpoint.read(secrets);
+  }
+
+  public Protocol protocol() {
+    Function<String, Expression> shape =
+        name ->
+            (name.equals("request") ? section : reply)
+                .optional(name, text -> Protocol.compile(name, text))
+                .orElseGet(() -> Protocol.byDefault(name));
+    return Protocol.of(shape, othersCharged);
+  }
+}

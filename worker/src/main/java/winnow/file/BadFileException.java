@@ -1,0 +1,16 @@
+package winnow.file;
+
+import winnow.workflows.Text;
+
+/**
+ * A file that is refused whole. A person is there to mend it, so the message says where and how.
+ */
+public final class BadFileException extends RuntimeException {
+  BadFileException(String problem) {
+    super(problem);
+  }
+
+  static BadFileException at(long line, String value, String problem) {
+    return new BadFileException("line " + line + ", \"" + Text.line(value, 80) + "\": " + problem);
+  }
+}

@@ -1,0 +1,106 @@
+package winnow.sandbox;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+import winnow.workflows.Json;
+
+/**
+ * A provider and a source to try Winnow on, on loopback. It counts every charge, and moves no
+ * money.
+ */
+public final class Sandbox implements AutoCloseable {
+  private static final List<String> REASONS =
+      List.of("insufficient funds", "account closed", "no mandate");
+  private static final int BAD_EVERY = 1500;
+
+  private final HttpServer http;
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final List<String> due = new ArrayList<>();
+  private final Map<String, String> bad = new HashMap<>(Map.of("1", "account closed"));
+  private final Set<String> charged = new HashSet<>();
+  private long calls;
+  private long repeats;
+
+  /** Port 0 is any free one. The same users are due every day, and user 1 is always refused. */
+  public Sandbox(int port, int users) {
+    Random random = new Random(1);
+    for (int at = 0; at < users; at++) {
+      due.add(new UUID(random.nextLong(), random.nextLong()).toString());
+      if (at % BAD_EVERY == BAD_EVERY - 1) {
+        bad.put(due.get(at), REASONS.get(bad.size() % REASONS.size()));
+      }
+    }
+    try {
+      http = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0);
+    } catch (IOException e) {
+      throw new UncheckedIOException(
+          "The sandbox cannot listen on port " + port + ": " + e.getMessage(), e);
+    }
+    serve("/get-list-of-user-ids", request -> due);
+    serve("/process-user-ids", this::process);
+    serve("/summary", request -> summary());
+    http.setExecutor(threads);
+    http.start();
+  }
+
+  public String url() {
+    return "http://127.0.0.1:" + http.getAddress().getPort();
+  }
+
+  private void serve(String path, Function<JsonNode, Object> answer) {
+    http.createContext(
+        path,
+        exchange -> {
+          try (exchange) {
+            byte[] body =
+                Json.MAPPER.writeValueAsBytes(
+                    answer.apply(Json.MAPPER.readTree(exchange.getRequestBody())));
+            exchange.getResponseHeaders().set("Content-Type", "application/json");
+            exchange.sendResponseHeaders(200, body.length);
+            exchange.getResponseBody().write(body);
+          }
+        });
+  }
+
+  /** All or nothing: one bad user fails the call. */
+  private synchronized Object process(JsonNode request) {
+    calls++;
+    List<JsonNode> users = request.path("user_ids").valueStream().toList();
+    List<JsonNode> named = users.stream().filter(user -> bad.containsKey(user.asText())).toList();
+    if (users.isEmpty() || !named.isEmpty()) {
+      Map<String, String> reasons = new TreeMap<>();
+      named.forEach(user -> reasons.put(user.asText(), bad.get(user.asText())));
+      return Map.of("status", "Error", "user_ids_with_error", named, "reasons", reasons);
+    }
+    users.forEach(user -> repeats += charged.add(user.asText()) ? 0 : 1);
+    return Map.of("status", "Success");
+  }
+
+  public record Summary(long calls, long charged, long chargedTwice) {}
+
+  public synchronized Summary summary() {
+    return new Summary(calls, charged.size(), repeats);
+  }
+
+  @Override
+  public void close() {
+    http.stop(0);
+    threads.shutdownNow();
+  }
+}

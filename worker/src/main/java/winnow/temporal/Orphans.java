@@ -1,0 +1,30 @@
+package winnow.temporal;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import winnow.ledger.Overview;
+
+/** Finds open batches that no workflow will ever send: it was terminated, or it was embedded. */
+public record Orphans(Runs runs) {
+  public List<Overview.OpenBatch> among(List<Overview.OpenBatch> open) {
+    Set<String> listed = runs.running();
+    Map<String, Runs.Life> asked = new HashMap<>();
+    Function<String, Runs.Life> life =
+        id -> listed.contains(id) ? Runs.Life.RUNNING : asked.computeIfAbsent(id, runs::life);
+    return open.stream()
+        .filter(batch -> batch.open() > 0)
+        .filter(
+            batch -> {
+              Runs.Life own = batch.replaced() ? Runs.Life.CLOSED : life.apply(batch.workflowId());
+              boolean yetToStart =
+                  own == Runs.Life.UNKNOWN
+                      && !batch.started()
+                      && life.apply(batch.listWorkflowId()) == Runs.Life.RUNNING;
+              return own != Runs.Life.RUNNING && !yetToStart;
+            })
+        .toList();
+  }
+}

@@ -1,0 +1,216 @@
+package winnow.temporal;
+
+import io.grpc.Status;
+import io.temporal.api.common.v1.WorkflowExecution;
+import io.temporal.api.enums.v1.TaskQueueType;
+import io.temporal.api.enums.v1.WorkflowExecutionStatus;
+import io.temporal.api.taskqueue.v1.TaskQueue;
+import io.temporal.api.workflow.v1.WorkflowExecutionInfo;
+import io.temporal.api.workflowservice.v1.DescribeTaskQueueRequest;
+import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
+import io.temporal.api.workflowservice.v1.ListWorkflowExecutionsRequest;
+import io.temporal.api.workflowservice.v1.ListWorkflowExecutionsResponse;
+import io.temporal.api.workflowservice.v1.QueryWorkflowRequest;
+import io.temporal.api.workflowservice.v1.QueryWorkflowResponse;
+import io.temporal.api.workflowservice.v1.RequestCancelWorkflowExecutionRequest;
+import io.temporal.api.workflowservice.v1.SignalWorkflowExecutionRequest;
+import io.temporal.api.workflowservice.v1.WorkflowServiceGrpc;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import winnow.workflows.Call;
+import winnow.workflows.Json;
+import winnow.workflows.Visibility;
+
+/** What Temporal knows of the runs and workers on one task queue. */
+public record Runs(Server server, String taskQueue) {
+  /** A live worker polls about once a minute. Temporal lists a dead one for five. */
+  private static final Duration POLLER_LIFE = Duration.ofSeconds(90);
+
+  private static final int PAGE = 200;
+
+  public record Poller(String identity, Instant seenAt) {}
+
+  public enum Life {
+    RUNNING,
+    CLOSED,
+    UNKNOWN
+  }
+
+  public List<Poller> pollers(Instant now) {
+    return Stream.of(TaskQueueType.TASK_QUEUE_TYPE_WORKFLOW, TaskQueueType.TASK_QUEUE_TYPE_ACTIVITY)
+        .flatMap(
+            type ->
+                server
+                    .ask(
+                        stub ->
+                            stub.describeTaskQueue(
+                                DescribeTaskQueueRequest.newBuilder()
+                                    .setNamespace(server.namespace())
+                                    .setTaskQueue(TaskQueue.newBuilder().setName(taskQueue))
+                                    .setTaskQueueType(type)
+                                    .build()))
+                    .getPollersList()
+                    .stream())
+        .map(poller -> new Poller(poller.getIdentity(), instant(poller.getLastAccessTime())))
+        .filter(poller -> poller.seenAt().isAfter(now.minus(POLLER_LIFE)))
+        .toList();
+  }
+
+  private static Instant instant(com.google.protobuf.Timestamp time) {
+    return Instant.ofEpochSecond(time.getSeconds(), time.getNanos());
+  }
+
+  /** Exact, where a listing can lag. */
+  public Life life(String workflowId) {
+    try {
+      WorkflowExecutionStatus status =
+          server
+              .ask(
+                  stub ->
+                      stub.describeWorkflowExecution(
+                          DescribeWorkflowExecutionRequest.newBuilder()
+                              .setNamespace(server.namespace())
+                              .setExecution(
+                                  WorkflowExecution.newBuilder().setWorkflowId(workflowId))
+                              .build()))
+              .getWorkflowExecutionInfo()
+              .getStatus();
+      return status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING
+              || status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW
+          ? Life.RUNNING
+          : Life.CLOSED;
+    } catch (TemporalException e) {
+      if (Server.is(e, Status.Code.NOT_FOUND)) {
+        return Life.UNKNOWN;
+      }
+      throw e;
+    }
+  }
+
+  public Set<String> running() {
+    return ids("ExecutionStatus='Running'");
+  }
+
+  public Set<String> needingAttention() {
+    try {
+      return ids("ExecutionStatus='Running' AND CollectionState='NeedsAttention'");
+    } catch (TemporalException e) {
+      if (Server.is(e, Status.Code.INVALID_ARGUMENT)) {
+        return Set.of(); // No worker has registered the attribute, so none has run.
+      }
+      throw e;
+    }
+  }
+
+  private Set<String> ids(String filter) {
+    return list(filter)
+        .map(run -> run.getExecution().getWorkflowId())
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** The newest attempts that Temporal remembers, from closed runs and from open ones. */
+  List<Call> newestCalls() {
+    return Stream.of("ExecutionStatus!='Running'", "ExecutionStatus='Running'")
+        .flatMap(
+            status ->
+                list("WorkflowType='CollectionWorkflow' AND " + status)
+                    .limit(20 * PAGE)
+                    .filter(run -> run.getMemo().containsFields(Visibility.LAST_CALL))
+                    .limit(PAGE))
+        .map(
+            run ->
+                Json.CONVERTER.fromPayload(
+                    run.getMemo().getFieldsOrThrow(Visibility.LAST_CALL), Call.class, Call.class))
+        .toList();
+  }
+
+  /** Newest first. Pages are fetched as they are needed. */
+  private Stream<WorkflowExecutionInfo> list(String filter) {
+    Function<com.google.protobuf.ByteString, ListWorkflowExecutionsResponse> page =
+        token ->
+            server.ask(
+                stub ->
+                    stub.listWorkflowExecutions(
+                        ListWorkflowExecutionsRequest.newBuilder()
+                            .setNamespace(server.namespace())
+                            .setPageSize(PAGE)
+                            .setNextPageToken(token)
+                            .setQuery("TaskQueue='" + taskQueue + "' AND " + filter)
+                            .build()));
+    return Stream.iterate(
+            page.apply(com.google.protobuf.ByteString.EMPTY),
+            Objects::nonNull,
+            last -> last.getNextPageToken().isEmpty() ? null : page.apply(last.getNextPageToken()))
+        .flatMap(response -> response.getExecutionsList().stream());
+  }
+
+  /** Has a batch read the ledger now. If this fails it does so anyway, within 5 minutes. */
+  public boolean wake(String workflowId, String why) {
+    return tell(
+        stub ->
+            stub.signalWorkflowExecution(
+                SignalWorkflowExecutionRequest.newBuilder()
+                    .setNamespace(server.namespace())
+                    .setWorkflowExecution(WorkflowExecution.newBuilder().setWorkflowId(workflowId))
+                    .setSignalName("wake")
+                    .setInput(Json.CONVERTER.toPayloads(why).orElseThrow())
+                    .setIdentity(server.client().getOptions().getIdentity())
+                    .build()));
+  }
+
+  /** Returns whether a running workflow was told. */
+  public boolean cancel(String workflowId, String why) {
+    return life(workflowId) == Life.RUNNING
+        && tell(
+            stub ->
+                stub.requestCancelWorkflowExecution(
+                    RequestCancelWorkflowExecutionRequest.newBuilder()
+                        .setNamespace(server.namespace())
+                        .setWorkflowExecution(
+                            WorkflowExecution.newBuilder().setWorkflowId(workflowId))
+                        .setReason(why)
+                        .setIdentity(server.client().getOptions().getIdentity())
+                        .build()));
+  }
+
+  private boolean tell(Function<WorkflowServiceGrpc.WorkflowServiceBlockingStub, Object> call) {
+    try {
+      var unused = server.ask(call);
+      return true;
+    } catch (TemporalException e) {
+      return false;
+    }
+  }
+
+  /** The run's own word, if a worker answers for it within seconds. */
+  public Optional<winnow.workflows.Status> status(String workflowId) {
+    try {
+      QueryWorkflowResponse answer =
+          server.ask(
+              stub ->
+                  stub.queryWorkflow(
+                      QueryWorkflowRequest.newBuilder()
+                          .setNamespace(server.namespace())
+                          .setExecution(WorkflowExecution.newBuilder().setWorkflowId(workflowId))
+                          .setQuery(
+                              io.temporal.api.query.v1.WorkflowQuery.newBuilder()
+                                  .setQueryType("status"))
+                          .build()));
+      return Optional.of(
+          Json.CONVERTER.fromPayload(
+              answer.getQueryResult().getPayloads(0),
+              winnow.workflows.Status.class,
+              winnow.workflows.Status.class));
+    } catch (TemporalException e) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,125 @@
+package winnow.temporal;
+
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
+import io.temporal.api.workflowservice.v1.WorkflowServiceGrpc;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowClientOptions;
+import io.temporal.envconfig.ClientConfigProfile;
+import io.temporal.envconfig.LoadClientConfigProfileOptions;
+import io.temporal.serviceclient.WorkflowServiceStubs;
+import io.temporal.serviceclient.WorkflowServiceStubsOptions;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import winnow.workflows.Json;
+import winnow.workflows.Text;
+
+/** A connection to the Temporal server, found as Temporal's own tools find it. */
+public final class Server implements AutoCloseable {
+  private static final long PATIENCE_SECONDS = 5;
+
+  private final WorkflowServiceStubs service;
+  private final WorkflowClient client;
+  private final String address;
+
+  private Server(
+      ClientConfigProfile profile, String identity, com.uber.m3.tally.@Nullable Scope metrics) {
+    address = Objects.requireNonNullElse(profile.getAddress(), "127.0.0.1:7233");
+    WorkflowServiceStubsOptions.Builder options =
+        WorkflowServiceStubsOptions.newBuilder(profile.toWorkflowServiceStubsOptions());
+    if (metrics != null) {
+      options.setMetricsScope(metrics);
+    }
+    service = WorkflowServiceStubs.newServiceStubs(options.build());
+    client =
+        WorkflowClient.newInstance(
+            service,
+            WorkflowClientOptions.newBuilder(profile.toWorkflowClientOptions())
+                .setIdentity(identity)
+                .setDataConverter(Json.CONVERTER)
+                .build());
+  }
+
+  /**
+   * Throws {@link TemporalException} within seconds if the server or the namespace is not there.
+   */
+  public static Server connect(
+      Map<String, String> environment, String identity, com.uber.m3.tally.@Nullable Scope metrics) {
+    Server server;
+    try {
+      server =
+          new Server(
+              ClientConfigProfile.load(
+                  LoadClientConfigProfileOptions.newBuilder().setEnvOverrides(environment).build()),
+              identity,
+              metrics);
+    } catch (IOException | IllegalArgumentException e) {
+      throw new TemporalException(
+          "The Temporal connection settings cannot be used: "
+              + Text.line(String.valueOf(e.getMessage()), 200),
+          e);
+    }
+    try {
+      server.ping();
+      return server;
+    } catch (TemporalException e) {
+      server.close();
+      throw e;
+    }
+  }
+
+  public void ping() {
+    var unused =
+        ask(
+            stub ->
+                stub.describeNamespace(
+                    DescribeNamespaceRequest.newBuilder().setNamespace(namespace()).build()));
+  }
+
+  public WorkflowClient client() {
+    return client;
+  }
+
+  public String namespace() {
+    return client.getOptions().getNamespace();
+  }
+
+  public String address() {
+    return address;
+  }
+
+  /** One call, with no retries: a person is waiting. */
+  <T> T ask(Function<WorkflowServiceGrpc.WorkflowServiceBlockingStub, T> call) {
+    try {
+      return call.apply(
+          service.blockingStub().withDeadlineAfter(PATIENCE_SECONDS, TimeUnit.SECONDS));
+    } catch (StatusRuntimeException e) {
+      Status.Code code = e.getStatus().getCode();
+      throw new TemporalException(
+          code == Status.Code.UNAVAILABLE || code == Status.Code.DEADLINE_EXCEEDED
+              ? "Temporal does not answer at "
+                  + address
+                  + ". Start it (`temporal server start-dev`), or set TEMPORAL_ADDRESS."
+              : "Temporal at "
+                  + address
+                  + " says: "
+                  + Text.line(String.valueOf(e.getMessage()), 300),
+          e);
+    }
+  }
+
+  static boolean is(TemporalException e, Status.Code code) {
+    return e.getCause() instanceof StatusRuntimeException cause
+        && cause.getStatus().getCode() == code;
+  }
+
+  @Override
+  public void close() {
+    service.shutdownNow();
+  }
+}

@@ -1,0 +1,45 @@
+package winnow.worker;
+
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.temporal.api.enums.v1.IndexedValueType;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowClientOptions;
+import io.temporal.testing.TestEnvironmentOptions;
+import io.temporal.testing.TestWorkflowEnvironment;
+import winnow.config.Config;
+import winnow.ledger.Ledger;
+import winnow.temporal.Attributes;
+import winnow.workflows.Json;
+
+/** An in-process Temporal server with a worker, for one collection. Only the ledger outlives it. */
+public final class Embedded implements AutoCloseable {
+  private final TestWorkflowEnvironment server;
+  private final Engine engine;
+
+  public Embedded(Config config, Ledger ledger) {
+    engine = new Engine(config, ledger, new SimpleMeterRegistry());
+    server = TestWorkflowEnvironment.newInstance(options().setUseTimeskipping(false).build());
+    engine.start(server.getWorkerFactory());
+  }
+
+  static TestEnvironmentOptions.Builder options() {
+    TestEnvironmentOptions.Builder options =
+        TestEnvironmentOptions.newBuilder()
+            .setWorkerFactoryOptions(WorkerService.FACTORY_OPTIONS)
+            .setWorkflowClientOptions(
+                WorkflowClientOptions.newBuilder().setDataConverter(Json.CONVERTER).build());
+    Attributes.NAMES.forEach(
+        name -> options.registerSearchAttribute(name, IndexedValueType.INDEXED_VALUE_TYPE_KEYWORD));
+    return options;
+  }
+
+  public WorkflowClient client() {
+    return server.getWorkflowClient();
+  }
+
+  @Override
+  public void close() {
+    engine.close();
+    server.close();
+  }
+}

@@ -1,0 +1,167 @@
+package winnow.worker;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.temporal.common.converter.DataConverterException;
+import io.temporal.worker.Worker;
+import io.temporal.worker.WorkerFactory;
+import io.temporal.worker.WorkerOptions;
+import io.temporal.worker.WorkflowImplementationOptions;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import winnow.collection.CollectionActivitiesImpl;
+import winnow.collection.Sender;
+import winnow.config.Config;
+import winnow.config.ProviderConfig;
+import winnow.events.Notifier;
+import winnow.events.Target;
+import winnow.ledger.Decisions;
+import winnow.ledger.Ledger;
+import winnow.ledger.LedgerException;
+import winnow.ledger.Lists;
+import winnow.ledger.Settlements;
+import winnow.provider.HttpProvider;
+import winnow.provider.Protocol;
+import winnow.provider.Provider;
+import winnow.temporal.TemporalException;
+import winnow.workflows.CollectionActivities;
+import winnow.workflows.CollectionWorkflowImpl;
+import winnow.workflows.DailyCollectionWorkflowImpl;
+
+/** The wiring of a worker, on a real server or an embedded one, and the order in which it stops. */
+public final class Engine implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+
+  /** How long a stop may take beyond {@code provider.timeout}. */
+  private static final Duration STOP_MARGIN = Duration.ofSeconds(15);
+
+  private final Config config;
+  private final Ledger ledger;
+  private final Sender sender;
+  private final CollectionActivities activities;
+  private final @Nullable Notifier notifier;
+  private final ScheduledExecutorService heartbeats = Executors.newScheduledThreadPool(2);
+  private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(2);
+  private @Nullable WorkerFactory factory;
+
+  /** Reads all the settings that a worker needs, so that a bad one stops the start. */
+  public Engine(Config config, Ledger ledger, MeterRegistry metrics) {
+    this.config = config;
+    this.ledger = ledger;
+    ProviderConfig settings = config.provider();
+    Protocol protocol = settings.protocol();
+    Provider provider =
+        new HttpProvider(
+            settings.endpoint(config.secrets()),
+            protocol,
+            settings.idempotency(),
+            config.secrets(),
+            config.clock());
+    sender = new Sender(ledger, protocol, provider, settings.concurrency(), metrics);
+    activities =
+        new CollectionActivitiesImpl(
+            new Lists(ledger, config.entryRules()),
+            new Decisions(ledger, protocol),
+            sender,
+            config.source().orElse(null),
+            heartbeats);
+    List<Target> targets = config.targets();
+    notifier = targets.isEmpty() ? null : new Notifier(ledger, targets);
+  }
+
+  public void start(WorkerFactory workers) {
+    factory = workers;
+    Worker worker =
+        workers.newWorker(
+            config.taskQueue(),
+            WorkerOptions.newBuilder()
+                // More slots than lines, so that a line never stands idle while Temporal hands over
+                // a task.
+                .setMaxConcurrentActivityExecutionSize(2 * config.provider().concurrency() + 2)
+                .setMaxHeartbeatThrottleInterval(Duration.ofSeconds(5))
+                .setAllowActivityHeartbeatDuringShutdown(true)
+                // A busy two-core machine can hold a workflow thread up for longer than the default
+                // second.
+                .setDefaultDeadlockDetectionTimeout(8000)
+                .build());
+    worker.registerWorkflowImplementationTypes(
+        // Input that is not JSON at all would otherwise fail the workflow's task for ever.
+        WorkflowImplementationOptions.newBuilder()
+            .setFailWorkflowExceptionTypes(DataConverterException.class)
+            .build(),
+        CollectionWorkflowImpl.class,
+        DailyCollectionWorkflowImpl.class);
+    worker.registerActivitiesImplementations(activities);
+    if (notifier != null) {
+      notifier.start();
+    }
+    every(
+        Duration.ofSeconds(1),
+        Duration.ofSeconds(1),
+        () -> {
+          sender.storeRepliesInHand();
+          new Settlements(ledger).sweep();
+        });
+    workers.start();
+  }
+
+  /** A chore that fails is simply done again. Whatever is down is reported by those who need it. */
+  void every(Duration first, Duration period, Runnable chore) {
+    var unused =
+        chores.scheduleWithFixedDelay(
+            () -> {
+              try {
+                chore.run();
+              } catch (LedgerException | TemporalException e) {
+                LOG.debug("A chore failed: {}", e.getMessage());
+              } catch (RuntimeException e) {
+                LOG.error("A fault in Winnow. The chore will be done again.", e);
+              }
+            },
+            first.toMillis(),
+            period.toMillis(),
+            TimeUnit.MILLISECONDS);
+  }
+
+  /** Takes no new claims, lets calls in flight finish, and stores their replies. */
+  @Override
+  public void close() {
+    long deadline = System.nanoTime() + config.policy().timeout().plus(STOP_MARGIN).toNanos();
+    sender.stop();
+    if (factory != null) {
+      factory.shutdown();
+      sender.awaitCalls(Duration.ofNanos(deadline - System.nanoTime()));
+      // Time to tell Temporal. A fetch is not waited for: the next worker makes it again.
+      factory.awaitTermination(3, TimeUnit.SECONDS);
+    }
+    storeRepliesBy(deadline);
+    chores.shutdownNow();
+    heartbeats.shutdownNow();
+    if (notifier != null) {
+      notifier.close();
+    }
+  }
+
+  private void storeRepliesBy(long deadline) {
+    while (true) {
+      try {
+        sender.storeRepliesInHand();
+        return;
+      } catch (LedgerException e) {
+        if (System.nanoTime() > deadline) {
+          LOG.error(
+              "{} Replies were not stored, and their batches will be in doubt. The lines above give each verdict.",
+              e.getMessage());
+          return;
+        }
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(200));
+      }
+    }
+  }
+}
