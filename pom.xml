@@ -114,6 +114,10 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <systemPropertyVariables>
+              <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
+              <org.slf4j.simpleLogger.log.winnow>error</org.slf4j.simpleLogger.log.winnow>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
       </plugins>
