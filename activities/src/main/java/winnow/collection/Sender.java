@@ -61,7 +61,15 @@ public final class Sender {
 
   /** Reads the ledger, and makes at most one call. Safe to repeat, on any worker, at any time. */
   public Step send(BatchRef batch) {
-    storeRepliesInHand();
+    try {
+      storeRepliesInHand();
+    } catch (RuntimeException e) {
+      // A reply that can never be stored must hold up its own batch, and no other.
+      if (inHand.stream()
+          .anyMatch(reply -> reply.batch().afterRound(batch.round()).equals(batch))) {
+        throw e;
+      }
+    }
     Optional<Step> known = claims.look(batch);
     if (known.isPresent()) {
       return known.get();
@@ -124,7 +132,13 @@ public final class Sender {
   /** Stores the replies that the ledger was down for. Throws if it still is. */
   public void storeRepliesInHand() {
     for (InHand reply = inHand.peek(); reply != null; reply = inHand.peek()) {
-      var unused = settlements.settle(reply.batch(), reply.attempt(), reply.answer());
+      try {
+        var unused = settlements.settle(reply.batch(), reply.attempt(), reply.answer());
+      } catch (RuntimeException e) {
+        inHand.add(reply); // To the back, so that the others get their turn.
+        inHand.remove(reply);
+        throw e;
+      }
       inHand.remove(reply);
     }
   }

@@ -4,7 +4,7 @@ package winnow.http;
 public final class NoTokenException extends Exception {
   private final boolean passing;
 
-  NoTokenException(String problem, boolean passing) {
+  public NoTokenException(String problem, boolean passing) {
     super("oauth2.token_url " + problem);
     this.passing = passing;
   }

@@ -1,7 +1,5 @@
 package winnow.ledger;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -120,7 +118,12 @@ record AttemptRow(
   /** Whether time alone has moved it on: no reply by the deadline, or no resend in time. */
   boolean hasLapsed(Instant now) {
     return (state == AttemptState.CALLING && now.isAfter(deadline.plus(GRACE)))
-        || (state == AttemptState.RESENDING && now.isAfter(requireNonNull(resendUntil)));
+        || (state == AttemptState.RESENDING && !isInTimeToResend(now));
+  }
+
+  /** While this holds, what a person learns from the provider may be overtaken by a resend. */
+  boolean isInTimeToResend(Instant now) {
+    return resendUntil != null && !now.isAfter(resendUntil);
   }
 
   Call call() {

@@ -18,6 +18,7 @@ import winnow.provider.Protocol;
 import winnow.provider.Verdict;
 import winnow.workflows.BatchRef;
 import winnow.workflows.Call;
+import winnow.workflows.Cause;
 import winnow.workflows.Step;
 
 /** The first of a call's two transactions: it records the attempt before anything is sent. */
@@ -44,13 +45,16 @@ public record Claims(Ledger ledger, Protocol protocol) {
     return ledger.write(
         tx -> {
           if (remembered != null && Provenance.lacks(tx, remembered)) {
-            throw new LedgerException(
-                "The ledger "
-                    + ledger.name()
-                    + " has lost attempt "
-                    + remembered.attempt()
-                    + ", so it is an old copy. Put the right one back, or see `winnow adopt-ledger --help`.",
-                null);
+            String why =
+                "the ledger has lost attempt " + remembered.attempt() + ", so it is an old copy";
+            Brake.pull(tx, why); // The other workers may remember nothing.
+            return new Turn.Tell(
+                new Step.Parked(
+                    Cause.LEDGER,
+                    "Nothing is sent: "
+                        + why
+                        + ". Put the right one back, or see `winnow adopt-ledger --help`.",
+                    null));
           }
           while (true) { // Each pass sends, tells, or moves the batch one state on.
             BatchRow batch = BatchRow.find(tx, ref).orElse(null);
@@ -114,10 +118,7 @@ public record Claims(Ledger ledger, Protocol protocol) {
       return Optional.empty();
     }
     tx.update("INSERT INTO request VALUES (?, ?)", attempt.id(), request);
-    tx.each(
-        "INSERT INTO debt (reference, user_key) VALUES (?, ?) ON CONFLICT DO NOTHING",
-        entries.stream().filter(entry -> entry.reference() != null).toList(),
-        entry -> Tx.args(entry.reference(), entry.userKey()));
+    Entries.noteDebts(tx, batch);
     return Optional.of(
         new Turn.Send(
             new Attempt(

@@ -2,24 +2,28 @@ package winnow.ledger;
 
 import static java.util.stream.Collectors.toSet;
 
-import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import winnow.entry.Entry;
 import winnow.provider.Answer;
+import winnow.provider.Attempt;
 import winnow.provider.Verdict;
 import winnow.workflows.Cause;
-import winnow.workflows.Outcome;
 
 /** A reply that comes after its attempt was settled, and says something else. */
 final class Contradictions {
-  static void check(Tx tx, AttemptRow attempt, List<Entry> call, Answer late) {
+  static void check(Tx tx, AttemptRow attempt, Attempt sent, Answer late) {
     Verdict verdict = late.verdict();
-    if (verdict instanceof Verdict.Unclear || (attempt.sends() > 1 && !verdict.isClear())) {
-      return;
-    }
-    if (charged(call, verdict).equals(Entries.collectedBy(tx, attempt))) {
+    Set<Integer> charged = charged(sent.entries(), verdict);
+    // A send that charged nobody says nothing of a later one, and a 429 nothing of an earlier one.
+    boolean speaksForAll =
+        sent.send() < attempt.sends()
+            ? !charged.isEmpty()
+            : attempt.sends() == 1 || verdict.isClear();
+    if (verdict instanceof Verdict.Unclear
+        || !speaksForAll
+        || charged.equals(Entries.collectedBy(tx, attempt))) {
       return;
     }
     BatchRow batch = BatchRow.of(tx, attempt);
@@ -31,31 +35,25 @@ final class Contradictions {
     tx.update("UPDATE attempt SET why = ? WHERE id = ?", why, attempt.id());
     batch.set(tx, "contradicted = ?", attempt.id());
     Outbox.attentionNeeded(tx, batch, Cause.CONTRADICTED, attempt.id(), why);
-    // A newer call's entries must stay as they are until it is settled.
-    if (!batch.isHeld(tx)) {
-      believe(tx, batch, attempt, call, verdict, late.at());
+    if (Entries.markLate(tx, batch, attempt, charged)) {
+      believe(tx, batch.reread(tx), attempt, sent.entries(), late);
     }
   }
 
   /**
    * Records what the reply says was charged, so that nobody sends it again. It undoes no charge.
    */
-  static void believe(
-      Tx tx, BatchRow batch, AttemptRow attempt, List<Entry> call, Verdict verdict, Instant at) {
-    Set<Integer> charged = charged(call, verdict);
-    if (Entries.collectedBy(tx, attempt).containsAll(charged)) {
-      return;
+  private static void believe(
+      Tx tx, BatchRow batch, AttemptRow attempt, List<Entry> call, Answer late) {
+    Entries.charge(tx, batch, attempt, Verdicts.dayOf(tx, attempt, late.at()));
+    if (batch.isHeld(tx)) {
+      Entries.collectLate(tx, batch);
+      Entries.recount(tx, batch);
+    } else {
+      Entries.close(
+          tx, batch, attempt.round(), Verdicts.rejections(call, late.verdict().reasons()));
+      Cancellations.close(tx, batch);
     }
-    Entries.close(
-        tx,
-        batch,
-        attempt.round(),
-        charged.stream()
-            .map(position -> new Entries.Closing(position, Outcome.COLLECTED, null))
-            .toList());
-    Entries.close(tx, batch, attempt.round(), Verdicts.rejections(call, verdict.reasons()));
-    Entries.charge(tx, batch, attempt, Verdicts.dayOf(tx, attempt, at));
-    Cancellations.close(tx, batch);
   }
 
   private static Set<Integer> charged(List<Entry> call, Verdict verdict) {

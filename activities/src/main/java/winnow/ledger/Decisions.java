@@ -188,7 +188,8 @@ public record Decisions(Ledger ledger, Protocol protocol) {
     return new Ruling(true, verdict.why());
   }
 
-  private Ruling reconcile(Tx tx, BatchRow batch, AttemptRow attempt, Decision decision) {
+  /** What the late reply says was charged is on record by now. A person only takes note. */
+  private static Ruling reconcile(Tx tx, BatchRow batch, AttemptRow attempt, Decision decision) {
     if (decision != Decision.RECHECK) {
       return refuse(
           "this attempt was settled already, and a late reply contradicts that. Only recheck applies");
@@ -196,10 +197,8 @@ public record Decisions(Ledger ledger, Protocol protocol) {
     if (batch.isHeld(tx)) {
       return refuse("the batch's newer attempt " + batch.attemptId() + " must be settled first");
     }
-    Answer late = Rereading.of(tx, attempt, protocol, true);
-    Contradictions.believe(tx, batch, attempt, Entries.of(tx, attempt), late.verdict(), late.at());
     batch.set(tx, "contradicted = NULL");
-    return new Ruling(true, "Recorded as reconciled. " + late.verdict().why());
+    return new Ruling(true, "Recorded as reconciled. " + attempt.why());
   }
 
   private static Ruling refuse(String why) {

@@ -73,6 +73,44 @@ final class Entries {
         batch.number());
   }
 
+  /** From their first attempt on, the references of pending entries belong to their users. */
+  static void noteDebts(Tx tx, BatchRow batch) {
+    tx.update(
+        "INSERT INTO debt (reference, user_key) SELECT reference, user_key FROM entry"
+            + OF_BATCH
+            + " AND outcome = 'pending' AND reference IS NOT NULL ON CONFLICT DO NOTHING",
+        batch.listId(),
+        batch.number());
+  }
+
+  /** Marks the entries that a late reply says were charged. Returns whether that is news. */
+  static boolean markLate(Tx tx, BatchRow batch, AttemptRow attempt, Set<Integer> positions) {
+    tx.each(
+        "UPDATE entry SET late_round = ?" + OF_BATCH + " AND position = ?",
+        positions,
+        position -> Tx.args(attempt.round(), batch.listId(), batch.number(), position));
+    return tx.count(
+            "SELECT COUNT(*) FROM entry"
+                + OF_BATCH
+                + " AND late_round = ? AND outcome <> 'collected'",
+            batch.listId(),
+            batch.number(),
+            attempt.round())
+        > 0;
+  }
+
+  /** Collects the marked entries. Those in a newer call stay as they are until it is settled. */
+  static void collectLate(Tx tx, BatchRow batch) {
+    tx.update(
+        "UPDATE entry SET outcome = 'collected', reason = NULL, round = late_round"
+            + OF_BATCH
+            + " AND late_round IS NOT NULL AND outcome <> 'collected'"
+            + (batch.isHeld(tx) ? " AND outcome <> 'pending'" : ""),
+        batch.listId(),
+        batch.number());
+    closeDebts(tx, batch);
+  }
+
   /** Makes the entries that an attempt collected count against every later claim. */
   static void charge(Tx tx, BatchRow batch, AttemptRow attempt, LocalDate day) {
     tx.update("UPDATE attempt SET charged_on = ? WHERE id = ?", day, attempt.id());
@@ -81,6 +119,10 @@ final class Entries {
         day,
         batch.collectionDate(),
         day);
+    closeDebts(tx, batch);
+  }
+
+  private static void closeDebts(Tx tx, BatchRow batch) {
     tx.update(
         "UPDATE debt SET collected_by = ? WHERE reference IN (SELECT reference FROM entry"
             + OF_BATCH
@@ -95,6 +137,9 @@ final class Entries {
    * the counts up to date, and finishes the batch if nothing is left.
    */
   static void release(Tx tx, BatchRow batch) {
+    if (batch.contradicted() != null) {
+      collectLate(tx, batch);
+    }
     if (batch.stoppedBy() != null) {
       closeRest(tx, batch, Outcome.CANCELLED, "cancelled by " + batch.stoppedBy());
     }

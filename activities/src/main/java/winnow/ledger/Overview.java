@@ -74,7 +74,10 @@ public record Overview(Ledger ledger) {
   private static @Nullable Step obstacle(Tx tx, Standing standing, BatchRow batch) {
     AttemptRow attempt = batch.attempt(tx).orElse(null);
     if (attempt != null && attempt.hasLapsed(tx.now())) { // No worker has been there to note it.
-      return new Step.Parked(Cause.IN_DOUBT, "No clear reply was stored in time.", attempt.call());
+      return attempt.isInTimeToResend(tx.now())
+          ? new Step.Waiting(
+              "No reply was stored in time. A worker will resend it under its key.", null)
+          : new Step.Parked(Cause.IN_DOUBT, "No clear reply was stored in time.", attempt.call());
     }
     return attempt != null && attempt.state() == AttemptState.CALLING
         ? null

@@ -61,6 +61,7 @@ public record Provenance(Ledger ledger) {
             AttemptRow attempt =
                 AttemptRow.insert(tx, batch, UUID.randomUUID().toString(), batch.open());
             attempt.move(tx, AttemptState.IN_DOUBT, verdict);
+            Entries.noteDebts(tx, batch);
           }
           return unfinished.size();
         });

@@ -63,7 +63,7 @@ public record Settlements(Ledger ledger) {
       return; // The commit before this one went through after all.
     }
     if (attempt.state() == AttemptState.SETTLED) {
-      Contradictions.check(tx, attempt, sent.entries(), answer);
+      Contradictions.check(tx, attempt, sent, answer);
     } else if (sent.send() < attempt.sends() && !(verdict instanceof Verdict.Accepted)) {
       return; // A later send may have been charged, whatever this one was told.
     } else if (attempt.sends() > 1 && !verdict.isClear()) {

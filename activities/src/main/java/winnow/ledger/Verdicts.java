@@ -128,7 +128,8 @@ final class Verdicts {
   /** Leaves the attempt to a person. Only a doubt keeps its users. */
   static void park(Tx tx, BatchRow batch, AttemptRow attempt, Verdict verdict) {
     boolean doubt = verdict instanceof Verdict.Unclear;
-    if (!doubt && batch.stoppedBy() != null) {
+    // A batch that is cancelled or contradicted will not be sent on, so there is nothing to ask.
+    if (!doubt && (batch.stoppedBy() != null || batch.contradicted() != null)) {
       attempt.move(tx, AttemptState.SETTLED, verdict);
       Entries.release(tx, batch);
       return;

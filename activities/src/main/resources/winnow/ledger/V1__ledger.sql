@@ -78,6 +78,7 @@ CREATE TABLE entry (
   outcome TEXT NOT NULL,
   reason TEXT,
   round INTEGER,                 -- the last attempt that held it: 0 for none, null while pending
+  late_round INTEGER,            -- an attempt that was settled without it, and whose late reply says it was charged
   PRIMARY KEY (list_id, batch, position)
 ) ${clustered};
 -- The date comes first, so that a day's claims cost the same however many days went before. One
