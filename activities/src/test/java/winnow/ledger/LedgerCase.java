@@ -1,0 +1,232 @@
+package winnow.ledger;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.time.DayOfWeek;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import okio.ByteString;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+import winnow.calendar.BusinessCalendar;
+import winnow.entry.EntryRules;
+import winnow.entry.Feed;
+import winnow.provider.Answer;
+import winnow.provider.Attempt;
+import winnow.provider.Protocol;
+import winnow.provider.Reply;
+import winnow.testing.Database;
+import winnow.testing.TestClock;
+import winnow.workflows.BatchRef;
+import winnow.workflows.Cause;
+import winnow.workflows.Decision;
+import winnow.workflows.Json;
+import winnow.workflows.Origin;
+import winnow.workflows.Resolution;
+import winnow.workflows.Ruling;
+import winnow.workflows.Step;
+
+/** A new ledger of each kind, at ten on Monday 2027-01-04, and short words for what tests do. */
+@ParameterizedClass
+@EnumSource(Database.class)
+abstract class LedgerCase {
+  static final Act OPS = new Act("ops", null);
+  static final LocalDate MONDAY = LocalDate.of(2027, 1, 4);
+  static final LocalDate TUESDAY = MONDAY.plusDays(1);
+  static final Reply SUCCESS = reply(200, "{'status': 'Success'}");
+  static final Reply CLOSED = reply(200, "{'status': 'Error', 'closed': true}");
+  static final Reply UNCLEAR = reply(500, "");
+  static final Reply BUSY = reply(429, "");
+  static final Reply UNAUTHORIZED = reply(401, "");
+
+  @Parameter Database database;
+  @TempDir Path folder;
+
+  final TestClock clock = new TestClock("2027-01-04T10:00:00Z");
+  final Map<String, String> shapes =
+      new HashMap<>(Map.of("request", "{items: .}", "closed", ".closed == true"));
+  BusinessCalendar.Hours hours = BusinessCalendar.Hours.ALL_DAY;
+  int batchSize = 500;
+  int pauseAfter;
+  Policy.Resending resending;
+  boolean othersCharged;
+
+  private String url;
+  private Ledger ledger;
+  private int lists;
+
+  String url() {
+    url = url == null ? database.create(folder) : url;
+    return url;
+  }
+
+  /** Opened at its first use, with the settings above as they are then. */
+  Ledger ledger() {
+    if (ledger == null) {
+      Policy policy =
+          new Policy(
+              new BusinessCalendar(
+                  ZoneOffset.UTC, Set.of(DayOfWeek.SATURDAY, DayOfWeek.SUNDAY), Set.of(), hours),
+              batchSize,
+              Duration.ofSeconds(30),
+              Duration.ofHours(1),
+              pauseAfter,
+              resending,
+              List.of(new Policy.Subscription("target", Set.of(EventType.values()))),
+              null);
+      ledger = Ledger.open(url(), policy, clock);
+    }
+    return ledger;
+  }
+
+  @AfterEach
+  void closeLedger() {
+    if (ledger != null) {
+      ledger.close();
+      ledger = null;
+    }
+  }
+
+  Protocol protocol() {
+    return Protocol.of(
+        name ->
+            shapes.containsKey(name)
+                ? Protocol.compile(name, shapes.get(name))
+                : Protocol.byDefault(name),
+        othersCharged);
+  }
+
+  /** Stores Monday's list of these entries, where "1:a" is user 1 with the reference a. */
+  BatchRef list(String entries) {
+    return list(MONDAY, entries);
+  }
+
+  BatchRef list(LocalDate due, String entries) {
+    return store("w" + ++lists, due, false, feed(entries));
+  }
+
+  BatchRef daily(LocalDate due, String entries) {
+    return store("w" + ++lists, due, true, feed(entries));
+  }
+
+  /** The run and its workflow have one name. */
+  BatchRef store(String run, LocalDate due, boolean daily, Feed feed) {
+    Origin origin = new Origin(run, run, due, clock.instant(), clock.instant());
+    return new Lists(ledger(), new EntryRules(null, true))
+        .store(origin, daily, date -> feed)
+        .batch();
+  }
+
+  static Feed feed(String entries) {
+    String json = entries.replaceAll("(\\d+):(\\w+)", "{\"user_id\": $1, \"reference\": \"$2\"}");
+    return Json.read("[" + json + "]")::forEach;
+  }
+
+  /** Claims the batch, which must give something to send. */
+  Attempt claim(BatchRef batch) {
+    Claims.Turn turn = new Claims(ledger(), protocol()).claim(batch, null, null);
+    assertThat(turn).isInstanceOf(Claims.Turn.Send.class);
+    return ((Claims.Turn.Send) turn).attempt();
+  }
+
+  /** Tries to claim the batch, which must give nothing to send. */
+  Step step(BatchRef batch) {
+    Claims.Turn turn = new Claims(ledger(), protocol()).claim(batch, null, null);
+    assertThat(turn).isInstanceOf(Claims.Turn.Tell.class);
+    return ((Claims.Turn.Tell) turn).step();
+  }
+
+  Answer answer(Attempt attempt, Reply reply) {
+    return new Answer(protocol().read(reply, attempt.entries(), false), reply, clock.instant());
+  }
+
+  void settle(BatchRef batch, Attempt attempt, Reply reply) {
+    var unused = new Settlements(ledger()).settle(batch, attempt, answer(attempt, reply));
+  }
+
+  /** One whole call. */
+  Attempt call(BatchRef batch, Reply reply) {
+    Attempt attempt = claim(batch);
+    settle(batch, attempt, reply);
+    return attempt;
+  }
+
+  /** A call whose worker is not heard from in time. */
+  Attempt abandon(BatchRef batch) {
+    Attempt attempt = claim(batch);
+    pass(34);
+    new Settlements(ledger()).sweep();
+    return attempt;
+  }
+
+  Ruling decide(Attempt attempt, Decision decision, String... without) {
+    return new Decisions(ledger(), protocol())
+        .decide(
+            attempt.workflowId(),
+            new Resolution(decision, attempt.id(), "ops", null, List.of(without)),
+            false);
+  }
+
+  void pass(long seconds) {
+    clock.advance(Duration.ofSeconds(seconds));
+  }
+
+  Step.Waiting assertWaits(BatchRef batch, String why) {
+    Step step = step(batch);
+    assertThat(step).isInstanceOf(Step.Waiting.class);
+    assertThat(((Step.Waiting) step).why()).contains(why);
+    return (Step.Waiting) step;
+  }
+
+  Step.Parked assertParked(BatchRef batch, Cause cause, String why) {
+    Step step = step(batch);
+    assertThat(step).isInstanceOf(Step.Parked.class);
+    assertThat(((Step.Parked) step).cause()).isEqualTo(cause);
+    assertThat(((Step.Parked) step).why()).contains(why);
+    return (Step.Parked) step;
+  }
+
+  /** The batch ends with no further call, and with these outcomes. */
+  void assertEnds(BatchRef batch, String... outcomes) {
+    assertThat(step(batch)).isInstanceOf(Step.Done.class);
+    assertThat(outcomes(batch)).containsExactly(outcomes);
+  }
+
+  /** As in "skipped: repeated in the list", in the list's order. */
+  List<String> outcomes(BatchRef list) {
+    return ledger()
+        .read(
+            tx ->
+                tx.list(
+                    "SELECT outcome || COALESCE(': ' || reason, '') AS line FROM entry_now WHERE run_id = ? ORDER BY position",
+                    row -> row.text("line"),
+                    list.list()));
+  }
+
+  long events(EventType type) {
+    return ledger().read(tx -> tx.count("SELECT COUNT(*) FROM event WHERE type = ?", type.word()));
+  }
+
+  static List<String> sent(Attempt attempt) {
+    return attempt.entries().stream()
+        .map(entry -> entry.userKey() + (entry.reference() == null ? "" : ":" + entry.reference()))
+        .toList();
+  }
+
+  static Reply reply(int status, String body) {
+    return new Reply(status, ByteString.encodeUtf8(body.replace('\'', '"')));
+  }
+
+  static Reply naming(String users) {
+    return reply(200, "{'status': 'Error', 'user_ids_with_error': [" + users + "]}");
+  }
+}

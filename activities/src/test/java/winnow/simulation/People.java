@@ -1,0 +1,138 @@
+package winnow.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import winnow.ledger.Act;
+import winnow.ledger.Brake;
+import winnow.ledger.Cancellations;
+import winnow.ledger.Decisions;
+import winnow.ledger.Holds;
+import winnow.ledger.Ledger;
+import winnow.ledger.Overview;
+import winnow.provider.Attempt;
+import winnow.workflows.BatchRef;
+import winnow.workflows.Cause;
+import winnow.workflows.Decision;
+import winnow.workflows.Resolution;
+import winnow.workflows.Step;
+import winnow.workflows.UserId;
+
+/** People who tell the truth, but late or twice, and who stop things at any moment. */
+final class People {
+  private static final Act ACT = new Act("ops", null);
+
+  private record Said(String workflowId, Resolution resolution) {}
+
+  final Set<Integer> everHeld = new HashSet<>();
+
+  /** The workflows that somebody set out to cancel, whether or not that reached the ledger. */
+  final Set<String> unwanted = new HashSet<>();
+
+  private final Set<String> cancelled = new HashSet<>();
+  private final Set<Integer> held = new HashSet<>();
+  private final List<Said> said = new ArrayList<>();
+  private final Set<String> decided = new HashSet<>();
+  private final Ledger ledger;
+  private final Decisions decisions;
+  private final Teller teller;
+  private final Dice dice;
+  private boolean paused;
+
+  People(Ledger ledger, Teller teller, Dice dice) {
+    this.ledger = ledger;
+    this.decisions = new Decisions(ledger, teller.protocol("(.v2 // .)"));
+    this.teller = teller;
+    this.dice = dice;
+  }
+
+  /** Asks the provider about each attempt that {@code status} shows. Returns what they will say. */
+  List<Runnable> investigate() {
+    List<Runnable> answers = new ArrayList<>();
+    for (Overview.OpenBatch batch : new Overview(ledger).open()) {
+      if (batch.obstacle() instanceof Step.Parked parked) {
+        assertThat(parked.cause()).as(parked.why()).isIn(Cause.IN_DOUBT, Cause.REFUSED);
+        Said word = new Said(batch.workflowId(), truthAbout(parked.call().attempt()));
+        said.add(word);
+        answers.add(() -> say(word));
+      }
+    }
+    return answers;
+  }
+
+  private Resolution truthAbout(String attempt) {
+    if (dice.chance(30)) {
+      return Resolution.of(Decision.RECHECK, attempt, "ops");
+    }
+    boolean charged = !teller.charged(attempt).isEmpty();
+    if (!charged && dice.chance(15)) {
+      return Resolution.of(Decision.CANCEL, attempt, "ops");
+    }
+    List<String> without =
+        teller.uncharged(attempt).stream()
+            .filter(debit -> charged || (teller.named.contains(debit) && dice.chance(50)))
+            .map(Debit::name)
+            .toList();
+    return new Resolution(
+        charged ? Decision.COLLECTED : Decision.RETRY, attempt, "ops", null, without);
+  }
+
+  /** Says something that was true when it was found out, however long ago. */
+  void sayLate() {
+    if (!said.isEmpty()) {
+      say(dice.pick(said));
+    }
+  }
+
+  private void say(Said word) {
+    if (decisions.decide(word.workflowId(), word.resolution(), false).taken()) {
+      assertThat(decided.add(word.resolution().attempt())).as("decided once: %s", word).isTrue();
+      if (word.resolution().decision() == Decision.CANCEL) {
+        unwanted.add(word.workflowId());
+        cancelled.add(word.workflowId());
+      }
+    }
+  }
+
+  void cancel(BatchRef batch, String workflowId) {
+    unwanted.add(workflowId);
+    if (dice.chance(50)) {
+      new Cancellations(ledger).cancel(batch, "");
+    } else {
+      new Cancellations(ledger).cancel(workflowId, ACT);
+    }
+    cancelled.add(workflowId);
+  }
+
+  void holdOrRelease(int user) {
+    if (held.contains(user)) {
+      new Holds(ledger).release(UserId.of(user), ACT);
+      held.remove(user);
+    } else {
+      new Holds(ledger).hold(UserId.of(user), ACT);
+      held.add(user);
+      everHeld.add(user);
+    }
+  }
+
+  void pause() {
+    new Brake(ledger).pause(ACT);
+    paused = true;
+  }
+
+  void resume() {
+    new Brake(ledger).resume(ACT);
+    paused = false;
+  }
+
+  void checkAllowed(Attempt attempt) {
+    assertThat(paused).as("claimed under the brake").isFalse();
+    assertThat(cancelled).as("cancelled before the claim").doesNotContain(attempt.workflowId());
+    assertThat(teller.read(attempt.request()))
+        .as("claimed while on hold")
+        .noneMatch(debit -> held.contains(debit.user()));
+  }
+}

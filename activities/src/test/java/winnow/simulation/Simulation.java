@@ -1,0 +1,286 @@
+package winnow.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.DayOfWeek;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+import winnow.calendar.BusinessCalendar;
+import winnow.collection.Sender;
+import winnow.entry.EntryRules;
+import winnow.ledger.Ledger;
+import winnow.ledger.LedgerException;
+import winnow.ledger.Lists;
+import winnow.ledger.Overview;
+import winnow.ledger.Policy;
+import winnow.ledger.Settlements;
+import winnow.provider.Attempt;
+import winnow.provider.Protocol;
+import winnow.testing.TestClock;
+import winnow.workflows.BatchRef;
+import winnow.workflows.Origin;
+import winnow.workflows.Share;
+import winnow.workflows.Step;
+
+/**
+ * One seed's story: the real ledger and sender under faults, and then in peace until all has ended.
+ * It runs on one thread. A call that stands still runs further steps inside itself.
+ */
+final class Simulation implements AutoCloseable {
+  private static final int STEPS = 70;
+  private static final int USERS = 7;
+  private static final int WORKERS = 3;
+  private static final int MOST_LISTS = 6;
+  private static final int MOST_CALLS_AT_ONCE = 3;
+  private static final int MOST_ROUNDS_TO_END = 100;
+  private static final List<Integer> LEAPS_SECONDS =
+      List.of(1, 2, 2, 5, 20, 34, 34, 60, 600, 3600, 9 * 3600, 24 * 3600);
+
+  /** A batch's workflow, as far as the ledger can tell. */
+  private static final class Flow {
+    final String id;
+    final Runnable storeAgain;
+    BatchRef batch;
+    boolean done;
+
+    Flow(String id, BatchRef batch, Runnable storeAgain) {
+      this.id = id;
+      this.batch = batch;
+      this.storeAgain = storeAgain;
+    }
+  }
+
+  /** What happened, for the report of a failure. */
+  final List<String> story = new ArrayList<>();
+
+  private final Dice dice;
+  private final TestClock time;
+  private final Faults faults;
+  private final Ledger ledger;
+  private final Teller teller;
+  private final Protocol protocol;
+  private final People people;
+  private final Audit audit;
+  private final List<Sender> workers = new ArrayList<>();
+  private final List<Flow> flows = new ArrayList<>();
+  private int lists;
+  private int steps;
+  private int depth;
+
+  Simulation(long seed, String url, Handle tables) {
+    dice = new Dice(seed);
+    // A Thursday or a Friday in Singapore: at opening, before closing and before midnight.
+    time =
+        new TestClock(
+            dice.pick(List.of("2027-01-07T", "2027-01-08T"))
+                + dice.pick(List.of("01:00:00Z", "07:58:00Z", "15:59:00Z", "15:59:50Z")));
+    faults = new Faults(time, dice);
+    ledger = Ledger.open(url, policy(dice), faults);
+    teller = new Teller(ledger.policy(), time, dice);
+    protocol = teller.protocol(".");
+    people = new People(ledger, teller, dice);
+    audit = new Audit(tables);
+    Stream.generate(this::newWorker).limit(WORKERS).forEach(workers::add);
+  }
+
+  private static Policy policy(Dice dice) {
+    return new Policy(
+        new BusinessCalendar(
+            ZoneId.of("Asia/Singapore"),
+            dice.chance(50) ? Set.of(DayOfWeek.SATURDAY, DayOfWeek.SUNDAY) : Set.of(),
+            Set.of(),
+            dice.chance(25)
+                ? new BusinessCalendar.Hours(LocalTime.of(9, 0), LocalTime.of(16, 0))
+                : BusinessCalendar.Hours.ALL_DAY),
+        2 + dice.below(4),
+        Duration.ofSeconds(30),
+        dice.pick(List.of(Duration.ofMinutes(1), Duration.ofHours(1), Duration.ofDays(4))),
+        dice.pick(List.of(0, 2, 5)),
+        dice.chance(50)
+            ? new Policy.Resending(
+                "bank", dice.pick(List.of(Duration.ofSeconds(80), Duration.ofDays(1))))
+            : null,
+        List.of(),
+        null);
+  }
+
+  private Sender newWorker() {
+    Wire wire = new Wire(teller, protocol, faults, dice, time, this::claimed, this::meanwhile);
+    return new Sender(ledger, protocol, wire, MOST_CALLS_AT_ONCE, new SimpleMeterRegistry());
+  }
+
+  void run() {
+    faults.on = true;
+    while (steps < STEPS) {
+      step();
+    }
+    faults.on = false;
+    finish();
+    audit.check(teller, people);
+  }
+
+  private void step() {
+    steps++;
+    int worker = dice.below(WORKERS);
+    try {
+      act(workers.get(worker));
+    } catch (LedgerException e) {
+      assertThat(e).hasMessage("The ledger is down.");
+      note("the ledger failed");
+    } catch (Faults.Crash e) {
+      note("worker " + worker + " died");
+      workers.set(worker, newWorker());
+    }
+  }
+
+  private void act(Sender worker) {
+    List<Flow> open = flows.stream().filter(flow -> !flow.done).toList();
+    int roll = dice.below(100);
+    if (flows.isEmpty() || (lists < MOST_LISTS && (open.isEmpty() || roll < 8))) {
+      newList();
+    } else if (roll < 52) {
+      send(worker, dice.pick(open.isEmpty() ? flows : open));
+    } else if (roll < 70) {
+      time.advance(Duration.ofSeconds(dice.pick(LEAPS_SECONDS)));
+    } else if (roll < 78) {
+      note("people look into what is parked");
+      people.investigate().stream().filter(answer -> dice.chance(60)).forEach(Runnable::run);
+    } else if (roll < 83) {
+      note("a late decision");
+      people.sayLate();
+    } else if (roll < 86) {
+      Flow flow = dice.pick(flows);
+      note("reset " + flow.id);
+      flow.batch = flow.batch.afterRound(0);
+      flow.done = false;
+      flow.storeAgain.run();
+    } else if (roll < 89) {
+      note("chores");
+      worker.storeRepliesInHand();
+      new Settlements(ledger).sweep();
+    } else if (roll < 93) {
+      int user = dice.below(USERS);
+      if (!teller.badUsers.remove(user)) {
+        teller.badUsers.add(user);
+      }
+    } else {
+      stepIn(roll - 93);
+    }
+  }
+
+  private void stepIn(int roll) {
+    switch (roll) {
+      case 0 -> {
+        Flow flow = dice.pick(flows);
+        note("cancel " + flow.id);
+        people.cancel(flow.batch, flow.id);
+      }
+      case 1 -> people.holdOrRelease(dice.below(USERS));
+      case 2 -> people.pause();
+      default -> people.resume();
+    }
+  }
+
+  private void newList() {
+    BusinessCalendar calendar = ledger.policy().calendar();
+    LocalDate due = calendar.dateOf(time.instant()).plusDays(dice.pick(List.of(-1, 0, 0, 0, 1)));
+    LocalDate date =
+        due.datesUntil(due.plusDays(3))
+            .filter(day -> !calendar.weekend().contains(day.getDayOfWeek()))
+            .findFirst()
+            .orElseThrow();
+    String name = "list" + lists;
+    int percentReferenced = dice.pick(List.of(0, 50, 100));
+    List<Debit> debits = new ArrayList<>();
+    for (int left = 1 + dice.below(6); left > 0; left--) {
+      int user = dice.below(USERS);
+      String reference = dice.pick(List.of("a", "b")) + (dice.chance(5) ? dice.below(USERS) : user);
+      debits.add(
+          new Debit(
+              name + "." + left, user, dice.chance(percentReferenced) ? reference : null, date));
+    }
+    Origin origin = new Origin(name, name, due, time.instant(), time.instant());
+    boolean daily = dice.chance(50);
+    Lists store = new Lists(ledger, new EntryRules(null, true));
+    Supplier<Share> storing =
+        () -> store.store(origin, daily, day -> debits.stream().map(Debit::json).toList()::forEach);
+    Share share = storing.get();
+    lists++;
+    note((daily ? "daily " : "") + debits);
+    debits.forEach(debit -> teller.debits.put(debit.tag(), debit));
+    for (int number = 1; number <= share.batch().size(); number++) {
+      BatchRef batch = share.batch().batch(number);
+      String id = share.batch().size() == 1 && !daily ? name : batch.childId();
+      flows.add(new Flow(id, batch, () -> assertThat(storing.get()).isEqualTo(share)));
+    }
+  }
+
+  private Step send(Sender worker, Flow flow) {
+    Step step = worker.send(flow.batch);
+    note(flow.id + ": " + step);
+    faults.mayCrash(5); // Temporal never hears of it, and runs the activity again.
+    if (step instanceof Step.Refused refused) {
+      flow.batch = flow.batch.afterRound(refused.call().round());
+    } else if (step instanceof Step.Done done) {
+      assertThat(done.totals().open()).as("open entries of a finished batch").isZero();
+      flow.done = true;
+    }
+    return step;
+  }
+
+  private void claimed(Attempt attempt) {
+    List<Debit> call = teller.read(attempt.request());
+    note("send " + attempt.send() + " of " + attempt.id() + ": " + call);
+    people.checkAllowed(attempt);
+    assertThat(ledger.policy().calendar().closedFor(call.get(0).date(), time.instant())).isEmpty();
+  }
+
+  private void meanwhile() {
+    if (depth + 1 < MOST_CALLS_AT_ONCE && faults.strike(20)) {
+      depth++;
+      for (int left = 1 + dice.below(8); left > 0; left--) {
+        step();
+      }
+      depth--;
+    }
+  }
+
+  /** Once faults stop, and people answer what they are asked, everything must end. */
+  private void finish() {
+    note("faults stop");
+    for (int round = 0; flows.stream().anyMatch(flow -> !flow.done); round++) {
+      assertThat(round).as("rounds without an end").isLessThan(MOST_ROUNDS_TO_END);
+      people.resume();
+      List<Duration> waits = new ArrayList<>();
+      for (Flow flow : flows.stream().filter(open -> !open.done).toList()) {
+        Step step = send(dice.pick(workers), flow);
+        if (step instanceof Step.Waiting waiting && waiting.atMost() != null) {
+          waits.add(waiting.atMost());
+        }
+      }
+      people.investigate().forEach(Runnable::run);
+      time.advance(waits.stream().max(Comparator.naturalOrder()).orElse(Duration.ZERO));
+    }
+    workers.forEach(Sender::storeRepliesInHand);
+    assertThat(new Overview(ledger).open()).as("batches open at the end").isEmpty();
+  }
+
+  private void note(String what) {
+    story.add(time.instant() + "  ".repeat(depth + 1) + what);
+  }
+
+  @Override
+  public void close() {
+    ledger.close();
+  }
+}

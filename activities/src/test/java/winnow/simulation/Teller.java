@@ -1,0 +1,124 @@
+package winnow.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import okio.ByteString;
+import winnow.ledger.Policy;
+import winnow.provider.Protocol;
+import winnow.provider.Reply;
+import winnow.workflows.Json;
+
+/** The provider's side. It sees only requests, counts every charge, and checks promise 1. */
+final class Teller {
+  private record Charge(Debit debit, LocalDate day, String key) {}
+
+  private record Remembered(ByteString request, Reply reply, Instant until) {}
+
+  final Map<String, Debit> debits = new LinkedHashMap<>();
+  final Set<Integer> badUsers = new HashSet<>();
+  final Set<Debit> named = new HashSet<>();
+
+  private final List<Charge> charges = new ArrayList<>();
+  private final Map<String, List<Debit>> calls = new HashMap<>();
+  private final Map<String, Remembered> keys = new HashMap<>();
+  private final Policy policy;
+  private final Clock time;
+  private final boolean chargesOthers;
+  private final boolean forgetsRefusals;
+
+  Teller(Policy policy, Clock time, Dice dice) {
+    this.policy = policy;
+    this.time = time;
+    this.chargesOthers = dice.chance(30);
+    this.forgetsRefusals = dice.chance(50);
+  }
+
+  /** {@code body} finds the reply's fields, so that a newer protocol can read a newer format. */
+  Protocol protocol(String body) {
+    Map<String, String> shapes =
+        Map.of(
+            "request", "{key: $key, items: .}",
+            "accepted", body + " | .status == \"Success\"",
+            "refused", body + " | .status == \"Error\"",
+            "rejected", body + " | .named[]",
+            "closed", body + " | .closed == true");
+    return Protocol.of(name -> Protocol.compile(name, shapes.get(name)), chargesOthers);
+  }
+
+  List<Debit> read(ByteString request) {
+    return Json.read(request.utf8())
+        .path("items")
+        .valueStream()
+        .map(item -> debits.get(item.path("tag").asText()))
+        .toList();
+  }
+
+  Reply process(ByteString request) {
+    String key = Json.read(request.utf8()).path("key").asText();
+    Remembered before = keys.get(key);
+    if (before != null && time.instant().isBefore(before.until())) {
+      assertThat(request).as("a resend's bytes").isEqualTo(before.request());
+      return before.reply();
+    }
+    List<Debit> call = read(request);
+    calls.put(key, call);
+    ObjectNode body = Json.MAPPER.createObjectNode();
+    List<Debit> bad = call.stream().filter(debit -> badUsers.contains(debit.user())).toList();
+    named.addAll(bad);
+    bad.forEach(debit -> body.withArray("named").addObject().put("index", call.indexOf(debit)));
+    if (bad.isEmpty() || chargesOthers) {
+      call.stream().filter(debit -> !bad.contains(debit)).forEach(debit -> charge(debit, key));
+    }
+    Reply reply = reply(200, Json.write(body.put("status", bad.isEmpty() ? "Success" : "Error")));
+    if (policy.resending() != null && !(forgetsRefusals && charged(key).isEmpty())) {
+      keys.put(
+          key, new Remembered(request, reply, time.instant().plus(policy.resending().window())));
+    }
+    return reply;
+  }
+
+  private void charge(Debit debit, String key) {
+    for (Charge earlier : charges) {
+      Debit other = earlier.debit();
+      boolean twice =
+          (debit.reference() != null && other.reference() != null)
+              ? debit.reference().equals(other.reference())
+              : debit.user() == other.user() && !earlier.day().isBefore(debit.date());
+      if (twice) {
+        throw new AssertionError("Charged twice: " + debit + " after " + earlier);
+      }
+    }
+    charges.add(new Charge(debit, policy.calendar().dateOf(time.instant()), key));
+  }
+
+  List<Debit> charged() {
+    return charges.stream().map(Charge::debit).toList();
+  }
+
+  /** What a person learns by asking the provider about one attempt. */
+  List<Debit> charged(String key) {
+    return charges.stream().filter(charge -> charge.key().equals(key)).map(Charge::debit).toList();
+  }
+
+  List<Debit> uncharged(String key) {
+    List<Debit> charged = charged(key);
+    return calls.getOrDefault(key, List.of()).stream()
+        .filter(debit -> !charged.contains(debit))
+        .toList();
+  }
+
+  static Reply reply(int status, String body) {
+    return new Reply(status, ByteString.encodeUtf8(body));
+  }
+}
