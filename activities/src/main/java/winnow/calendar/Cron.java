@@ -1,9 +1,12 @@
 package winnow.calendar;
 
+import static java.util.stream.Collectors.joining;
+
 import com.cronutils.model.CronType;
 import com.cronutils.model.definition.CronDefinitionBuilder;
 import com.cronutils.model.time.ExecutionTime;
 import com.cronutils.parser.CronParser;
+import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -13,11 +16,15 @@ import java.time.ZonedDateTime;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** When daily runs fire, on the wall clock of one zone. Temporal does the firing. */
 public final class Cron {
   private static final int YEARS_CHECKED = 8;
+  private static final String PART = "(\\*|\\w+(-\\w+)?)(/\\d+)?";
+  private static final Pattern FIELD = Pattern.compile(PART + "(," + PART + ")*");
 
   private final String line;
   private final ZoneId zone;
@@ -26,9 +33,12 @@ public final class Cron {
   private Cron(String line, ZoneId zone) {
     this.line = line;
     this.zone = zone;
-    this.times =
-        ExecutionTime.forCron(
-            new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX)).parse(line));
+    this.times = times(line);
+  }
+
+  private static ExecutionTime times(String line) {
+    return ExecutionTime.forCron(
+        new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX)).parse(line));
   }
 
   /** Throws {@link IllegalArgumentException}, saying why, unless the line can be relied on. */
@@ -41,7 +51,12 @@ public final class Cron {
       throw new IllegalArgumentException(
           "it limits both the day of the month and of the week. Cron fires on either, and Temporal only on both");
     }
-    Cron cron = new Cron(String.join(" ", fields), zone);
+    if (fields.stream().anyMatch(field -> !FIELD.matcher(field).matches())) {
+      throw new IllegalArgumentException(
+          "each field must be *, a value, a range such as 1-5, a step such as */2, or a list of those");
+    }
+    Cron cron =
+        new Cron(String.join(" ", fields.subList(0, 4)) + " " + weekdays(fields.get(4)), zone);
     if (cron.wallAfter(LocalDateTime.ofInstant(now, zone)).isEmpty()) {
       throw new IllegalArgumentException("it never fires");
     }
@@ -69,6 +84,21 @@ public final class Cron {
     return cron;
   }
 
+  /** As a plain list, since Temporal refuses SAT-SUN and reads 1-7 as a week with no Sunday. */
+  private static String weekdays(String field) {
+    if (field.equals("*")) {
+      return field;
+    }
+    // To the parser SUN is 7, where no range can start.
+    ExecutionTime days = times("0 0 * * " + field.replaceAll("(?i)SUN-(?!SUN|[07])", "0-"));
+    ZonedDateTime sunday = LocalDate.EPOCH.with(DayOfWeek.SUNDAY).atStartOfDay(ZoneOffset.UTC);
+    return IntStream.range(0, 7)
+        .filter(day -> days.isMatch(sunday.plusDays(day)))
+        .mapToObj(Integer::toString)
+        .collect(joining(","));
+  }
+
+  /** In the form that means the same to Temporal. */
   public String line() {
     return line;
   }

@@ -1,6 +1,7 @@
 package winnow.calendar;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.io.StringReader;
@@ -36,9 +37,14 @@ public final class IcsHolidays {
     if (Files.size(file) > MOST_BYTES) {
       throw new IllegalArgumentException("it is larger than 8 MiB");
     }
-    String text = new String(Files.readAllBytes(file), UTF_8).replace("\uFEFF", "").strip();
-    if (text.lines().filter(line -> line.strip().equalsIgnoreCase("BEGIN:VCALENDAR")).count()
-        != 1) {
+    String text =
+        new String(Files.readAllBytes(file), UTF_8)
+            .replace("\uFEFF", "")
+            .strip()
+            .lines()
+            .map(String::stripTrailing)
+            .collect(joining("\n"));
+    if (text.lines().filter(line -> line.equalsIgnoreCase("BEGIN:VCALENDAR")).count() != 1) {
       throw new IllegalArgumentException(
           "it is not one calendar, in UTF-8, that starts with BEGIN:VCALENDAR");
     }
@@ -80,6 +86,12 @@ public final class IcsHolidays {
     Set<LocalDate> starts = new HashSet<>(dates(event, Property.RDATE));
     starts.add(first);
     for (Property rule : event.getProperties(Property.RRULE)) {
+      if (rule.getValue().matches("(?i).*RSCALE=(?!GREGORIAN).*")) {
+        throw new IllegalArgumentException(
+            "the event \""
+                + value(event, Property.SUMMARY)
+                + "\" recurs by another calendar than the Gregorian. List its dates");
+      }
       // UNTIL must be a date too, and many files give it a time.
       String byDate = rule.getValue().replaceAll("(UNTIL=\\d{8})T\\d+Z?", "$1");
       starts.addAll(
@@ -102,8 +114,9 @@ public final class IcsHolidays {
   /** A date without a time or, as some publishers write it, from midnight to a day's end. */
   private static boolean isAllDay(String start, VEvent event) {
     return !start.contains("T")
-        || (start.endsWith("T000000")
-            && value(event, Property.DTEND).matches("\\d{8}T(000000|2359\\d\\d)"));
+        || (start.matches("\\d{8}T000000Z?")
+            && (value(event, Property.DTEND).matches("\\d{8}T(000000|2359\\d\\d)Z?")
+                || value(event, Property.DURATION).matches("P\\d+[DW]|PT24H")));
   }
 
   /** DTEND is the day after the last. */
