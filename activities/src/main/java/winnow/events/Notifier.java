@@ -53,33 +53,44 @@ public final class Notifier implements AutoCloseable {
 
   public void start() {
     deliveries.rehome();
+    // In a rolling deploy, the last worker of the old configuration still writes to the old URL.
+    var unusedChore =
+        threads.scheduleWithFixedDelay(
+            () -> unlessLedgerIsDown(deliveries::rehome), 1, 1, TimeUnit.MINUTES);
     for (Target target : targets) {
       var unused =
           threads.scheduleWithFixedDelay(
-              () -> drain(target), 0, LOOK_MILLIS, TimeUnit.MILLISECONDS);
+              () -> unlessLedgerIsDown(() -> drain(target)), 0, LOOK_MILLIS, TimeUnit.MILLISECONDS);
     }
   }
 
   /** Stops at the first failure, so that a dead target costs the ledger little. */
   void drain(Target target) {
-    try {
-      while (!Thread.currentThread().isInterrupted()) {
-        Deliveries.Delivery delivery = deliveries.take(target.id()).orElse(null);
-        if (delivery == null) {
-          return;
-        }
-        String problem = post(target, delivery);
-        if (problem != null) {
-          deliveries.failed(delivery, problem);
-          LOG.warn(
-              "Event {} was not delivered to {}: {}. It will be tried again.",
-              delivery.id(),
-              target,
-              problem);
-          return;
-        }
-        deliveries.delivered(delivery);
+    while (!Thread.currentThread().isInterrupted()) {
+      Deliveries.Delivery delivery = deliveries.take(target.id()).orElse(null);
+      if (delivery == null) {
+        return;
       }
+      String problem = post(target, delivery);
+      if (problem != null) {
+        deliveries.failed(delivery, problem);
+        // Once for each event, or a dead target would fill the log.
+        LOG.atLevel(
+                delivery.tries() == 0 ? org.slf4j.event.Level.WARN : org.slf4j.event.Level.DEBUG)
+            .log(
+                "Event {} was not delivered to {}: {}. It will be tried again.",
+                delivery.id(),
+                target,
+                problem);
+        return;
+      }
+      deliveries.delivered(delivery);
+    }
+  }
+
+  private static void unlessLedgerIsDown(Runnable work) {
+    try {
+      work.run();
     } catch (LedgerException e) {
       LOG.debug("Events wait for the ledger.");
     }
@@ -109,7 +120,7 @@ public final class Notifier implements AutoCloseable {
   /** Gives what is due a few seconds more. The rest stays in the outbox for the next worker. */
   @Override
   public void close() {
-    targets.forEach(target -> threads.execute(() -> drain(target)));
+    targets.forEach(target -> threads.execute(() -> unlessLedgerIsDown(() -> drain(target))));
     threads.shutdown();
     try {
       if (!threads.awaitTermination(LAST_CHANCE_SECONDS, TimeUnit.SECONDS)) {

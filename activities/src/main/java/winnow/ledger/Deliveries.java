@@ -63,29 +63,47 @@ public record Deliveries(Ledger ledger) {
         delivery.target());
   }
 
-  /** When a target's URL was corrected, what the old one never took goes to the new one. */
+  /**
+   * When a target's URL was corrected, what the old one never took goes to the new one. Which
+   * target replaced which is not known, so each that takes such events, and never had this one,
+   * gets it.
+   */
   public void rehome() {
     List<Policy.Subscription> current = ledger.policy().subscriptions();
+    List<String> gone =
+        ledger
+            .read(
+                tx ->
+                    tx.list(
+                        "SELECT DISTINCT target FROM event WHERE next_at IS NOT NULL",
+                        row -> row.text("target")))
+            .stream()
+            .filter(target -> current.stream().noneMatch(known -> known.target().equals(target)))
+            .toList();
+    if (gone.isEmpty()) {
+      return;
+    }
+    String left = " FROM event WHERE target = ? AND next_at IS NOT NULL AND type = ?";
     ledger.change(
         tx -> {
-          for (String old :
-              tx.list(
-                  "SELECT DISTINCT target FROM event WHERE next_at IS NOT NULL",
-                  row -> row.text("target"))) {
-            if (current.stream().noneMatch(subscription -> subscription.target().equals(old))) {
-              current.forEach(
-                  heir ->
-                      heir.types()
-                          .forEach(
-                              type ->
-                                  tx.update(
-                                      "UPDATE event SET target = ?, tries = 0, next_at = ?, problem = NULL WHERE target = ? AND next_at IS NOT NULL AND type = ?"
-                                          + " AND NOT EXISTS (SELECT 1 FROM event other WHERE other.id = event.id AND other.target = ?)",
-                                      heir.target(),
-                                      tx.now(),
-                                      old,
-                                      type.word(),
-                                      heir.target())));
+          for (EventType type : EventType.values()) {
+            int copies = 0;
+            for (Policy.Subscription heir :
+                current.stream().filter(target -> target.types().contains(type)).toList()) {
+              for (String old : gone) {
+                copies +=
+                    tx.update(
+                        "INSERT INTO event (id, target, type, list_id, body, created_at, next_at) SELECT id, ?, type, list_id, body, created_at, created_at"
+                            + left
+                            + " ON CONFLICT DO NOTHING",
+                        heir.target(),
+                        old,
+                        type.word());
+              }
+            }
+            // With no heir they stay, for a target that is added later.
+            if (copies > 0) {
+              gone.forEach(old -> tx.update("DELETE" + left, old, type.word()));
             }
           }
         });
@@ -95,9 +113,10 @@ public record Deliveries(Ledger ledger) {
    * What one target has not taken.
    *
    * @param key the target's place in the configuration
+   * @param oldest how long the oldest of them has waited
    * @param problem null unless a delivery has failed
    */
-  public record Backlog(String key, long events, @Nullable String problem) {}
+  public record Backlog(String key, long events, Duration oldest, @Nullable String problem) {}
 
   public List<Backlog> backlogs() {
     List<Policy.Subscription> targets = ledger.policy().subscriptions();
@@ -107,12 +126,14 @@ public record Deliveries(Ledger ledger) {
                 .mapToObj(
                     at ->
                         tx.find(
-                                "SELECT COUNT(*) AS n, MAX(problem) AS problem FROM event WHERE target = ? AND next_at IS NOT NULL",
+                                "SELECT COUNT(*) AS n, COALESCE(MIN(created_at), ?) AS since, MAX(problem) AS problem FROM event WHERE target = ? AND next_at IS NOT NULL",
                                 row ->
                                     new Backlog(
                                         "notify[" + at + "]",
                                         row.number("n"),
+                                        Duration.between(row.time("since"), tx.now()),
                                         row.textOrNull("problem")),
+                                tx.now(),
                                 targets.get(at).target())
                             .orElseThrow())
                 .toList());

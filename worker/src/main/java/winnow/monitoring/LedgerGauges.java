@@ -10,8 +10,16 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import winnow.ledger.Brake;
 import winnow.ledger.Days;
 import winnow.ledger.Deliveries;
@@ -29,24 +37,43 @@ import winnow.workflows.Step;
 final class LedgerGauges {
   private static final int RECENT_DAYS = 7;
 
+  /** Well inside Prometheus's 10 s, so that a dead ledger does not look like a dead worker. */
+  private static final long PATIENCE_SECONDS = 4;
+
   private final MeterRegistry metrics;
   private final Ledger ledger;
+  private final Executor threads;
   private final Map<String, MultiGauge> gauges = new HashMap<>();
 
-  LedgerGauges(MeterRegistry metrics, Ledger ledger) {
+  /** What has been read waits here, since a scrape must not see a gauge being replaced. */
+  private final Queue<Runnable> updates = new ConcurrentLinkedQueue<>();
+
+  private CompletableFuture<Boolean> reading = CompletableFuture.completedFuture(true);
+
+  LedgerGauges(MeterRegistry metrics, Ledger ledger, Executor threads) {
     this.metrics = metrics;
     this.ledger = ledger;
+    this.threads = threads;
   }
 
-  /** While the ledger is down the others keep their last values. */
-  synchronized void refresh() {
-    boolean up = true;
+  /** For one scrape at a time. While the ledger is down its gauges keep their last values. */
+  void refresh(BooleanSupplier ready) {
+    if (reading.isDone()) {
+      reading = CompletableFuture.supplyAsync(this::tryRead, threads);
+    }
+    boolean up = reading.copy().completeOnTimeout(false, PATIENCE_SECONDS, TimeUnit.SECONDS).join();
+    set("winnow.ledger.up", "1 if the ledger answered this scrape", flag(up));
+    set("winnow.ready", "1 if this worker can work", flag(up && ready.getAsBoolean()));
+    Stream.generate(updates::poll).takeWhile(Objects::nonNull).forEach(Runnable::run);
+  }
+
+  private boolean tryRead() {
     try {
       read();
+      return true;
     } catch (LedgerException e) {
-      up = false;
+      return false;
     }
-    set("winnow.ledger.up", "1 if the ledger answered this scrape", flag(up));
   }
 
   private void read() {
@@ -75,10 +102,15 @@ final class LedgerGauges {
         Cause::word,
         cause -> parked.getOrDefault(cause, 0L));
     set("winnow.brake", "1 while the brake is on", flag(new Brake(ledger).reason().isPresent()));
+    List<Deliveries.Backlog> backlogs = new Deliveries(ledger).backlogs();
     set(
         "winnow.events.undelivered",
         "Events that a target has not taken",
-        new Deliveries(ledger).backlogs().stream().mapToLong(Deliveries.Backlog::events).sum());
+        backlogs.stream().mapToLong(Deliveries.Backlog::events).sum());
+    set(
+        "winnow.oldest.undelivered.event.age.seconds",
+        "How long the oldest of those events has waited",
+        backlogs.stream().mapToLong(backlog -> backlog.oldest().toSeconds()).max().orElse(0));
     Days days = new Days(ledger);
     set(
         "winnow.last.daily.finished.timestamp.seconds",
@@ -125,7 +157,7 @@ final class LedgerGauges {
   }
 
   private void set(String name, String help, long value) {
-    gauge(name, help).register(List.of(MultiGauge.Row.of(Tags.empty(), () -> value)), true);
+    replace(name, help, List.of(MultiGauge.Row.of(Tags.empty(), value)));
   }
 
   private <T> void set(
@@ -135,19 +167,21 @@ final class LedgerGauges {
       List<T> items,
       Function<T, String> tag,
       ToLongFunction<T> value) {
-    gauge(name, help)
-        .register(
-            items.stream()
-                .<MultiGauge.Row<?>>map(
-                    item ->
-                        MultiGauge.Row.of(
-                            Tags.of(label, tag.apply(item)), () -> value.applyAsLong(item)))
-                .toList(),
-            true);
+    replace(
+        name,
+        help,
+        items.stream()
+            .<MultiGauge.Row<?>>map(
+                item -> MultiGauge.Row.of(Tags.of(label, tag.apply(item)), value.applyAsLong(item)))
+            .toList());
   }
 
-  private MultiGauge gauge(String name, String help) {
-    return gauges.computeIfAbsent(
-        name, unused -> MultiGauge.builder(name).description(help).register(metrics));
+  private void replace(String name, String help, List<MultiGauge.Row<?>> rows) {
+    updates.add(
+        () ->
+            gauges
+                .computeIfAbsent(
+                    name, unused -> MultiGauge.builder(name).description(help).register(metrics))
+                .register(rows, true));
   }
 }

@@ -37,18 +37,21 @@ public final class Monitoring implements AutoCloseable {
               + e.getMessage(),
           e);
     }
-    LedgerGauges gauges = new LedgerGauges(metrics, ledger);
+    LedgerGauges gauges = new LedgerGauges(metrics, ledger, threads);
     http.createContext(
         "/",
         exchange -> {
           try (exchange) {
             switch (exchange.getRequestURI().getPath()) {
               case "/metrics" -> {
-                gauges.refresh();
-                answer(exchange, 200, metrics.scrape());
+                String text;
+                synchronized (gauges) {
+                  gauges.refresh(() -> unready.get().isEmpty());
+                  text = metrics.scrape();
+                }
+                answer(exchange, 200, text);
               }
-              // Alive, whatever else is down: a restart would mend nothing, and could cause a
-              // doubt.
+              // Alive, whatever else is down: a restart would mend nothing, and risks a doubt.
               case "/health" -> answer(exchange, 200, "Alive.\n");
               case "/ready" -> {
                 Optional<String> why = unready.get();
@@ -65,6 +68,10 @@ public final class Monitoring implements AutoCloseable {
   private static void answer(HttpExchange exchange, int status, String text) throws IOException {
     byte[] body = text.getBytes(UTF_8);
     exchange.getResponseHeaders().set("Content-Type", "text/plain; version=0.0.4; charset=utf-8");
+    if (exchange.getRequestMethod().equals("HEAD")) {
+      exchange.sendResponseHeaders(status, -1);
+      return;
+    }
     exchange.sendResponseHeaders(status, body.length);
     exchange.getResponseBody().write(body);
   }

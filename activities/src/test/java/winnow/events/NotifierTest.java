@@ -1,0 +1,222 @@
+package winnow.events;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.standardwebhooks.Webhook;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import mockwebserver3.Dispatcher;
+import mockwebserver3.MockResponse;
+import mockwebserver3.MockWebServer;
+import mockwebserver3.RecordedRequest;
+import okhttp3.HttpUrl;
+import okio.ByteString;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+import winnow.calendar.BusinessCalendar;
+import winnow.ledger.Act;
+import winnow.ledger.Brake;
+import winnow.ledger.Deliveries;
+import winnow.ledger.EventType;
+import winnow.ledger.Ledger;
+import winnow.ledger.Policy;
+import winnow.testing.Bank;
+import winnow.testing.Database;
+import winnow.testing.TestClock;
+
+@ParameterizedClass
+@EnumSource(Database.class)
+class NotifierTest {
+  private static final byte[] KEY = "a key of thirty-two bytes, or so".getBytes(UTF_8);
+
+  @Parameter Database database;
+  @AutoClose final MockWebServer server = new MockWebServer();
+
+  private final TestClock clock = new TestClock("2027-01-04T09:00:00Z");
+  private final List<RecordedRequest> received = new CopyOnWriteArrayList<>();
+  private final Set<String> dead = ConcurrentHashMap.newKeySet();
+  private final List<Ledger> ledgers = new ArrayList<>();
+  private String url;
+  private Webhook signer;
+
+  @BeforeEach
+  void setUp(@TempDir Path folder) throws Exception {
+    signer = new Webhook(KEY);
+    url = database.create(folder);
+    server.setDispatcher(
+        new Dispatcher() {
+          @Override
+          public MockResponse dispatch(RecordedRequest request) {
+            received.add(request);
+            return Bank.reply(dead.contains(request.getTarget()) ? 503 : 204, "");
+          }
+        });
+    server.start(InetAddress.getLoopbackAddress(), 0);
+  }
+
+  @AfterEach
+  void closeLedgers() {
+    ledgers.forEach(Ledger::close);
+  }
+
+  /** The one ledger, as a worker with these targets opens it. */
+  private Ledger ledger(String... targets) {
+    Ledger ledger =
+        Ledger.open(
+            url,
+            new Policy(
+                BusinessCalendar.alwaysOpen(ZoneOffset.UTC),
+                500,
+                Duration.ofSeconds(30),
+                Duration.ofHours(1),
+                0,
+                null,
+                Stream.of(targets)
+                    .map(path -> new Policy.Subscription(path, Set.of(EventType.BRAKE_PULLED)))
+                    .toList(),
+                null),
+            clock);
+    ledgers.add(ledger);
+    return ledger;
+  }
+
+  private Target target(String path) {
+    return new Target(path, HttpUrl.get("http://127.0.0.1:" + server.getPort() + path), signer);
+  }
+
+  private void drain(Ledger ledger, String path) {
+    new Notifier(ledger, List.of(target(path))).drain(target(path));
+  }
+
+  private static void causeEvent(Ledger ledger) {
+    new Brake(ledger).pull("José said so");
+    var unused = new Brake(ledger).resume(new Act("ops", null));
+  }
+
+  private List<String> idsAt(String path) {
+    return received.stream()
+        .filter(request -> request.getTarget().equals(path))
+        .map(request -> request.getHeaders().get("webhook-id"))
+        .toList();
+  }
+
+  @Test
+  void theSignatureIsAnHmacOfTheIdTheTimeAndTheBytesSent() {
+    Ledger ledger = ledger("/a");
+    causeEvent(ledger);
+    drain(ledger, "/a");
+
+    RecordedRequest request = received.get(0);
+    String body = request.getBody().utf8();
+    String signed = idsAt("/a").get(0) + "." + clock.instant().getEpochSecond() + "." + body;
+    assertThat(request.getHeaders().get("webhook-timestamp"))
+        .isEqualTo("" + clock.instant().getEpochSecond());
+    assertThat(request.getHeaders().get("webhook-signature"))
+        .isEqualTo("v1," + ByteString.encodeUtf8(signed).hmacSha256(ByteString.of(KEY)).base64());
+    assertThat(body)
+        .startsWith(
+            "{\"type\":\"brake.pulled\",\"timestamp\":\"2027-01-04T09:00:00Z\",\"data\":{\"text\":")
+        .contains("José");
+  }
+
+  @Test
+  void aFailedDeliveryIsRetriedLaterAndLaterUnderTheSameId() {
+    Ledger ledger = ledger("/a");
+    dead.add("/a");
+    causeEvent(ledger);
+    List<Integer> triedAt = new ArrayList<>();
+    for (int second = 0; second < 15; second++) {
+      drain(ledger, "/a");
+      if (received.size() > triedAt.size()) {
+        triedAt.add(second);
+      }
+      clock.advance(Duration.ofSeconds(1));
+    }
+    assertThat(triedAt).containsExactly(0, 2, 6, 14);
+    assertThat(new Deliveries(ledger).backlogs())
+        .containsExactly(
+            new Deliveries.Backlog("notify[0]", 1, Duration.ofSeconds(15), "it answered HTTP 503"));
+
+    dead.clear();
+    clock.advance(Duration.ofMinutes(10));
+    drain(ledger, "/a");
+
+    assertThat(idsAt("/a")).hasSize(5).containsOnly(idsAt("/a").get(0));
+    assertThat(new Deliveries(ledger).backlogs())
+        .containsExactly(new Deliveries.Backlog("notify[0]", 0, Duration.ZERO, null));
+  }
+
+  @Test
+  void twoWorkersDeliverEachEventOnce() {
+    Ledger one = ledger("/a");
+    Ledger other = ledger("/a");
+    IntStream.range(0, 40).forEach(unused -> causeEvent(one));
+
+    CompletableFuture<Void> beside = CompletableFuture.runAsync(() -> drain(other, "/a"));
+    drain(one, "/a");
+    beside.join();
+
+    assertThat(idsAt("/a")).hasSize(40).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void anEventThatADeadWorkerHeldIsTakenOver() {
+    Ledger ledger = ledger("/a");
+    causeEvent(ledger);
+    String held = new Deliveries(ledger).take("/a").orElseThrow().id();
+
+    drain(ledger, "/a");
+    assertThat(received).isEmpty();
+    clock.advance(Duration.ofMinutes(1));
+    drain(ledger, "/a");
+    assertThat(idsAt("/a")).containsExactly(held);
+  }
+
+  @Test
+  void aCorrectedUrlInheritsTheBacklogAndATargetThatHadItDoesNot() {
+    Ledger before = ledger("/good", "/typo");
+    dead.add("/typo");
+    causeEvent(before);
+    drain(before, "/good");
+    drain(before, "/typo");
+
+    try (Notifier notifier =
+        new Notifier(ledger("/good", "/right"), List.of(target("/good"), target("/right")))) {
+      notifier.start();
+      await().until(() -> !idsAt("/right").isEmpty());
+    }
+
+    assertThat(idsAt("/right")).hasSize(1).isEqualTo(idsAt("/typo")).isEqualTo(idsAt("/good"));
+  }
+
+  @Test
+  void whenTwoUrlsChangeAtOnceNeitherLosesItsBacklog() {
+    Ledger before = ledger("/a", "/b");
+    causeEvent(before);
+    drain(before, "/a");
+
+    Ledger after = ledger("/new-a", "/new-b");
+    new Deliveries(after).rehome();
+    drain(after, "/new-b");
+
+    assertThat(idsAt("/new-b")).hasSize(1).isEqualTo(idsAt("/a"));
+  }
+}
