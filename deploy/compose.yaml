@@ -1,0 +1,127 @@
+# One machine: Winnow, PostgreSQL, Temporal with its Web UI, and Prometheus. See docs/deployment.md.
+name: winnow
+
+x-password: &password ${POSTGRES_PASSWORD:?Set it in deploy/.env}
+
+services:
+  worker:
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+    restart: unless-stopped
+    # Above provider.timeout plus 20 s. A worker that is killed in a call leaves its batch in doubt.
+    stop_grace_period: 60s
+    mem_limit: 1g
+    environment:
+      TEMPORAL_ADDRESS: temporal:7233
+      POSTGRES_PASSWORD: *password
+      PROVIDER_URL: ${PROVIDER_URL:?Set it in deploy/.env}
+      PROVIDER_TOKEN: ${PROVIDER_TOKEN:?Set it in deploy/.env}
+      SOURCE_URL: ${SOURCE_URL:?Set it in deploy/.env}
+      CALENDAR_ZONE: ${CALENDAR_ZONE:?Set it in deploy/.env}
+    volumes:
+      - ./config:/etc/winnow:ro
+    depends_on:
+      temporal-namespace:
+        condition: service_completed_successfully
+
+  postgres:
+    image: postgres:16
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: winnow
+      POSTGRES_PASSWORD: *password
+    configs:
+      - source: databases
+        target: /docker-entrypoint-initdb.d/databases.sql
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      # Over TCP, since the server that runs the first scripts listens only on its socket.
+      test: [CMD, pg_isready, -h, 127.0.0.1, -U, winnow]
+      interval: 3s
+      retries: 40
+
+  temporal-schema:
+    image: temporalio/admin-tools:1.31.0
+    environment:
+      SQL_PASSWORD: *password
+    entrypoint: [sh, -ec]
+    command:
+      - |
+        migrate() {
+          tool="temporal-sql-tool --plugin postgres12 --ep postgres -p 5432 -u winnow --db $$1"
+          $$tool setup-schema -v 0.0
+          $$tool update-schema -d /etc/temporal/schema/postgresql/v12/$$2/versioned
+        }
+        migrate temporal temporal
+        migrate temporal_visibility visibility
+    depends_on:
+      postgres:
+        condition: service_healthy
+
+  temporal:
+    image: temporalio/server:1.31.0
+    restart: unless-stopped
+    environment:
+      DB: postgres12
+      DB_PORT: 5432
+      POSTGRES_SEEDS: postgres
+      POSTGRES_USER: winnow
+      POSTGRES_PWD: *password
+      BIND_ON_IP: 0.0.0.0
+      DYNAMIC_CONFIG_FILE_PATH: /etc/temporal/dynamic.yaml
+    configs:
+      - source: temporal
+        target: /etc/temporal/dynamic.yaml
+    # Whoever reaches Temporal can start a collection, and it asks for no password.
+    ports: ["127.0.0.1:7233:7233"]
+    depends_on:
+      temporal-schema:
+        condition: service_completed_successfully
+
+  temporal-namespace:
+    image: temporalio/admin-tools:1.31.0
+    environment:
+      TEMPORAL_ADDRESS: temporal:7233
+    entrypoint: [sh, -c]
+    command:
+      - |
+        for try in $$(seq 60); do
+          temporal operator namespace describe --namespace default >/dev/null && exit
+          temporal operator namespace create --namespace default --retention 720h
+          sleep 2
+        done
+        exit 1
+    depends_on: [temporal]
+
+  temporal-ui:
+    image: temporalio/ui:2.49.1
+    restart: unless-stopped
+    environment:
+      TEMPORAL_ADDRESS: temporal:7233
+    ports: ["127.0.0.1:8233:8080"]
+    depends_on: [temporal]
+
+  prometheus:
+    image: prom/prometheus:v2.42.0
+    restart: unless-stopped
+    volumes:
+      - ./prometheus:/etc/prometheus:ro
+      - prometheus:/prometheus
+    ports: ["127.0.0.1:9090:9090"]
+
+configs:
+  databases:
+    content: |
+      CREATE DATABASE temporal;
+      CREATE DATABASE temporal_visibility;
+  temporal:
+    # Each refusal is a new run of one workflow, and by default those are a second apart.
+    content: |
+      history.workflowIdReuseMinimalInterval:
+        - value: 0s
+
+volumes:
+  postgres:
+  prometheus:
