@@ -50,13 +50,16 @@ final class CheckCommand extends Subcommand {
   @Option(
       names = "--status",
       paramLabel = "N",
-      description = "The sample's HTTP status. Default: ${DEFAULT-VALUE}.")
-  private int status = 200;
+      description = "The sample's HTTP status. Default: 200.")
+  private @Nullable Integer status;
 
   private boolean failed;
 
   @Override
   public Integer call() {
+    if (status != null && (reply == null || status < 200 || status > 599)) {
+      throw new BadInputException("--status goes with --reply, and is from 200 to 599.");
+    }
     Config config = config();
     Protocol protocol = config.provider().protocol();
     if (reply != null) {
@@ -75,7 +78,8 @@ final class CheckCommand extends Subcommand {
             return ledger.name();
           }
         });
-    check("Temporal", () -> temporal(config));
+    boolean ledgerAnswers = !failed;
+    check("Temporal", () -> temporal(config, ledgerAnswers));
     check(
         "Source",
         () ->
@@ -114,11 +118,14 @@ final class CheckCommand extends Subcommand {
     terminal().out().flush();
   }
 
-  private String temporal(Config config) {
-    try (Server server = connect();
-        Ledger ledger = config.openLedger()) {
+  private String temporal(Config config, boolean ledgerAnswers) {
+    try (Server server = connect()) {
       Runs runs = new Runs(server, config.taskQueue());
-      LedgerCheck.require(runs, ledger);
+      if (ledgerAnswers) {
+        try (Ledger ledger = config.openLedger()) {
+          LedgerCheck.require(runs, ledger);
+        }
+      }
       long workers =
           runs.pollers(config.clock().instant()).stream()
               .map(Runs.Poller::identity)
@@ -186,7 +193,8 @@ final class CheckCommand extends Subcommand {
     if (body.length > Reply.MOST_BYTES) {
       throw new BadInputException(file + " is past the limit of 8 MiB. Such a reply is a doubt.");
     }
-    Sample sample = Sample.read(protocol, new Reply(status, ByteString.of(body)));
+    Sample sample =
+        Sample.read(protocol, new Reply(status == null ? 200 : status, ByteString.of(body)));
     say("This reply means: " + Display.meaning(sample.verdict()));
     sample.names().forEach(name -> say("  names " + Json.write(name)));
     return Exit.DONE;

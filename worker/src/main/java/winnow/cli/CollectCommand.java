@@ -1,6 +1,5 @@
 package winnow.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -43,13 +42,21 @@ final class CollectCommand extends Starting {
     Config config = config();
     LocalDate date = date(config);
     if (file == null) {
-      List<JsonNode> entries = ids.stream().map(id -> UserId.typed(id).json()).toList();
-      return run(
-          config, job(date, action -> entries.forEach(entry -> action.accept(new Line(1, entry)))));
+      List<Line> lines = ids.stream().map(id -> new Line(1, UserId.typed(id).json())).toList();
+      return run(config, job(date, lines::forEach));
     }
     // What is sent is what was checked, even from a pipe or from a file that is being edited.
     Path copy = Files.createTempFile("winnow-list", null);
-    try {
+    try (OnSignal unused = OnSignal.run(copy.toFile()::delete)) {
+      ListFile list = checked(config, file, copy);
+      return run(config, job(date, list::forEach));
+    } finally {
+      Files.delete(copy);
+    }
+  }
+
+  private ListFile checked(Config config, Path file, Path copy) {
+    try (OnSignal unused = OnSignal.run(() -> terminal().note("Stopped. Nothing was sent."))) {
       try (InputStream input = Files.newInputStream(file);
           OutputStream output = Files.newOutputStream(copy)) {
         input.transferTo(output);
@@ -69,23 +76,24 @@ final class CollectCommand extends Starting {
                     + String.join(", ", ignored)
                     + ".");
       }
-      return run(config, job(date, list::forEach));
+      return list;
     } catch (BadFileException e) {
       throw new BadInputException("Nothing was sent. " + file + ": " + e.getMessage() + ".");
-    } finally {
-      Files.delete(copy);
     }
   }
 
-  private static Job job(LocalDate date, Consumer<Consumer<Line>> lines) {
+  private Job job(LocalDate date, Consumer<Consumer<Line>> lines) {
     return new Job(
         date,
         false,
         () -> element -> lines.accept(line -> element.accept(line.entry())),
         (starter, started) -> {
           Parts parts = new Parts(starter, date, started);
-          lines.accept(parts::add);
-          parts.start();
+          try (OnSignal unused =
+              OnSignal.run(() -> terminal().note("Stopped. " + parts.unsent()))) {
+            lines.accept(parts::add);
+            parts.start();
+          }
         });
   }
 }

@@ -65,13 +65,18 @@ record Launch(Terminal terminal, Config config, Job job) {
           Act act = new Act(Actor.login(), "the embedded run ended");
           started.forEach(run -> new Cancellations(ledger).cancel(run.workflowId(), act));
         };
-    Thread onSignal = new Thread(stop, "stop");
-    Runtime.getRuntime().addShutdownHook(onSignal);
     Watch.Ending ending;
-    try {
+    try (OnSignal unused =
+        OnSignal.run(
+            () -> {
+              stop.run();
+              terminal.note(
+                  "Stopped. What was unsent is cancelled. Run it again with --date "
+                      + job.date()
+                      + ".");
+            })) {
       ending = watch.follow(start(server.client(), started, false));
     } finally {
-      Runtime.getRuntime().removeShutdownHook(onSignal);
       stop.run();
     }
     if (ending == Watch.Ending.WAITING) {

@@ -24,6 +24,7 @@ final class Parts {
   private final List<Line> lines = new ArrayList<>();
   private long bytes;
   private int parts;
+  private volatile long firstUnsent = 1;
 
   Parts(Starter starter, LocalDate date, Consumer<CollectionHandle> started) {
     this.starter = starter;
@@ -36,15 +37,16 @@ final class Parts {
     long size = Utf8.size(Json.write(line.entry())) + 1;
     if (bytes + size > MOST_BYTES && !lines.isEmpty()) {
       start();
+      firstUnsent = line.number();
     }
     lines.add(line);
     bytes += size;
   }
 
-  /** What to tell a person if the command ends now. */
+  /** What to tell a person if the command ends now. A signal's thread asks too. */
   String unsent() {
     return "Line "
-        + lines.get(0).number()
+        + firstUnsent
         + " and all after it may not have been sent. Run the same command again with --date "
         + date
         + ": nobody is charged twice.";

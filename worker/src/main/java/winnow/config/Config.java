@@ -50,6 +50,7 @@ public final class Config {
             "notify");
     this.clock = clock;
     provider = new ProviderConfig(root.section("provider"));
+    var unused = root.section("provider").raw("url");
     source =
         new EndpointConfig(
             root.section("source").only("url", "headers", "oauth2", "tls", "entries", "next"));
@@ -79,7 +80,6 @@ public final class Config {
             root.section("ids").only("pattern").optional("pattern", Pattern::compile).orElse(null),
             provider.hasOwnRequest());
     taskQueue = root.optional("task_queue", Config::queueName).orElse("collections");
-    var unused = root.section("provider").raw("url");
   }
 
   public static Config load(Path file, Map<String, String> environment, Clock clock) {
@@ -159,7 +159,12 @@ public final class Config {
                 throw new IllegalArgumentException(
                     "it must be a host and a port, such as 127.0.0.1:9464");
               }
-              return new InetSocketAddress(match.group(1), Integer.parseInt(match.group(2)));
+              InetSocketAddress address =
+                  new InetSocketAddress(match.group(1), Integer.parseInt(match.group(2)));
+              if (address.isUnresolved()) {
+                throw new IllegalArgumentException("its host is not known");
+              }
+              return address;
             });
   }
 

@@ -25,7 +25,10 @@ record EndpointConfig(Section section) {
 
   EndpointConfig {
     section.section("oauth2").only("token_url", "client_id", "client_secret", "scope");
-    section.section("tls").only("keystore", "password", "ca");
+    Section tls = section.section("tls").only("keystore", "password", "ca");
+    if (tls.has("password") && !tls.has("keystore")) {
+      throw tls.bad("keystore", "is required with " + tls.name("password"));
+    }
   }
 
   /** Reads the secrets, and tells {@code secrets} of them. */

@@ -16,6 +16,10 @@ import winnow.ledger.Policy;
 record NotifyConfig(Section section) {
   NotifyConfig {
     section.only("url", "secret", "events");
+    if (section.has("events") && section.list("events", NotifyConfig::type).isEmpty()) {
+      throw section.bad(
+          "events", "is empty, so this target would get nothing. Leave it out for all events");
+    }
   }
 
   /** From the URL as written, so that a command can write events without the target's secrets. */

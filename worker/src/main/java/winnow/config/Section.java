@@ -204,6 +204,10 @@ final class Section {
     if (!(value instanceof String text)) {
       throw bad(key, "must be one value. If it starts with { or [, put it in quotes");
     }
+    // A shell's ${NAME:-default} would otherwise be sent as it stands.
+    if (VARIABLE.matcher(text).replaceAll("").contains("${")) {
+      throw bad(key, "has a ${ that is not ${NAME}, with only letters, digits and _ in the name");
+    }
     return text;
   }
 

@@ -47,7 +47,7 @@ final class Cells {
       throw BadFileException.at(
           line,
           cell,
-          "a spreadsheet has rounded this "
+          "a spreadsheet may have rounded this "
               + column
               + ". Format the column as text, and enter it again");
     }
@@ -63,6 +63,9 @@ final class Cells {
 
   /** As digits with a decimal point, and every digit kept. */
   private static String amount(long line, String cell) {
+    if (cell.isEmpty()) {
+      throw new BadFileException("line " + line + " has no amount. Give it one, or remove the row");
+    }
     if (AMBIGUOUS.matcher(cell).matches()) {
       throw BadFileException.at(
           line,

@@ -26,7 +26,7 @@ import winnow.workflows.Json;
 
 /** A list in a file: JSON, one ID a line, or a table as a spreadsheet saves it. */
 public final class ListFile {
-  /** A header below this line is not looked for. */
+  /** A header is not looked for beyond this. */
   private static final int HEAD_CHARS = 1 << 20;
 
   private static final Pattern JSON_START =
@@ -98,11 +98,9 @@ public final class ListFile {
   }
 
   private static RuntimeException unreadable(IOException e) {
-    return e instanceof CharacterCodingException ? notUtf8() : new UncheckedIOException(e);
-  }
-
-  private static BadFileException notUtf8() {
-    return new BadFileException("its encoding is not UTF-8. Save it as \"CSV UTF-8\"");
+    return e instanceof CharacterCodingException
+        ? new BadFileException("its encoding is not UTF-8. Save it as \"CSV UTF-8\"")
+        : new UncheckedIOException(e);
   }
 
   private void refuseBinary() throws IOException {
@@ -114,7 +112,8 @@ public final class ListFile {
             "it is a workbook or an archive. Save the sheet as \"CSV UTF-8\"");
       }
       if (start.indexOf(new byte[] {0}) >= 0) {
-        throw notUtf8();
+        throw new BadFileException(
+            "it holds NUL bytes, so its encoding is UTF-16 or it is not text. Save it as \"CSV UTF-8\"");
       }
     }
   }

@@ -106,8 +106,7 @@ record Table(char separator, int headerLine, List<String> columns, boolean withF
     for (int at = 0; at < Math.max(cells.size(), columns.size()); at++) {
       String cell = at < cells.size() ? cells.get(at) : "";
       String name = at < columns.size() ? columns.get(at) : "";
-      // An unclosed quote swallows the rows after it, and an unquoted 19,90 shifts the cells after
-      // it.
+      // An unclosed quote swallows the rows after it.
       if (cell.lines()
           .skip(1)
           .anyMatch(
@@ -115,6 +114,7 @@ record Table(char separator, int headerLine, List<String> columns, boolean withF
         throw BadFileException.at(
             line, cell, "this cell runs on into the next rows. Close its quote");
       }
+      // An unquoted 19,90 shifts the cells after it.
       if (name.isEmpty() && !cell.isEmpty() && (at >= columns.size() || withFields)) {
         throw BadFileException.at(
             line,

@@ -1,0 +1,230 @@
+package winnow.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.DayOfWeek;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import winnow.calendar.BusinessCalendar;
+import winnow.http.Secrets;
+import winnow.ledger.Policy;
+import winnow.testing.Site;
+import winnow.workflows.Json;
+
+class ConfigTest {
+  private static final String SECRET = "s3cr3t-value";
+
+  @AutoClose Site site;
+
+  @BeforeEach
+  void setUp(@TempDir Path folder) {
+    site = new Site(folder);
+  }
+
+  private String refusal() {
+    Site.Ran check = site.winnow("check");
+    assertThat(check.code()).as(check.out() + check.err()).isEqualTo(2);
+    assertThat(check.err())
+        .contains(site.folder.resolve("winnow.yaml").toString())
+        .hasLineCount(1)
+        .doesNotContain(SECRET, "Exception");
+    return check.err();
+  }
+
+  @Test
+  void aUrlAndAZoneAreEnough() {
+    site.write(
+        "winnow.yaml", "provider: {url: 'http://127.0.0.1:1/'}\ncalendar: {zone: asia/singapore}");
+    Config config = site.config();
+
+    assertThat(config.policy())
+        .isEqualTo(
+            new Policy(
+                new BusinessCalendar(
+                    ZoneId.of("Asia/Singapore"),
+                    Set.of(DayOfWeek.SATURDAY, DayOfWeek.SUNDAY),
+                    Set.of(),
+                    BusinessCalendar.Hours.ALL_DAY),
+                500,
+                Duration.ofSeconds(30),
+                Duration.ofHours(1),
+                5,
+                null,
+                List.of(),
+                null));
+    assertThat(config.taskQueue()).isEqualTo("collections");
+    assertThat(config.provider().concurrency()).isEqualTo(4);
+    assertThat(config.ledgerUrl()).isEqualTo("jdbc:sqlite:" + site.folder.resolve("winnow.db"));
+    assertThat(config.source()).isEmpty();
+    assertThat(config.listen()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "",
+        "provider.",
+        "provider.reply.",
+        "provider.idempotency.",
+        "provider.oauth2.",
+        "provider.tls.",
+        "source.",
+        "source.oauth2.",
+        "source.tls.",
+        "ids.",
+        "calendar.",
+        "schedule.",
+        "ledger.",
+        "monitoring."
+      })
+  void anUnknownKeyIsNamedAtEveryLevel(String section) {
+    site.set(section + "tokn", SECRET);
+
+    assertThat(refusal()).contains(": " + section + "tokn is not a known key. Known there: ");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      task_queue            | "a b"                  | cannot be "a b"
+      provider              | "x"                    | must hold keys and values
+      provider.url          |                        | is required
+      provider.url          | "ftp://s3cr3t-value"   | must be an http or https URL
+      provider.url          | "http://a:s3cr3t-value@127.0.0.1/" | no user or password
+      provider.url          | "${UNSET}"             | variable UNSET, which is not set
+      provider.url          | "${A:-s3cr3t-value}"   | is not ${NAME}
+      provider.batch_size   | 10001                  | from 1 to 10,000
+      provider.batch_size   | [1]                    | must be one value
+      provider.concurrency  | 0                      | cannot be "0"
+      provider.pause_after  | -1                     | cannot be "-1"
+      provider.timeout      | 30                     | such as 500ms
+      provider.timeout      | "2h"                   | limit of 1h
+      provider.give_up_after | "0s"                  | above zero
+      provider.headers      | {"Key": "s3cr3t-value\\nx"} | .Key must be
+      provider.idempotency  | {"header": "Key"}      | .window is required
+      provider.idempotency  | {"window": "1h"}       | would charge twice
+      provider.oauth2       | {"client_secret": "s3cr3t-value"} | .token_url is required
+      provider.tls          | {"ca": "none.pem"}     | none.pem does not exist
+      provider.tls          | {"ca": "winnow.yaml"}  | PEM certificates
+      provider.tls          | {"keystore": "winnow.yaml", "password": "s3cr3t-value"} | PKCS #12
+      provider.tls          | {"password": "s3cr3t-value"} | .keystore is required
+      provider.request      | "{a: "                 | it is not jq
+      provider.reply        | {"rejected": ".a"}     | .others is required
+      provider.reply.others | "maybe"                | not_charged or charged
+      source.entries        | ".["                   | it is not jq
+      ids.pattern           | "(a"                   | cannot be "(a"
+      calendar.zone         |                        | is required
+      calendar.zone         | "+08:00"               | a time zone's name
+      calendar.weekend      | "sunday"               | must be a list
+      calendar.weekend      | ["sabbath"]            | cannot be "sabbath"
+      calendar.weekend      | ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"] | no business day
+      calendar.holidays     | ["01/02/2027"]         | cannot be "01/02/2027"
+      calendar.holidays     | ["2027-02-30"]         | is not a date
+      calendar.ics          | ["none.ics"]           | none.ics does not exist
+      calendar.ics          | ["winnow.yaml"]        | BEGIN:VCALENDAR
+      calendar.hours        | "22:00-06:00"          | within one day
+      schedule.cron         | "daily"                | five fields
+      ledger.url            | "jdbc:sqlite::memory:" | must be jdbc:sqlite:FILE
+      ledger.url            | "postgres://a:s3cr3t-value@127.0.0.1/" | jdbc:postgresql://HOST
+      monitoring.listen     | 9464                   | a host and a port
+      monitoring.listen     | "127.0.0.1:99999"      | out of range
+      notify                | {"url": "x"}           | must be a list
+      notify                | [{"uri": "x"}]         | [0].uri is not a known key
+      notify                | [{"url": "http://127.0.0.1:1/"}] | [0].secret is required
+      notify                | [{"url": "http://127.0.0.1:1/", "secret": "s3cr3t-value"}] | whsec_
+      notify                | [{"url": "x", "events": ["done"]}] | one of batch.finished
+      notify                | [{"url": "x", "events": []}] | would get nothing
+      notify                | [{"url": "x"}, {"url": "x"}] | one url twice
+      """)
+  void aBadValueIsRefusedInOneLineThatNamesItsKey(String key, String value, String why) {
+    site.set(key, value == null ? null : Json.read(value));
+
+    assertThat(refusal()).contains(": " + key, why);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "a: 1~b: s3cr3t-value: x | line 2: this is not YAML",
+        "ledger: {}~ledger: {} | duplicate key ledger",
+        "- a | must hold keys and values",
+        "# nothing | provider.url is required"
+      })
+  void aFileThatIsNoConfigurationIsRefusedWithoutQuotingIt(String text, String why) {
+    site.write("winnow.yaml", text.replace('~', '\n'));
+
+    assertThat(refusal()).contains(why);
+  }
+
+  @Test
+  void aVariableIsPutInAsItStandsAndNeverReadAsYaml() {
+    site.environment.putAll(Map.of("TOKEN", "a$1: #${X}\\", "SIZE", "7"));
+    site.set("provider.headers.Authorization", "Bearer ${TOKEN}")
+        .set("provider.batch_size", "${SIZE}");
+
+    assertThat(site.config().provider().endpoint(new Secrets()).headers().get("Authorization"))
+        .isEqualTo("Bearer a$1: #${X}\\");
+    assertThat(site.config().policy().batchSize()).isEqualTo(7);
+  }
+
+  @Test
+  void aCommandNeedsOnlyTheSecretsThatItUses() {
+    site.set("provider.headers.Authorization", "${PROVIDER_TOKEN}")
+        .set("source.headers.Key", "${SOURCE_KEY}")
+        .set("notify", List.of(Map.of("url", "${HOOK}", "secret", "${HOOK_SECRET}")));
+
+    assertThat(Stream.of("status", "collect 1 --dry-run", "hold 1", "pause", "resume"))
+        .allSatisfy(command -> assertThat(site.winnow(command.split(" ", -1)).code()).isZero());
+    assertThat(site.winnow("daily", "--dry-run").err())
+        .contains("source.headers.Key needs the environment variable SOURCE_KEY");
+    assertThat(site.winnow("collect", "1", "--embedded").err()).contains("PROVIDER_TOKEN");
+    assertThat(site.bank.calls).isEmpty();
+  }
+
+  @Test
+  void pathsAreRelativeToTheFile() {
+    site.write(
+        "bank.ics",
+        "BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART;VALUE=DATE:20270809\nEND:VEVENT\nEND:VCALENDAR");
+    site.set("calendar.ics", List.of("bank.ics")).set("ledger.url", "jdbc:sqlite:data/../money.db");
+
+    assertThat(site.config().calendar().holidays()).containsExactly(LocalDate.parse("2027-08-09"));
+    assertThat(site.config().ledgerUrl())
+        .isEqualTo("jdbc:sqlite:" + site.folder.resolve("money.db"));
+  }
+
+  @Test
+  void theDeployedConfigurationLoadsAndItsCallsFitTheStopGracePeriod() throws IOException {
+    Config config =
+        Config.load(
+            Path.of("../deploy/config/winnow.yaml"), Map.of("CALENDAR_ZONE", "UTC"), site.clock);
+    Matcher grace =
+        Pattern.compile("stop_grace_period: (\\w+)")
+            .matcher(Files.readString(Path.of("../deploy/compose.yaml")));
+
+    assertThat(grace.find()).isTrue();
+    assertThat(Section.duration(grace.group(1)))
+        .isGreaterThan(config.policy().timeout().plusSeconds(20));
+  }
+}
