@@ -26,9 +26,15 @@ public record Days(Ledger ledger) {
    * @param onTime that was so by the end of its hours
    * @param overdue its hours are over, and an entry is open
    * @param remarks about daily lists that are empty, or far from their recent size
+   * @param purged how many of its entries are only counted, since a purge removed them
    */
   public record Day(
-      Totals totals, boolean complete, boolean onTime, boolean overdue, List<String> remarks) {
+      Totals totals,
+      boolean complete,
+      boolean onTime,
+      boolean overdue,
+      List<String> remarks,
+      long purged) {
     public LocalDate date() {
       return totals.collectionDate();
     }
@@ -90,7 +96,14 @@ public record Days(Ledger ledger) {
                     closing)
                 == 0;
     return new Day(
-        totals, complete, onTime, open && !tx.now().isBefore(closing), remarks(tx, date));
+        totals,
+        complete,
+        onTime,
+        open && !tx.now().isBefore(closing),
+        remarks(tx, date),
+        tx.count(
+            "SELECT SUM(b.total) FROM list l JOIN batch b ON b.list_id = l.id WHERE l.collection_date = ? AND l.purged_at IS NOT NULL",
+            date));
   }
 
   /** After a weekend several lists share a date, and each that was scheduled must be there. */

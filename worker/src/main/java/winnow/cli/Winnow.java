@@ -25,12 +25,25 @@ import winnow.workflows.Dates;
       "%nExit codes: 0 done, 1 failed, 2 bad usage or input, 3 something needs attention."
     },
     subcommands = {
-      DemoCommand.class, SandboxCommand.class, CheckCommand.class, WorkerCommand.class,
-          AdoptLedgerCommand.class,
-      CollectCommand.class, DailyCommand.class, StatusCommand.class, AttemptCommand.class,
-          ResolveCommand.class,
-      CancelCommand.class, PauseCommand.class, ResumeCommand.class, HoldCommand.class,
-          ReleaseCommand.class
+      DemoCommand.class,
+      SandboxCommand.class,
+      CheckCommand.class,
+      WorkerCommand.class,
+      AdoptLedgerCommand.class,
+      CollectCommand.class,
+      DailyCommand.class,
+      StatusCommand.class,
+      AttemptCommand.class,
+      ResolveCommand.class,
+      CancelCommand.class,
+      PauseCommand.class,
+      ResumeCommand.class,
+      HoldCommand.class,
+      ReleaseCommand.class,
+      ReportCommand.class,
+      UserCommand.class,
+      ExportCommand.class,
+      PurgeCommand.class
     })
 public final class Winnow {
   final Terminal terminal;

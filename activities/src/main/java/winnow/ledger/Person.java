@@ -1,0 +1,132 @@
+package winnow.ledger;
+
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import winnow.workflows.Outcome;
+import winnow.workflows.UserId;
+
+/**
+ * All that the ledger holds on one user, and nothing on any other. So it has no request or reply,
+ * and no note on a whole batch.
+ *
+ * @param acts each hold and release
+ * @param purgedBefore lists before this date may be gone
+ */
+public record Person(
+    List<Item> entries,
+    List<Debt> references,
+    @Nullable Hold hold,
+    List<HoldAct> acts,
+    @Nullable LocalDate purgedBefore) {
+  /** The index starts with the date, so a user takes one look-up for each day. */
+  private static final String ON_ANY_DAY =
+      " WHERE collection_date || user_key IN (SELECT collection_date || ? FROM day)";
+
+  /**
+   * An entry, and each attempt that held it.
+   *
+   * @param reason the entry's, without the ID of any other user in its batch
+   */
+  public record Item(Reported reported, @Nullable String reason, List<RecordedAttempt> attempts) {}
+
+  /** A reference that was sent, and the workflow that collected it if one did. */
+  public record Debt(String reference, @Nullable String collectedBy) {}
+
+  public record Hold(String by, Instant at) {}
+
+  public record HoldAct(String action, String by, Instant at, @Nullable String note) {}
+
+  public static Person find(Ledger ledger, UserId user) {
+    String key = user.key();
+    return ledger.snapshot(
+        tx -> {
+          List<Item> entries =
+              tx.list(
+                  "SELECT * FROM entry_now"
+                      + ON_ANY_DAY
+                      + " ORDER BY collection_date, list_id, position",
+                  row -> item(tx, row),
+                  key);
+          return new Person(
+              entries,
+              entries.stream()
+                  .map(item -> item.reported().entry().reference())
+                  .filter(Objects::nonNull)
+                  .distinct()
+                  .flatMap(
+                      reference ->
+                          tx
+                              .find(
+                                  "SELECT * FROM debt WHERE reference = ? AND user_key = ?",
+                                  row ->
+                                      new Debt(
+                                          row.text("reference"), row.textOrNull("collected_by")),
+                                  reference,
+                                  key)
+                              .stream())
+                  .toList(),
+              tx.find(
+                      "SELECT * FROM hold WHERE user_key = ?",
+                      row -> new Hold(row.text("held_by"), row.time("held_at")),
+                      key)
+                  .orElse(null),
+              tx.list(
+                  "SELECT * FROM act WHERE user_key = ? ORDER BY id",
+                  row -> holdAct(tx, RecordedAct.of(row)),
+                  key),
+              tx.find(
+                      "SELECT purged_before FROM control WHERE purged_before IS NOT NULL",
+                      row -> row.date("purged_before"))
+                  .orElse(null));
+        });
+  }
+
+  public boolean isUnknown() {
+    return entries.isEmpty() && hold == null && acts.isEmpty();
+  }
+
+  private static Item item(Tx tx, Row row) throws SQLException {
+    Reported reported = Reported.of(row);
+    long list = row.number("list_id");
+    String reason = reported.reason();
+    if (reason != null
+        && reported.outcome() == Outcome.REJECTED) { // The others are Winnow's words.
+      reason =
+          Mentions.blank(
+              reason,
+              word ->
+                  !word.equals(reported.entry().userKey())
+                      && tx.count(
+                              "SELECT COUNT(*) FROM entry WHERE list_id = ? AND batch = ? AND user_key = ?",
+                              list,
+                              reported.batch(),
+                              word)
+                          > 0);
+    }
+    int lastRound =
+        (int)
+            tx.count(
+                "SELECT round FROM attempt WHERE id = ? UNION ALL SELECT 0 ORDER BY 1 DESC",
+                Objects.toString(reported.attempt(), ""));
+    return new Item(reported, reason, RecordedAttempt.of(tx, list, reported.batch(), lastRound));
+  }
+
+  private static HoldAct holdAct(Tx tx, RecordedAct act) {
+    String note = act.note();
+    return new HoldAct(
+        act.action(),
+        act.by(),
+        act.at(),
+        note == null
+            ? null
+            : Mentions.blank(
+                note,
+                word ->
+                    !word.equals(act.userKey())
+                        && tx.count("SELECT COUNT(*) FROM entry" + ON_ANY_DAY, word) > 0));
+  }
+}

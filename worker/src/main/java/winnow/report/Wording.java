@@ -1,0 +1,60 @@
+package winnow.report;
+
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
+import winnow.ledger.Days;
+import winnow.ledger.RecordedAct;
+import winnow.ledger.RecordedAttempt;
+import winnow.workflows.Text;
+
+/** What the formats for people say alike. */
+public final class Wording {
+  /** As in "2027-01-04", or "2027-01-04 to 2027-01-08". */
+  public static String dates(LocalDate from, LocalDate to) {
+    return from.equals(to) ? from.toString() : from + " to " + to;
+  }
+
+  /** A day's standing and totals, and under them its remarks. */
+  public static List<String> day(Days.Day day) {
+    return Stream.concat(
+            Stream.of(day.date() + ": " + day.standing() + ". " + day.totals().summary()),
+            remarks(day).stream().map(remark -> "  " + remark))
+        .toList();
+  }
+
+  static List<String> remarks(Days.Day day) {
+    List<String> remarks = new ArrayList<>(day.remarks());
+    if (day.purged() > 0) {
+      remarks.add(
+          "Purged: "
+              + Text.entries(day.purged())
+              + ", still in the counts but in no list of entries, amounts or reasons.");
+    }
+    return remarks;
+  }
+
+  static String number(long count) {
+    return String.format(Locale.ROOT, "%,d", count);
+  }
+
+  /** What an act was done to. */
+  static String subject(RecordedAct act) {
+    return act.userKey() != null
+        ? "user " + act.userKey()
+        : Objects.toString(act.workflowId(), "")
+            + (act.attempt() == null ? "" : " attempt " + act.attempt());
+  }
+
+  static String result(RecordedAttempt attempt) {
+    return Objects.toString(attempt.why(), "No reply yet.")
+        + (attempt.decision() == null
+            ? ""
+            : " Decided: " + attempt.decision() + ", by " + attempt.decidedBy() + ".");
+  }
+
+  private Wording() {}
+}

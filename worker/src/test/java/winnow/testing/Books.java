@@ -1,0 +1,157 @@
+package winnow.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import winnow.config.Config;
+import winnow.entry.Entry;
+import winnow.entry.Feed;
+import winnow.ledger.Claims;
+import winnow.ledger.Decisions;
+import winnow.ledger.Ledger;
+import winnow.ledger.Lists;
+import winnow.ledger.Settlements;
+import winnow.provider.Answer;
+import winnow.provider.Attempt;
+import winnow.provider.Reply;
+import winnow.provider.Verdict;
+import winnow.workflows.BatchRef;
+import winnow.workflows.Decision;
+import winnow.workflows.Json;
+import winnow.workflows.Origin;
+import winnow.workflows.Resolution;
+
+/**
+ * Fills a site's ledger through real claims and settlements, on a test clock and with no Temporal.
+ */
+public final class Books implements AutoCloseable {
+  /** It starts on a Monday morning. */
+  public final TestClock clock = new TestClock("2027-01-04T09:00:00Z");
+
+  public final Site site;
+
+  /** Whom the provider rejects, and why. */
+  public final Map<String, String> rejects = new HashMap<>();
+
+  /** Everybody who was put in a call. */
+  public final List<String> sent = new ArrayList<>();
+
+  private Ledger ledger;
+  private Config config;
+
+  public Books(Path folder) {
+    site = new Site(folder).set("calendar.zone", "UTC").set("provider.request", "{items: .}");
+    site.clock = clock;
+  }
+
+  /** Opened at first use, so settings come before it. */
+  public Ledger ledger() {
+    if (ledger == null) {
+      config = site.config();
+      ledger = config.openLedger();
+    }
+    return ledger;
+  }
+
+  /** Stores a list that is due on this date, and sends nothing. */
+  public BatchRef store(String due, boolean daily, Feed feed) {
+    String run = UUID.randomUUID().toString();
+    return new Lists(ledger(), config.entryRules())
+        .store(
+            new Origin(run, "run-" + run, LocalDate.parse(due), clock.instant(), clock.instant()),
+            daily,
+            date -> feed)
+        .batch();
+  }
+
+  /** Apostrophes stand for quotes. */
+  public BatchRef store(String due, boolean daily, String entries) {
+    return store(due, daily, Json.read(entries.replace('\'', '"'))::forEach);
+  }
+
+  /** Today's daily list, sent to its end. */
+  public void daily(String entries) {
+    send(store(today(), true, entries));
+  }
+
+  public String today() {
+    return ledger().policy().calendar().dateOf(clock.instant()).toString();
+  }
+
+  public void send(BatchRef list) {
+    for (int number = list.first(); number <= list.last(); number++) {
+      BatchRef batch = list.batch(number).afterRound(Integer.MAX_VALUE);
+      while (claim(batch) instanceof Claims.Turn.Send send) {
+        List<Entry> call = send.attempt().entries();
+        Map<Integer, String> named = new HashMap<>();
+        for (int index = 0; index < call.size(); index++) {
+          if (rejects.containsKey(call.get(index).userKey())) {
+            named.put(index, rejects.get(call.get(index).userKey()));
+          }
+        }
+        answer(
+            batch,
+            send.attempt(),
+            named.isEmpty() ? new Verdict.Accepted() : new Verdict.Named(named, false));
+      }
+    }
+  }
+
+  /** Sends a list of one batch, and gets no clear reply. */
+  public Attempt doubt(BatchRef batch) {
+    Attempt attempt = ((Claims.Turn.Send) claim(batch)).attempt();
+    answer(batch, attempt, new Verdict.Unclear("The call timed out."));
+    return attempt;
+  }
+
+  public void decide(BatchRef batch, Attempt attempt, Decision decision, String note) {
+    assertThat(
+            new Decisions(ledger(), config.provider().protocol())
+                .decide(batch, new Resolution(decision, attempt.id(), "ops", note, List.of()))
+                .taken())
+        .isTrue();
+  }
+
+  private Claims.Turn claim(BatchRef batch) {
+    Claims.Turn turn = new Claims(ledger(), config.provider().protocol()).claim(batch, null, null);
+    if (turn instanceof Claims.Turn.Send send) {
+      send.attempt().entries().forEach(entry -> sent.add(entry.userKey()));
+    }
+    return turn;
+  }
+
+  /** The reply echoes the request, so it names every user of the call. */
+  private void answer(BatchRef batch, Attempt attempt, Verdict verdict) {
+    new Settlements(ledger())
+        .settle(
+            batch,
+            attempt,
+            new Answer(verdict, new Reply(200, attempt.request()), clock.instant()));
+  }
+
+  /** The output of a command that must succeed. */
+  public String out(String... words) {
+    Site.Ran ran = site.winnow(words);
+    assertThat(ran.code()).as(ran.err()).isZero();
+    return ran.out();
+  }
+
+  public JsonNode report(String date) {
+    return Json.read(out("report", "--date", date, "--format", "json"));
+  }
+
+  @Override
+  public void close() {
+    if (ledger != null) {
+      ledger.close();
+    }
+    site.close();
+  }
+}
