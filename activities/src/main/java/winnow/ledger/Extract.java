@@ -1,12 +1,17 @@
 package winnow.ledger;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import winnow.calendar.BusinessCalendar;
 import winnow.workflows.Totals;
 
@@ -82,6 +87,30 @@ public final class Extract {
   /** Those that have a list, oldest first. */
   public List<Days.Day> days() {
     return days;
+  }
+
+  /** The business days that have no list, between the ledger's first list and today. */
+  public List<LocalDate> missing() {
+    Set<LocalDate> listed = days.stream().map(Days.Day::date).collect(toSet());
+    LocalDate last = Collections.min(List.of(to, calendar().dateOf(tx.now())));
+    return tx
+        .find(
+            "SELECT collection_date FROM day ORDER BY 1 LIMIT 1",
+            row -> row.date("collection_date"))
+        .stream()
+        .flatMap(
+            first ->
+                Stream.iterate(
+                    Collections.max(List.of(first, from)),
+                    date -> !date.isAfter(last),
+                    date -> date.plusDays(1)))
+        .filter(date -> !listed.contains(date) && calendar().closure(date).isEmpty())
+        .toList();
+  }
+
+  /** How many entries of the totals {@link #forEachEntry} no longer has. */
+  public long purged() {
+    return days.stream().mapToLong(Days.Day::purged).sum();
   }
 
   /** Over all the days, under the first date of the range. */

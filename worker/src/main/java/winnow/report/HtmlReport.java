@@ -50,8 +50,8 @@ public final class HtmlReport {
                 extract.calendar().show(extract.takenAt()),
                 Stream.of(
                     totals(extract.totals()),
-                    days(extract.days()),
-                    amounts(tally),
+                    days(extract),
+                    amounts(tally, extract.purged()),
                     reasons(tally),
                     decisions(extract),
                     batches(extract),
@@ -80,7 +80,8 @@ public final class HtmlReport {
                         Wording.number(totals.count(outcome)))));
   }
 
-  private static Html days(List<Days.Day> all) {
+  private static Html days(Extract extract) {
+    List<Days.Day> all = extract.days();
     List<Days.Day> days = all.subList(Math.max(0, all.size() - MOST_DAYS), all.size());
     long largest = days.stream().mapToLong(day -> day.totals().total()).max().orElse(0);
     return section(
@@ -104,10 +105,12 @@ public final class HtmlReport {
                         Wording.number(day.totals().total()))),
         all.isEmpty()
             ? Stream.of("There is no list.")
-            : cut(days.size(), all.size(), "A report with --format json has them all."));
+            : Stream.concat(
+                Wording.missing(extract),
+                cut(days.size(), all.size(), "A report with --format json has the earlier ones.")));
   }
 
-  private static Html amounts(Tally tally) {
+  private static Html amounts(Tally tally, long purged) {
     return section(
         "Amounts",
         "<th>Currency<th>Outcome<th class=\"n\">Entries<th class=\"n\">Amount",
@@ -120,7 +123,7 @@ public final class HtmlReport {
                         badge(sum.outcome()),
                         Wording.number(sum.entries()),
                         sum.shownAmount())),
-        tally.gapsInSums().stream());
+        tally.gapsInSums(purged).stream());
   }
 
   private static Html reasons(Tally tally) {

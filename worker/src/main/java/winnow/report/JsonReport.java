@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import winnow.ledger.Days;
@@ -33,13 +34,16 @@ public final class JsonReport {
   public static void write(Extract extract, Writer out) throws IOException {
     boolean oneDate = extract.from().equals(extract.to());
     List<Days.Day> days = extract.days();
+    List<LocalDate> missing = extract.missing();
+    boolean allThere = !days.isEmpty() && missing.isEmpty();
     ObjectNode head =
         counts(extract.totals())
             .put("from", extract.from().toString())
             .put("to", extract.to().toString())
-            .put("complete", !days.isEmpty() && days.stream().allMatch(Days.Day::complete))
-            .put("on_time", !days.isEmpty() && days.stream().allMatch(Days.Day::onTime))
-            .put("purged", days.stream().mapToLong(Days.Day::purged).sum());
+            .put("complete", allThere && days.stream().allMatch(Days.Day::complete))
+            .put("on_time", allThere && days.stream().allMatch(Days.Day::onTime))
+            .put("purged", extract.purged())
+            .putPOJO("days_without_list", missing);
     if (!oneDate) {
       head.putNull("collection_date");
     }

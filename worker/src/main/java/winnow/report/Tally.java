@@ -96,14 +96,18 @@ final class Tally implements Consumer<Reported> {
   }
 
   /** What the sums leave out. Nothing, where no entry has an amount. */
-  List<String> gapsInSums() {
+  List<String> gapsInSums(long purged) {
     List<String> gaps = new ArrayList<>();
     if (unreadable > 0) {
       gaps.add(
           "Not in the sums: " + Text.entries(unreadable) + " whose amount cannot be added up.");
     }
-    if (withoutAmount > 0 && (unreadable > 0 || !sums.isEmpty())) {
+    boolean anyAmount = unreadable > 0 || !sums.isEmpty();
+    if (anyAmount && withoutAmount > 0) {
       gaps.add("Not in the sums: " + Text.entries(withoutAmount) + " with no amount.");
+    }
+    if (anyAmount && purged > 0) {
+      gaps.add("Not in the sums: " + Text.entries(purged) + " purged.");
     }
     return gaps;
   }

@@ -17,6 +17,8 @@ public final class TextReport {
     String dates = Wording.dates(extract.from(), extract.to());
     if (extract.days().isEmpty()) {
       say.accept(dates + ": no list.");
+    } else {
+      Wording.missing(extract).forEach(say);
     }
     extract.days().forEach(day -> Wording.day(day).forEach(say));
     if (extract.days().size() > 1) {
@@ -37,7 +39,7 @@ public final class TextReport {
                             sum.outcome().word(),
                             sum.shownAmount(),
                             Text.entries(sum.entries()))),
-            tally.gapsInSums().stream()));
+            tally.gapsInSums(extract.purged()).stream()));
     section(
         say,
         "Rejections by reason",

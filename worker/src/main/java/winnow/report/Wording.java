@@ -1,5 +1,7 @@
 package winnow.report;
 
+import static java.util.stream.Collectors.joining;
+
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -7,12 +9,15 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 import winnow.ledger.Days;
+import winnow.ledger.Extract;
 import winnow.ledger.RecordedAct;
 import winnow.ledger.RecordedAttempt;
 import winnow.workflows.Text;
 
 /** What the formats for people say alike. */
 public final class Wording {
+  private static final int MOST_DATES = 10;
+
   /** As in "2027-01-04", or "2027-01-04 to 2027-01-08". */
   public static String dates(LocalDate from, LocalDate to) {
     return from.equals(to) ? from.toString() : from + " to " + to;
@@ -35,6 +40,19 @@ public final class Wording {
               + ", still in the counts but in no list of entries, amounts or reasons.");
     }
     return remarks;
+  }
+
+  /** A line on business days that have no list, if there are any. */
+  static Stream<String> missing(Extract extract) {
+    List<LocalDate> missing = extract.missing();
+    return missing.isEmpty()
+        ? Stream.empty()
+        : Stream.of(
+            "Business days with no list: "
+                + missing.stream().limit(MOST_DATES).map(LocalDate::toString).collect(joining(", "))
+                + (missing.size() > MOST_DATES
+                    ? " and " + number(missing.size() - MOST_DATES) + " more."
+                    : "."));
   }
 
   static String number(long count) {

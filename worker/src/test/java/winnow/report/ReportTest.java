@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import com.fasterxml.jackson.databind.JsonNode;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.NamedCsvRecord;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -131,6 +132,20 @@ class ReportTest extends BooksCase {
             "Showing 100 of 110. A report with --format csv",
             "(all other reasons)");
     assertThat(books.out("report")).contains("90  (all other reasons)", "and 10 more");
+  }
+
+  @Test
+  void aRangeWithAMissedBusinessDayIsNotComplete() {
+    books.site.set("calendar.holidays", List.of("2027-01-06"));
+    books.daily("[1]");
+    books.clock.advance(Duration.ofDays(3));
+    books.daily("[1]");
+
+    assertThat(books.out("report", "--from", "2027-01-01", "--to", "2027-01-31"))
+        .contains("Business days with no list: 2027-01-05.");
+    assertThat(
+            books.out("report", "--from", "2027-01-01", "--to", "2027-01-31", "--format", "json"))
+        .contains("\"complete\":false", "\"days_without_list\":[\"2027-01-05\"]");
   }
 
   @Test
