@@ -16,6 +16,7 @@ import org.slf4j.LoggerFactory;
 import winnow.entry.Feed;
 import winnow.entry.RefusedListException;
 import winnow.ledger.Cancellations;
+import winnow.ledger.Claims;
 import winnow.ledger.Decisions;
 import winnow.ledger.Ledger;
 import winnow.ledger.LedgerException;
@@ -44,6 +45,7 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
 
   private final Ledger ledger;
   private final Lists lists;
+  private final Claims claims;
   private final Decisions decisions;
   private final Sender sender;
   private final @Nullable Source source;
@@ -57,6 +59,7 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
       ScheduledExecutorService heartbeats) {
     this.ledger = lists.ledger();
     this.lists = lists;
+    this.claims = new Claims(ledger, decisions.protocol());
     this.decisions = decisions;
     this.sender = sender;
     this.source = source;
@@ -95,6 +98,11 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
           "a daily run needs source.url, which the worker's configuration lacks");
     }
     return source.due(date);
+  }
+
+  @Override
+  public @Nullable Step look(BatchRef batch) {
+    return explained(() -> claims.look(batch)).orElse(null);
   }
 
   @Override

@@ -90,12 +90,12 @@ public final class DailySchedule {
         .setAction(
             ScheduleActionStartWorkflow.newBuilder()
                 .setWorkflowType(DailyCollectionWorkflow.class)
-                // Temporal adds the scheduled time to the ID.
+                // Temporal adds the scheduled time to the ID. No summary: the SDK cannot read one
+                // back.
                 .setOptions(
                     WorkflowOptions.newBuilder()
                         .setWorkflowId("daily-" + taskQueue)
                         .setTaskQueue(taskQueue)
-                        .setStaticSummary("The scheduled daily list")
                         .build())
                 .build())
         .setSpec(

@@ -137,8 +137,6 @@ public final class Engine implements AutoCloseable {
     if (factory != null) {
       factory.shutdown();
       sender.awaitCalls(Duration.ofNanos(deadline - System.nanoTime()));
-      // Time to tell Temporal. A fetch is not waited for: the next worker makes it again.
-      factory.awaitTermination(3, TimeUnit.SECONDS);
     }
     storeRepliesBy(deadline);
     chores.shutdownNow();

@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import winnow.config.Config;
@@ -85,8 +86,12 @@ public final class WorkerService implements AutoCloseable {
         server, config.taskQueue(), config.policy().schedule(), config.calendar().zone());
     new Days(ledger).noteSchedule();
     new Provenance(ledger).register(identity);
+    WorkerFactory workers = WorkerFactory.newInstance(server.client(), FACTORY_OPTIONS);
+    // Time to tell Temporal how the calls ended. A fetch is not waited for: the next worker makes
+    // it again.
+    closers.push(() -> workers.awaitTermination(3, TimeUnit.SECONDS));
     closers.push(engine::close);
-    engine.start(WorkerFactory.newInstance(server.client(), FACTORY_OPTIONS));
+    engine.start(workers);
     // Two workers that start at once both pass the check above, and a ledger can be swapped later.
     engine.every(
         Duration.ofSeconds(2),

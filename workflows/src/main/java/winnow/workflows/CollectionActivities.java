@@ -3,6 +3,7 @@ package winnow.workflows;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.temporal.activity.ActivityInterface;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that the workflows do to the world. Each can run any number of times. One that cannot reach
@@ -15,6 +16,9 @@ public interface CollectionActivities {
 
   /** Fetches, validates and stores a daily list, once. */
   Share fetch(Origin origin);
+
+  /** The batch's next step, or null if it is time to {@link #send}. */
+  @Nullable Step look(BatchRef batch);
 
   /** Reads the ledger, and makes at most one call to the provider. */
   Step send(BatchRef batch);

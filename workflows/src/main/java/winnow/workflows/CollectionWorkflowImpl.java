@@ -22,21 +22,20 @@ public final class CollectionWorkflowImpl implements CollectionWorkflow {
   }
 
   private Totals send(Share share, @Nullable List<JsonNode> left) {
+    Step step = Run.continuesAWait() ? run.sendIfDue(share, left) : run.send(share, left);
     while (true) {
-      Step step = run.send(share.batch(), left);
       screen.show(step);
       if (step instanceof Step.Done done) {
         return done.totals();
       } else if (step instanceof Step.Refused refused) {
-        BatchRef filtered = share.batch().afterRound(refused.call().round());
-        run.continueAsNew(
-            new Share(share.collectionDate(), filtered),
-            refused.left().stream().map(UserId::json).toList());
-      } else if (pause.after(step)) { // Waiting or parked, and woken by a decision.
-        screen.collecting(share);
-      } else if (Pause.historyIsLong()) {
-        run.continueAsNew(share, left);
+        run.continueAsNew(share.after(refused), refused.left().stream().map(UserId::json).toList());
+      } else { // Waiting for a business day, or parked for a person.
+        pause.after(step);
+        if (Pause.historyIsLong()) {
+          run.continueAsNew(share, left);
+        }
       }
+      step = run.sendIfDue(share, left);
     }
   }
 

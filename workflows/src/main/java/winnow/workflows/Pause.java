@@ -12,7 +12,7 @@ final class Pause {
   private static final Duration FIRST = Duration.ofSeconds(2);
   private static final Duration LONGEST = Duration.ofMinutes(5);
 
-  /** Temporal terminates a history at 51,200 events, and one look adds about a dozen. */
+  /** Temporal terminates a history at 51,200 events, and one look adds six. */
   private static final int LONG_HISTORY = 1000;
 
   private Duration next = FIRST;
@@ -24,15 +24,16 @@ final class Pause {
     return run.isContinueAsNewSuggested() || run.getHistoryLength() > LONG_HISTORY;
   }
 
-  /** Returns whether it was woken early. */
-  boolean after(Step step) {
-    return step instanceof Step.Waiting waiting
-        ? sleep(waiting.why(), waiting.atMost())
-        : sleep(step.toString(), null);
+  void after(Step step) {
+    if (step instanceof Step.Waiting waiting) {
+      sleep(waiting.why(), waiting.atMost());
+    } else {
+      sleep(step.toString(), null);
+    }
   }
 
   /** Starts from 2 s again when {@code why} changes, or after a wake. */
-  boolean sleep(String why, @Nullable Duration atMost) {
+  void sleep(String why, @Nullable Duration atMost) {
     if (!why.equals(waitingFor)) {
       waitingFor = why;
       next = FIRST;
@@ -42,13 +43,11 @@ final class Pause {
       Workflow.await(length, () -> woken);
     }
     // A run that cannot continue-as-new (it is cancelled, or has no list yet) slows down as its
-    // history grows, and so lasts half a year.
+    // history grows, and so lasts about a year.
     Duration longest =
         LONGEST.multipliedBy(1 + Workflow.getInfo().getHistoryLength() / (2 * LONG_HISTORY));
     next = woken ? FIRST : Collections.min(List.of(next.multipliedBy(3).dividedBy(2), longest));
-    boolean early = woken;
     woken = false;
-    return early;
   }
 
   void wake() {

@@ -10,6 +10,7 @@ import io.temporal.failure.TemporalFailure;
 import io.temporal.workflow.Async;
 import io.temporal.workflow.CancellationScope;
 import io.temporal.workflow.CompletablePromise;
+import io.temporal.workflow.ContinueAsNewOptions;
 import io.temporal.workflow.Promise;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
@@ -17,12 +18,16 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The steps that both workflows take, made to outlast an outage and to honour a cancel. */
 final class Run {
+  private static final String WAITED = "continues_a_wait";
+
   private final Screen screen;
   private final Pause pause;
   private final Promise<String> cancelRequest =
@@ -86,24 +91,33 @@ final class Run {
     pause.wake();
   }
 
-  Step send(BatchRef batch, @Nullable List<JsonNode> left) {
+  Step send(Share share, @Nullable List<JsonNode> left) {
+    screen.collecting(share);
     String summary =
         left == null ? "Send the batch" : "Send the " + Text.entries(left.size()) + " left";
-    Step step =
+    return step(() -> Optional.of(Stubs.queued(summary).send(share.batch()))).orElseThrow();
+  }
+
+  /** A batch that goes on waiting takes no place on the task queue. */
+  Step sendIfDue(Share share, @Nullable List<JsonNode> left) {
+    return step(() -> Optional.ofNullable(Stubs.local("Read the ledger").look(share.batch())))
+        .orElseGet(() -> send(share, left));
+  }
+
+  private Optional<Step> step(Supplier<Optional<Step>> activity) {
+    Optional<Step> step =
         persist(
             Cause.LEDGER,
             () -> {
               finishWriting();
-              return Stubs.queued(summary).send(batch);
+              return activity.get();
             });
-    if (cancelRequest.isCompleted()) {
-      if (step instanceof Step.Refused) {
-        return send(batch, null); // The rest is cancelled, not left.
-      }
-      if (step instanceof Step.Parked parked && parked.cause() == Cause.LEDGER) {
-        screen.endedWithoutList();
-        throw new CanceledFailure(parked.why());
-      }
+    // A batch that the ledger does not know has no other way to end.
+    if (cancelRequest.isCompleted()
+        && step.orElse(null) instanceof Step.Parked parked
+        && parked.cause() == Cause.LEDGER) {
+      screen.endedWithoutList();
+      throw new CanceledFailure(parked.why());
     }
     return step;
   }
@@ -127,9 +141,16 @@ final class Run {
   void continueAsNew(Share next, @Nullable List<JsonNode> left) {
     finishWriting();
     if (!cancelRequest.isCompleted()) {
+      Map<String, Object> memo = screen.isCollecting() ? Map.of() : Map.of(WAITED, true);
       screen.continuing();
-      Workflow.continueAsNew(CollectionInput.of(next, left));
+      Workflow.continueAsNew(
+          ContinueAsNewOptions.newBuilder().setMemo(memo).build(), CollectionInput.of(next, left));
     }
+  }
+
+  /** Whether the run before this one was waiting or parked, and only its history grew too long. */
+  static boolean continuesAWait() {
+    return Workflow.getMemo(WAITED, Boolean.class) != null;
   }
 
   String decide(Resolution resolution) {

@@ -72,6 +72,10 @@ final class Screen {
     show(CollectionState.DONE, totals.summary(), Details.of(totals, call));
   }
 
+  boolean isCollecting() {
+    return status.state() == CollectionState.COLLECTING;
+  }
+
   void endedWithoutList() {
     show(CollectionState.DONE, "Ended early. The run's result says why.", "");
   }
@@ -81,7 +85,7 @@ final class Screen {
    * attention.
    */
   void continuing() {
-    if (status.state() != CollectionState.COLLECTING) {
+    if (!isCollecting()) {
       show(CollectionState.COLLECTING, "Continued in a new run, to keep the history short.", "");
     }
   }
