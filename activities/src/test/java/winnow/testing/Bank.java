@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -11,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import mockwebserver3.Dispatcher;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
@@ -37,6 +39,9 @@ public final class Bank implements AutoCloseable {
   /** The source's body. */
   public volatile String due = "[]";
 
+  /** How long each call takes. */
+  public volatile Duration latency = Duration.ZERO;
+
   private final MockWebServer server = new MockWebServer();
 
   public Bank() {
@@ -56,7 +61,11 @@ public final class Bank implements AutoCloseable {
                     .toList();
             Script script = scripts.poll();
             calls.add(users);
-            return script == null ? honest(users) : script.answer(users);
+            MockResponse reply = script == null ? honest(users) : script.answer(users);
+            return reply
+                .newBuilder()
+                .headersDelay(latency.toMillis(), TimeUnit.MILLISECONDS)
+                .build();
           }
         });
     try {

@@ -1,0 +1,66 @@
+package winnow.entry;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import winnow.workflows.Json;
+
+class EntryRulesTest {
+  private static EntryRules.Checked check(EntryRules rules, String json) {
+    return rules.check(1, Json.read(json.replace('\'', '"')));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      null                                  | a string or a whole number
+      1.9                                   | a string or a whole number
+      1.0                                   | a string or a whole number
+      true                                  | a string or a whole number
+      [1]                                   | a string or a whole number
+      -1                                    | neither a UUID nor a whole number
+      ' 1'                                  | neither a UUID nor a whole number
+      ''                                    | the ID is empty
+      '1\\u0000'                            | control or invisible
+      {'id': 1}                             | no user_id
+      {'user_id': 1, 'reference': ' '}      | the reference is empty
+      {'user_id': 1, 'reference': null}     | the reference is empty
+      {'user_id': 1, 'reference': []}       | a reference must be
+      """)
+  void anEntryThatIsNotWellFormedSaysWhy(String json, String problem) {
+    assertThat(check(new EntryRules(null, true), json).problem()).contains(problem);
+  }
+
+  @Test
+  void anIdKeepsItsFormAndIsComparedByItsText() {
+    EntryRules rules = new EntryRules(null, false);
+
+    assertThat(check(rules, "42").entry()).isEqualTo(new Entry(1, "42", "42", null, null));
+    assertThat(check(rules, "'007'").entry()).isEqualTo(new Entry(1, "007", "\"007\"", null, null));
+    assertThat(check(rules, "'0B9E6A52-7C1D-4E38-A5F4-92D3C8E71B60'").entry().userKey())
+        .isEqualTo("0b9e6a52-7c1d-4e38-a5f4-92d3c8e71b60");
+  }
+
+  @Test
+  void anObjectNeedsARequestThatCanCarryItsFields() {
+    assertThat(check(new EntryRules(null, false), "{'user_id': 1}").problem())
+        .contains("provider.request");
+  }
+
+  @Test
+  void aPatternReplacesTheRuleButNotTheLimit() {
+    EntryRules rules = new EntryRules(Pattern.compile("cus_\\w+"), false);
+
+    assertThat(check(rules, "'cus_A1'").problem()).isNull();
+    assertThat(check(rules, "42").problem()).contains("ids.pattern");
+    EntryRules.Checked tooLong = check(rules, "'cus_" + "x".repeat(9000) + "'");
+    assertThat(tooLong.problem()).contains("256 characters");
+    assertThat(tooLong.entry().userId().toString()).hasSize(256);
+  }
+}

@@ -1,0 +1,77 @@
+package winnow.worker;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.temporal.failure.CanceledFailure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import winnow.workflows.CollectionState;
+import winnow.workflows.Decision;
+import winnow.workflows.Json;
+
+/**
+ * Not a test. It records the histories that {@link ReplayTest} replays, into the folder named by
+ * {@code -Dhistories}. Add a folder with each release, and never change an old one.
+ */
+class RecordHistories extends OnServer {
+  private void save(String name, String id, String runId) throws IOException {
+    Path folder =
+        Files.createDirectories(
+            ReplayTest.HISTORIES.resolve(
+                requireNonNull(System.getProperty("histories"), "-Dhistories")));
+    String json = Json.write(Json.read(server.client().fetchHistory(id, runId).toJson(false)));
+    Files.writeString(
+        folder.resolve(name + ".json"), json.replaceAll("winnow-worker [^\"]*", "a worker") + "\n");
+  }
+
+  @Test
+  void record() throws IOException {
+    site.set("provider.batch_size", 2).set("provider.give_up_after", "1s");
+    site.bank.bad.add("1");
+    startWorker();
+    String refused = workflows.collect(1, 2);
+    workflows.result(refused);
+    save("refused", refused, firstRunId(refused));
+    save("continued", refused, null);
+
+    String waiting =
+        workflows.start(
+            "CollectionWorkflow",
+            workflows.options(),
+            "{'user_ids': [3], 'collection_date': '2999-01-01'}");
+    workflows.awaitState(waiting, CollectionState.WAITING);
+
+    site.bank.due = "";
+    String parent = workflows.daily(null);
+    workflows.awaitState(parent, CollectionState.NEEDS_ATTENTION);
+    site.bank.loseNextReply();
+    site.bank.due = "[4, 5, 6, 7]";
+    eventually(
+        () ->
+            assertThat(
+                    runs("WorkflowType='CollectionWorkflow' AND CollectionState='NeedsAttention'"))
+                .hasSize(1));
+    String parked =
+        runs("WorkflowType='CollectionWorkflow' AND CollectionState='NeedsAttention'").get(0);
+    save("parked", parked, null);
+    save("parent", parent, null);
+    save("waiting", waiting, null);
+
+    workflows.stub(parent).cancel();
+    eventually(
+        () ->
+            assertThat(server.client().fetchHistory(parked).getEvents().toString())
+                .contains("CANCEL_REQUESTED"));
+    workflows.resolve(
+        parked,
+        Decision.COLLECTED,
+        workflows.awaitState(parked, CollectionState.NEEDS_ATTENTION).attempt());
+    assertThatThrownBy(() -> workflows.result(parent)).hasCauseInstanceOf(CanceledFailure.class);
+    save("cancelled-and-decided", parked, null);
+    save("cancelled-parent", parent, null);
+  }
+}

@@ -1,0 +1,231 @@
+package winnow.worker;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.temporal.testing.TestWorkflowEnvironment;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.Lock;
+import mockwebserver3.MockResponse;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import winnow.ledger.Ledger;
+import winnow.testing.Bank;
+import winnow.testing.Site;
+import winnow.testing.Workflows;
+import winnow.workflows.Cause;
+import winnow.workflows.CollectionState;
+import winnow.workflows.Decision;
+import winnow.workflows.Totals;
+
+/** The real workflows, ledger and sockets, on a server whose clock jumps over timers. */
+@Timeout(240)
+class TimeSkippingTest {
+  @AutoClose Site site;
+  TestWorkflowEnvironment server;
+  Workflows workflows;
+  Ledger ledger;
+  Engine engine;
+
+  /** When each call arrived, on the calendar's wall clock. */
+  final List<LocalDateTime> arrivals = new CopyOnWriteArrayList<>();
+
+  /** Lets a call take longer than it really does. */
+  volatile Duration ahead = Duration.ZERO;
+
+  @BeforeEach
+  void setUp(@TempDir Path folder) {
+    site =
+        new Site(folder)
+            .set("calendar.zone", "UTC")
+            .set("calendar.weekend", List.of("saturday", "sunday"))
+            .set("provider.timeout", "5m");
+  }
+
+  private void startAt(String moment) {
+    server =
+        TestWorkflowEnvironment.newInstance(
+            Embedded.options().setInitialTime(Instant.parse(moment)).build());
+    InstantSource time = () -> Instant.ofEpochMilli(server.currentTimeMillis()).plus(ahead);
+    site.clock = time.withZone(ZoneOffset.UTC);
+    ledger = site.config().openLedger();
+    engine = new Engine(site.config(), ledger, new SimpleMeterRegistry());
+    engine.start(server.getWorkerFactory());
+    workflows = new Workflows(server.getWorkflowClient(), site.taskQueue);
+  }
+
+  @AfterEach
+  void stop() {
+    server.close();
+    engine.close();
+    ledger.close();
+  }
+
+  private void nextCall(Bank.Script script) {
+    site.bank.scripts.add(
+        users -> {
+          arrivals.add(
+              LocalDateTime.ofInstant(site.clock.instant(), ledger.policy().calendar().zone())
+                  .truncatedTo(ChronoUnit.MINUTES));
+          return script.answer(users);
+        });
+  }
+
+  @Test
+  void aUserOnEveryListOfALongWeekendIsChargedOnceOnTuesday() {
+    site.set("calendar.holidays", List.of("2027-01-04")).set("calendar.hours", "09:00-16:00");
+    site.bank.due = "[7]";
+    startAt("2027-01-02T10:00:00Z");
+    nextCall(site.bank::honest);
+    List<String> days = new ArrayList<>();
+
+    for (int day = 0; day < 4; day++) {
+      days.add(workflows.daily(null));
+      await().atMost(Workflows.PATIENCE).until(() -> site.bank.fetches.size() == days.size());
+      server.sleep(Duration.ofDays(1));
+    }
+
+    List<Totals> results = days.stream().map(workflows::result).toList();
+    assertThat(site.bank.fetches)
+        .containsExactly(
+            "/due/2027-01-02", "/due/2027-01-03", "/due/2027-01-04", "/due/2027-01-05");
+    assertThat(results).map(Totals::collectionDate).containsOnly(LocalDate.parse("2027-01-05"));
+    assertThat(results).map(Totals::collected).containsExactlyInAnyOrder(1L, 0L, 0L, 0L);
+    assertThat(site.bank.calls).hasSize(1);
+    assertThat(arrivals).containsExactly(LocalDateTime.parse("2027-01-05T09:00"));
+  }
+
+  @Test
+  void aRetryThatPassesTheCutOffWaitsForTheNextBusinessDay() {
+    site.set("calendar.hours", "09:00-16:00");
+    startAt("2027-01-08T15:50:00Z");
+    nextCall(users -> new MockResponse.Builder().code(429).addHeader("Retry-After", "900").build());
+    nextCall(site.bank::honest);
+
+    assertThat(workflows.result(workflows.collect(1)).collected()).isEqualTo(1);
+    assertThat(arrivals).hasSize(2).endsWith(LocalDateTime.parse("2027-01-11T09:00"));
+  }
+
+  @Test
+  void aCallThatCrossesMidnightCountsOnTheLaterDay() {
+    startAt("2027-01-04T23:57:00Z");
+    nextCall(
+        users -> {
+          ahead = Duration.ofMinutes(4);
+          return site.bank.honest(users);
+        });
+    assertThat(workflows.result(workflows.collect(1)).collectionDate()).hasToString("2027-01-04");
+    server.sleep(Duration.ofHours(9));
+
+    Totals tuesday = workflows.result(workflows.collect(1));
+
+    assertThat(tuesday.collectionDate()).hasToString("2027-01-05");
+    assertThat(tuesday.skipped()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Pacific/Kiritimati, 2027-01-08T11:00:00Z, 2027-01-11T09:00", // Friday in UTC is Saturday
+    // there.
+    "Pacific/Pago_Pago, 2027-01-08T10:00:00Z, 2027-01-08T09:00", // And Thursday night here.
+    "Europe/Berlin, 2027-03-27T12:00:00Z, 2027-03-29T09:00",
+    "Europe/Berlin, 2027-10-30T12:00:00Z, 2027-11-01T09:00"
+  })
+  void theDayOpensOnTheBanksWallClockInAnyZoneAndAcrossDaylightSaving(
+      String zone, String start, LocalDateTime opening) {
+    site.set("calendar.zone", zone).set("calendar.hours", "09:00-16:00");
+    startAt(start);
+    nextCall(site.bank::honest);
+
+    assertThat(workflows.result(workflows.collect(1)).collected()).isEqualTo(1);
+    assertThat(arrivals).containsExactly(opening);
+  }
+
+  @Test
+  void aBankThatSaysItIsClosedIsAskedAgainOnTheNextBusinessDay() {
+    site.set("provider.reply.closed", ".closed");
+    startAt("2027-01-07T20:00:00Z");
+    nextCall(users -> Bank.reply(200, "{\"status\": \"Error\", \"closed\": true}"));
+    nextCall(site.bank::honest);
+
+    assertThat(workflows.result(workflows.collect(1)).collected()).isEqualTo(1);
+    assertThat(arrivals).hasSize(2).endsWith(LocalDateTime.parse("2027-01-08T00:00"));
+  }
+
+  @Test
+  @Timeout(1200) // 26,000 looks at the ledger.
+  void aBatchParkedForThreeMonthsKeepsASmallHistoryAndCanStillBeDecided() throws Exception {
+    startAt("2027-01-04T09:00:00Z");
+    site.bank.loseNextReply();
+    String id = workflows.collect(1, 2);
+    String attempt = workflows.awaitState(id, CollectionState.NEEDS_ATTENTION).attempt();
+
+    for (int day = 0; day < 92; day++) {
+      server.sleep(Duration.ofDays(1));
+      assertThat(server.getWorkflowClient().fetchHistory(id).getEvents()).hasSizeLessThan(1100);
+      trimTheServersLockLog();
+    }
+
+    assertThat(workflows.awaitState(id, CollectionState.NEEDS_ATTENTION).attempt())
+        .isEqualTo(attempt);
+    workflows.resolve(id, Decision.COLLECTED, attempt);
+    assertThat(workflows.result(id).collected()).isEqualTo(2);
+    assertThat(site.bank.calls).hasSize(1);
+  }
+
+  @Test
+  void aSourceThatStaysDownNeedsAttentionAndThenClearsByItself() {
+    site.bank.due = "<html>";
+    startAt("2027-01-04T23:30:00Z");
+    String id = workflows.daily(null);
+    assertThat(workflows.awaitState(id, CollectionState.WAITING).detail()).contains("HTML");
+
+    server.sleep(Duration.ofMinutes(61));
+    assertThat(workflows.awaitState(id, CollectionState.NEEDS_ATTENTION).cause())
+        .isEqualTo(Cause.SOURCE);
+    site.bank.due = "[1]";
+
+    assertThat(workflows.result(id).collectionDate()).hasToString("2027-01-04");
+    assertThat(workflows.status(id).state()).isEqualTo(CollectionState.DONE);
+    assertThat(site.bank.fetches).containsOnly("/due/2027-01-04");
+  }
+
+  /**
+   * The test server logs each lock on its clock and searches that log, so months would take hours.
+   */
+  private void trimTheServersLockLog() throws ReflectiveOperationException {
+    Object timer = field(field(server, "service"), "selfAdvancingTimer");
+    Lock lock = (Lock) field(timer, "lock");
+    lock.lock();
+    try {
+      List<?> log = (List<?>) field(timer, "lockEvents");
+      log.subList(50, Math.max(50, log.size() - 50))
+          .clear(); // Live locks are the oldest or the newest.
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private static Object field(Object owner, String name) throws ReflectiveOperationException {
+    java.lang.reflect.Field field = owner.getClass().getDeclaredField(name);
+    field.setAccessible(true);
+    return field.get(owner);
+  }
+}
