@@ -105,6 +105,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/winnow.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>

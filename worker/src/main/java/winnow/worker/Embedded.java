@@ -18,14 +18,18 @@ public final class Embedded implements AutoCloseable {
 
   public Embedded(Config config, Ledger ledger) {
     engine = new Engine(config, ledger, new SimpleMeterRegistry());
-    server = TestWorkflowEnvironment.newInstance(options().setUseTimeskipping(false).build());
+    server =
+        TestWorkflowEnvironment.newInstance(
+            options()
+                .setWorkerFactoryOptions(Engine.factoryOptions(config))
+                .setUseTimeskipping(false)
+                .build());
     engine.start(server.getWorkerFactory());
   }
 
   static TestEnvironmentOptions.Builder options() {
     TestEnvironmentOptions.Builder options =
         TestEnvironmentOptions.newBuilder()
-            .setWorkerFactoryOptions(WorkerService.FACTORY_OPTIONS)
             .setWorkflowClientOptions(
                 WorkflowClientOptions.newBuilder().setDataConverter(Json.CONVERTER).build());
     Attributes.NAMES.forEach(

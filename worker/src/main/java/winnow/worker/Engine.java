@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.temporal.common.converter.DataConverterException;
 import io.temporal.worker.Worker;
 import io.temporal.worker.WorkerFactory;
+import io.temporal.worker.WorkerFactoryOptions;
 import io.temporal.worker.WorkerOptions;
 import io.temporal.worker.WorkflowImplementationOptions;
 import java.time.Duration;
@@ -41,6 +42,9 @@ public final class Engine implements AutoCloseable {
   /** How long a stop may take beyond {@code provider.timeout}. */
   private static final Duration STOP_MARGIN = Duration.ofSeconds(15);
 
+  /** About 60 MiB of heap. */
+  private static final int CACHED_IDS = 300_000;
+
   private final Config config;
   private final Ledger ledger;
   private final Sender sender;
@@ -75,6 +79,17 @@ public final class Engine implements AutoCloseable {
     notifier = targets.isEmpty() ? null : new Notifier(ledger, targets);
   }
 
+  /**
+   * A cached run holds a thread and a batch of IDs. One that drops out of the cache is replayed.
+   */
+  static WorkerFactoryOptions factoryOptions(Config config) {
+    int runs = Math.min(600, CACHED_IDS / config.policy().batchSize());
+    return WorkerFactoryOptions.newBuilder()
+        .setWorkflowCacheSize(runs)
+        .setMaxWorkflowThreadCount(runs + 100)
+        .build();
+  }
+
   public void start(WorkerFactory workers) {
     factory = workers;
     Worker worker =
@@ -84,6 +99,8 @@ public final class Engine implements AutoCloseable {
                 // More slots than lines, so that a line never stands idle while Temporal hands over
                 // a task.
                 .setMaxConcurrentActivityExecutionSize(2 * config.provider().concurrency() + 2)
+                // Each may hold a list of 2 MiB, several times over.
+                .setMaxConcurrentWorkflowTaskExecutionSize(8)
                 .setMaxHeartbeatThrottleInterval(Duration.ofSeconds(5))
                 .setAllowActivityHeartbeatDuringShutdown(true)
                 // A busy two-core machine can hold a workflow thread up for longer than the default

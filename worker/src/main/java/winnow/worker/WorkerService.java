@@ -5,7 +5,6 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.temporal.common.reporter.MicrometerClientStatsReporter;
 import io.temporal.worker.WorkerFactory;
-import io.temporal.worker.WorkerFactoryOptions;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -32,13 +31,6 @@ import winnow.temporal.TemporalException;
 /** A worker on a real Temporal server: its checks at the start, its schedule and its monitoring. */
 public final class WorkerService implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(WorkerService.class);
-
-  /** A cached run holds a thread and up to a batch of IDs. One that drops out is replayed. */
-  static final WorkerFactoryOptions FACTORY_OPTIONS =
-      WorkerFactoryOptions.newBuilder()
-          .setWorkflowCacheSize(600)
-          .setMaxWorkflowThreadCount(800)
-          .build();
 
   /** Closed last to first. */
   private final Deque<Runnable> closers = new ArrayDeque<>();
@@ -86,7 +78,8 @@ public final class WorkerService implements AutoCloseable {
         server, config.taskQueue(), config.policy().schedule(), config.calendar().zone());
     new Days(ledger).noteSchedule();
     new Provenance(ledger).register(identity);
-    WorkerFactory workers = WorkerFactory.newInstance(server.client(), FACTORY_OPTIONS);
+    WorkerFactory workers =
+        WorkerFactory.newInstance(server.client(), Engine.factoryOptions(config));
     // Time to tell Temporal how the calls ended. A fetch is not waited for: the next worker makes
     // it again.
     closers.push(() -> workers.awaitTermination(3, TimeUnit.SECONDS));

@@ -123,4 +123,22 @@ class EmbeddedTest {
     assertThat(site.winnow("status").out()).isEqualTo(before);
     assertThat(site.bank.calls).hasSize(1);
   }
+
+  @Test
+  void everyCommandsHelpHasAnExample() {
+    List<String> commands =
+        site.winnow("--help")
+            .out()
+            .lines()
+            .filter(line -> line.matches("  [a-z-]+  +[A-Z].*"))
+            .map(line -> line.strip().split(" ", -1)[0])
+            .toList();
+
+    assertThat(commands)
+        .hasSize(19)
+        .allSatisfy(
+            command ->
+                assertThat(site.winnow(command, "--help").out())
+                    .contains("--config", "Example:\n  winnow " + command));
+  }
 }

@@ -172,4 +172,15 @@ class CollectingTest extends OnServer {
         .isEqualTo("Recorded as collected: 1 entry.");
     assertThat(workflows.result(id).collected()).isEqualTo(1);
   }
+
+  @Test
+  void aLongListLeavesItsEntriesInTheLedgerAndNotInTheOpenRun() {
+    startWorker();
+
+    String id = workflows.collect(Stream.generate(UUID::randomUUID).limit(2000).toArray());
+
+    assertThat(workflows.result(id).collected()).isEqualTo(2000);
+    assertThat(server.client().fetchHistory(id).getEvents().get(0).toString())
+        .doesNotContain("user_ids");
+  }
 }

@@ -25,6 +25,7 @@ public record CollectionInput(
     @Nullable List<JsonNode> userIds,
     @Nullable LocalDate collectionDate,
     @Nullable BatchRef batch) {
+  private static final int LONG_LIST_CHARS = 64 << 10;
   private static final String SHAPE =
       "{\"user_ids\": [1, 2, 3], \"collection_date\": \"2027-01-04\"}, where the date is optional.";
 
@@ -61,6 +62,15 @@ public record CollectionInput(
 
   static CollectionInput of(Share share, @Nullable List<JsonNode> left) {
     return new CollectionInput(left, share.collectionDate(), share.batch());
+  }
+
+  boolean isLongList() {
+    return batch == null && Json.write(this).length() > LONG_LIST_CHARS;
+  }
+
+  /** What a further run may carry: IDs only, where a hand-started run's entries may hold more. */
+  @Nullable List<JsonNode> left() {
+    return batch == null ? null : userIds;
   }
 
   /** What a child or a continued run answers for. Null for a hand-started run. */

@@ -15,10 +15,16 @@ public final class CollectionWorkflowImpl implements CollectionWorkflow {
     CollectionInput input = CollectionInput.ofThisRun(json);
     Share inherited = input.share();
     Share share = inherited != null ? inherited : run.open(input);
-    // A continued run carries IDs only, and a hand-started run's entries may hold more.
-    List<JsonNode> left = inherited != null ? input.userIds() : null;
     return run.answerFor(
-        share, () -> share.batch().size() == 1 ? send(share, left) : run.delegate(share));
+        share,
+        () -> {
+          if (input
+              .isLongList()) { // Or it would stay in a worker's heap for as long as the run is
+                               // open.
+            run.continueAsNew(share, null);
+          }
+          return share.batch().size() == 1 ? send(share, input.left()) : run.delegate(share);
+        });
   }
 
   private Totals send(Share share, @Nullable List<JsonNode> left) {

@@ -22,11 +22,11 @@ final class Details {
     Call call = refused.call();
     return "Call "
         + call.round()
-        + " held "
+        + " sent "
         + Text.entries(call.entries())
-        + ". The provider charged nobody; rejected: "
+        + ": "
         + (call.entries() - refused.left().size())
-        + ".";
+        + " rejected, and nobody charged.";
   }
 
   static String of(Step.Refused refused) {
@@ -41,7 +41,7 @@ final class Details {
             ? ""
             : "Call "
                 + last.round()
-                + " was the last, and held "
+                + " was the last, and sent "
                 + Text.entries(last.entries())
                 + ".\n\n")
         + list("Left out", totals.leftOut(), totals.total() - totals.collected());
