@@ -121,22 +121,26 @@ public final class Extract {
   }
 
   /**
-   * Streams the entries that are not purged, in the order they are stored in: nothing is sorted.
+   * Streams the entries that are not purged. A batch at a time, so that no database sorts a list.
    */
   public void forEachEntry(Consumer<Reported> action) {
-    for (long list :
+    record Stored(long id, int batches) {}
+    for (Stored list :
         tx.list(
-            "SELECT id FROM list"
+            "SELECT id, batches FROM list"
                 + IN_RANGE
                 + " AND purged_at IS NULL ORDER BY collection_date, id",
-            row -> row.number("id"),
+            row -> new Stored(row.number("id"), row.integer("batches")),
             from,
             to)) {
-      tx.forEach(
-          "SELECT * FROM entry_now WHERE list_id = ? ORDER BY batch, position",
-          Reported::of,
-          action,
-          list);
+      for (int batch = 1; batch <= list.batches(); batch++) {
+        tx.forEach(
+            "SELECT * FROM entry_now WHERE list_id = ? AND batch = ? ORDER BY position",
+            Reported::of,
+            action,
+            list.id(),
+            batch);
+      }
     }
   }
 

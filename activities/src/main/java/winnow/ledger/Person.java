@@ -3,6 +3,7 @@ package winnow.ledger;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -22,9 +23,6 @@ public record Person(
     @Nullable Hold hold,
     List<HoldAct> acts,
     @Nullable LocalDate purgedBefore) {
-  /** The index starts with the date, so a user takes one look-up for each day. */
-  private static final String ON_ANY_DAY =
-      " WHERE collection_date || user_key IN (SELECT collection_date || ? FROM day)";
 
   /**
    * An entry, and each attempt that held it.
@@ -45,12 +43,18 @@ public record Person(
     return ledger.snapshot(
         tx -> {
           List<Item> entries =
-              tx.list(
-                  "SELECT * FROM entry_now"
-                      + ON_ANY_DAY
-                      + " ORDER BY collection_date, list_id, position",
-                  row -> item(tx, row),
-                  key);
+              places(tx, key).stream()
+                  .flatMap(
+                      place ->
+                          tx
+                              .list(
+                                  "SELECT * FROM entry_now WHERE list_id = ? AND batch = ? AND position = ?",
+                                  row -> item(tx, row),
+                                  place.list(),
+                                  place.batch(),
+                                  place.position())
+                              .stream())
+                  .toList();
           return new Person(
               entries,
               entries.stream()
@@ -89,6 +93,33 @@ public record Person(
     return entries.isEmpty() && hold == null && acts.isEmpty();
   }
 
+  private record Place(long list, int batch, int position) {}
+
+  /**
+   * One look-up for each day, since the index starts with the date. Given a join or an order as
+   * well, PostgreSQL would scan a day that it has no statistics for yet.
+   */
+  private static List<Place> places(Tx tx, String key) {
+    return tx
+        .list("SELECT collection_date FROM day ORDER BY 1", row -> row.text("collection_date"))
+        .stream()
+        .flatMap(
+            date ->
+                tx
+                    .list(
+                        "SELECT list_id, batch, position FROM entry WHERE collection_date || user_key = ?",
+                        row ->
+                            new Place(
+                                row.number("list_id"),
+                                row.integer("batch"),
+                                row.integer("position")),
+                        date + key)
+                    .stream()
+                    .sorted(
+                        Comparator.comparingLong(Place::list).thenComparingInt(Place::position)))
+        .toList();
+  }
+
   private static Item item(Tx tx, Row row) throws SQLException {
     Reported reported = Reported.of(row);
     long list = row.number("list_id");
@@ -124,9 +155,6 @@ public record Person(
         note == null
             ? null
             : Mentions.blank(
-                note,
-                word ->
-                    !word.equals(act.userKey())
-                        && tx.count("SELECT COUNT(*) FROM entry" + ON_ANY_DAY, word) > 0));
+                note, word -> !word.equals(act.userKey()) && !places(tx, word).isEmpty()));
   }
 }
