@@ -41,6 +41,7 @@ public final class Results {
             .orElseThrow(
                 () ->
                     new RefusedListException(
+                        "The totals are not known",
                         "this worker's ledger does not know the list, so it is another ledger or an old copy"));
     List<LeftOut> leftOut =
         leftOut(

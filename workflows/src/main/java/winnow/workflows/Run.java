@@ -17,11 +17,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The steps that both workflows take, made to outlast an outage and to honour a cancel. */
@@ -95,22 +97,28 @@ final class Run {
     screen.collecting(share);
     String summary =
         left == null ? "Send the batch" : "Send the " + Text.entries(left.size()) + " left";
-    return step(() -> Optional.of(Stubs.queued(summary).send(share.batch()))).orElseThrow();
+    Supplier<Optional<Step>> call = () -> Optional.of(Stubs.queued(summary).send(share.batch()));
+    // If its worker died mid-call, the doubt must show without a second turn on a long queue.
+    return step(call, () -> look(share).or(call)).orElseThrow();
   }
 
   /** A batch that goes on waiting takes no place on the task queue. */
   Step sendIfDue(Share share, @Nullable List<JsonNode> left) {
-    return step(() -> Optional.ofNullable(Stubs.local("Read the ledger").look(share.batch())))
-        .orElseGet(() -> send(share, left));
+    return step(() -> look(share), () -> look(share)).orElseGet(() -> send(share, left));
   }
 
-  private Optional<Step> step(Supplier<Optional<Step>> activity) {
+  private static Optional<Step> look(Share share) {
+    return Optional.ofNullable(Stubs.local("Read the ledger").look(share.batch()));
+  }
+
+  private Optional<Step> step(Supplier<Optional<Step>> first, Supplier<Optional<Step>> again) {
+    Iterator<Supplier<Optional<Step>>> tries = Stream.iterate(first, previous -> again).iterator();
     Optional<Step> step =
         persist(
             Cause.LEDGER,
             () -> {
               finishWriting();
-              return activity.get();
+              return tries.next().get();
             });
     // A batch that the ledger does not know has no other way to end.
     if (cancelRequest.isCompleted()
