@@ -23,6 +23,9 @@ import winnow.workflows.Step;
 
 /** The first of a call's two transactions: it records the attempt before anything is sent. */
 public record Claims(Ledger ledger, Protocol protocol) {
+  /** A few are enough. A claim holds every writer's lock, so a fault in it must not spin. */
+  private static final int MOST_PASSES = 10;
+
   /** What a claim comes to. */
   public sealed interface Turn {
     record Send(Attempt attempt) implements Turn {}
@@ -56,7 +59,8 @@ public record Claims(Ledger ledger, Protocol protocol) {
                         + ". Put the right one back, or see `winnow adopt-ledger --help`.",
                     null));
           }
-          while (true) { // Each pass sends, tells, or moves the batch one state on.
+          // Each pass sends, tells, or moves the batch one state on.
+          for (int pass = 0; pass < MOST_PASSES; pass++) {
             BatchRow batch = BatchRow.find(tx, ref).orElse(null);
             Optional<Step> step = Standing.of(tx, ref, batch);
             Optional<Turn> turn =
@@ -67,6 +71,7 @@ public record Claims(Ledger ledger, Protocol protocol) {
               return turn.get();
             }
           }
+          throw new IllegalStateException(ref.childId() + " does not move on");
         });
   }
 

@@ -32,6 +32,11 @@ final class Spool implements AutoCloseable {
 
   private static final int BUFFERED = 1000;
 
+  /** Each connection is a database of its own. */
+  private static final Jdbi SCRATCH =
+      Jdbi.create(
+          "jdbc:sqlite:?journal_mode=OFF&synchronous=OFF&cache_size=-16000&jdbc.get_generated_keys=false");
+
   record Item(Entry entry, Outcome outcome, @Nullable String reason) {}
 
   private final Tx scratch;
@@ -40,12 +45,7 @@ final class Spool implements AutoCloseable {
   private boolean hasReferences;
 
   private Spool(Policy policy) {
-    scratch =
-        new Tx(
-            Jdbi.open(
-                "jdbc:sqlite:?journal_mode=OFF&synchronous=OFF&cache_size=-16000&jdbc.get_generated_keys=false"),
-            policy,
-            Instant.EPOCH);
+    scratch = new Tx(SCRATCH.open(), policy, Instant.EPOCH);
     scratch.handle().begin();
     scratch.update(
         "CREATE TABLE item (position INTEGER PRIMARY KEY, user_key, user_id, reference, fields, problem)");

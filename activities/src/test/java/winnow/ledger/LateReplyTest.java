@@ -79,6 +79,19 @@ class LateReplyTest extends LedgerCase {
   }
 
   @Test
+  void oneThatNamesAnotherUserThanThePersonDidAddsAChargeAndUndoesNone() {
+    othersCharged = true;
+    BatchRef batch = list("1, 2");
+    Attempt attempt = abandon(batch);
+    decide(attempt, Decision.COLLECTED, "2");
+
+    settle(batch, attempt, naming("1"));
+
+    assertParked(batch, Cause.CONTRADICTED, "the decision collected");
+    assertThat(outcomes(batch)).containsOnly("collected");
+  }
+
+  @Test
   void aChargeHeardOfDuringANewerCallCountsAsSoonAsThatCallEnds() {
     BatchRef batch = list("1, 2:a, 3");
     Attempt first = abandon(batch);

@@ -2,6 +2,7 @@ package winnow.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import winnow.provider.Attempt;
 import winnow.workflows.BatchRef;
@@ -86,6 +87,19 @@ class StoppingTest extends LedgerCase {
     assertParked(batch, Cause.IN_DOUBT, "HTTP 500");
     assertThat(decide(attempt, Decision.RETRY).message()).isEqualTo("Cancelled: 1 entry.");
     assertEnds(batch, CANCELLED);
+  }
+
+  @Test
+  void aCancelledCallThatEndsUnclearIsLeftToAPersonAtOnce() {
+    resending = new Policy.Resending("bank", Duration.ofDays(1));
+    BatchRef batch = list("1");
+    Attempt attempt = claim(batch);
+    new Cancellations(ledger()).cancel("w1", OPS);
+
+    settle(batch, attempt, UNCLEAR);
+
+    assertThat(events(EventType.ATTENTION_NEEDED)).isOne();
+    assertParked(batch, Cause.IN_DOUBT, "HTTP 500");
   }
 
   @Test

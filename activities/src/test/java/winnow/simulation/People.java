@@ -129,6 +129,9 @@ final class People {
   }
 
   void checkAllowed(Attempt attempt) {
+    assertThat(said)
+        .as("sent after a person was asked about it")
+        .noneMatch(word -> word.resolution().attempt().equals(attempt.id()));
     assertThat(paused).as("claimed under the brake").isFalse();
     assertThat(cancelled).as("cancelled before the claim").doesNotContain(attempt.workflowId());
     assertThat(teller.read(attempt.request()))

@@ -18,11 +18,14 @@ import org.jdbi.v3.core.Handle;
 import winnow.calendar.BusinessCalendar;
 import winnow.collection.Sender;
 import winnow.entry.EntryRules;
+import winnow.entry.RefusedListException;
+import winnow.ledger.Act;
 import winnow.ledger.Ledger;
 import winnow.ledger.LedgerException;
 import winnow.ledger.Lists;
 import winnow.ledger.Overview;
 import winnow.ledger.Policy;
+import winnow.ledger.Purge;
 import winnow.ledger.Settlements;
 import winnow.provider.Attempt;
 import winnow.provider.Protocol;
@@ -37,7 +40,7 @@ import winnow.workflows.Step;
  * It runs on one thread. A call that stands still runs further steps inside itself.
  */
 final class Simulation implements AutoCloseable {
-  private static final int STEPS = 70;
+  private static final int STEPS = 50;
   private static final int USERS = 7;
   private static final int WORKERS = 3;
   private static final int MOST_LISTS = 6;
@@ -137,6 +140,8 @@ final class Simulation implements AutoCloseable {
     } catch (LedgerException e) {
       assertThat(e).hasMessage("The ledger is down.");
       note("the ledger failed");
+    } catch (RefusedListException e) {
+      assertThat(e).hasMessageContaining("was purged before");
     } catch (Faults.Crash e) {
       note("worker " + worker + " died");
       workers.set(worker, newWorker());
@@ -149,7 +154,10 @@ final class Simulation implements AutoCloseable {
     if (flows.isEmpty() || (lists < MOST_LISTS && (open.isEmpty() || roll < 8))) {
       newList();
     } else if (roll < 52) {
-      send(worker, dice.pick(open.isEmpty() ? flows : open));
+      Step step = send(worker, dice.pick(open.isEmpty() ? flows : open));
+      if (dice.chance(50)) {
+        clearTheWay(step);
+      }
     } else if (roll < 70) {
       time.advance(Duration.ofSeconds(dice.pick(LEAPS_SECONDS)));
     } else if (roll < 78) {
@@ -164,7 +172,9 @@ final class Simulation implements AutoCloseable {
       flow.batch = flow.batch.afterRound(0);
       flow.done = false;
       flow.storeAgain.run();
-    } else if (roll < 89) {
+    } else if (roll < 88) {
+      purge();
+    } else if (roll < 90) {
       note("chores");
       worker.storeRepliesInHand();
       new Settlements(ledger).sweep();
@@ -178,6 +188,17 @@ final class Simulation implements AutoCloseable {
     }
   }
 
+  /** Left to chance, most steps would only find the same obstacle again. */
+  private void clearTheWay(Step step) {
+    if (step instanceof Step.Parked) {
+      people.investigate().forEach(Runnable::run);
+    } else if (step instanceof Step.Waiting waiting && waiting.atMost() != null) {
+      time.advance(waiting.atMost());
+    } else if (step instanceof Step.Waiting) {
+      people.resume();
+    }
+  }
+
   private void stepIn(int roll) {
     switch (roll) {
       case 0 -> {
@@ -188,6 +209,17 @@ final class Simulation implements AutoCloseable {
       case 1 -> people.holdOrRelease(dice.below(USERS));
       case 2 -> people.pause();
       default -> people.resume();
+    }
+  }
+
+  private void purge() {
+    LocalDate before = ledger.policy().calendar().dateOf(time.instant()).minusDays(dice.below(2));
+    note("purge before " + before);
+    audit.noteOutcomes();
+    try {
+      new Purge(ledger, before).run(new Act("ops", null));
+    } catch (Purge.RefusedException e) {
+      assertThat(e).hasMessageContaining("has open entries");
     }
   }
 

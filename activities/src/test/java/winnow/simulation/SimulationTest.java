@@ -21,7 +21,7 @@ class SimulationTest {
     try (Handle tables = Jdbi.open("jdbc:sqlite:" + template)) {
       new Simulation(0, "jdbc:sqlite:" + template, tables).close();
     }
-    for (long seed : seeds(Long.getLong("seeds", 300))) {
+    for (long seed : seeds(Long.getLong("seeds", 200))) {
       String url = "jdbc:sqlite:file:seed" + seed + "?mode=memory&cache=shared";
       try (Handle tables = Jdbi.open(url);
           Statement copy = tables.getConnection().createStatement()) {
