@@ -56,7 +56,7 @@ public final class TemporalServer implements AutoCloseable {
     }
     await()
         .atMost(Duration.ofMinutes(2))
-        .until(() -> command("workflow", "list").start().waitFor() == 0);
+        .until(() -> command("workflow", "list", "--limit", "1").start().waitFor() == 0);
   }
 
   public Map<String, String> environment() {
