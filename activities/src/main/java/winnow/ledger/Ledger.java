@@ -2,20 +2,18 @@ package winnow.ledger;
 
 import com.zaxxer.hikari.HikariDataSource;
 import java.sql.BatchUpdateException;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Clock;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.flywaydb.core.Flyway;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
-import org.jdbi.v3.core.JdbiException;
-import org.jdbi.v3.core.statement.StatementException;
-import org.jdbi.v3.core.statement.TemplateEngine;
 import winnow.workflows.Text;
 
 /** The record of money, in SQLite or PostgreSQL: its connections, migrations and transactions. */
@@ -29,7 +27,7 @@ public final class Ledger implements AutoCloseable {
   private final String name;
   private final boolean sqlite;
   private final HikariDataSource pool;
-  private final Jdbi jdbi;
+  private final Map<Connection, Statements> prepared = new ConcurrentHashMap<>();
   private final Policy policy;
   private final Clock clock;
 
@@ -64,7 +62,6 @@ public final class Ledger implements AutoCloseable {
               + ";"
               + " SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'");
     }
-    this.jdbi = Jdbi.create(pool).setTemplateEngine(TemplateEngine.NOP);
   }
 
   /** Opens the ledger at this JDBC URL, making or migrating it as needed. */
@@ -80,7 +77,7 @@ public final class Ledger implements AutoCloseable {
   }
 
   private void migrate() {
-    int version = jdbi.withHandle(Ledger::version);
+    int version = read(Ledger::version);
     if (version > VERSION) {
       throw new LedgerException(
           "The ledger " + name + " was written by a newer Winnow. Upgrade this one.", null);
@@ -96,14 +93,11 @@ public final class Ledger implements AutoCloseable {
     }
   }
 
-  private static int version(Handle handle) {
+  private static int version(Tx tx) {
     try {
-      return handle
-          .select(
-              "SELECT COALESCE(MAX(CAST(version AS INTEGER)), 0) FROM flyway_schema_history WHERE success")
-          .mapTo(int.class)
-          .one();
-    } catch (StatementException noSuchTable) {
+      return (int)
+          tx.count("SELECT MAX(CAST(version AS INTEGER)) FROM flyway_schema_history WHERE success");
+    } catch (Statements.FailedException noSuchTable) {
       return 0;
     }
   }
@@ -133,9 +127,9 @@ public final class Ledger implements AutoCloseable {
 
   /** Each statement sees what is committed when it starts. */
   <T> T read(Function<Tx, T> work) {
-    try {
-      return jdbi.withHandle(handle -> work.apply(new Tx(handle, policy, clock.instant())));
-    } catch (JdbiException e) {
+    try (Connection connection = pool.getConnection()) {
+      return work.apply(turn(connection));
+    } catch (SQLException | Statements.FailedException e) {
       throw failure(e);
     }
   }
@@ -143,16 +137,22 @@ public final class Ledger implements AutoCloseable {
   /** All statements see the same moment, and results stream. It holds up no writer. */
   <T> T snapshot(Function<Tx, T> work) {
     return inTransaction(
-        handle -> {
-          if (!sqlite) {
-            handle.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
-          }
-          return work.apply(new Tx(handle, policy, clock.instant()));
-        });
+        sqlite ? List.of() : List.of("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"),
+        work,
+        false);
   }
 
   /** One durable transaction. Writers run one at a time, whichever worker they are on. */
   <T> T write(Function<Tx, T> work) {
+    return locked(work, true);
+  }
+
+  /** As {@link #write}, but rolled back. */
+  <T> T rehearse(Function<Tx, T> work) {
+    return locked(work, false);
+  }
+
+  private <T> T locked(Function<Tx, T> work, boolean commit) {
     try {
       if (!writer.tryLock(PATIENCE_MILLIS, TimeUnit.MILLISECONDS)) {
         throw new LedgerException("The ledger " + name + " cannot be used: it is locked.", null);
@@ -162,14 +162,14 @@ public final class Ledger implements AutoCloseable {
       throw new LedgerException("The worker was stopped while it waited for the ledger.", e);
     }
     try {
+      String lock = "UPDATE control SET writes = writes + 1";
+      // A worker that freezes must not hold everybody's lock for ever.
       return inTransaction(
-          handle -> {
-            if (!sqlite) { // So that a frozen worker cannot hold everybody's lock.
-              handle.execute("SET LOCAL idle_in_transaction_session_timeout = '60s'");
-            }
-            handle.execute("UPDATE control SET writes = writes + 1");
-            return work.apply(new Tx(handle, policy, clock.instant()));
-          });
+          sqlite
+              ? List.of(lock)
+              : List.of("SET LOCAL idle_in_transaction_session_timeout = '60s'", lock),
+          work,
+          commit);
     } finally {
       writer.unlock();
     }
@@ -184,18 +184,44 @@ public final class Ledger implements AutoCloseable {
             });
   }
 
-  private <T> T inTransaction(Function<Handle, T> work) {
-    try {
-      return jdbi.inTransaction(work::apply);
-    } catch (JdbiException e) {
+  private <T> T inTransaction(List<String> opening, Function<Tx, T> work, boolean commit) {
+    try (Connection connection = pool.getConnection()) {
+      connection.setAutoCommit(false);
+      try {
+        opening.forEach(turn(connection)::update);
+        T result = work.apply(turn(connection)); // Its time is read once the lock is held.
+        if (commit) {
+          connection.commit();
+        }
+        return result;
+      } finally {
+        endOrDiscard(connection);
+      }
+    } catch (SQLException | Statements.FailedException e) {
       throw failure(e);
     }
   }
 
-  /**
-   * The driver's first line names the cause. Its details, and Jdbi's, hold the statement's data.
-   */
-  private LedgerException failure(RuntimeException e) {
+  /** Whatever was not committed must not be, not even when the pool turns auto-commit back on. */
+  private void endOrDiscard(Connection connection) throws SQLException {
+    try {
+      connection.rollback();
+    } catch (SQLException broken) {
+      connection.unwrap(Connection.class).close();
+      pool.evictConnection(connection);
+    }
+  }
+
+  private Tx turn(Connection pooled) throws SQLException {
+    Connection own = pooled.unwrap(Connection.class);
+    if (!prepared.containsKey(own)) {
+      prepared.values().removeIf(Statements::isClosed);
+    }
+    return new Tx(prepared.computeIfAbsent(own, Statements::new), policy, clock.instant());
+  }
+
+  /** The driver's first line names the cause. Its details hold the statement's data. */
+  private LedgerException failure(Exception e) {
     Throwable driver = e;
     for (Throwable cause = e; cause != null; cause = cause.getCause()) {
       if (cause instanceof SQLException) {

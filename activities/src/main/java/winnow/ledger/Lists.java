@@ -81,7 +81,7 @@ public record Lists(Ledger ledger, EntryRules rules) {
         feed.apply(drafts.get().dueDate()),
         items ->
             action.accept(
-                ledger.write(
+                ledger.rehearse(
                     tx -> {
                       Draft draft = drafts.get();
                       draft.add(items);
@@ -107,7 +107,7 @@ public record Lists(Ledger ledger, EntryRules rules) {
                               .map(Spool.Item::entry)
                               .filter(entry -> !closed.contains(entry.position()))
                               .toList();
-                      tx.handle().rollback();
+
                       return new Preview(
                           draft.collectionDate(), send, keptOut, screening.waitFor());
                     })));

@@ -49,6 +49,18 @@ public record Settlements(Ledger ledger) {
               + verdict.word());
       return;
     }
+    if (tx.count("SELECT COUNT(purged_at) FROM list WHERE id = ?", attempt.listId()) > 0) {
+      // Its entries are gone, so there is nothing to compare the reply with, and none to keep it
+      // for.
+      if (verdict.othersCharged()) {
+        Brake.pull(
+            tx,
+            "a reply for the purged batch "
+                + sent.workflowId()
+                + " came late, and says that it was charged");
+      }
+      return;
+    }
     int stored =
         tx.update(
             "INSERT INTO reply VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",

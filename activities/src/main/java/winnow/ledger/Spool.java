@@ -1,14 +1,15 @@
 package winnow.ledger;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import okio.Utf8;
-import org.jdbi.v3.core.Jdbi;
-import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.Entry;
 import winnow.entry.EntryRules;
@@ -20,7 +21,7 @@ import winnow.workflows.Outcome;
  * A list on its way into the ledger, in a temporary database on disk. There it is validated, sorted
  * and cut into batches, in little memory and without the ledger's lock.
  */
-final class Spool implements AutoCloseable {
+final class Spool {
   static final String REPEATED = "repeated in the list";
   static final String OTHER_USER = "the reference is known under another user";
 
@@ -33,9 +34,8 @@ final class Spool implements AutoCloseable {
   private static final int BUFFERED = 1000;
 
   /** Each connection is a database of its own. */
-  private static final Jdbi SCRATCH =
-      Jdbi.create(
-          "jdbc:sqlite:?journal_mode=OFF&synchronous=OFF&cache_size=-16000&jdbc.get_generated_keys=false");
+  private static final String SCRATCH =
+      "jdbc:sqlite:?journal_mode=OFF&synchronous=OFF&cache_size=-16000&jdbc.get_generated_keys=false";
 
   record Item(Entry entry, Outcome outcome, @Nullable String reason) {}
 
@@ -44,22 +44,23 @@ final class Spool implements AutoCloseable {
   private int size;
   private boolean hasReferences;
 
-  private Spool(Policy policy) {
-    scratch = new Tx(SCRATCH.open(), policy, Instant.EPOCH);
-    scratch.handle().begin();
+  private Spool(Tx scratch) {
+    this.scratch = scratch;
     scratch.update(
         "CREATE TABLE item (position INTEGER PRIMARY KEY, user_key, user_id, reference, fields, problem)");
   }
 
   /** Reads the feed to its end, and hands {@code batch} each batch. Returns how many there were. */
   static int cut(Policy policy, EntryRules rules, Feed feed, Consumer<List<Item>> batch) {
-    try (Spool spool = new Spool(policy)) {
+    try (Connection connection = DriverManager.getConnection(SCRATCH)) {
+      connection.setAutoCommit(false);
+      Spool spool = new Spool(new Tx(new Statements(connection), policy, Instant.EPOCH));
       feed.forEach(element -> spool.add(rules, element));
       spool.flush();
       Cutter cutter = new Cutter(policy.batchSize(), batch);
       spool.inKeyOrder(cutter::add);
       return cutter.finish();
-    } catch (JdbiException e) {
+    } catch (SQLException | Statements.FailedException e) {
       throw new LedgerException(
           "The list could not be written to the worker's temporary folder. Is its disk full?", e);
     }
@@ -107,11 +108,6 @@ final class Spool implements AutoCloseable {
         "SELECT * FROM item ORDER BY user_key, reference, position",
         row -> new EntryRules.Checked(row.entry(), row.textOrNull("problem")),
         action);
-  }
-
-  @Override
-  public void close() {
-    scratch.handle().commit().close();
   }
 
   private static final class Cutter {

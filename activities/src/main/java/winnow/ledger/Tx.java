@@ -1,6 +1,7 @@
 package winnow.ledger;
 
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -11,14 +12,12 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import okio.ByteString;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 import org.jspecify.annotations.Nullable;
 import winnow.calendar.BusinessCalendar;
 import winnow.workflows.Word;
 
 /** One turn on the ledger, at one moment. Arguments take the ledger's forms for times and words. */
-record Tx(Handle handle, Policy policy, Instant now) {
+record Tx(Statements statements, Policy policy, Instant now) {
   @FunctionalInterface
   interface Mapper<T> {
     T map(Row row) throws SQLException;
@@ -29,7 +28,7 @@ record Tx(Handle handle, Policy policy, Instant now) {
   }
 
   int update(String sql, @Nullable Object... args) {
-    return handle.execute(sql, stored(args));
+    return statements.use(sql, statement -> bind(statement, args).executeUpdate());
   }
 
   /** Runs one statement for each item. */
@@ -37,19 +36,15 @@ record Tx(Handle handle, Policy policy, Instant now) {
     if (items.isEmpty()) {
       return;
     }
-    // Plain JDBC: binding through Jdbi would take longer than the database does.
-    try (PreparedStatement statement = handle.getConnection().prepareStatement(sql)) {
-      for (T item : items) {
-        @Nullable Object[] values = stored(args.apply(item));
-        for (int at = 0; at < values.length; at++) {
-          statement.setObject(at + 1, values[at]);
-        }
-        statement.addBatch();
-      }
-      statement.executeBatch();
-    } catch (SQLException e) {
-      throw new UnableToExecuteStatementException(e, null);
-    }
+    var unused =
+        statements.use(
+            sql,
+            statement -> {
+              for (T item : items) {
+                bind(statement, args.apply(item)).addBatch();
+              }
+              return statement.executeBatch();
+            });
   }
 
   static @Nullable Object[] args(@Nullable Object... args) {
@@ -58,11 +53,19 @@ record Tx(Handle handle, Policy policy, Instant now) {
 
   /** Streams the rows, however many there are. */
   <T> void forEach(String sql, Mapper<T> mapper, Consumer<T> action, @Nullable Object... args) {
-    handle
-        .select(sql, stored(args))
-        .setFetchSize(2000)
-        .map((rows, context) -> mapper.map(new Row(rows)))
-        .forEach(action);
+    var unused =
+        statements.use(
+            sql,
+            statement -> {
+              statement.setFetchSize(2000);
+              try (ResultSet rows = bind(statement, args).executeQuery()) {
+                Row row = new Row(rows);
+                while (rows.next()) {
+                  action.accept(mapper.map(row));
+                }
+                return row;
+              }
+            });
   }
 
   <T> List<T> list(String sql, Mapper<T> mapper, @Nullable Object... args) {
@@ -84,18 +87,22 @@ record Tx(Handle handle, Policy policy, Instant now) {
     return count("SELECT writes FROM control");
   }
 
-  private static @Nullable Object[] stored(@Nullable Object[] args) {
+  private static PreparedStatement bind(PreparedStatement statement, @Nullable Object[] args)
+      throws SQLException {
     for (int at = 0; at < args.length; at++) {
-      if (args[at] instanceof Instant instant) {
-        args[at] = instant.toEpochMilli();
-      } else if (args[at] instanceof LocalDate date) {
-        args[at] = date.toString();
-      } else if (args[at] instanceof Word word) {
-        args[at] = word.word();
-      } else if (args[at] instanceof ByteString bytes) {
-        args[at] = bytes.toByteArray();
-      }
+      statement.setObject(at + 1, stored(args[at]));
     }
-    return args;
+    return statement;
+  }
+
+  private static @Nullable Object stored(@Nullable Object value) {
+    if (value instanceof Instant instant) {
+      return instant.toEpochMilli();
+    } else if (value instanceof LocalDate date) {
+      return date.toString();
+    } else if (value instanceof Word word) {
+      return word.word();
+    }
+    return value instanceof ByteString bytes ? bytes.toByteArray() : value;
   }
 }

@@ -54,15 +54,14 @@ public final class Postgres implements AutoCloseable {
     }
   }
 
-  /** The JDBC URL of a new, empty database. */
+  /**
+   * The JDBC URL of a new, empty schema, which is far quicker to make and remove than a database.
+   */
   public synchronized String newDatabase() {
+    String url = "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=winnow";
     String name = "ledger" + ++databases;
-    Jdbi.create(url("postgres")).useHandle(handle -> handle.execute("CREATE DATABASE " + name));
-    return url(name);
-  }
-
-  private String url(String database) {
-    return "jdbc:postgresql://127.0.0.1:" + port + "/" + database + "?user=winnow";
+    Jdbi.create(url).useHandle(handle -> handle.execute("CREATE SCHEMA " + name));
+    return url + "&currentSchema=" + name;
   }
 
   public void start() {
