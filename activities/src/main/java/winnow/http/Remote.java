@@ -15,6 +15,7 @@ import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import okhttp3.Response;
 import okhttp3.ResponseBody;
+import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 import winnow.workflows.Text;
 
@@ -61,11 +62,11 @@ public final class Remote {
   }
 
   /** The body, or null if it is longer than {@code limit}. */
-  public static byte @Nullable [] body(Response response, int limit) throws IOException {
+  public static @Nullable ByteString body(Response response, int limit) throws IOException {
     ResponseBody body = response.body();
     return body.contentLength() > limit || body.source().request(limit + 1L)
         ? null
-        : body.source().readByteArray();
+        : body.source().readByteString();
   }
 
   /** In Winnow's own words: a library's message may quote a URL, or what the other side sent. */

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.regex.Pattern;
+import okio.ByteString;
 import winnow.workflows.Json;
 
 /** The secrets that this process sends, so that an echo of one can be blanked. */
@@ -46,11 +47,11 @@ public final class Secrets {
     return blanked;
   }
 
-  /** Every other byte stays as it is, whatever the encoding. */
-  public byte[] blank(byte[] bytes) {
+  /** Every other byte stays, whatever the encoding. One at a time, since it copies the reply. */
+  public synchronized ByteString blank(ByteString bytes) {
     return known.isEmpty()
         ? bytes
-        : blank(new String(bytes, StandardCharsets.ISO_8859_1))
-            .getBytes(StandardCharsets.ISO_8859_1);
+        : ByteString.encodeString(
+            blank(bytes.string(StandardCharsets.ISO_8859_1)), StandardCharsets.ISO_8859_1);
   }
 }

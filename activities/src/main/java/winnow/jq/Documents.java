@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import okio.ByteString;
 import winnow.workflows.Json;
 
 /**
@@ -46,7 +47,7 @@ public final class Documents {
   private static final Lock LARGE = new ReentrantLock(true);
 
   private static final int SMALL_BYTES = 256 << 10;
-  private static final long MOST_HEAP_BYTES = 120L << 20;
+
   private static final int LAZY_BYTES = 16 << 10;
 
   @FunctionalInterface
@@ -55,30 +56,37 @@ public final class Documents {
   }
 
   private final byte[] bytes;
-  private long heapBytes;
+  private long heapLeft;
 
-  private Documents(byte[] bytes) {
+  private Documents(byte[] bytes, long heapLeft) {
+    this.heapLeft = heapLeft;
     this.bytes = bytes;
   }
 
   /** An empty body is null. Throws {@link IOException} if the bytes are not one JSON value. */
-  public static <T> T read(byte[] bytes, Reader<T> reader)
+  public static <T> T read(ByteString json, int heapMib, Reader<T> reader)
       throws IOException, Expression.FailedException {
-    if (bytes.length <= SMALL_BYTES) {
+    if (json.size() <= SMALL_BYTES) {
       JsonNode tree =
-          STRICT.reader().with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readTree(bytes);
+          STRICT
+              .reader()
+              .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+              .readTree(json.toByteArray());
       return reader.read(tree.isMissingNode() ? NullNode.instance : tree);
     }
     LARGE.lock();
-    try (JsonParser parser = STRICT.createParser(bytes)) {
-      JsonNode tree =
-          parser.nextToken() == null
-              ? NullNode.instance
-              : new Documents(bytes).value(parser, false);
-      expectEnd(parser);
-      return reader.read(tree);
+    try {
+      return reader.read(new Documents(json.toByteArray(), (long) heapMib << 20).root());
     } finally {
       LARGE.unlock();
+    }
+  }
+
+  private JsonNode root() throws IOException {
+    try (JsonParser parser = STRICT.createParser(bytes)) {
+      JsonNode root = parser.nextToken() == null ? NullNode.instance : value(parser, false);
+      expectEnd(parser);
+      return root;
     }
   }
 
@@ -129,15 +137,11 @@ public final class Documents {
       spend(64);
       return new ObjectNode(STRICT.getNodeFactory(), new Unread(bytes, start, length));
     }
-    Documents part = new Documents(Arrays.copyOfRange(bytes, start, start + length));
-    part.heapBytes = heapBytes;
-    part.spend(length);
-    try (JsonParser again = STRICT.createParser(part.bytes)) {
-      again.nextToken();
-      JsonNode object = part.object(again);
-      heapBytes = part.heapBytes;
-      return object;
-    }
+    Documents part =
+        new Documents(Arrays.copyOfRange(bytes, start, start + length), heapLeft - length);
+    JsonNode object = part.root();
+    heapLeft = part.heapLeft;
+    return object;
   }
 
   private static int offset(JsonParser parser) {
@@ -145,9 +149,9 @@ public final class Documents {
   }
 
   private void spend(int more) throws StreamConstraintsException {
-    heapBytes += more;
-    if (heapBytes > MOST_HEAP_BYTES) {
-      throw new StreamConstraintsException("it holds too many values to read in 120 MiB");
+    heapLeft -= more;
+    if (heapLeft < 0) {
+      throw new StreamConstraintsException("it holds too many values");
     }
   }
 

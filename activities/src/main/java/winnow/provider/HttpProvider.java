@@ -101,11 +101,11 @@ public final class HttpProvider implements Provider {
     Reply reply;
     try (Response response = call.execute()) {
       remote.answered(response.code());
-      byte[] bytes = Remote.body(response, Reply.MOST_BYTES);
+      ByteString bytes = Remote.body(response, Reply.MOST_BYTES);
       if (bytes == null) {
         return noReply(new Verdict.Unclear("The provider's reply is past the limit of 8 MiB."));
       }
-      reply = new Reply(response.code(), ByteString.of(bytes), retryAfter(response.headers()));
+      reply = new Reply(response.code(), bytes, retryAfter(response.headers()));
     } catch (IOException | RuntimeException e) {
       return noReply(
           body.begun
@@ -123,10 +123,7 @@ public final class HttpProvider implements Provider {
     Verdict verdict = protocol.read(reply, attempt.entries(), false);
     return new Answer(
         blank(verdict),
-        new Reply(
-            reply.status(),
-            ByteString.of(secrets.blank(reply.body().toByteArray())),
-            reply.retryAfter()),
+        new Reply(reply.status(), secrets.blank(reply.body()), reply.retryAfter()),
         at);
   }
 

@@ -31,7 +31,7 @@ record Reading(Protocol protocol, Reply reply, List<Entry> call, boolean believe
       return new Verdict.Unclear(answered + ".");
     }
     try {
-      return Documents.read(reply.body().toByteArray(), this::ofBody);
+      return Documents.read(reply.body(), Reply.MOST_HEAP_MIB, this::ofBody);
     } catch (IOException e) {
       return new Verdict.Unclear(answered + ", with a body that " + Documents.problem(e) + ".");
     } catch (Expression.FailedException e) {

@@ -7,6 +7,9 @@ import okio.ByteString;
 public record Reply(int status, ByteString body, Duration retryAfter) {
   public static final int MOST_BYTES = 8 << 20;
 
+  /** For its JSON, while the other calls in flight hold their replies too. */
+  static final int MOST_HEAP_MIB = 64;
+
   public Reply(int status, ByteString body) {
     this(status, body, Duration.ZERO);
   }

@@ -24,7 +24,8 @@ public record Sample(Verdict verdict, List<JsonNode> names) {
     List<JsonNode> names = new ArrayList<>();
     try {
       Documents.read(
-          reply.body().toByteArray(),
+          reply.body(),
+          Reply.MOST_HEAP_MIB,
           body -> {
             protocol
                 .rejected()

@@ -42,6 +42,7 @@ public final class Source {
   }
 
   private static final int MOST_PAGE_BYTES = 32 << 20;
+  private static final int MOST_PAGE_HEAP_MIB = 120;
   private static final int MOST_PAGES = 100_000;
 
   /** Held while a page is in memory. Several lists can be fetched at once after a weekend. */
@@ -129,12 +130,13 @@ public final class Source {
       throws IOException, Expression.FailedException {
     onePage.lock();
     try {
-      byte[] body = Remote.body(response, MOST_PAGE_BYTES);
+      ByteString body = Remote.body(response, MOST_PAGE_BYTES);
       if (body == null) {
         throw new RefusedListException("a page of the source is past the limit of 32 MiB");
       }
       return Documents.<Optional<HttpUrl>>read(
               body,
+              MOST_PAGE_HEAP_MIB,
               page -> {
                 if (!page.isContainerNode() || (paging.entries() == null && !page.isArray())) {
                   throw failure("sent a page that holds no list");

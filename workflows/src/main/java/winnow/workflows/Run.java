@@ -14,7 +14,6 @@ import io.temporal.workflow.ContinueAsNewOptions;
 import io.temporal.workflow.Promise;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -26,12 +25,13 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The steps that both workflows take, made to outlast an outage and to honour a cancel. */
+/** The steps that both workflows take, each of which honours a cancel. */
 final class Run {
   private static final String WAITED = "continues_a_wait";
 
   private final Screen screen;
   private final Pause pause;
+  private final Retries retries;
   private final Promise<String> cancelRequest =
       CancellationScope.current().getCancellationRequest();
   private final CompletablePromise<Boolean> cancelWritten = Workflow.newPromise();
@@ -40,6 +40,7 @@ final class Run {
   Run(Screen screen, Pause pause) {
     this.screen = screen;
     this.pause = pause;
+    this.retries = new Retries(screen, pause);
   }
 
   /** Even a cancelled run stores its list, so that each entry has its outcome on record. */
@@ -47,14 +48,15 @@ final class Run {
     Origin origin = Origin.ofThisRun(input.collectionDate());
     List<JsonNode> entries = requireNonNull(input.userIds());
     CollectionActivities local = Stubs.local("Validate and store " + Text.entries(entries.size()));
-    return despiteCancel(() -> persist(Cause.LEDGER, () -> local.open(origin, entries)));
+    return despiteCancel(() -> retries.persist(Cause.LEDGER, () -> local.open(origin, entries)));
   }
 
   Share fetch(@Nullable LocalDate date) {
     Origin origin = Origin.ofThisRun(date);
     screen.fetching();
     try {
-      return persist(Cause.SOURCE, () -> Stubs.queued("Fetch the due entries").fetch(origin));
+      return retries.persist(
+          Cause.SOURCE, () -> Stubs.queued("Fetch the due entries").fetch(origin));
     } catch (TemporalFailure end) {
       screen.endedWithoutList();
       throw end;
@@ -83,7 +85,7 @@ final class Run {
   }
 
   private void writeCancel(Share share, @Nullable String why) {
-    persist(
+    retries.persist(
         Cause.LEDGER,
         () -> {
           Stubs.local("Record the cancel").cancel(share.batch(), Objects.toString(why, ""));
@@ -114,7 +116,7 @@ final class Run {
   private Optional<Step> step(Supplier<Optional<Step>> first, Supplier<Optional<Step>> again) {
     Iterator<Supplier<Optional<Step>>> tries = Stream.iterate(first, previous -> again).iterator();
     Optional<Step> step =
-        persist(
+        retries.persist(
             Cause.LEDGER,
             () -> {
               finishWriting();
@@ -142,7 +144,8 @@ final class Run {
       }
       finishWriting();
     }
-    return persist(Cause.LEDGER, () -> Stubs.local("Add up the outcomes").totals(share.batch()));
+    return retries.persist(
+        Cause.LEDGER, () -> Stubs.local("Add up the outcomes").totals(share.batch()));
   }
 
   /** Does nothing once a cancel was requested, when the SDK would close the run instead. */
@@ -191,37 +194,6 @@ final class Run {
         () ->
             Workflow.isEveryHandlerFinished()
                 && cancelRequest.isCompleted() == cancelWritten.isCompleted());
-  }
-
-  /** Tries until it works, and shows the outage meanwhile. */
-  private <T> T persist(Cause likely, Supplier<T> activity) {
-    Instant since = null;
-    while (true) {
-      try {
-        return activity.get();
-      } catch (ActivityFailure failure) {
-        if (failure.getCause() instanceof CanceledFailure cancelled) {
-          throw cancelled;
-        }
-        if (failure.getCause() instanceof ApplicationFailure cause && cause.isNonRetryable()) {
-          screen.endedWithoutList();
-          throw ApplicationFailure.newNonRetryableFailure(
-              cause.getOriginalMessage(), cause.getType());
-        }
-        Outage outage = Outage.behind(failure, likely);
-        Instant now = Instant.ofEpochMilli(Workflow.currentTimeMillis());
-        since = since == null ? now : since;
-        Duration left = outage.giveUpAfter().minus(Duration.between(since, now));
-        boolean tooLong = left.toMillis() <= 0;
-        if (tooLong && CollectionInput.underCron()) {
-          screen.endedWithoutList();
-          throw ApplicationFailure.newNonRetryableFailure(
-              outage.problem() + " This run gives up, so that the next one can fire.", "Outage");
-        }
-        screen.show(outage, tooLong);
-        pause.sleep(outage.cause().word(), tooLong ? null : left);
-      }
-    }
   }
 
   private static <T> T despiteCancel(Supplier<T> work) {

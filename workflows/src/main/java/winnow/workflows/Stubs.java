@@ -7,7 +7,7 @@ import io.temporal.common.RetryOptions;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 
-/** How each activity is run. None is retried by Temporal: {@link Run} retries, and shows why. */
+/** How each activity is run. None is retried by Temporal: {@link Retries} does that. */
 final class Stubs {
   /**
    * An activity on the task queue, which is the back pressure, and visible in the Web UI while it
