@@ -4,10 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityExecutionContext;
 import io.temporal.failure.ApplicationFailure;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +25,7 @@ import winnow.ledger.Ledger;
 import winnow.ledger.LedgerException;
 import winnow.ledger.Lists;
 import winnow.ledger.Outbox;
+import winnow.ledger.Policy;
 import winnow.ledger.Results;
 import winnow.source.Source;
 import winnow.source.SourceException;
@@ -43,6 +47,13 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
   /** The first comes late, so that a short call costs no heartbeat. */
   private static final long HEARTBEAT_SECONDS = 4;
 
+  public static final int MOST_FETCHES = 4;
+
+  /** How long a worker that has just started gives its workflows to write their cancels. */
+  private static final Duration CATCHING_UP = Duration.ofSeconds(5);
+
+  private final Semaphore fetches = new Semaphore(MOST_FETCHES);
+  private final Instant startedAt;
   private final Ledger ledger;
   private final Lists lists;
   private final Claims claims;
@@ -58,6 +69,7 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
       @Nullable Source source,
       ScheduledExecutorService heartbeats) {
     this.ledger = lists.ledger();
+    this.startedAt = ledger.clock().instant();
     this.lists = lists;
     this.claims = new Claims(ledger, decisions.protocol());
     this.decisions = decisions;
@@ -75,21 +87,33 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
   public Share fetch(Origin origin) {
     return heartbeating(
         () -> {
+          // A source that hangs must not take the slots that other lists' calls need.
+          if (!fetches.tryAcquire()) {
+            throw sourceOutage(
+                origin, "The worker is busy fetching " + MOST_FETCHES + " other lists.");
+          }
           try {
             return lists.store(origin, true, this::due);
           } catch (SourceException e) {
-            if (!ledger
-                .clock()
-                .instant()
-                .isBefore(origin.askedAt().plus(ledger.policy().giveUpAfter()))) {
-              Outbox.sourceIsDown(ledger, origin, String.valueOf(e.getMessage()));
-            }
-            throw e;
+            throw sourceOutage(origin, String.valueOf(e.getMessage()));
           } catch (RefusedListException e) {
             Outbox.sourceIsDown(ledger, origin, String.valueOf(e.getMessage()));
             throw e;
+          } finally {
+            fetches.release();
           }
         });
+  }
+
+  private ApplicationFailure sourceOutage(Origin origin, String problem) {
+    Policy policy = ledger.policy();
+    if (!ledger.clock().instant().isBefore(origin.askedAt().plus(policy.giveUpAfter()))) {
+      Outbox.sourceIsDown(ledger, origin, problem);
+    }
+    return outage(
+        Cause.SOURCE,
+        problem,
+        policy.calendar().collectionDate(origin.dueDate(policy.calendar().zone())));
   }
 
   private Feed due(LocalDate date) {
@@ -107,6 +131,15 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
 
   @Override
   public Step send(BatchRef batch) {
+    Instant queuedAt =
+        Instant.ofEpochMilli(Activity.getExecutionContext().getInfo().getScheduledTimestamp());
+    // A cancel that came while no worker ran is not in the ledger yet, and this task must not beat
+    // it there.
+    if (queuedAt.isBefore(startedAt)
+        && ledger.clock().instant().isBefore(startedAt.plus(CATCHING_UP))) {
+      return new Step.Waiting(
+          "It was queued before this worker started, so it first looks for a cancel.", null);
+    }
     return heartbeating(() -> sender.send(batch));
   }
 
@@ -150,20 +183,21 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
       return work.get();
     } catch (RefusedListException e) {
       throw ApplicationFailure.newNonRetryableFailure(e.getMessage(), "ListRefused");
-    } catch (SourceException | LedgerException e) {
-      LOG.warn("{} The workflow will try again.", e.getMessage());
-      throw outage(
-          e instanceof SourceException ? Cause.SOURCE : Cause.LEDGER,
-          String.valueOf(e.getMessage()));
+    } catch (ApplicationFailure explained) {
+      throw explained;
+    } catch (LedgerException e) {
+      throw outage(Cause.LEDGER, String.valueOf(e.getMessage()), null);
     } catch (RuntimeException | OutOfMemoryError e) {
-      LOG.error("A fault in Winnow. The workflow will try again.", e);
+      LOG.error("A fault in Winnow.", e);
       throw outage(
           Cause.LEDGER,
-          "The worker failed with " + e.getClass().getSimpleName() + "; its log has more.");
+          "The worker failed with " + e.getClass().getSimpleName() + "; its log has more.",
+          null);
     }
   }
 
-  private ApplicationFailure outage(Cause cause, String problem) {
-    return new Outage(cause, problem, ledger.policy().giveUpAfter()).failure();
+  private ApplicationFailure outage(Cause cause, String problem, @Nullable LocalDate date) {
+    LOG.warn("{} The workflow will try again.", problem);
+    return new Outage(cause, problem, ledger.policy().giveUpAfter(), date).failure();
   }
 }

@@ -22,7 +22,8 @@ public record Cancellations(Ledger ledger) {
   /** Returns the workflow IDs of the open batches that this workflow sends or has started. */
   public List<String> cancel(String workflowId, Act act) {
     return Stream.concat(
-            cancel(act, workflowId, "list_workflow_id = ?", workflowId).stream(),
+            cancel(act, workflowId, "(list_workflow_id = ? OR run_id = ?)", workflowId, workflowId)
+                .stream(),
             cancel(act, workflowId, "workflow_id = ?", workflowId).stream())
         .distinct()
         .toList();

@@ -37,7 +37,7 @@ final class Draft {
   Draft(Origin origin, boolean daily, BusinessCalendar calendar) {
     this.origin = origin;
     this.daily = daily;
-    this.dueDate = origin.date() != null ? origin.date() : calendar.dateOf(origin.dueAt());
+    this.dueDate = origin.dueDate(calendar.zone());
     this.collectionDate = calendar.collectionDate(dueDate);
   }
 

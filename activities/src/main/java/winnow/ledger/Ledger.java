@@ -24,6 +24,10 @@ public final class Ledger implements AutoCloseable {
   /** The newest migration. */
   private static final int VERSION = 1;
 
+  /** The driver logs a URL that it cannot parse, password and all. Held, or the level is lost. */
+  private static final java.util.logging.Logger DRIVER_LOG =
+      java.util.logging.Logger.getLogger("org.postgresql");
+
   private final String name;
   private final boolean sqlite;
   private final HikariDataSource pool;
@@ -50,6 +54,7 @@ public final class Ledger implements AutoCloseable {
       pool.addDataSourceProperty("busy_timeout", PATIENCE_MILLIS + "");
       pool.addDataSourceProperty("jdbc.get_generated_keys", "false");
     } else {
+      DRIVER_LOG.setLevel(java.util.logging.Level.OFF);
       pool.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
       pool.addDataSourceProperty("socketTimeout", "120");
       pool.addDataSourceProperty("reWriteBatchedInserts", "true");

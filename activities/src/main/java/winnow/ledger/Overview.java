@@ -25,6 +25,7 @@ public record Overview(Ledger ledger) {
    * @param replaced whether a newer list has taken over its workflow's ID
    */
   public record OpenBatch(
+      String runId,
       String workflowId,
       String listWorkflowId,
       LocalDate collectionDate,
@@ -55,6 +56,7 @@ public record Overview(Ledger ledger) {
               .map(
                   batch ->
                       new OpenBatch(
+                          batch.runId(),
                           batch.workflowId(),
                           batch.listWorkflowId(),
                           batch.collectionDate(),
@@ -89,13 +91,14 @@ public record Overview(Ledger ledger) {
     return ledger.read(tx -> ListRow.find(tx, runId).map(ListRow::share));
   }
 
-  /** What the newest run of this workflow answers for. */
+  /** What the newest run of this workflow answers for. A run ID names an older list. */
   public Optional<BatchRef> batchesOf(String workflowId) {
     return ledger.read(
         tx ->
             tx.find(
-                    "SELECT run_id FROM list WHERE workflow_id = ? AND stored_at IS NOT NULL ORDER BY id DESC LIMIT 1",
+                    "SELECT run_id FROM list WHERE (workflow_id = ? OR run_id = ?) AND stored_at IS NOT NULL ORDER BY id DESC LIMIT 1",
                     row -> row.text("run_id"),
+                    workflowId,
                     workflowId)
                 .flatMap(runId -> ListRow.find(tx, runId))
                 .map(list -> list.share().batch())

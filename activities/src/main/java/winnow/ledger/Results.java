@@ -106,7 +106,7 @@ public final class Results {
     return tx.list(
         "SELECT "
             + Entries.COLUMNS
-            + ", outcome, reason FROM entry_now WHERE "
+            + ", list_id, batch, outcome, reason FROM entry_now WHERE "
             + condition
             + " ORDER BY position LIMIT "
             + LeftOut.LIMIT,
@@ -115,11 +115,28 @@ public final class Results {
           Outcome outcome = row.word("outcome", Outcome.class);
           String reason = row.textOrNull("reason");
           if (reason != null && outcome == Outcome.REJECTED) {
-            reason = Text.line(entry.withoutFields(reason), LONGEST_REASON);
+            reason = Text.line(withoutFields(tx, row, reason), LONGEST_REASON);
           }
           return new LeftOut(entry.userId(), outcome, reason);
         },
         args);
+  }
+
+  /** A name stands for all of a user's entries, so its reason may quote any of them. */
+  private static String withoutFields(Tx tx, Row row, String reason) throws SQLException {
+    String blanked = reason;
+    for (Entry entry :
+        tx.list(
+            "SELECT "
+                + Entries.COLUMNS
+                + " FROM entry WHERE list_id = ? AND batch = ? AND user_key = ?",
+            Row::entry,
+            row.number("list_id"),
+            row.integer("batch"),
+            row.text("user_key"))) {
+      blanked = entry.withoutFields(blanked);
+    }
+    return blanked;
   }
 
   private Results() {}

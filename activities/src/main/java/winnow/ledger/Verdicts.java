@@ -6,14 +6,15 @@ import java.time.LocalDate;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import winnow.entry.Entry;
 import winnow.provider.Verdict;
 import winnow.workflows.Cause;
 import winnow.workflows.Outcome;
+import winnow.workflows.Text;
 
 /** What each verdict does to an attempt, its batch and its entries. */
 final class Verdicts {
+  private static final int LONGEST_REASON = 1000;
   private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(5);
 
   /** {@code at} is when the call ended. A charge counts on that day, however late it is stored. */
@@ -66,7 +67,7 @@ final class Verdicts {
                 new Entries.Closing(
                     call.get(name.getKey()).position(),
                     Outcome.REJECTED,
-                    name.getValue().isEmpty() ? null : name.getValue()))
+                    name.getValue().isEmpty() ? null : Text.line(name.getValue(), LONGEST_REASON)))
         .toList();
   }
 
@@ -76,7 +77,12 @@ final class Verdicts {
   }
 
   private static void defer(Tx tx, BatchRow batch, AttemptRow attempt, Verdict.Deferred verdict) {
-    Instant since = Objects.requireNonNullElse(batch.failingSince(), tx.now());
+    // A try that a closed day or the brake held up for hours starts the count again.
+    Instant stale = tx.now().minus(tx.policy().giveUpAfter()).minus(Duration.ofHours(1));
+    Instant since =
+        batch.failingSince() == null || batch.failingSince().isBefore(stale)
+            ? tx.now()
+            : batch.failingSince();
     Instant giveUpAt = since.plus(tx.policy().giveUpAfter());
     Instant allowed = tx.now().plus(verdict.retryAfter());
     if (!tx.now().isBefore(giveUpAt) || allowed.isAfter(giveUpAt)) {

@@ -15,7 +15,8 @@ import winnow.workflows.UserId;
 
 /** Matches the names in a refusal to the entries of the call. */
 final class Naming {
-  private static final int LONGEST_REASON = 1000;
+  /** Far more than the ledger keeps, so that an echoed token is still whole when it is blanked. */
+  private static final int LONGEST_REASON = 32 << 10;
 
   private final List<Entry> call;
   private final Map<String, List<Integer>> byUser = new HashMap<>();

@@ -19,7 +19,9 @@ import winnow.workflows.BatchRef;
         "Cancel a workflow's unsent entries. A call in flight finishes, and a doubt stays.",
     footer = "  winnow cancel collect-march --note 'wrong file'")
 final class CancelCommand extends Subcommand {
-  @Parameters(paramLabel = "WORKFLOW", description = "A list's workflow, or one batch's.")
+  @Parameters(
+      paramLabel = "WORKFLOW",
+      description = "A list's workflow, one batch's, or the run ID that `winnow status` gives.")
   private String workflow = "";
 
   @Mixin private final Actor actor = new Actor();

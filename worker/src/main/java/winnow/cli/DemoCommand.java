@@ -5,7 +5,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import winnow.config.Config;
 import winnow.ledger.Ledger;
@@ -31,9 +30,9 @@ final class DemoCommand extends Subcommand {
   @Override
   public Integer call() throws IOException {
     System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.winnow", "warn");
-    Path folder = Files.createTempDirectory("winnow-demo");
-    try (Sandbox sandbox = new Sandbox(0, USERS)) {
-      Path file = Files.writeString(folder.resolve("winnow.yaml"), CONFIGURATION);
+    try (Scratch scratch = new Scratch();
+        Sandbox sandbox = new Sandbox(0, USERS)) {
+      Path file = Files.writeString(scratch.file("winnow.yaml"), CONFIGURATION);
       Config config = Config.load(file, Map.of("SANDBOX", sandbox.url()), terminal().clock());
       terminal()
           .note(
@@ -53,13 +52,6 @@ final class DemoCommand extends Subcommand {
               seen.charged(),
               seen.chargedTwice()));
       return code;
-    } finally {
-      try (Stream<Path> files = Files.list(folder)) {
-        for (Path file : files.toList()) {
-          Files.delete(file);
-        }
-      }
-      Files.delete(folder);
     }
   }
 }

@@ -1,5 +1,7 @@
 package winnow.cli;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +32,8 @@ final class DryRun {
   int show(Job job) {
     LocalDate date = config.calendar().collectionDate(job.date());
     terminal.say("Dry run for the collection date " + date + ". Nothing is sent or stored.");
-    try (Ledger ledger = config.openLedger()) {
+    try (Scratch scratch = new Scratch();
+        Ledger ledger = open(scratch)) {
       new Lists(ledger, config.entryRules())
           .preview(job.date(), job.daily(), due -> job.feed().get(), this::show);
       new Brake(ledger)
@@ -54,6 +57,17 @@ final class DryRun {
       terminal.say("First request: " + firstRequest);
     }
     return failed ? Exit.FAILED : Exit.DONE;
+  }
+
+  /** Where there is no ledger yet, an empty one stands in for it. */
+  private Ledger open(Scratch scratch) {
+    String url = config.ledgerUrl();
+    if (!url.startsWith("jdbc:sqlite:") || Files.exists(Path.of(Ledger.nameOf(url)))) {
+      return config.openLedger();
+    }
+    terminal.note(
+        "There is no ledger at " + Ledger.nameOf(url) + " yet, so nobody counts as charged.");
+    return Ledger.open("jdbc:sqlite:" + scratch.file("winnow.db"), config.policy(), config.clock());
   }
 
   private void show(Lists.Preview batch) {

@@ -2,13 +2,11 @@ package winnow.cli;
 
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.BooleanSupplier;
 import winnow.config.Config;
 import winnow.ledger.Act;
 import winnow.ledger.Cancellations;
@@ -23,17 +21,11 @@ import winnow.workflows.Totals;
 
 /** Starts a job, on the server or on an embedded one, and says how it went. */
 record Launch(Terminal terminal, Config config, Job job) {
-  /**
-   * A wait shorter than this is sat out. Nothing outlives an embedded run, so it gives up sooner.
-   */
-  private static final Duration PATIENCE = Duration.ofMinutes(10);
-
-  private static final Duration EMBEDDED_PATIENCE = Duration.ofSeconds(10);
 
   int on(Runs runs, boolean wait) {
-    BooleanSupplier hasWorker = () -> !runs.pollers(terminal.clock().instant()).isEmpty();
+
     List<CollectionHandle> started = start(runs.server().client(), new ArrayList<>(), true);
-    if (!hasWorker.getAsBoolean()) {
+    if (runs.pollers(terminal.clock().instant()).isEmpty()) {
       terminal.note(
           "No worker polls the task queue "
               + config.taskQueue()
@@ -43,8 +35,7 @@ record Launch(Terminal terminal, Config config, Job job) {
       return Exit.DONE;
     }
     try (Ledger ledger = config.openLedger()) {
-      Watch watch =
-          new Watch(terminal, ledger, PATIENCE, run -> runs.status(run.workflowId()), hasWorker);
+      Watch watch = new Watch(terminal, ledger, new Holdup(terminal, ledger, runs));
       Watch.Ending ending = watch.follow(started);
       if (ending == Watch.Ending.WAITING) {
         terminal.note("The run stays open. `winnow status` follows it.");
@@ -55,16 +46,15 @@ record Launch(Terminal terminal, Config config, Job job) {
 
   int embedded(Ledger ledger) {
     List<CollectionHandle> started = new CopyOnWriteArrayList<>();
-    Watch watch =
-        new Watch(
-            terminal, ledger, EMBEDDED_PATIENCE, run -> Optional.of(run.status()), () -> true);
+    Watch watch = new Watch(terminal, ledger, new Holdup(terminal, ledger, null));
     Embedded server = new Embedded(config, ledger);
+    Act act = new Act(Actor.login(), "the embedded run ended");
     Runnable stop =
-        () -> {
-          server.close();
-          Act act = new Act(Actor.login(), "the embedded run ended");
-          started.forEach(run -> new Cancellations(ledger).cancel(run.workflowId(), act));
-        };
+        () ->
+            server.stop(
+                () ->
+                    started.forEach(
+                        run -> new Cancellations(ledger).cancel(run.workflowId(), act)));
     Watch.Ending ending;
     try (OnSignal unused =
         OnSignal.run(

@@ -1,10 +1,13 @@
 package winnow.cli;
 
+import java.util.Optional;
 import picocli.CommandLine.Mixin;
+import winnow.config.Config;
 import winnow.ledger.Act;
 import winnow.ledger.Ledger;
+import winnow.temporal.LedgerCheck;
 
-/** A command that is one recorded act on the ledger, and needs nothing else. */
+/** A command that is one recorded act on the ledger. */
 abstract class LedgerAct extends Subcommand {
   @Mixin private final Actor actor = new Actor();
 
@@ -13,11 +16,21 @@ abstract class LedgerAct extends Subcommand {
 
   @Override
   public final Integer call() {
-    try (Ledger ledger = config().openLedger()) {
-      // An act on the wrong ledger does nothing to the right one, so say which this is.
+    Config config = config();
+    try (Ledger ledger = config.openLedger()) {
       terminal().note("Ledger: " + ledger.name());
       say(apply(ledger, actor.act()));
-      return Exit.DONE;
+      // An act on the wrong ledger does nothing to the right one, and must not look as if it did.
+      Optional<String> stranger =
+          withRunsIfReachable(
+              config,
+              runs ->
+                  runs.flatMap(
+                      reachable ->
+                          LedgerCheck.stranger(
+                              reachable.pollers(config.clock().instant()), ledger)));
+      stranger.ifPresent(why -> terminal().note("This does not reach every worker: " + why + "."));
+      return stranger.isPresent() ? Exit.ATTENTION : Exit.DONE;
     }
   }
 }

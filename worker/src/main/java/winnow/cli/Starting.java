@@ -1,7 +1,6 @@
 package winnow.cli;
 
 import java.time.LocalDate;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import winnow.config.Config;
@@ -51,22 +50,16 @@ abstract class Starting extends Subcommand {
     }
     try (Ledger ledger = config.openLedger()) {
       terminal().note("Ledger: " + ledger.name());
-      connectIfReachable()
-          .ifPresent(
-              server -> {
-                try (server) {
-                  LedgerCheck.require(new Runs(server, config.taskQueue()), ledger);
-                }
-              });
+      try (Server server = connect()) {
+        LedgerCheck.require(new Runs(server, config.taskQueue()), ledger);
+      } catch (TemporalException e) {
+        // A server that answers with an error may well remember another ledger.
+        if (!Server.isAbsent(e)) {
+          throw e;
+        }
+        terminal().note("No Temporal server answers, so this ledger is not checked against one.");
+      }
       return launch.embedded(ledger);
-    }
-  }
-
-  private Optional<Server> connectIfReachable() {
-    try {
-      return Optional.of(connect());
-    } catch (TemporalException e) {
-      return Optional.empty();
     }
   }
 }

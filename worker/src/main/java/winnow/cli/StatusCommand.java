@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -18,6 +19,7 @@ import winnow.ledger.Deliveries;
 import winnow.ledger.Ledger;
 import winnow.ledger.Overview;
 import winnow.ledger.Results;
+import winnow.temporal.LedgerCheck;
 import winnow.temporal.Orphans;
 import winnow.temporal.Runs;
 import winnow.workflows.BatchRef;
@@ -77,9 +79,10 @@ final class StatusCommand extends Subcommand {
                         + "` collects it."));
     List<Overview.OpenBatch> open = new Overview(ledger).open();
     showBrake(ledger);
-    showOpen(open, runs);
+    showOpen(open);
     runs.ifPresent(
         reachable -> {
+          showWhoIsMissing(reachable, ledger, open, () -> !reachable.running().isEmpty());
           // A run whose source or ledger is down has nothing in the ledger to be found by.
           Set<String> unlisted = reachable.needingAttention();
           open.stream()
@@ -117,16 +120,20 @@ final class StatusCommand extends Subcommand {
             + (life == Runs.Life.UNKNOWN
                 ? ""
                 : life == Runs.Life.RUNNING ? " is running." : " is closed."));
-    batches.ifPresentOrElse(
-        ref -> Display.totals(terminal(), Results.totals(ledger, ref)),
-        () -> showOwnWord(runs.orElseThrow(), id, false));
+    batches.ifPresent(ref -> Display.totals(terminal(), Results.totals(ledger, ref)));
     List<Overview.OpenBatch> open =
         overview.open().stream()
             .filter(batch -> batch.workflowId().equals(id) || batch.listWorkflowId().equals(id))
             .toList();
     if (!open.isEmpty()) {
       showBrake(ledger);
-      showOpen(open, runs);
+      showOpen(open);
+    }
+    runs.ifPresent(
+        reachable -> showWhoIsMissing(reachable, ledger, open, () -> life == Runs.Life.RUNNING));
+    // Only the run itself knows that its source or its ledger is down.
+    if (batches.isEmpty() || (life == Runs.Life.RUNNING && !attention)) {
+      showOwnWord(runs.orElseThrow(), id, false);
     }
   }
 
@@ -136,7 +143,7 @@ final class StatusCommand extends Subcommand {
         .ifPresent(why -> alert("The brake is on: " + why + ". `winnow resume` lifts it."));
   }
 
-  private void showOpen(List<Overview.OpenBatch> open, Optional<Runs> runs) {
+  private void showOpen(List<Overview.OpenBatch> open) {
     attention |= open.stream().anyMatch(batch -> batch.parked().isPresent());
     Display.parked(terminal(), open);
     Map<String, List<Overview.OpenBatch>> byReason =
@@ -160,13 +167,21 @@ final class StatusCommand extends Subcommand {
                     + Text.entries(batches.stream().mapToLong(Overview.OpenBatch::open).sum())
                     + ". "
                     + why));
-    if (runs.isEmpty() || open.isEmpty()) {
-      return;
+  }
+
+  /** Work that has no worker, or no workflow, would wait for ever. */
+  private void showWhoIsMissing(
+      Runs runs, Ledger ledger, List<Overview.OpenBatch> open, BooleanSupplier anyRunning) {
+    List<Runs.Poller> workers = runs.pollers(terminal().clock().instant());
+    if (workers.isEmpty() && (!open.isEmpty() || anyRunning.getAsBoolean())) {
+      alert("No worker polls the task queue " + runs.taskQueue() + ".");
     }
-    if (runs.get().pollers(terminal().clock().instant()).isEmpty()) {
-      alert("No worker polls the task queue " + runs.get().taskQueue() + ".");
-    }
-    for (Overview.OpenBatch batch : new Orphans(runs.get()).among(open)) {
+    LedgerCheck.stranger(workers, ledger)
+        .ifPresent(why -> alert("This is not the whole picture: " + why + "."));
+    for (Overview.OpenBatch batch :
+        open.isEmpty() ? open : new Orphans(runs, new Overview(ledger)).among(open)) {
+      // Its workflow ID may name a newer run by now, which must not be cancelled with it.
+      String name = batch.replaced() ? batch.runId() : batch.workflowId();
       alert(
           "Workflow gone: "
               + batch.workflowId()
@@ -175,7 +190,7 @@ final class StatusCommand extends Subcommand {
               + " open, and nothing will send them. "
               + (batch.parked().isPresent()
                   ? "Decide its attempt; retry is refused."
-                  : "`winnow cancel " + Text.shellWord(batch.workflowId()) + "` closes them."));
+                  : "`winnow cancel " + Text.shellWord(name) + "` closes them."));
     }
   }
 

@@ -5,26 +5,18 @@ import static java.util.Objects.requireNonNull;
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.CanceledFailure;
 import io.temporal.failure.TerminatedFailure;
-import java.time.Duration;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
-import java.util.function.Function;
 import winnow.ledger.Ledger;
 import winnow.ledger.Overview;
 import winnow.ledger.Results;
 import winnow.starter.CollectionHandle;
-import winnow.workflows.CollectionState;
 import winnow.workflows.Share;
-import winnow.workflows.Status;
-import winnow.workflows.Step;
 import winnow.workflows.Totals;
 
 /** Follows runs to their end, or until the rest must wait for a person or another day. */
@@ -40,34 +32,17 @@ final class Watch {
   /** After this many looks with no progress, and again after as many, ask what holds things up. */
   private static final int QUIET_LOOKS = 5;
 
-  /** How many times running to be told that the source is down, or that there is no worker. */
-  private static final int OUTAGE_ASKS = 4;
-
-  private static final int NO_WORKER_ASKS = 30;
-
   private final Terminal terminal;
   private final Ledger ledger;
   private final Overview overview;
-  private final Duration patience;
-  private final Function<CollectionHandle, Optional<Status>> status;
-  private final BooleanSupplier hasWorker;
+  private final Holdup holdup;
   private final Map<CollectionHandle, CompletableFuture<Totals>> results = new LinkedHashMap<>();
-  private Set<String> lastSaid = Set.of();
-  private int outageAsks;
-  private int noWorkerAsks;
 
-  Watch(
-      Terminal terminal,
-      Ledger ledger,
-      Duration patience,
-      Function<CollectionHandle, Optional<Status>> status,
-      BooleanSupplier hasWorker) {
+  Watch(Terminal terminal, Ledger ledger, Holdup holdup) {
     this.terminal = terminal;
     this.ledger = ledger;
     this.overview = new Overview(ledger);
-    this.patience = patience;
-    this.status = status;
-    this.hasWorker = hasWorker;
+    this.holdup = holdup;
   }
 
   Ending follow(List<CollectionHandle> runs) {
@@ -79,7 +54,10 @@ final class Watch {
       int quiet = 0;
       while (!allEnded.copy().completeOnTimeout(false, LOOK_MILLIS, TimeUnit.MILLISECONDS).join()) {
         quiet = progress.show(counts()) ? 0 : quiet + 1;
-        if (quiet > 0 && quiet % QUIET_LOOKS == 0 && onlyWaitingIsLeft()) {
+        if (quiet > 0
+            && quiet % QUIET_LOOKS == 0
+            && holdup.onlyWaitingIsLeft(
+                runs.stream().filter(run -> !requireNonNull(results.get(run)).isDone()).toList())) {
           return Ending.WAITING;
         }
       }
@@ -134,47 +112,5 @@ final class Watch {
                                     : run.getValue().getNow(null)))
                     .stream())
         .reduce(Totals::plus);
-  }
-
-  private boolean onlyWaitingIsLeft() {
-    noWorkerAsks = hasWorker.getAsBoolean() ? 0 : noWorkerAsks + 1;
-    if (noWorkerAsks > 0) {
-      return noWorkerAsks >= NO_WORKER_ASKS;
-    }
-    Set<String> reasons = new LinkedHashSet<>();
-    boolean moving = false;
-    boolean outage = false;
-    for (CollectionHandle run : results.keySet()) {
-      if (requireNonNull(results.get(run)).isDone()) {
-        continue;
-      }
-      if (list(run).isEmpty()) {
-        Optional<Status> stuck =
-            status
-                .apply(run)
-                .filter(
-                    now ->
-                        now.state() == CollectionState.WAITING
-                            || now.state() == CollectionState.NEEDS_ATTENTION);
-        stuck.ifPresent(now -> reasons.add(now.detail()));
-        outage |= stuck.isPresent();
-        moving |= stuck.isEmpty();
-        continue;
-      }
-      for (Overview.OpenBatch batch : overview.openOf(run.listId().orElseThrow())) {
-        if (batch.obstacle() instanceof Step.Parked parked) {
-          reasons.add("Needs attention (" + parked.cause().word() + "): " + parked.why());
-        } else if (batch.obstacle() instanceof Step.Waiting waiting) {
-          reasons.add(waiting.why());
-          moving |= waiting.atMost() != null && waiting.atMost().compareTo(patience) <= 0;
-        } else {
-          moving = true;
-        }
-      }
-    }
-    reasons.stream().filter(reason -> !lastSaid.contains(reason)).limit(3).forEach(terminal::note);
-    lastSaid = reasons;
-    outageAsks = outage ? outageAsks + 1 : 0;
-    return !moving && !reasons.isEmpty() && (!outage || outageAsks >= OUTAGE_ASKS);
   }
 }

@@ -36,6 +36,13 @@ record EndpointConfig(Section section) {
     HttpUrl url = section.secret("url", EndpointConfig::url, NEEDS_URL);
     url.queryParameterNames()
         .forEach(name -> secrets.addNamed(name, Objects.toString(url.queryParameter(name), "")));
+    section.variables("url").stream()
+        .filter(
+            value ->
+                value.length() >= SHORTEST_SECRET
+                    && !value.contains(url.host())
+                    && !url.host().contains(value))
+        .forEach(secrets::add);
     Section headers = section.section("headers");
     Headers.Builder all = new Headers.Builder();
     for (String name : headers.keys()) {

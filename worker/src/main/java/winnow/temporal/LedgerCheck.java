@@ -1,5 +1,6 @@
 package winnow.temporal;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import winnow.ledger.Ledger;
@@ -20,24 +21,10 @@ public final class LedgerCheck {
 
   /** Why this cannot be the one ledger, if anything says so. */
   public static Optional<String> objection(Runs runs, Ledger ledger) {
-    Provenance provenance = new Provenance(ledger);
-    return runs.pollers(ledger.clock().instant()).stream()
-        .filter(
-            poller ->
-                poller.identity().startsWith(WORKER)
-                    && provenance.isStranger(poller.identity(), poller.seenAt()))
-        .findFirst()
-        .map(
-            poller ->
-                "\""
-                    + Text.line(poller.identity(), 200)
-                    + "\" has polled the task queue "
-                    + runs.taskQueue()
-                    + " in the last 90 s, with another ledger than "
-                    + ledger.name())
+    return stranger(runs.pollers(ledger.clock().instant()), ledger)
         .or(
             () ->
-                provenance
+                new Provenance(ledger)
                     .firstLacking(runs.newestCalls())
                     .map(
                         call ->
@@ -46,6 +33,22 @@ public final class LedgerCheck {
                                 + ", and the ledger "
                                 + ledger.name()
                                 + " lacks it, so it is a new ledger or an old copy"));
+  }
+
+  /** Names a worker that runs on another ledger. */
+  public static Optional<String> stranger(List<Runs.Poller> pollers, Ledger ledger) {
+    return pollers.stream()
+        .filter(
+            poller ->
+                poller.identity().startsWith(WORKER)
+                    && new Provenance(ledger).isStranger(poller.identity(), poller.seenAt()))
+        .findFirst()
+        .map(
+            poller ->
+                "\""
+                    + Text.line(poller.identity(), 200)
+                    + "\" has polled this task queue in the last 90 s, with another ledger than "
+                    + ledger.name());
   }
 
   public static void require(Runs runs, Ledger ledger) {

@@ -1,5 +1,7 @@
 package winnow.temporal;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,23 +10,33 @@ import java.util.function.Function;
 import winnow.ledger.Overview;
 
 /** Finds open batches that no workflow will ever send: it was terminated, or it was embedded. */
-public record Orphans(Runs runs) {
+public record Orphans(Runs runs, Overview overview) {
   public List<Overview.OpenBatch> among(List<Overview.OpenBatch> open) {
     Set<String> listed = runs.running();
     Map<String, Runs.Life> asked = new HashMap<>();
     Function<String, Runs.Life> life =
         id -> listed.contains(id) ? Runs.Life.RUNNING : asked.computeIfAbsent(id, runs::life);
-    return open.stream()
-        .filter(batch -> batch.open() > 0)
-        .filter(
-            batch -> {
-              Runs.Life own = batch.replaced() ? Runs.Life.CLOSED : life.apply(batch.workflowId());
-              boolean yetToStart =
-                  own == Runs.Life.UNKNOWN
-                      && !batch.started()
-                      && life.apply(batch.listWorkflowId()) == Runs.Life.RUNNING;
-              return own != Runs.Life.RUNNING && !yetToStart;
-            })
-        .toList();
+    List<Overview.OpenBatch> gone =
+        open.stream()
+            .filter(batch -> batch.open() > 0)
+            .filter(
+                batch -> {
+                  Runs.Life own =
+                      batch.replaced() ? Runs.Life.CLOSED : life.apply(batch.workflowId());
+                  boolean yetToStart =
+                      own == Runs.Life.UNKNOWN
+                          && !batch.started()
+                          && life.apply(batch.listWorkflowId()) == Runs.Life.RUNNING;
+                  return own != Runs.Life.RUNNING && !yetToStart;
+                })
+            .toList();
+    // A batch that finished while Temporal was being asked has a closed workflow too.
+    return gone.isEmpty() ? gone : stillOpen(gone);
+  }
+
+  private List<Overview.OpenBatch> stillOpen(List<Overview.OpenBatch> batches) {
+    Function<Overview.OpenBatch, String> key = batch -> batch.runId() + batch.workflowId();
+    Set<String> open = overview.open().stream().map(key).collect(toSet());
+    return batches.stream().filter(batch -> open.contains(key.apply(batch))).toList();
   }
 }

@@ -13,6 +13,7 @@ import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,9 @@ import winnow.workflows.Text;
 public final class Server implements AutoCloseable {
   private static final long PATIENCE_SECONDS = 5;
 
+  private static final Set<Status.Code> NO_ANSWER =
+      Set.of(Status.Code.UNAVAILABLE, Status.Code.DEADLINE_EXCEEDED);
+
   private final WorkflowServiceStubs service;
   private final WorkflowClient client;
   private final String address;
@@ -31,7 +35,9 @@ public final class Server implements AutoCloseable {
       ClientConfigProfile profile, String identity, com.uber.m3.tally.@Nullable Scope metrics) {
     address = Objects.requireNonNullElse(profile.getAddress(), "127.0.0.1:7233");
     WorkflowServiceStubsOptions.Builder options =
-        WorkflowServiceStubsOptions.newBuilder(profile.toWorkflowServiceStubsOptions());
+        WorkflowServiceStubsOptions.newBuilder(profile.toWorkflowServiceStubsOptions())
+            // Payloads are small, and mostly IDs that do not shrink.
+            .setGrpcCompression(io.temporal.serviceclient.GrpcCompression.NONE);
     if (metrics != null) {
       options.setMetricsScope(metrics);
     }
@@ -99,9 +105,9 @@ public final class Server implements AutoCloseable {
       return call.apply(
           service.blockingStub().withDeadlineAfter(PATIENCE_SECONDS, TimeUnit.SECONDS));
     } catch (StatusRuntimeException e) {
-      Status.Code code = e.getStatus().getCode();
+
       throw new TemporalException(
-          code == Status.Code.UNAVAILABLE || code == Status.Code.DEADLINE_EXCEEDED
+          NO_ANSWER.contains(e.getStatus().getCode())
               ? "Temporal does not answer at "
                   + address
                   + ". Start it (`temporal server start-dev`), or set TEMPORAL_ADDRESS."
@@ -111,6 +117,10 @@ public final class Server implements AutoCloseable {
                   + Text.line(String.valueOf(e.getMessage()), 300),
           e);
     }
+  }
+
+  public static boolean isAbsent(TemporalException e) {
+    return NO_ANSWER.stream().anyMatch(code -> is(e, code));
   }
 
   static boolean is(TemporalException e, Status.Code code) {

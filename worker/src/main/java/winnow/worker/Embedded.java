@@ -12,7 +12,7 @@ import winnow.temporal.Attributes;
 import winnow.workflows.Json;
 
 /** An in-process Temporal server with a worker, for one collection. Only the ledger outlives it. */
-public final class Embedded implements AutoCloseable {
+public final class Embedded {
   private final TestWorkflowEnvironment server;
   private final Engine engine;
 
@@ -41,9 +41,14 @@ public final class Embedded implements AutoCloseable {
     return server.getWorkflowClient();
   }
 
-  @Override
-  public void close() {
-    engine.close();
-    server.close();
+  /** {@code last} runs once no call is in flight, and its events are still delivered. */
+  public void stop(Runnable last) {
+    try {
+      engine.stopSending();
+      last.run();
+    } finally {
+      engine.close();
+      server.close();
+    }
   }
 }

@@ -98,7 +98,8 @@ public final class Engine implements AutoCloseable {
             WorkerOptions.newBuilder()
                 // More slots than lines, so that a line never stands idle while Temporal hands over
                 // a task.
-                .setMaxConcurrentActivityExecutionSize(2 * config.provider().concurrency() + 2)
+                .setMaxConcurrentActivityExecutionSize(
+                    2 * config.provider().concurrency() + CollectionActivitiesImpl.MOST_FETCHES)
                 // Each may hold a list of 2 MiB, several times over.
                 .setMaxConcurrentWorkflowTaskExecutionSize(8)
                 .setMaxHeartbeatThrottleInterval(Duration.ofSeconds(5))
@@ -147,15 +148,20 @@ public final class Engine implements AutoCloseable {
   }
 
   /** Takes no new claims, lets calls in flight finish, and stores their replies. */
-  @Override
-  public void close() {
+  public void stopSending() {
     long deadline = System.nanoTime() + config.policy().timeout().plus(STOP_MARGIN).toNanos();
     sender.stop();
     if (factory != null) {
       factory.shutdown();
+      factory = null;
       sender.awaitCalls(Duration.ofNanos(deadline - System.nanoTime()));
+      storeRepliesBy(deadline);
     }
-    storeRepliesBy(deadline);
+  }
+
+  @Override
+  public void close() {
+    stopSending();
     chores.shutdownNow();
     heartbeats.shutdownNow();
     if (notifier != null) {

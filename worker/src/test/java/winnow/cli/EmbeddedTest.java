@@ -141,4 +141,10 @@ class EmbeddedTest {
                 assertThat(site.winnow(command, "--help").out())
                     .contains("--config", "Example:\n  winnow " + command));
   }
+
+  @Test
+  void aDryRunMakesNoLedger() {
+    assertThat(site.winnow("collect", "1", "--dry-run").out()).contains("Would send 1 entry");
+    assertThat(site.folder.resolve("winnow.db")).doesNotExist();
+  }
 }

@@ -58,7 +58,8 @@ class CollectingTest extends OnServer {
 
   @Test
   void eachRefusalIsARunThatCarriesIdsOnlyAndNoSecret() {
-    site.environment.put("TOKEN", "token-0123456789");
+    String token = "token-0123456789".repeat(100);
+    site.environment.put("TOKEN", token);
     site.set("provider.headers", Map.of("Authorization", "Bearer ${TOKEN}"))
         .set("provider.request", "{user_ids: map(.user_id), entries: .}")
         .set("provider.reply", Map.of("rejected", "{user_id: 1, reason}", "others", "not_charged"));
@@ -66,15 +67,20 @@ class CollectingTest extends OnServer {
         users ->
             Bank.reply(
                 200,
-                "{\"status\": \"Error\", \"raw\": \"raw-reply\", \"reason\": \"IBAN-1 closed, token-0123456789\"}"));
+                "{\"status\": \"Error\", \"raw\": \"raw-reply\", \"reason\": \"IBAN-1 closed, "
+                    + token
+                    + "\"}"));
     startWorker();
 
     String id =
         workflows.collect(
-            Map.of("user_id", 1, "iban", "IBAN-1"), Map.of("user_id", "002", "iban", "IBAN-2"));
+            Map.of("user_id", 1, "reference", "a", "iban", "IBAN-1"),
+            Map.of("user_id", 1, "reference", "b"),
+            Map.of("user_id", "002", "iban", "IBAN-2"));
 
     assertThat(workflows.result(id).leftOut())
-        .containsExactly(new LeftOut(UserId.of(1), Outcome.REJECTED, "[...] closed, [secret]"));
+        .hasSize(2)
+        .containsOnly(new LeftOut(UserId.of(1), Outcome.REJECTED, "[...] closed, [secret]"));
     assertThat(server.client().fetchHistory(id).getEvents().get(0).toString())
         .contains("user_ids\\\":[\\\"002\\\"]");
     String history =

@@ -3,9 +3,11 @@ package winnow.worker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.temporal.client.WorkflowOptions;
 import io.temporal.failure.CanceledFailure;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import winnow.testing.Bank;
@@ -76,6 +78,7 @@ class InterruptingTest extends OnServer {
     startWorker();
     String id = workflows.daily(null);
     eventually(() -> assertThat(site.winnow("status").out()).contains(id + ", cause source"));
+    assertThat(runs("CollectionDate='" + site.config().today() + "'")).containsExactly(id);
 
     workflows.stub(id).cancel();
 
@@ -189,5 +192,51 @@ class InterruptingTest extends OnServer {
     workflows.resolve(id, Decision.COLLECTED, second);
     assertThat(workflows.result(id).collected()).isEqualTo(1);
     assertThat(site.bank.charges).isEqualTo(Map.of("1", 1));
+  }
+
+  @Test
+  void aCancelThatCameWhileNoWorkerRanBeatsTheSendsThatWereQueued() {
+    CountDownLatch release = holdNextCall();
+    site.set("provider.batch_size", 1).set("provider.concurrency", 1);
+    startWorker();
+    String id = workflows.collect(IntStream.range(0, 80).boxed().toArray());
+    awaitCalls(1);
+    eventually(() -> assertThat(runs("ExecutionStatus='Running'")).hasSize(81));
+    stopWorkerDuring(release);
+
+    workflows.stub(id).cancel();
+    startWorker();
+
+    assertEndsCancelled(id, "1 collected, 79 cancelled");
+  }
+
+  @Test
+  void whatATerminatedRunLeftIsCancelledWithoutTheRunThatReusedItsId() {
+    startWorker();
+    site.winnow("pause");
+    WorkflowOptions.Builder options = workflows.options();
+    String id = workflows.start("CollectionWorkflow", options, "{'user_ids': [1]}");
+    workflows.awaitState(id, CollectionState.WAITING);
+    String old = firstRunId(id);
+    workflows.stub(id).terminate("a test");
+    workflows.awaitState(
+        workflows.start("CollectionWorkflow", options, "{'user_ids': [2]}"),
+        CollectionState.WAITING);
+
+    assertThat(site.winnow("status").out())
+        .containsOnlyOnce("Workflow gone")
+        .contains("`winnow cancel " + old + "`");
+    assertThat(site.winnow("cancel", old).out()).contains("1 cancelled");
+
+    site.winnow("resume");
+    assertThat(workflows.result(id).collected()).isEqualTo(1);
+  }
+
+  @Test
+  void statusSaysSoWhenARunHasNoWorker() {
+    String id = workflows.collect(1);
+
+    assertThat(site.winnow("status", id).code()).isEqualTo(3);
+    eventually(() -> assertThat(site.winnow("status").out()).contains("No worker polls"));
   }
 }

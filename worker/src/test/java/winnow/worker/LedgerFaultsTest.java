@@ -2,18 +2,15 @@ package winnow.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import io.temporal.failure.CanceledFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
 import java.util.concurrent.CountDownLatch;
-import java.util.stream.Stream;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
 import winnow.testing.Postgres;
-import winnow.testing.Workflows;
 import winnow.workflows.Cause;
 import winnow.workflows.CollectionState;
 
@@ -32,16 +29,7 @@ class LedgerFaultsTest extends OnServer {
     String id = workflows.collect(1, 2);
     awaitCalls(1);
 
-    Thread stopping = new Thread(this::stopWorker);
-    stopping.start();
-    await()
-        .atMost(Workflows.PATIENCE)
-        .until(
-            () ->
-                Stream.of(stopping.getStackTrace())
-                    .anyMatch(frame -> frame.getMethodName().equals("awaitCalls")));
-    release.countDown();
-    await().atMost(Workflows.PATIENCE).until(() -> !stopping.isAlive());
+    stopWorkerDuring(release);
 
     assertThat(site.winnow("status", id).out()).contains("1 collected, 1 pending");
     startWorker();
@@ -78,6 +66,9 @@ class LedgerFaultsTest extends OnServer {
     assertThatThrownBy(() -> WorkerService.start(site.config(), site.environment))
         .hasMessageContaining("with another ledger than");
     assertThat(site.winnow("collect", "1", "--embedded").err()).contains("Refusing to start");
+    assertThat(site.winnow("pause").err()).contains("does not reach every worker");
+    site.environment.put("TEMPORAL_NAMESPACE", "misspelled");
+    assertThat(site.winnow("collect", "1", "--embedded").code()).isEqualTo(1);
     assertThat(site.bank.calls).isEmpty();
   }
 

@@ -64,6 +64,18 @@ abstract class OnServer {
     return release;
   }
 
+  /** Stops the worker while it is in the call that {@code release} ends. */
+  void stopWorkerDuring(CountDownLatch release) {
+    Thread stopping = new Thread(this::stopWorker);
+    stopping.start();
+    eventually(
+        () ->
+            assertThat(stopping.getStackTrace())
+                .anyMatch(frame -> frame.getMethodName().equals("awaitCalls")));
+    release.countDown();
+    eventually(() -> assertThat(stopping.isAlive()).isFalse());
+  }
+
   static void eventually(org.awaitility.core.ThrowingRunnable assertion) {
     await().atMost(Workflows.PATIENCE).pollInSameThread().untilAsserted(assertion);
   }

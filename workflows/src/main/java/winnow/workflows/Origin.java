@@ -6,6 +6,7 @@ import io.temporal.workflow.WorkflowInfo;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,5 +33,9 @@ public record Origin(
         date,
         scheduled == null ? now : scheduled.toInstant(),
         now);
+  }
+
+  public LocalDate dueDate(ZoneId zone) {
+    return date != null ? date : LocalDate.ofInstant(dueAt, zone);
   }
 }

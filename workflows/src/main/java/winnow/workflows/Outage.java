@@ -3,12 +3,16 @@ package winnow.workflows;
 import io.temporal.failure.ActivityFailure;
 import io.temporal.failure.ApplicationFailure;
 import java.time.Duration;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The ledger or the source is down. It carries {@code giveUpAfter} because workflows read no
- * configuration: their histories must replay under any.
+ * configuration: their histories must replay under any. A failed fetch adds the date, which its run
+ * does not know yet.
  */
-public record Outage(Cause cause, String problem, Duration giveUpAfter) {
+public record Outage(
+    Cause cause, String problem, Duration giveUpAfter, @Nullable LocalDate collectionDate) {
   private static final String TYPE = "Outage";
 
   public ApplicationFailure failure() {
@@ -26,6 +30,6 @@ public record Outage(Cause cause, String problem, Duration giveUpAfter) {
         failure.getCause() instanceof ApplicationFailure cause
             ? "The worker failed with " + cause.getType() + "; its log has more."
             : "The worker stopped answering.";
-    return new Outage(likely, problem, Duration.ofHours(1));
+    return new Outage(likely, problem, Duration.ofHours(1), null);
   }
 }

@@ -15,7 +15,9 @@ record Retries(Screen screen, Pause pause) {
     Instant since = null;
     while (true) {
       try {
-        return activity.get();
+        T result = activity.get();
+        screen.outageIsOver();
+        return result;
       } catch (ActivityFailure failure) {
         if (failure.getCause() instanceof CanceledFailure cancelled) {
           throw cancelled;

@@ -178,6 +178,11 @@ final class Run {
     if (share == null && !Workflow.await(Duration.ofSeconds(1), () -> share != null)) {
       return new Ruling(false, "This run has made no attempt yet.");
     }
+    if (requireNonNull(share).batch().size() != 1) {
+      return new Ruling(
+          false,
+          "This run has children, and makes no attempt itself. Send the decision to the child that needs it.");
+    }
     try {
       return Stubs.local(resolution.decision().word() + ", says " + resolution.by())
           .decide(requireNonNull(share).batch(), resolution);

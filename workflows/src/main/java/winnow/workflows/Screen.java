@@ -11,6 +11,11 @@ final class Screen {
       new Status(CollectionState.COLLECTING, null, null, "Validating and storing the list.");
   private @Nullable Call call;
 
+  /** What shows while no outage does. */
+  private Status usual = status;
+
+  private String usualMarkdown = "";
+
   Status status() {
     return status;
   }
@@ -48,8 +53,17 @@ final class Screen {
     }
   }
 
+  void outageIsOver() {
+    if (!status.equals(usual)) {
+      display(usual, usualMarkdown);
+    }
+  }
+
   void show(Outage outage, boolean tooLong) {
-    show(
+    if (outage.collectionDate() != null) {
+      set(Visibility.DATE, outage.collectionDate().toString());
+    }
+    display(
         new Status(
             tooLong ? CollectionState.NEEDS_ATTENTION : CollectionState.WAITING,
             null,
@@ -63,6 +77,12 @@ final class Screen {
   }
 
   private void show(Status next, String markdown) {
+    usual = next;
+    usualMarkdown = markdown;
+    display(next, markdown);
+  }
+
+  private void display(Status next, String markdown) {
     status = next;
     set(Visibility.STATE, next.state().keyword());
     Workflow.setCurrentDetails(Details.page(next, markdown));
