@@ -22,7 +22,12 @@ public record Entry(
     @Nullable String reference,
     @Nullable String fields) {
   public UserId userId() {
-    return new UserId(Json.read(userJson));
+    // Nearly every ID is a string with no escapes, and a parser for each would cost more than the
+    // call.
+    boolean plain = userJson.startsWith("\"") && userJson.indexOf('\\') < 0;
+    return plain
+        ? UserId.of(userJson.substring(1, userJson.length() - 1))
+        : new UserId(Json.read(userJson));
   }
 
   /** As {@code provider.request} sees it. */

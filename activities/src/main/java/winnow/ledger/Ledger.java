@@ -53,6 +53,8 @@ public final class Ledger implements AutoCloseable {
       pool.addDataSourceProperty("secure_delete", "true");
       pool.addDataSourceProperty("busy_timeout", PATIENCE_MILLIS + "");
       pool.addDataSourceProperty("jdbc.get_generated_keys", "false");
+      // A call rewrites the same pages several times, and a longer log copies them back once.
+      pool.setConnectionInitSql("PRAGMA wal_autocheckpoint = 8000");
     } else {
       DRIVER_LOG.setLevel(java.util.logging.Level.OFF);
       pool.setTransactionIsolation("TRANSACTION_READ_COMMITTED");

@@ -18,25 +18,40 @@ final class Children {
   /** Below the default of 3, so that a short collection overtakes a long list on the task queue. */
   private static final int BULK_PRIORITY = 4;
 
+  /**
+   * Each start locks the parent. More at once time out on that lock, and are retried seconds later.
+   */
+  private static final int STARTED_AT_ONCE = 16;
+
   private final List<Promise<Totals>> results = new ArrayList<>();
-  private final List<Promise<WorkflowExecution>> starts = new ArrayList<>();
+
   private final CancellationScope scope;
 
   private Children(Share share) {
-    scope =
-        Workflow.newCancellationScope(
-            () -> share.batch().parts().forEach(part -> start(share, part)));
+    scope = Workflow.newCancellationScope(() -> startAll(share));
   }
 
   /** Returns once all have started: a child whose parent closes before that never runs. */
   static Children start(Share share) {
     Children children = new Children(share);
     children.scope.run();
-    children.starts.forEach(Children::awaitEnd);
+
     return children;
   }
 
-  private void start(Share share, BatchRef part) {
+  private void startAll(Share share) {
+    List<BatchRef> parts = share.batch().parts();
+    for (int from = 0; from < parts.size(); from += STARTED_AT_ONCE) {
+      parts.stream()
+          .skip(from)
+          .limit(STARTED_AT_ONCE)
+          .map(part -> start(share, part))
+          .toList()
+          .forEach(Children::awaitEnd);
+    }
+  }
+
+  private Promise<WorkflowExecution> start(Share share, BatchRef part) {
     ChildWorkflowOptions options =
         ChildWorkflowOptions.newBuilder()
             .setWorkflowId(part.childId())
@@ -61,7 +76,7 @@ final class Children {
     results.add(
         child.executeAsync(
             Totals.class, CollectionInput.of(new Share(share.collectionDate(), part), null)));
-    starts.add(child.getExecution());
+    return child.getExecution();
   }
 
   void awaitAll() {
