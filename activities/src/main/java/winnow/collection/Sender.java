@@ -11,6 +11,9 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,8 +45,12 @@ public final class Sender {
   private final Provider provider;
   private final Clock clock;
   private final MeterRegistry metrics;
-  private final int concurrency;
+
   private final Semaphore lines;
+
+  /** Each call shares it from claim to settlement, so that a stop can wait for them all. */
+  private final ReadWriteLock calls = new ReentrantReadWriteLock();
+
   private final Queue<InHand> inHand = new ConcurrentLinkedQueue<>();
   private volatile @Nullable Call lastClaimed;
   private volatile boolean stopping;
@@ -55,7 +62,7 @@ public final class Sender {
     this.provider = provider;
     this.clock = ledger.clock();
     this.metrics = metrics;
-    this.concurrency = concurrency;
+
     this.lines = new Semaphore(concurrency, true);
   }
 
@@ -76,14 +83,18 @@ public final class Sender {
     }
     // The line is taken before the claim, so that no claim waits out its deadline in a queue.
     lines.acquireUninterruptibly();
+    AtomicBoolean held = new AtomicBoolean(true);
+    Runnable freeLine = () -> lines.release(held.getAndSet(false) ? 1 : 0);
+    calls.readLock().lock();
     try {
-      return claimAndCall(batch);
+      return claimAndCall(batch, freeLine);
     } finally {
-      lines.release();
+      calls.readLock().unlock();
+      freeLine.run();
     }
   }
 
-  private Step claimAndCall(BatchRef batch) {
+  private Step claimAndCall(BatchRef batch, Runnable freeLine) {
     Provider.Line line = null;
     Verdict unsendable = null;
     try {
@@ -104,6 +115,11 @@ public final class Sender {
     Instant began = clock.instant();
     lastClaimed = new Call(attempt.id(), 0, attempt.entries().size(), began);
     Answer answer = requireNonNull(line).send(attempt);
+    if (answer
+        .verdict()
+        .isClear()) { // Any other may pull the brake, which the next claim must see.
+      freeLine.run();
+    }
     observe(attempt, answer, Duration.between(began, answer.at()));
     try {
       return settlements
@@ -151,8 +167,8 @@ public final class Sender {
   /** After {@link #stop}: waits until no call is in flight, or for this long. */
   public void awaitCalls(Duration atMost) {
     try {
-      if (lines.tryAcquire(concurrency, atMost.toMillis(), TimeUnit.MILLISECONDS)) {
-        lines.release(concurrency);
+      if (calls.writeLock().tryLock(atMost.toMillis(), TimeUnit.MILLISECONDS)) {
+        calls.writeLock().unlock();
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -40,10 +40,15 @@ public record EntryRules(@Nullable Pattern idPattern, boolean objectsAllowed) {
         new Entry(
             position,
             UserId.keyOf(id.asText()),
-            Json.write(id),
+            json(id),
             reference.isMissingNode() ? null : UserId.keyOf(reference.asText()),
             fields),
         null);
+  }
+
+  /** A UUID needs no escapes, and a writer for each would be a tenth of a long list's time. */
+  private static String json(JsonNode id) {
+    return UserId.isUuid(id.asText()) ? '"' + id.asText() + '"' : Json.write(id);
   }
 
   /** Keeps what a person needs to find it, and no more than the limits allow. */

@@ -6,6 +6,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -31,7 +32,10 @@ final class Spool {
   /** Several batches are in memory at once, as text and as JSON. */
   private static final int MOST_FIELD_CHARS = 4 << 20;
 
-  private static final int BUFFERED = 1000;
+  /** About 16 MiB of heap. A list of bare IDs that fits is sorted there. */
+  private static final int BUFFERED_CHARS = 16 << 20;
+
+  private static final int CHARS_AN_ENTRY = 200;
 
   /** Each connection is a database of its own. */
   private static final String SCRATCH =
@@ -41,6 +45,7 @@ final class Spool {
 
   private final Tx scratch;
   private final List<EntryRules.Checked> buffer = new ArrayList<>();
+  private int bufferedChars;
   private int size;
   private boolean hasReferences;
 
@@ -56,7 +61,7 @@ final class Spool {
       connection.setAutoCommit(false);
       Spool spool = new Spool(new Tx(new Statements(connection), policy, Instant.EPOCH));
       feed.forEach(element -> spool.add(rules, element));
-      spool.flush();
+
       Cutter cutter = new Cutter(policy.batchSize(), batch);
       spool.inKeyOrder(cutter::add);
       return cutter.finish();
@@ -73,7 +78,12 @@ final class Spool {
     EntryRules.Checked checked = rules.check(size, element);
     hasReferences |= checked.entry().reference() != null;
     buffer.add(checked);
-    if (buffer.size() == BUFFERED) {
+    Entry entry = checked.entry();
+    bufferedChars +=
+        CHARS_AN_ENTRY
+            + 2 * entry.userJson().length()
+            + (entry.fields() == null ? 0 : entry.fields().length());
+    if (bufferedChars > BUFFERED_CHARS) {
       flush();
     }
   }
@@ -93,10 +103,17 @@ final class Spool {
               checked.problem());
         });
     buffer.clear();
+    bufferedChars = 0;
   }
 
   /** Repeats come side by side, and a batch touches few pages of the ledger's index. */
   private void inKeyOrder(Consumer<EntryRules.Checked> action) {
+    if (buffer.size() == size && !hasReferences) {
+      buffer.sort(Comparator.comparing(checked -> checked.entry().userKey())); // Stable.
+      buffer.forEach(action);
+      return;
+    }
+    flush();
     if (hasReferences) {
       scratch.update("CREATE INDEX by_reference ON item (reference)");
       scratch.update(

@@ -123,4 +123,25 @@ class ListsTest extends LedgerCase {
     assertThat(sent(claim(store("run", MONDAY, true, feed("3"))))).containsExactly("1");
     assertThat(count("entry")).isOne();
   }
+
+  @Test
+  void aListTooLongForMemoryIsSortedOnDiskAndItsRepeatsAreStillFound() {
+    batchSize = 10_000;
+    store(
+        "run",
+        MONDAY,
+        true,
+        element ->
+            IntStream.range(0, 26_000)
+                .mapToObj(user -> TextNode.valueOf("%0253d".formatted(user % 25_000)))
+                .forEach(element));
+
+    assertThat(ledger().<Long>read(tx -> tx.count("SELECT SUM(skipped) FROM batch")))
+        .isEqualTo(1000);
+    assertThat(
+            ledger()
+                .<Long>read(
+                    tx -> tx.count("SELECT MIN(position) FROM entry WHERE outcome = 'skipped'")))
+        .isEqualTo(25_001);
+  }
 }
