@@ -18,9 +18,8 @@ public final class CollectionWorkflowImpl implements CollectionWorkflow {
     return run.answerFor(
         share,
         () -> {
-          if (input
-              .isLongList()) { // Or it would stay in a worker's heap for as long as the run is
-                               // open.
+          if (input.isLongList()) {
+            // Or it would stay in a worker's heap for as long as the run is open.
             run.continueAsNew(share, null);
           }
           return share.batch().size() == 1 ? send(share, input.left()) : run.delegate(share);
