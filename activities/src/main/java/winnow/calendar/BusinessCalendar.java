@@ -21,10 +21,6 @@ public record BusinessCalendar(
     public static final Hours ALL_DAY = new Hours(LocalTime.MIDNIGHT, null);
   }
 
-  public static BusinessCalendar alwaysOpen(ZoneId zone) {
-    return new BusinessCalendar(zone, Set.of(), Set.of(), Hours.ALL_DAY);
-  }
-
   public LocalDate dateOf(Instant moment) {
     return LocalDate.ofInstant(moment, zone);
   }

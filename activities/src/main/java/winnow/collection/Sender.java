@@ -115,9 +115,8 @@ public final class Sender {
     Instant began = clock.instant();
     lastClaimed = new Call(attempt.id(), 0, attempt.entries().size(), began);
     Answer answer = requireNonNull(line).send(attempt);
-    if (answer
-        .verdict()
-        .isClear()) { // Any other may pull the brake, which the next claim must see.
+    // Any other verdict may pull the brake, which the next claim must see.
+    if (answer.verdict().isClear()) {
       freeLine.run();
     }
     observe(attempt, answer, Duration.between(began, answer.at()));

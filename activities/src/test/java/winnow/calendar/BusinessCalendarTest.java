@@ -65,7 +65,8 @@ class BusinessCalendarTest {
   @ParameterizedTest
   @CsvSource({"Pacific/Kiritimati, 2027-01-05", "UTC, 2027-01-04", "Pacific/Pago_Pago, 2027-01-03"})
   void oneMomentIsThreeDatesAroundTheWorld(ZoneId zone, LocalDate date) {
-    BusinessCalendar calendar = BusinessCalendar.alwaysOpen(zone);
+    BusinessCalendar calendar =
+        new BusinessCalendar(zone, Set.of(), Set.of(), BusinessCalendar.Hours.ALL_DAY);
     Instant now = Instant.parse("2027-01-04T10:30:00Z");
 
     assertThat(calendar.dateOf(now)).isEqualTo(date);
@@ -82,7 +83,8 @@ class BusinessCalendarTest {
     "Australia/Lord_Howe, 2027-10-03, PT23H30M"
   })
   void aDayOnWhichTheClocksChangeIsOpenFromEndToEnd(ZoneId zone, LocalDate date, Duration length) {
-    BusinessCalendar calendar = BusinessCalendar.alwaysOpen(zone);
+    BusinessCalendar calendar =
+        new BusinessCalendar(zone, Set.of(), Set.of(), BusinessCalendar.Hours.ALL_DAY);
 
     assertThat(Duration.between(calendar.opening(date), calendar.closing(date))).isEqualTo(length);
     assertThat(calendar.opening(date)).isEqualTo(calendar.closing(date.minusDays(1)));

@@ -83,7 +83,8 @@ class NotifierTest {
         Ledger.open(
             url,
             new Policy(
-                BusinessCalendar.alwaysOpen(ZoneOffset.UTC),
+                new BusinessCalendar(
+                    ZoneOffset.UTC, Set.of(), Set.of(), BusinessCalendar.Hours.ALL_DAY),
                 500,
                 Duration.ofSeconds(30),
                 Duration.ofHours(1),

@@ -36,7 +36,7 @@ import winnow.workflows.CollectionWorkflowImpl;
 import winnow.workflows.DailyCollectionWorkflowImpl;
 
 /** The wiring of a worker, on a real server or an embedded one, and the order in which it stops. */
-public final class Engine implements AutoCloseable {
+final class Engine implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
 
   /** How long a stop may take beyond {@code provider.timeout}. */

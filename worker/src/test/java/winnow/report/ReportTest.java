@@ -113,7 +113,11 @@ class ReportTest extends BooksCase {
     assertThat(books.out("report", "--format", "html"))
         .contains("&quot;&lt;script&gt;{}")
         .doesNotContain("<script");
-    assertThat(books.report(MONDAY).at("/entries/0/reason").asText()).isEqualTo(reason);
+    assertThat(books.report(MONDAY).at("/entries/0/reason").asText())
+        .isEqualTo("=1+1;@x, \"<script>{} [2J  ");
+    books.daily(
+        "['\\u001b\u202e']"); // An ID is kept as it came, where a reason is stored as one line.
+    assertThat(books.report(MONDAY).at("/entries/2/user_id").asText()).isEqualTo("\033\u202e");
     for (String format : List.of("text", "json", "csv", "html")) {
       assertThat(books.out("report", "--format", format)).doesNotContain("\033", "\u202e");
     }

@@ -19,7 +19,8 @@ public final class CollectionWorkflowImpl implements CollectionWorkflow {
         share,
         () -> {
           if (input.isLongList()) {
-            // Or it would stay in a worker's heap for as long as the run is open.
+            // It is in the ledger now, and would otherwise stay in a worker's heap for as long as
+            // the run is open.
             run.continueAsNew(share, null);
           }
           return share.batch().size() == 1 ? send(share, input.left()) : run.delegate(share);
