@@ -157,4 +157,19 @@ class LateReplyTest extends LedgerCase {
 
     assertParked(batch, Cause.IN_DOUBT, "contradicts a decision");
   }
+
+  @Test
+  void aSuccessForAPurgedListIsNotStoredAndPullsTheBrake() {
+    BatchRef batch = list("1");
+    Attempt attempt = abandon(batch);
+    decide(attempt, Decision.CANCEL);
+    clock.advance(Duration.ofDays(1));
+    new Purge(ledger(), TUESDAY).run(OPS);
+
+    settle(batch, attempt, SUCCESS);
+
+    assertThat(new Overview(ledger()).attempt(attempt.id()).orElseThrow().replies()).isEmpty();
+    assertThat(Results.totals(ledger(), batch).cancelled()).isEqualTo(1);
+    assertThat(new Brake(ledger()).reason().orElseThrow()).contains("purged batch");
+  }
 }

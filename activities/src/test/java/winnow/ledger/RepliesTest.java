@@ -108,4 +108,15 @@ class RepliesTest extends LedgerCase {
 
     assertThat(claim(batch).send()).isEqualTo(2);
   }
+
+  @Test
+  void aNightBetweenTwoThrottledCallsDoesNotCountTowardsGivingUp() {
+    BatchRef batch = list("1");
+    call(batch, BUSY);
+    clock.advance(Duration.ofDays(1));
+
+    call(batch, BUSY);
+
+    assertWaits(batch, "429");
+  }
 }
