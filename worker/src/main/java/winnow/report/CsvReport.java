@@ -58,9 +58,10 @@ public final class CsvReport {
 
   /** After an apostrophe, a spreadsheet takes the rest as text. */
   private static String text(@Nullable String text) {
-    return text == null || text.isEmpty()
-        ? ""
-        : FORMULA.matcher(Text.line(text, Integer.MAX_VALUE)).replaceAll("$1'");
+    String line = text == null ? "" : Text.line(text, Integer.MAX_VALUE);
+    boolean harmless =
+        line.isEmpty() || (Character.isLetterOrDigit(line.charAt(0)) && line.indexOf(';') < 0);
+    return harmless ? line : FORMULA.matcher(line).replaceAll("$1'");
   }
 
   private CsvReport() {}

@@ -6,6 +6,9 @@ import java.util.Locale;
 public final class Text {
   /** One line of at most {@code limit} characters, with nothing that drives a terminal. */
   public static String line(String text, int limit) {
+    if (text.length() <= limit && isPlain(text)) {
+      return text;
+    }
     StringBuilder line = new StringBuilder();
     text.codePoints().limit(limit).forEach(c -> line.appendCodePoint(isPlain(c) ? c : ' '));
     if (line.length() < text.length()) {
