@@ -38,7 +38,7 @@ final class Statements {
       boolean keep = false;
       try {
         T result = use.with(statement);
-        statement.clearParameters();
+
         keep = idle.putIfAbsent(sql, statement) == null;
         return result;
       } finally {

@@ -28,7 +28,15 @@ record Tx(Statements statements, Policy policy, Instant now) {
   }
 
   int update(String sql, @Nullable Object... args) {
-    return statements.use(sql, statement -> bind(statement, args).executeUpdate());
+    return statements.use(
+        sql,
+        statement -> {
+          int changed = bind(statement, args).executeUpdate();
+          // A kept statement must not keep a body of megabytes. Queries hold on to their small
+          // arguments: once those are cleared, SQLite plans a join anew.
+          statement.clearParameters();
+          return changed;
+        });
   }
 
   /** Runs one statement for each item. */
