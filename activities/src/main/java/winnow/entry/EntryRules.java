@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import winnow.workflows.Json;
@@ -26,6 +27,12 @@ public record EntryRules(@Nullable Pattern idPattern, boolean objectsAllowed) {
   public record Checked(Entry entry, @Nullable String problem) {}
 
   public Checked check(int position, JsonNode element) {
+    // Most lists are bare UUIDs, which need none of the other checks and no escapes.
+    if (idPattern == null && element.isTextual() && UserId.isUuid(element.asText())) {
+      String uuid = element.asText();
+      return new Checked(
+          new Entry(position, uuid.toLowerCase(Locale.ROOT), '"' + uuid + '"', null, null), null);
+    }
     JsonNode id = element.isObject() ? element.path("user_id") : element;
     String fields = element.isObject() ? Json.write(element) : null;
     String problem = idProblem(id);
@@ -40,15 +47,10 @@ public record EntryRules(@Nullable Pattern idPattern, boolean objectsAllowed) {
         new Entry(
             position,
             UserId.keyOf(id.asText()),
-            json(id),
+            Json.write(id),
             reference.isMissingNode() ? null : UserId.keyOf(reference.asText()),
             fields),
         null);
-  }
-
-  /** A UUID needs no escapes, and a writer for each would be a tenth of a long list's time. */
-  private static String json(JsonNode id) {
-    return UserId.isUuid(id.asText()) ? '"' + id.asText() + '"' : Json.write(id);
   }
 
   /** Keeps what a person needs to find it, and no more than the limits allow. */

@@ -31,6 +31,10 @@ public final class Ledger implements AutoCloseable {
   private final String name;
   private final boolean sqlite;
   private final HikariDataSource pool;
+
+  /** One connection. SQLite drops the cached pages of each connection that another writes past. */
+  private final HikariDataSource writing;
+
   private final Map<Connection, Statements> prepared = new ConcurrentHashMap<>();
   private final Policy policy;
   private final Clock clock;
@@ -69,6 +73,9 @@ public final class Ledger implements AutoCloseable {
               + ";"
               + " SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'");
     }
+    this.writing = new HikariDataSource();
+    pool.copyStateTo(writing);
+    writing.setMaximumPoolSize(1);
   }
 
   /** Opens the ledger at this JDBC URL, making or migrating it as needed. */
@@ -144,6 +151,7 @@ public final class Ledger implements AutoCloseable {
   /** All statements see the same moment, and results stream. It holds up no writer. */
   <T> T snapshot(Function<Tx, T> work) {
     return inTransaction(
+        pool,
         sqlite ? List.of() : List.of("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"),
         work,
         false);
@@ -172,6 +180,7 @@ public final class Ledger implements AutoCloseable {
       String lock = "UPDATE control SET writes = writes + 1";
       // A worker that freezes must not hold everybody's lock for ever.
       return inTransaction(
+          writing,
           sqlite
               ? List.of(lock)
               : List.of("SET LOCAL idle_in_transaction_session_timeout = '60s'", lock),
@@ -191,7 +200,8 @@ public final class Ledger implements AutoCloseable {
             });
   }
 
-  private <T> T inTransaction(List<String> opening, Function<Tx, T> work, boolean commit) {
+  private <T> T inTransaction(
+      HikariDataSource pool, List<String> opening, Function<Tx, T> work, boolean commit) {
     try (Connection connection = pool.getConnection()) {
       connection.setAutoCommit(false);
       try {
@@ -249,6 +259,7 @@ public final class Ledger implements AutoCloseable {
 
   @Override
   public void close() {
+    writing.close();
     pool.close();
   }
 }

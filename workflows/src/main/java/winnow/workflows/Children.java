@@ -2,7 +2,6 @@ package winnow.workflows;
 
 import io.temporal.api.common.v1.WorkflowExecution;
 import io.temporal.api.enums.v1.ParentClosePolicy;
-import io.temporal.common.Priority;
 import io.temporal.common.SearchAttributes;
 import io.temporal.workflow.CancellationScope;
 import io.temporal.workflow.ChildWorkflowCancellationType;
@@ -15,8 +14,6 @@ import java.util.List;
 
 /** The child workflows of one parent. Each gets a reference to its batch, never the entries. */
 final class Children {
-  /** Below the default of 3, so that a short collection overtakes a long list on the task queue. */
-  private static final int BULK_PRIORITY = 4;
 
   /**
    * Each start locks the parent. More at once time out on that lock, and are retried seconds later.
@@ -66,7 +63,7 @@ final class Children {
                     .set(Visibility.DATE, share.collectionDate().toString())
                     .set(Visibility.STATE, CollectionState.COLLECTING.keyword())
                     .build())
-            .setPriority(Priority.newBuilder().setPriorityKey(BULK_PRIORITY).build())
+            .setPriority(Priorities.BULK)
             // A parent that closes (under cron, or by a reset) must not end a batch mid-call.
             .setParentClosePolicy(ParentClosePolicy.PARENT_CLOSE_POLICY_ABANDON)
             .setCancellationType(ChildWorkflowCancellationType.WAIT_CANCELLATION_COMPLETED)

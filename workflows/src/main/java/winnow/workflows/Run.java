@@ -56,7 +56,8 @@ final class Run {
     screen.fetching();
     try {
       return retries.persist(
-          Cause.SOURCE, () -> Stubs.queued("Fetch the due entries").fetch(origin));
+          Cause.SOURCE,
+          () -> Stubs.queued("Fetch the due entries", Priorities.INHERITED).fetch(origin));
     } catch (TemporalFailure end) {
       screen.endedWithoutList();
       throw end;
@@ -99,7 +100,10 @@ final class Run {
     screen.collecting(share);
     String summary =
         left == null ? "Send the batch" : "Send the " + Text.entries(left.size()) + " left";
-    Supplier<Optional<Step>> call = () -> Optional.of(Stubs.queued(summary).send(share.batch()));
+    Supplier<Optional<Step>> call =
+        () ->
+            Optional.of(
+                Stubs.queued(summary, Priorities.ofSending(share.batch())).send(share.batch()));
     // If its worker died mid-call, the doubt must show without a second turn on a long queue.
     return step(call, () -> look(share).or(call)).orElseThrow();
   }

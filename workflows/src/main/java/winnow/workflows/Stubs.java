@@ -3,6 +3,7 @@ package winnow.workflows;
 import io.temporal.activity.ActivityCancellationType;
 import io.temporal.activity.ActivityOptions;
 import io.temporal.activity.LocalActivityOptions;
+import io.temporal.common.Priority;
 import io.temporal.common.RetryOptions;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
@@ -13,11 +14,12 @@ final class Stubs {
    * An activity on the task queue, which is the back pressure, and visible in the Web UI while it
    * runs. Its heartbeat finds a dead worker; the provider's and the source's deadlines bound it.
    */
-  static CollectionActivities queued(String summary) {
+  static CollectionActivities queued(String summary, Priority priority) {
     return Workflow.newActivityStub(
         CollectionActivities.class,
         ActivityOptions.newBuilder()
             .setStartToCloseTimeout(Duration.ofDays(1))
+            .setPriority(priority)
             .setHeartbeatTimeout(Duration.ofSeconds(20))
             .setRetryOptions(once())
             .setCancellationType(ActivityCancellationType.WAIT_CANCELLATION_COMPLETED)
