@@ -29,7 +29,7 @@ final class Draft {
   private final boolean daily;
   private final LocalDate dueDate;
   private final LocalDate collectionDate;
-  private final List<List<Spool.Item>> unwritten = new ArrayList<>();
+  private final List<List<Cutter.Item>> unwritten = new ArrayList<>();
   private long unwrittenChars;
   private long id;
   private int batches;
@@ -50,9 +50,9 @@ final class Draft {
   }
 
   /** Returns whether it is time to {@link #write}. */
-  boolean add(List<Spool.Item> batch) {
+  boolean add(List<Cutter.Item> batch) {
     unwritten.add(batch);
-    for (Spool.Item item : batch) {
+    for (Cutter.Item item : batch) {
       String fields = item.entry().fields();
       unwrittenChars +=
           CHARS_A_ROW + item.entry().userJson().length() + (fields == null ? 0 : fields.length());
@@ -82,8 +82,9 @@ final class Draft {
     unwrittenChars = 0;
   }
 
-  private void write(Tx tx, int number, List<Spool.Item> items) {
-    Map<Outcome, Long> counts = items.stream().collect(groupingBy(Spool.Item::outcome, counting()));
+  private void write(Tx tx, int number, List<Cutter.Item> items) {
+    Map<Outcome, Long> counts =
+        items.stream().collect(groupingBy(Cutter.Item::outcome, counting()));
     tx.update(
         "INSERT INTO batch (list_id, number, workflow_id, total, open, invalid, skipped) VALUES (?, ?, ?, ?, ?, ?, ?)",
         id,

@@ -13,26 +13,15 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.flywaydb.core.Flyway;
 import winnow.workflows.Text;
 
-/** The record of money, in SQLite or PostgreSQL: its connections, migrations and transactions. */
+/** The record of money, in SQLite or PostgreSQL: the transactions that all else here is made of. */
 public final class Ledger implements AutoCloseable {
-  /** How long to wait for a lock or a connection before saying that the ledger is down. */
-  private static final int PATIENCE_MILLIS = 10_000;
-
-  /** The newest migration. */
-  private static final int VERSION = 1;
-
-  /** The driver logs a URL that it cannot parse, password and all. Held, or the level is lost. */
-  private static final java.util.logging.Logger DRIVER_LOG =
-      java.util.logging.Logger.getLogger("org.postgresql");
 
   private final String name;
   private final boolean sqlite;
-  private final HikariDataSource pool;
+  private final HikariDataSource reading;
 
-  /** One connection. SQLite drops the cached pages of each connection that another writes past. */
   private final HikariDataSource writing;
 
   private final Map<Connection, Statements> prepared = new ConcurrentHashMap<>();
@@ -45,74 +34,21 @@ public final class Ledger implements AutoCloseable {
   private Ledger(String url, Policy policy, Clock clock) {
     this.name = nameOf(url);
     this.sqlite = url.startsWith("jdbc:sqlite:");
-    this.pool = new HikariDataSource();
+    this.reading = Pools.forReaders(url, sqlite);
+    this.writing = Pools.forTheWriter(url, sqlite);
     this.policy = policy;
     this.clock = clock;
-    pool.setJdbcUrl(url);
-    pool.setMinimumIdle(1);
-    pool.setConnectionTimeout(PATIENCE_MILLIS);
-    if (sqlite) {
-      pool.addDataSourceProperty("journal_mode", "WAL");
-      pool.addDataSourceProperty("synchronous", "FULL");
-      pool.addDataSourceProperty("secure_delete", "true");
-      pool.addDataSourceProperty("busy_timeout", PATIENCE_MILLIS + "");
-      pool.addDataSourceProperty("jdbc.get_generated_keys", "false");
-      // A call rewrites the same pages several times, and a longer log copies them back once.
-      pool.setConnectionInitSql("PRAGMA wal_autocheckpoint = 8000");
-    } else {
-      DRIVER_LOG.setLevel(java.util.logging.Level.OFF);
-      pool.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
-      pool.addDataSourceProperty("socketTimeout", "120");
-      pool.addDataSourceProperty("reWriteBatchedInserts", "true");
-      // Each query here is written to walk an index. Left to choose, the planner scans whole
-      // tables on a day that it has no statistics for.
-      pool.setConnectionInitSql(
-          "SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off; SET jit = off;"
-              + " SET lock_timeout = "
-              + PATIENCE_MILLIS
-              + ";"
-              + " SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'");
-    }
-    this.writing = new HikariDataSource();
-    pool.copyStateTo(writing);
-    writing.setMaximumPoolSize(1);
   }
 
   /** Opens the ledger at this JDBC URL, making or migrating it as needed. */
   public static Ledger open(String url, Policy policy, Clock clock) {
     Ledger ledger = new Ledger(url, policy, clock);
     try {
-      ledger.migrate();
+      Schema.migrate(ledger, ledger.reading);
       return ledger;
     } catch (RuntimeException e) {
       ledger.close();
       throw e instanceof LedgerException known ? known : ledger.failure(e);
-    }
-  }
-
-  private void migrate() {
-    int version = read(Ledger::version);
-    if (version > VERSION) {
-      throw new LedgerException(
-          "The ledger " + name + " was written by a newer Winnow. Upgrade this one.", null);
-    }
-    if (version < VERSION) { // Flyway takes longer to start than most commands take to run.
-      Flyway.configure()
-          .dataSource(pool)
-          .locations("classpath:winnow/ledger")
-          .placeholders(
-              Map.of("clustered", sqlite ? "WITHOUT ROWID" : "", "now", clock.millis() + ""))
-          .load()
-          .migrate();
-    }
-  }
-
-  private static int version(Tx tx) {
-    try {
-      return (int)
-          tx.count("SELECT MAX(CAST(version AS INTEGER)) FROM flyway_schema_history WHERE success");
-    } catch (Statements.FailedException noSuchTable) {
-      return 0;
     }
   }
 
@@ -141,7 +77,7 @@ public final class Ledger implements AutoCloseable {
 
   /** Each statement sees what is committed when it starts. */
   <T> T read(Function<Tx, T> work) {
-    try (Connection connection = pool.getConnection()) {
+    try (Connection connection = reading.getConnection()) {
       return work.apply(turn(connection));
     } catch (SQLException | Statements.FailedException e) {
       throw failure(e);
@@ -151,7 +87,7 @@ public final class Ledger implements AutoCloseable {
   /** All statements see the same moment, and results stream. It holds up no writer. */
   <T> T snapshot(Function<Tx, T> work) {
     return inTransaction(
-        pool,
+        reading,
         sqlite ? List.of() : List.of("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"),
         work,
         false);
@@ -169,7 +105,7 @@ public final class Ledger implements AutoCloseable {
 
   private <T> T locked(Function<Tx, T> work, boolean commit) {
     try {
-      if (!writer.tryLock(PATIENCE_MILLIS, TimeUnit.MILLISECONDS)) {
+      if (!writer.tryLock(Pools.PATIENCE_MILLIS, TimeUnit.MILLISECONDS)) {
         throw new LedgerException("The ledger " + name + " cannot be used: it is locked.", null);
       }
     } catch (InterruptedException e) {
@@ -212,7 +148,7 @@ public final class Ledger implements AutoCloseable {
         }
         return result;
       } finally {
-        endOrDiscard(connection);
+        endOrDiscard(pool, connection);
       }
     } catch (SQLException | Statements.FailedException e) {
       throw failure(e);
@@ -220,7 +156,8 @@ public final class Ledger implements AutoCloseable {
   }
 
   /** Whatever was not committed must not be, not even when the pool turns auto-commit back on. */
-  private void endOrDiscard(Connection connection) throws SQLException {
+  private static void endOrDiscard(HikariDataSource pool, Connection connection)
+      throws SQLException {
     try {
       connection.rollback();
     } catch (SQLException broken) {
@@ -260,6 +197,6 @@ public final class Ledger implements AutoCloseable {
   @Override
   public void close() {
     writing.close();
-    pool.close();
+    reading.close();
   }
 }

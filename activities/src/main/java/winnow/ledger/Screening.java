@@ -91,7 +91,7 @@ record Screening(List<Entry> send, List<Entries.Closing> keptOut, @Nullable Stri
       return "on hold, by " + candidate.heldBy();
     }
     return inThisCall != null && maySameDebt(candidate.entry(), inThisCall.reference())
-        ? Spool.REPEATED
+        ? Cutter.REPEATED
         : null;
   }
 

@@ -8,29 +8,19 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
-import okio.Utf8;
-import org.jspecify.annotations.Nullable;
 import winnow.entry.Entry;
 import winnow.entry.EntryRules;
 import winnow.entry.Feed;
 import winnow.entry.RefusedListException;
-import winnow.workflows.Outcome;
 
 /**
- * A list on its way into the ledger, in a temporary database on disk. There it is validated, sorted
- * and cut into batches, in little memory and without the ledger's lock.
+ * A list on its way into the ledger, in a temporary database on disk. There it is validated and
+ * sorted, in little memory and without the ledger's lock.
  */
 final class Spool {
-  static final String REPEATED = "repeated in the list";
+
   static final String OTHER_USER = "the reference is known under another user";
-
-  /** A continued run's input holds a batch's IDs, and Temporal takes 2 MiB. */
-  private static final int MOST_ID_BYTES = 1 << 20;
-
-  /** Several batches are in memory at once, as text and as JSON. */
-  private static final int MOST_FIELD_CHARS = 4 << 20;
 
   /** About 16 MiB of heap. A list of bare IDs that fits is sorted there. */
   private static final int BUFFERED_CHARS = 16 << 20;
@@ -40,8 +30,6 @@ final class Spool {
   /** Each connection is a database of its own. */
   private static final String SCRATCH =
       "jdbc:sqlite:?journal_mode=OFF&synchronous=OFF&cache_size=-16000&jdbc.get_generated_keys=false";
-
-  record Item(Entry entry, Outcome outcome, @Nullable String reason) {}
 
   private final Tx scratch;
   private final List<EntryRules.Checked> buffer = new ArrayList<>();
@@ -55,8 +43,8 @@ final class Spool {
         "CREATE TABLE item (position INTEGER PRIMARY KEY, user_key, user_id, reference, fields, problem)");
   }
 
-  /** Reads the feed to its end, and hands {@code batch} each batch. Returns how many there were. */
-  static int cut(Policy policy, EntryRules rules, Feed feed, Consumer<List<Item>> batch) {
+  /** Reads the feed to its end, and hands {@code batch} each batch. */
+  static void cut(Policy policy, EntryRules rules, Feed feed, Consumer<List<Cutter.Item>> batch) {
     try (Connection connection = DriverManager.getConnection(SCRATCH)) {
       connection.setAutoCommit(false);
       Spool spool = new Spool(new Tx(new Statements(connection), policy, Instant.EPOCH));
@@ -64,7 +52,7 @@ final class Spool {
 
       Cutter cutter = new Cutter(policy.batchSize(), batch);
       spool.inKeyOrder(cutter::add);
-      return cutter.finish();
+      cutter.finish();
     } catch (SQLException | Statements.FailedException e) {
       throw new LedgerException(
           "The list could not be written to the worker's temporary folder. Is its disk full?", e);
@@ -125,56 +113,5 @@ final class Spool {
         "SELECT * FROM item ORDER BY user_key, reference, position",
         row -> new EntryRules.Checked(row.entry(), row.textOrNull("problem")),
         action);
-  }
-
-  private static final class Cutter {
-    private final int batchSize;
-    private final Consumer<List<Item>> action;
-    private List<Item> batch = new ArrayList<>();
-    private @Nullable Entry lastValid;
-    private int idBytes;
-    private int fieldChars;
-    private int batches;
-
-    Cutter(int batchSize, Consumer<List<Item>> action) {
-      this.batchSize = batchSize;
-      this.action = action;
-    }
-
-    void add(EntryRules.Checked checked) {
-      Entry entry = checked.entry();
-      int bytes = (int) Utf8.size(entry.userJson()) + 1;
-      if (batch.size() == batchSize
-          || idBytes + bytes > MOST_ID_BYTES
-          || fieldChars > MOST_FIELD_CHARS) {
-        finish();
-      }
-      idBytes += bytes;
-      fieldChars += entry.fields() == null ? 0 : entry.fields().length();
-      if (checked.problem() != null) {
-        batch.add(new Item(entry, Outcome.INVALID, checked.problem()));
-        return;
-      }
-      boolean repeated =
-          lastValid != null
-              && lastValid.userKey().equals(entry.userKey())
-              && Objects.equals(lastValid.reference(), entry.reference());
-      batch.add(
-          repeated
-              ? new Item(entry, Outcome.SKIPPED, REPEATED)
-              : new Item(entry, Outcome.PENDING, null));
-      lastValid = entry;
-    }
-
-    int finish() {
-      if (!batch.isEmpty()) {
-        action.accept(batch);
-        batches++;
-        batch = new ArrayList<>();
-        idBytes = 0;
-        fieldChars = 0;
-      }
-      return batches;
-    }
   }
 }

@@ -9,7 +9,7 @@ import winnow.config.Config;
 import winnow.jq.Expression;
 import winnow.ledger.Brake;
 import winnow.ledger.Ledger;
-import winnow.ledger.Lists;
+import winnow.ledger.Rehearsal;
 import winnow.provider.Protocol;
 import winnow.workflows.Text;
 
@@ -34,7 +34,7 @@ final class DryRun {
     terminal.say("Dry run for the collection date " + date + ". Nothing is sent or stored.");
     try (Scratch scratch = new Scratch();
         Ledger ledger = open(scratch)) {
-      new Lists(ledger, config.entryRules())
+      new Rehearsal(ledger, config.entryRules())
           .preview(job.date(), job.daily(), due -> job.feed().get(), this::show);
       new Brake(ledger)
           .reason()
@@ -70,7 +70,7 @@ final class DryRun {
     return Ledger.open("jdbc:sqlite:" + scratch.file("winnow.db"), config.policy(), config.clock());
   }
 
-  private void show(Lists.Preview batch) {
+  private void show(Rehearsal.Preview batch) {
     batch
         .send()
         .forEach(
