@@ -6,17 +6,14 @@ import io.temporal.activity.ActivityExecutionContext;
 import io.temporal.failure.ApplicationFailure;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import winnow.entry.Feed;
 import winnow.entry.RefusedListException;
 import winnow.ledger.Cancellations;
 import winnow.ledger.Claims;
@@ -24,11 +21,7 @@ import winnow.ledger.Decisions;
 import winnow.ledger.Ledger;
 import winnow.ledger.LedgerException;
 import winnow.ledger.Lists;
-import winnow.ledger.Outbox;
-import winnow.ledger.Policy;
 import winnow.ledger.Results;
-import winnow.source.Source;
-import winnow.source.SourceException;
 import winnow.workflows.BatchRef;
 import winnow.workflows.Cause;
 import winnow.workflows.CollectionActivities;
@@ -47,26 +40,23 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
   /** The first comes late, so that a short call costs no heartbeat. */
   private static final long HEARTBEAT_SECONDS = 4;
 
-  public static final int MOST_FETCHES = 4;
-
   /** How long a worker that has just started gives its workflows to write their cancels. */
   private static final Duration CATCHING_UP = Duration.ofSeconds(5);
 
-  private final Semaphore fetches = new Semaphore(MOST_FETCHES);
   private final Instant startedAt;
   private final Ledger ledger;
   private final Lists lists;
   private final Claims claims;
   private final Decisions decisions;
   private final Sender sender;
-  private final @Nullable Source source;
+  private final Fetcher fetcher;
   private final ScheduledExecutorService heartbeats;
 
   public CollectionActivitiesImpl(
       Lists lists,
       Decisions decisions,
       Sender sender,
-      @Nullable Source source,
+      Fetcher fetcher,
       ScheduledExecutorService heartbeats) {
     this.ledger = lists.ledger();
     this.startedAt = ledger.clock().instant();
@@ -74,7 +64,7 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
     this.claims = new Claims(ledger, decisions.protocol());
     this.decisions = decisions;
     this.sender = sender;
-    this.source = source;
+    this.fetcher = fetcher;
     this.heartbeats = heartbeats;
   }
 
@@ -84,44 +74,13 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
   }
 
   @Override
+  public @Nullable Share fetchIfQuick(Origin origin) {
+    return explained(() -> fetcher.fetchIfQuick(origin)).orElse(null);
+  }
+
+  @Override
   public Share fetch(Origin origin) {
-    return heartbeating(
-        () -> {
-          // A source that hangs must not take the slots that other lists' calls need.
-          if (!fetches.tryAcquire()) {
-            throw sourceOutage(
-                origin, "The worker is busy fetching " + MOST_FETCHES + " other lists.");
-          }
-          try {
-            return lists.store(origin, true, this::due);
-          } catch (SourceException e) {
-            throw sourceOutage(origin, String.valueOf(e.getMessage()));
-          } catch (RefusedListException e) {
-            Outbox.sourceIsDown(ledger, origin, String.valueOf(e.getMessage()));
-            throw e;
-          } finally {
-            fetches.release();
-          }
-        });
-  }
-
-  private ApplicationFailure sourceOutage(Origin origin, String problem) {
-    Policy policy = ledger.policy();
-    if (!ledger.clock().instant().isBefore(origin.askedAt().plus(policy.giveUpAfter()))) {
-      Outbox.sourceIsDown(ledger, origin, problem);
-    }
-    return outage(
-        Cause.SOURCE,
-        problem,
-        policy.calendar().collectionDate(origin.dueDate(policy.calendar().zone())));
-  }
-
-  private Feed due(LocalDate date) {
-    if (source == null) {
-      throw new RefusedListException(
-          "a daily run needs source.url, which the worker's configuration lacks");
-    }
-    return source.due(date);
+    return heartbeating(() -> fetcher.fetch(origin));
   }
 
   @Override
@@ -183,21 +142,24 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
       return work.get();
     } catch (RefusedListException e) {
       throw ApplicationFailure.newNonRetryableFailure(e.getMessage(), "ListRefused");
-    } catch (ApplicationFailure explained) {
-      throw explained;
+    } catch (Fetcher.DownException e) {
+      throw failure(e.outage);
     } catch (LedgerException e) {
-      throw outage(Cause.LEDGER, String.valueOf(e.getMessage()), null);
+      throw failure(ledgerOutage(String.valueOf(e.getMessage())));
     } catch (RuntimeException | OutOfMemoryError e) {
       LOG.error("A fault in Winnow.", e);
-      throw outage(
-          Cause.LEDGER,
-          "The worker failed with " + e.getClass().getSimpleName() + "; its log has more.",
-          null);
+      throw failure(
+          ledgerOutage(
+              "The worker failed with " + e.getClass().getSimpleName() + "; its log has more."));
     }
   }
 
-  private ApplicationFailure outage(Cause cause, String problem, @Nullable LocalDate date) {
-    LOG.warn("{} The workflow will try again.", problem);
-    return new Outage(cause, problem, ledger.policy().giveUpAfter(), date).failure();
+  private Outage ledgerOutage(String problem) {
+    return new Outage(Cause.LEDGER, problem, ledger.policy().giveUpAfter(), null);
+  }
+
+  private static ApplicationFailure failure(Outage outage) {
+    LOG.warn("{} The workflow will try again.", outage.problem());
+    return outage.failure();
   }
 }

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import mockwebserver3.Dispatcher;
 import mockwebserver3.MockResponse;
@@ -39,6 +40,9 @@ public final class Bank implements AutoCloseable {
   /** The source's body. */
   public volatile String due = "[]";
 
+  /** The source answers once this is released. */
+  public volatile CountDownLatch sourceIsHeld = new CountDownLatch(0);
+
   /** How long each call takes. */
   public volatile Duration latency = Duration.ZERO;
 
@@ -51,6 +55,7 @@ public final class Bank implements AutoCloseable {
           public MockResponse dispatch(RecordedRequest request) throws InterruptedException {
             if (request.getMethod().equals("GET")) {
               fetches.add(request.getTarget());
+              sourceIsHeld.await();
               return reply(200, due);
             }
             List<String> users =

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import winnow.collection.CollectionActivitiesImpl;
+import winnow.collection.Fetcher;
 import winnow.collection.Sender;
 import winnow.config.Config;
 import winnow.config.ProviderConfig;
@@ -68,12 +69,13 @@ final class Engine implements AutoCloseable {
             config.secrets(),
             config.clock());
     sender = new Sender(ledger, protocol, provider, settings.concurrency(), metrics);
+    Lists lists = new Lists(ledger, config.entryRules());
     activities =
         new CollectionActivitiesImpl(
-            new Lists(ledger, config.entryRules()),
+            lists,
             new Decisions(ledger, protocol),
             sender,
-            config.source().orElse(null),
+            new Fetcher(lists, config.source().orElse(null)),
             heartbeats);
     List<Target> targets = config.targets();
     notifier = targets.isEmpty() ? null : new Notifier(ledger, targets);
@@ -99,7 +101,7 @@ final class Engine implements AutoCloseable {
                 // More slots than lines, so that a line never stands idle while Temporal hands over
                 // a task.
                 .setMaxConcurrentActivityExecutionSize(
-                    2 * config.provider().concurrency() + CollectionActivitiesImpl.MOST_FETCHES)
+                    2 * config.provider().concurrency() + Fetcher.MOST_AT_ONCE)
                 // Each may hold a list of 2 MiB, several times over.
                 .setMaxConcurrentWorkflowTaskExecutionSize(8)
                 .setMaxHeartbeatThrottleInterval(Duration.ofSeconds(5))

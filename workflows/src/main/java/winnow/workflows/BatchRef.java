@@ -23,6 +23,11 @@ public record BatchRef(String list, String name, int first, int last, int round)
         list, (daily ? "daily-" : "collect-") + collectionDate + "-" + tag, 1, batches, 0);
   }
 
+  /** Whatever batches a list has, if it is there at all. */
+  static BatchRef allOf(String list) {
+    return new BatchRef(list, "", 1, Integer.MAX_VALUE, 0);
+  }
+
   public int size() {
     return last - first + 1;
   }

@@ -80,9 +80,8 @@ final class Children {
     results.forEach(Children::awaitEnd);
   }
 
-  Children cancel() {
+  void cancel() {
     scope.cancel();
-    return this;
   }
 
   /**

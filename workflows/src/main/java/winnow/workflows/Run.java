@@ -7,19 +7,13 @@ import io.temporal.failure.ActivityFailure;
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.CanceledFailure;
 import io.temporal.failure.TemporalFailure;
-import io.temporal.workflow.Async;
-import io.temporal.workflow.CancellationScope;
-import io.temporal.workflow.CompletablePromise;
 import io.temporal.workflow.ContinueAsNewOptions;
-import io.temporal.workflow.Promise;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -32,15 +26,14 @@ final class Run {
   private final Screen screen;
   private final Pause pause;
   private final Retries retries;
-  private final Promise<String> cancelRequest =
-      CancellationScope.current().getCancellationRequest();
-  private final CompletablePromise<Boolean> cancelWritten = Workflow.newPromise();
+  private final Cancel cancel;
   private @Nullable Share share;
 
   Run(Screen screen, Pause pause) {
     this.screen = screen;
     this.pause = pause;
     this.retries = new Retries(screen, pause);
+    this.cancel = new Cancel(retries, pause);
   }
 
   /** Even a cancelled run stores its list, so that each entry has its outcome on record. */
@@ -48,20 +41,27 @@ final class Run {
     Origin origin = Origin.ofThisRun(input.collectionDate());
     List<JsonNode> entries = requireNonNull(input.userIds());
     CollectionActivities local = Stubs.local("Validate and store " + Text.entries(entries.size()));
-    return despiteCancel(() -> retries.persist(Cause.LEDGER, () -> local.open(origin, entries)));
+    return Cancel.despite(() -> retries.persist(Cause.LEDGER, () -> local.open(origin, entries)));
   }
 
   Share fetch(@Nullable LocalDate date) {
     Origin origin = Origin.ofThisRun(date);
     screen.fetching();
     try {
-      return retries.persist(
-          Cause.SOURCE,
-          () -> Stubs.queued("Fetch the due entries", Priorities.INHERITED).fetch(origin));
+      return retries.persist(Cause.SOURCE, () -> fetchOnce(origin));
     } catch (TemporalFailure end) {
+      // A try may have stored the list without saying so.
+      cancel.writeIfRequested(BatchRef.allOf(origin.runId()));
       screen.endedWithoutList();
       throw end;
     }
+  }
+
+  private static Share fetchOnce(Origin origin) {
+    Share quick = Stubs.local("Fetch the due entries, if that is quick").fetchIfQuick(origin);
+    return quick != null
+        ? quick
+        : Stubs.queued("Fetch the due entries", Priorities.INHERITED).fetch(origin);
   }
 
   /**
@@ -71,11 +71,9 @@ final class Run {
   Totals answerFor(Share share, Supplier<Totals> work) {
     this.share = share;
     screen.collecting(share);
-    var unused =
-        cancelRequest.thenApply(
-            why -> despiteCancel(() -> Async.procedure(() -> writeCancel(share, why))));
+    cancel.writeWhenRequested(share.batch());
     Totals totals =
-        despiteCancel(
+        Cancel.despite(
             () -> {
               Totals result = work.get();
               finishWriting();
@@ -83,17 +81,6 @@ final class Run {
             });
     screen.done(totals);
     return totals;
-  }
-
-  private void writeCancel(Share share, @Nullable String why) {
-    retries.persist(
-        Cause.LEDGER,
-        () -> {
-          Stubs.local("Record the cancel").cancel(share.batch(), Objects.toString(why, ""));
-          return share;
-        });
-    cancelWritten.complete(true);
-    pause.wake();
   }
 
   Step send(Share share, @Nullable List<JsonNode> left) {
@@ -127,7 +114,7 @@ final class Run {
               return tries.next().get();
             });
     // A batch that the ledger does not know has no other way to end.
-    if (cancelRequest.isCompleted()
+    if (cancel.isRequested()
         && step.orElse(null) instanceof Step.Parked parked
         && parked.cause() == Cause.LEDGER) {
       screen.endedWithoutList();
@@ -139,10 +126,10 @@ final class Run {
   /** Has children collect the share. Under cron no later day fires until this run closes. */
   Totals delegate(Share share) {
     finishWriting();
-    if (!cancelRequest.isCompleted()) {
+    if (!cancel.isRequested()) {
       Children children = Children.start(share);
       screen.delegated(share);
-      var unused = cancelWritten.thenApply(written -> children.cancel());
+      cancel.onceWritten(children::cancel);
       if (!CollectionInput.underCron()) {
         children.awaitAll();
       }
@@ -155,7 +142,7 @@ final class Run {
   /** Does nothing once a cancel was requested, when the SDK would close the run instead. */
   void continueAsNew(Share next, @Nullable List<JsonNode> left) {
     finishWriting();
-    if (!cancelRequest.isCompleted()) {
+    if (!cancel.isRequested()) {
       Map<String, Object> memo = screen.isCollecting() ? Map.of() : Map.of(WAITED, true);
       screen.continuing();
       Workflow.continueAsNew(
@@ -169,7 +156,7 @@ final class Run {
   }
 
   String decide(Resolution resolution) {
-    Ruling ruling = despiteCancel(() -> ask(resolution));
+    Ruling ruling = Cancel.despite(() -> ask(resolution));
     if (!ruling.taken()) {
       throw ApplicationFailure.newNonRetryableFailure(ruling.message(), "DecisionRefused");
     }
@@ -199,19 +186,6 @@ final class Run {
 
   /** Waits until each decision and cancel that has arrived is in the ledger. */
   private void finishWriting() {
-    Workflow.await(
-        () ->
-            Workflow.isEveryHandlerFinished()
-                && cancelRequest.isCompleted() == cancelWritten.isCompleted());
-  }
-
-  private static <T> T despiteCancel(Supplier<T> work) {
-    List<T> result = new ArrayList<>(1);
-    Workflow.newDetachedCancellationScope(
-            () -> {
-              result.add(work.get());
-            })
-        .run();
-    return result.get(0);
+    Workflow.await(() -> Workflow.isEveryHandlerFinished() && !cancel.isUnwritten());
   }
 }
