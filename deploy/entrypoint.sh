@@ -5,6 +5,11 @@ case ${JAVA_OPTS:-} in
   *Use*GC*) collector= ;;
   *) collector=-XX:+UseSerialGC ;;
 esac
+case ${1:-} in
+  worker) compiler="-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=0.02" ;;
+  report | export) compiler= ;;
+  *) compiler=-XX:TieredStopAtLevel=1 ;;
+esac
 # shellcheck disable=SC2086 # JAVA_OPTS holds several words.
-exec java -XX:TieredStopAtLevel=1 -XX:+ExitOnOutOfMemoryError -XX:MaxRAMPercentage=60 $collector \
+exec java $compiler -XX:+ExitOnOutOfMemoryError -XX:MaxRAMPercentage=60 $collector \
   -Xlog:disable -Xlog:all=error:stderr ${JAVA_OPTS:-} -jar /opt/winnow/winnow.jar "$@"

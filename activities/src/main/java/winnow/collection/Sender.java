@@ -17,6 +17,7 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 import winnow.http.NoTokenException;
 import winnow.ledger.Claims;
 import winnow.ledger.Ledger;
@@ -133,7 +134,7 @@ public final class Sender {
   private void observe(Attempt attempt, Answer answer, Duration took) {
     Verdict verdict = answer.verdict();
     metrics.timer("winnow.calls", "verdict", verdict.word()).record(took);
-    LOG.atLevel(verdict.isClear() ? org.slf4j.event.Level.INFO : org.slf4j.event.Level.WARN)
+    LOG.atLevel(verdict.isClear() ? Level.INFO : Level.WARN)
         .log(
             "call={} workflow={} attempt={} entries={} ms={} {}",
             verdict.word(),

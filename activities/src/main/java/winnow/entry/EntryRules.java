@@ -20,13 +20,17 @@ import winnow.workflows.UserId;
  */
 public record EntryRules(@Nullable Pattern idPattern, boolean objectsAllowed) {
   public static final int MOST_ENTRIES = 10_000_000;
-  public static final int LONGEST_ID = 256;
+  private static final int LONGEST_ID = 256;
   public static final int MOST_BYTES = 4096;
 
   /** An entry, and why it is invalid if it is. */
   public record Checked(Entry entry, @Nullable String problem) {}
 
+  /** {@code position} counts from 1. One past the limit refuses the whole list. */
   public Checked check(int position, JsonNode element) {
+    if (position > MOST_ENTRIES) {
+      throw new RefusedListException("the list is past the limit of 10 million entries");
+    }
     // Most lists are bare UUIDs, which need none of the other checks and no escapes.
     if (idPattern == null && element.isTextual() && UserId.isUuid(element.asText())) {
       String uuid = element.asText();

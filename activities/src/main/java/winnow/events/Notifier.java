@@ -18,6 +18,7 @@ import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 import winnow.http.Remote;
 import winnow.ledger.Deliveries;
 import winnow.ledger.Ledger;
@@ -75,8 +76,7 @@ public final class Notifier implements AutoCloseable {
       if (problem != null) {
         deliveries.failed(delivery, problem);
         // Once for each event, or a dead target would fill the log.
-        LOG.atLevel(
-                delivery.tries() == 0 ? org.slf4j.event.Level.WARN : org.slf4j.event.Level.DEBUG)
+        LOG.atLevel(delivery.tries() == 0 ? Level.WARN : Level.DEBUG)
             .log(
                 "Event {} was not delivered to {}: {}. It will be tried again.",
                 delivery.id(),

@@ -1,5 +1,6 @@
 package winnow.events;
 
+import com.standardwebhooks.Webhook;
 import okhttp3.HttpUrl;
 import winnow.http.Endpoint;
 
@@ -8,7 +9,7 @@ import winnow.http.Endpoint;
  *
  * @param id what the outbox knows it by
  */
-public record Target(String id, HttpUrl url, com.standardwebhooks.Webhook signer) {
+public record Target(String id, HttpUrl url, Webhook signer) {
   @Override
   public String toString() {
     return Endpoint.origin(url);

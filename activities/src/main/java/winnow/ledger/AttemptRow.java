@@ -1,5 +1,7 @@
 package winnow.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -7,6 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 import winnow.provider.Verdict;
 import winnow.workflows.Call;
@@ -104,6 +107,14 @@ record AttemptRow(
         attempt.keyScope);
     batch.set(tx, "round = ?, not_before = NULL", attempt.round);
     return attempt;
+  }
+
+  /** The exact bytes, unless none were written or they are purged. */
+  Optional<ByteString> request(Tx tx) {
+    return tx.find(
+        "SELECT body FROM request WHERE attempt_id = ?",
+        row -> requireNonNull(row.bytesOrNull("body")),
+        id);
   }
 
   void move(Tx tx, AttemptState next, Verdict verdict) {

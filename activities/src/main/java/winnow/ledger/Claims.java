@@ -148,12 +148,7 @@ public record Claims(Ledger ledger, Protocol protocol) {
         "UPDATE attempt SET state = 'calling', sends = sends + 1, deadline = ? WHERE id = ?",
         deadline,
         attempt.id());
-    ByteString request =
-        tx.find(
-                "SELECT body FROM request WHERE attempt_id = ?",
-                row -> requireNonNull(row.bytesOrNull("body")),
-                attempt.id())
-            .orElseThrow();
+
     return Optional.of(
         new Turn.Send(
             new Attempt(
@@ -161,7 +156,7 @@ public record Claims(Ledger ledger, Protocol protocol) {
                 attempt.sends() + 1,
                 batch.workflowId(),
                 Entries.of(tx, attempt),
-                request,
+                attempt.request(tx).orElseThrow(),
                 deadline)));
   }
 

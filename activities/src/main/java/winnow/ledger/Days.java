@@ -1,23 +1,14 @@
 package winnow.ledger;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import winnow.calendar.Cron;
-import winnow.workflows.Text;
 import winnow.workflows.Totals;
 
 /** Whether each collection date is complete, and was on time. */
 public record Days(Ledger ledger) {
-  /** A scheduled list may take this long to arrive before it counts as missing. */
-  private static final Duration FETCH_ALLOWANCE = Duration.ofMinutes(15);
-
-  private static final int RECENT_LISTS = 7;
-  private static final int DAYS_LOOKED_BACK = 370;
-
   /**
    * One collection date.
    *
@@ -100,7 +91,7 @@ public record Days(Ledger ledger) {
         complete,
         onTime,
         open && !tx.now().isBefore(closing),
-        remarks(tx, date),
+        ListSizes.remarks(tx, date),
         tx.count(
             "SELECT SUM(b.total) FROM list l JOIN batch b ON b.list_id = l.id WHERE l.collection_date = ? AND l.purged_at IS NOT NULL",
             date));
@@ -119,60 +110,7 @@ public record Days(Ledger ledger) {
                 date,
                 due -> tx.calendar().collectionDate(due).equals(date),
                 due -> due.minusDays(1))
-            .allMatch(due -> fetched.contains(due) || firing(tx, due).isEmpty());
-  }
-
-  /** The last scheduled due date, if it has no list. */
-  public Optional<LocalDate> missed() {
-    return ledger.read(
-        tx ->
-            Stream.iterate(tx.calendar().dateOf(tx.now()), date -> date.minusDays(1))
-                .limit(DAYS_LOOKED_BACK)
-                .takeWhile(
-                    date ->
-                        tx.policy().schedule() != null
-                            && !date.isBefore(tx.calendar().dateOf(scheduledSince(tx))))
-                .filter(
-                    date ->
-                        firing(tx, date).filter(at -> isAwaitedNoLonger(tx, date, at)).isPresent())
-                .findFirst()
-                .filter(
-                    date ->
-                        tx.count(
-                                "SELECT COUNT(*) FROM list WHERE daily AND due_date = ? AND stored_at IS NOT NULL",
-                                date)
-                            == 0));
-  }
-
-  private static boolean isAwaitedNoLonger(Tx tx, LocalDate date, Instant firing) {
-    return tx.now().isAfter(firing.plus(FETCH_ALLOWANCE))
-        || (tx.now().isAfter(tx.calendar().closing(date))
-            && firing.isBefore(tx.calendar().closing(date)));
-  }
-
-  private static Optional<Instant> firing(Tx tx, LocalDate due) {
-    Cron schedule = tx.policy().schedule();
-    return schedule == null
-        ? Optional.empty()
-        : schedule.firstOn(due).filter(scheduledSince(tx)::isBefore);
-  }
-
-  private static Instant scheduledSince(Tx tx) {
-    return Instant.ofEpochMilli(
-        tx.count("SELECT COALESCE(schedule_since, created_at) FROM control"));
-  }
-
-  /** Firings from before a schedule was set are not missing. */
-  public void noteSchedule() {
-    Cron schedule = ledger.policy().schedule();
-    String line = schedule == null ? "" : schedule.line();
-    ledger.change(
-        tx ->
-            tx.update(
-                "UPDATE control SET schedule = ?, schedule_since = ? WHERE COALESCE(schedule, '') <> ?",
-                line,
-                tx.now(),
-                line));
+            .allMatch(due -> fetched.contains(due) || Firings.firstOn(tx, due).isEmpty());
   }
 
   /** When the newest daily list that has finished did so. */
@@ -187,41 +125,5 @@ public record Days(Ledger ledger) {
         ORDER BY id DESC LIMIT 1
         """,
                 row -> row.time("finished")));
-  }
-
-  private static List<String> remarks(Tx tx, LocalDate date) {
-    record Size(LocalDate due, long entries) {}
-    String sizes =
-        "SELECT due_date, (SELECT SUM(total) FROM batch WHERE list_id = list.id) AS n FROM list WHERE daily AND stored_at IS NOT NULL AND ";
-    Tx.Mapper<Size> size = row -> new Size(row.date("due_date"), row.number("n"));
-    List<Long> recent =
-        tx
-            .list(
-                sizes + "collection_date < ? ORDER BY collection_date DESC LIMIT " + RECENT_LISTS,
-                size,
-                date)
-            .stream()
-            .map(Size::entries)
-            .sorted()
-            .toList();
-    long usual = recent.size() < 3 ? 0 : recent.get(recent.size() / 2);
-    return tx.list(sizes + "collection_date = ? ORDER BY id", size, date).stream()
-        .filter(
-            list ->
-                list.entries() == 0
-                    || (usual > 0 && (list.entries() * 2 < usual || list.entries() > usual * 2)))
-        .map(
-            list ->
-                "The daily list due "
-                    + list.due()
-                    + (list.entries() == 0
-                        ? " is empty."
-                        : " has "
-                            + Text.entries(list.entries())
-                            + ", far from the usual "
-                            + Text.entries(usual)
-                            + "."))
-        .distinct()
-        .toList();
   }
 }

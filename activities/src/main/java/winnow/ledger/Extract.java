@@ -124,23 +124,16 @@ public final class Extract {
    * Streams the entries that are not purged. A batch at a time, so that no database sorts a list.
    */
   public void forEachEntry(Consumer<Reported> action) {
-    record Stored(long id, int batches) {}
-    for (Stored list :
+    for (long list :
         tx.list(
-            "SELECT id, batches FROM list"
+            "SELECT id FROM list"
                 + IN_RANGE
                 + " AND purged_at IS NULL ORDER BY collection_date, id",
-            row -> new Stored(row.number("id"), row.integer("batches")),
+            row -> row.number("id"),
             from,
             to)) {
-      for (int batch = 1; batch <= list.batches(); batch++) {
-        tx.forEach(
-            "SELECT * FROM entry_now WHERE list_id = ? AND batch = ? ORDER BY position",
-            Reported::of,
-            action,
-            list.id(),
-            batch);
-      }
+      BatchRow.where(tx, "list_id = ? ORDER BY number", list)
+          .forEach(batch -> Reported.forEachOf(tx, batch, action));
     }
   }
 

@@ -28,12 +28,7 @@ public final class Outbox {
               .put("list_workflow_id", batch.listWorkflowId())
               .put("collection_date", batch.collectionDate().toString());
           ArrayNode entries = data.putArray("entries");
-          tx.forEach(
-              "SELECT * FROM entry_now WHERE list_id = ? AND batch = ? ORDER BY position",
-              Reported::of,
-              entry -> entries.add(entry.json()),
-              batch.listId(),
-              batch.number());
+          Reported.forEachOf(tx, batch, entry -> entries.add(entry.json()));
         });
   }
 

@@ -1,19 +1,13 @@
 package winnow.ledger;
 
-import static java.util.Objects.requireNonNull;
-
-import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
-import okio.ByteString;
 import org.jspecify.annotations.Nullable;
-import winnow.provider.Reply;
 import winnow.workflows.BatchRef;
 import winnow.workflows.Cause;
 import winnow.workflows.Share;
 import winnow.workflows.Step;
-import winnow.workflows.Text;
 import winnow.workflows.Totals;
 
 /** What is open now, for {@code status}, {@code --wait} and the metrics. */
@@ -121,52 +115,5 @@ public record Overview(Ledger ledger) {
                     row -> Results.totals(row, list.collectionDate(), List.of()),
                     list.batch().list())
                 .orElseThrow());
-  }
-
-  /** An attempt's whole record. There is no request if none was written, or after a purge. */
-  public record Dossier(
-      String workflowId,
-      AttemptState state,
-      int round,
-      int entries,
-      Instant claimedAt,
-      Instant deadline,
-      String why,
-      @Nullable String decided,
-      @Nullable ByteString request,
-      List<Heard> replies) {}
-
-  /** What came of one send. */
-  public record Heard(int send, Instant at, String why, @Nullable Reply reply) {}
-
-  public Optional<Dossier> attempt(String id) {
-    return ledger.snapshot(
-        tx ->
-            AttemptRow.find(tx, Text.line(id, 36))
-                .map(
-                    attempt ->
-                        new Dossier(
-                            BatchRow.of(tx, attempt).workflowId(),
-                            attempt.state(),
-                            attempt.round(),
-                            attempt.entries(),
-                            attempt.claimedAt(),
-                            attempt.deadline(),
-                            attempt.why(),
-                            attempt.decided(),
-                            tx.find(
-                                    "SELECT body FROM request WHERE attempt_id = ?",
-                                    row -> requireNonNull(row.bytesOrNull("body")),
-                                    id)
-                                .orElse(null),
-                            tx.list(
-                                "SELECT * FROM reply WHERE attempt_id = ? ORDER BY send",
-                                row ->
-                                    new Heard(
-                                        row.integer("send"),
-                                        row.time("received_at"),
-                                        row.text("why"),
-                                        Rereading.reply(row)),
-                                id))));
   }
 }

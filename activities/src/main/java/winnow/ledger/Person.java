@@ -1,11 +1,11 @@
 package winnow.ledger;
 
-import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import winnow.workflows.Outcome;
 import winnow.workflows.UserId;
@@ -43,18 +43,7 @@ public record Person(
     return ledger.snapshot(
         tx -> {
           List<Item> entries =
-              places(tx, key).stream()
-                  .flatMap(
-                      place ->
-                          tx
-                              .list(
-                                  "SELECT * FROM entry_now WHERE list_id = ? AND batch = ? AND position = ?",
-                                  row -> item(tx, row),
-                                  place.list(),
-                                  place.batch(),
-                                  place.position())
-                              .stream())
-                  .toList();
+              places(tx, key).stream().flatMap(place -> item(tx, place).stream()).toList();
           return new Person(
               entries,
               entries.stream()
@@ -120,9 +109,15 @@ public record Person(
         .toList();
   }
 
-  private static Item item(Tx tx, Row row) throws SQLException {
-    Reported reported = Reported.of(row);
-    long list = row.number("list_id");
+  /** Empty for a list that is still being written. */
+  private static Optional<Item> item(Tx tx, Place place) {
+    return BatchRow.where(tx, "list_id = ? AND number = ?", place.list(), place.batch()).stream()
+        .findAny()
+        .flatMap(batch -> Reported.find(tx, batch, place.position()))
+        .map(reported -> item(tx, place.list(), reported));
+  }
+
+  private static Item item(Tx tx, long list, Reported reported) {
     String reason = reported.reason();
     if (reason != null
         && reported.outcome() == Outcome.REJECTED) { // The others are Winnow's words.

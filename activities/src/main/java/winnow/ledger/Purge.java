@@ -2,11 +2,8 @@ package winnow.ledger;
 
 import static java.util.Objects.requireNonNull;
 
-import java.time.Instant;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
@@ -21,23 +18,12 @@ public final class Purge {
   private static final int ENTRIES_AT_ONCE = 5000;
   private static final int EVENTS_AT_ONCE = 50;
 
-  /** Over {@code list l}. It takes the date's first moment twice, and then the date. */
-  private static final String FINISHED =
-      """
-      (l.purged_at IS NOT NULL OR (l.stored_at < ?
-        AND NOT EXISTS (SELECT 1 FROM batch WHERE list_id = l.id
-          AND (finished_at IS NULL OR finished_at >= ? OR contradicted IS NOT NULL))
-        AND NOT EXISTS (SELECT 1 FROM attempt WHERE list_id = l.id AND charged_on >= ?)))
-      """;
-
   private final Ledger ledger;
   private final LocalDate before;
-  private final Instant start;
 
   public Purge(Ledger ledger, LocalDate before) {
     this.ledger = ledger;
     this.before = before;
-    this.start = before.atStartOfDay(ledger.policy().calendar().zone()).toInstant();
   }
 
   /** The purge would break promise 1, and nothing was changed. */
@@ -58,29 +44,12 @@ public final class Purge {
   public record Scope(
       long lists, long entries, long drafts, long events, long listsKept, long eventsKept) {}
 
-  private record Old(long id, int batches, long entries, int largestBatch) {}
-
-  private record Event(String id, String target) {}
-
-  private record Work(
-      List<Old> lists, List<Long> drafts, List<Event> events, long listsKept, long eventsKept) {
-    Scope scope() {
-      return new Scope(
-          lists.size(),
-          lists.stream().mapToLong(Old::entries).sum(),
-          drafts.size(),
-          events.size(),
-          listsKept,
-          eventsKept);
-    }
-  }
-
   /** What {@link #run} would do now. It changes nothing. */
   public Scope preview() {
     return ledger.snapshot(
         tx -> {
           refuseIfUnsafe(tx);
-          return work(tx).scope();
+          return Purgeable.before(tx, before).scope();
         });
   }
 
@@ -96,28 +65,15 @@ public final class Purge {
               .record(tx, "purge");
         });
     // Marked before anything goes, so that no export takes half a list for a whole one.
-    ledger
-        .snapshot(this::work)
-        .lists()
-        .forEach(
-            list ->
-                step(
-                    ledger,
-                    tx ->
-                        tx.update(
-                            "UPDATE list AS l SET purged_at = ? WHERE id = ? AND purged_at IS NULL AND "
-                                + FINISHED,
-                            tx.now(),
-                            list.id(),
-                            start,
-                            start,
-                            before)));
-    Work work = ledger.snapshot(this::work);
+    for (Purgeable.Old list : work().lists()) {
+      step(ledger, tx -> Purgeable.mark(tx, list, before));
+    }
+    Purgeable work = work();
     forgetInActs(); // While the entries are there to say which words are IDs.
     work.lists().forEach(this::empty);
     work.drafts().forEach(id -> Draft.discard(ledger, id));
     for (int at = 0; at < work.events().size(); at += EVENTS_AT_ONCE) {
-      List<Event> some =
+      List<Purgeable.Event> some =
           work.events().subList(at, Math.min(at + EVENTS_AT_ONCE, work.events().size()));
       step(
           ledger,
@@ -129,6 +85,10 @@ public final class Purge {
     }
     OrphanedDebts.forget(ledger);
     return work.scope();
+  }
+
+  private Purgeable work() {
+    return ledger.snapshot(tx -> Purgeable.before(tx, before));
   }
 
   private void refuseIfUnsafe(Tx tx) {
@@ -146,59 +106,6 @@ public final class Purge {
               + open.get(0).collectionDate()
               + " has open entries. `winnow status` shows all that must be settled or cancelled first.");
     }
-  }
-
-  private Work work(Tx tx) {
-    String dated = " FROM list l WHERE collection_date < ? AND stored_at IS NOT NULL";
-    Set<Long> finished =
-        Set.copyOf(
-            tx.list(
-                "SELECT id" + dated + " AND " + FINISHED,
-                row -> row.number("id"),
-                before,
-                start,
-                start,
-                before));
-    List<Old> lists =
-        tx.list(
-            """
-        SELECT id, batches, (SELECT SUM(total) FROM batch WHERE list_id = l.id) AS entries,
-               (SELECT MAX(total) FROM batch WHERE list_id = l.id) AS largest
-        """
-                + dated
-                + " AND (purged_at IS NULL OR EXISTS (SELECT 1 FROM entry WHERE list_id = l.id)) ORDER BY id",
-            row ->
-                new Old(
-                    row.number("id"),
-                    row.integer("batches"),
-                    row.number("entries"),
-                    row.integer("largest")),
-            before);
-    record Found(Event event, boolean old, boolean delivered) {}
-    List<Event> delivered = new ArrayList<>();
-    List<Event> undelivered = new ArrayList<>();
-    tx.forEach(
-        "SELECT id, target, list_id, next_at FROM event WHERE created_at < ?",
-        row ->
-            new Found(
-                new Event(row.text("id"), row.text("target")),
-                row.textOrNull("list_id") == null || finished.contains(row.number("list_id")),
-                row.timeOrNull("next_at") == null),
-        found -> {
-          if (found.old()) {
-            (found.delivered() ? delivered : undelivered).add(found.event());
-          }
-        },
-        start);
-    return new Work(
-        lists.stream().filter(list -> finished.contains(list.id())).toList(),
-        tx.list(
-            "SELECT id FROM list WHERE collection_date < ? AND stored_at IS NULL",
-            row -> row.number("id"),
-            before),
-        delivered,
-        lists.stream().filter(list -> !finished.contains(list.id())).count(),
-        undelivered.size());
   }
 
   /** Who did what, when and why stays. Whom it was about goes, unless they are still on hold. */
@@ -234,7 +141,7 @@ public final class Purge {
   }
 
   /** Its attempts stay, since a worker's start check asks for them. They name nobody. */
-  private void empty(Old list) {
+  private void empty(Purgeable.Old list) {
     if (ledger.read(tx -> tx.count("SELECT COUNT(purged_at) FROM list WHERE id = ?", list.id()))
         == 0) {
       return; // Its contradiction was there when lists were marked, and the next purge takes it.

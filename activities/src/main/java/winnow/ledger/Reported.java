@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.sql.SQLException;
 import java.time.LocalDate;
+import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.Entry;
 import winnow.workflows.Json;
@@ -30,20 +32,42 @@ public record Reported(
     LocalDate collectionDate,
     @Nullable LocalDate chargedOn,
     @Nullable String attempt) {
+  private static final String SELECT =
+      "SELECT "
+          + Entries.COLUMNS
+          + ", outcome, reason, charged_on, attempt_id FROM entry_now WHERE list_id = ? AND batch = ?";
 
-  /** From a row of {@code entry_now}. */
-  static Reported of(Row row) throws SQLException {
+  /** Streams a batch's entries, in the list's order. */
+  static void forEachOf(Tx tx, BatchRow batch, Consumer<Reported> action) {
+    tx.forEach(
+        SELECT + " ORDER BY position",
+        row -> of(batch, row),
+        action,
+        batch.listId(),
+        batch.number());
+  }
+
+  static Optional<Reported> find(Tx tx, BatchRow batch, int position) {
+    return tx.find(
+        SELECT + " AND position = ?",
+        row -> of(batch, row),
+        batch.listId(),
+        batch.number(),
+        position);
+  }
+
+  private static Reported of(BatchRow batch, Row row) throws SQLException {
     return new Reported(
         row.entry(),
         row.word("outcome", Outcome.class),
         row.textOrNull("reason"),
-        row.text("workflow_id"),
-        row.text("list_workflow_id"),
-        row.text("run_id"),
-        row.flag("daily"),
-        row.integer("batch"),
-        row.date("due_date"),
-        row.date("collection_date"),
+        batch.workflowId(),
+        batch.listWorkflowId(),
+        batch.runId(),
+        batch.daily(),
+        batch.number(),
+        batch.dueDate(),
+        batch.collectionDate(),
         row.dateOrNull("charged_on"),
         row.textOrNull("attempt_id"));
   }

@@ -2,13 +2,9 @@ package winnow.ledger;
 
 import static java.util.Objects.requireNonNull;
 
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
-import okio.ByteString;
-import org.jspecify.annotations.Nullable;
 import winnow.entry.Entry;
 import winnow.provider.Answer;
 import winnow.provider.Protocol;
@@ -52,7 +48,7 @@ final class Rereading {
             "SELECT * FROM reply WHERE attempt_id = ? AND send = ?",
             row -> {
               Instant at = row.time("received_at");
-              Reply reply = reply(row);
+              Reply reply = row.reply();
               if (reply == null) {
                 String why = "There is no reply to read. " + row.text("why");
                 return new Answer(
@@ -68,14 +64,6 @@ final class Rereading {
             attempt.id(),
             send)
         .orElse(new Answer(new Verdict.Unclear("There is no reply to read."), null, tx.now()));
-  }
-
-  static @Nullable Reply reply(Row row) throws SQLException {
-    return row.columns().getObject("status") == null
-        ? null
-        : new Reply(
-            row.integer("status"),
-            Objects.requireNonNullElse(row.bytesOrNull("body"), ByteString.EMPTY));
   }
 
   private Rereading() {}

@@ -4,9 +4,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.Objects;
 import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.Entry;
+import winnow.provider.Reply;
 import winnow.workflows.Word;
 
 /** One row of a result, with columns in the ledger's forms. */
@@ -44,7 +46,8 @@ record Row(ResultSet columns) {
   }
 
   @Nullable LocalDate dateOrNull(String name) throws SQLException {
-    return textOrNull(name) == null ? null : date(name);
+    String text = textOrNull(name);
+    return text == null ? null : LocalDate.parse(text);
   }
 
   <E extends Enum<E> & Word> E word(String name, Class<E> type) throws SQLException {
@@ -64,5 +67,13 @@ record Row(ResultSet columns) {
         text("user_id"),
         textOrNull("reference"),
         textOrNull("fields"));
+  }
+
+  /** From a row of {@code reply}. Null if the send got none. */
+  @Nullable Reply reply() throws SQLException {
+    return columns.getObject("status") == null
+        ? null
+        : new Reply(
+            integer("status"), Objects.requireNonNullElse(bytesOrNull("body"), ByteString.EMPTY));
   }
 }

@@ -12,7 +12,6 @@ import java.util.function.Consumer;
 import winnow.entry.Entry;
 import winnow.entry.EntryRules;
 import winnow.entry.Feed;
-import winnow.entry.RefusedListException;
 
 /**
  * A list on its way into the ledger, in a temporary database on disk. There it is validated and
@@ -60,10 +59,7 @@ final class Spool {
   }
 
   private void add(EntryRules rules, JsonNode element) {
-    if (++size > EntryRules.MOST_ENTRIES) {
-      throw new RefusedListException("the list is past the limit of 10 million entries");
-    }
-    EntryRules.Checked checked = rules.check(size, element);
+    EntryRules.Checked checked = rules.check(++size, element);
     hasReferences |= checked.entry().reference() != null;
     buffer.add(checked);
     Entry entry = checked.entry();

@@ -168,7 +168,7 @@ class LateReplyTest extends LedgerCase {
 
     settle(batch, attempt, SUCCESS);
 
-    assertThat(new Overview(ledger()).attempt(attempt.id()).orElseThrow().replies()).isEmpty();
+    assertThat(Dossier.find(ledger(), attempt.id()).orElseThrow().replies()).isEmpty();
     assertThat(Results.totals(ledger(), batch).cancelled()).isEqualTo(1);
     assertThat(new Brake(ledger()).reason().orElseThrow()).contains("purged batch");
   }

@@ -4,8 +4,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 import winnow.calendar.BusinessCalendar;
 import winnow.config.Config;
+import winnow.ledger.Dossier;
 import winnow.ledger.Ledger;
-import winnow.ledger.Overview;
 import winnow.provider.Reply;
 import winnow.workflows.Text;
 
@@ -22,9 +22,8 @@ final class AttemptCommand extends Subcommand {
     Config config = config();
     BusinessCalendar calendar = config.calendar();
     try (Ledger ledger = config.openLedger()) {
-      Overview.Dossier attempt =
-          new Overview(ledger)
-              .attempt(id)
+      Dossier attempt =
+          Dossier.find(ledger, id)
               .orElseThrow(
                   () ->
                       new BadInputException(
@@ -51,7 +50,7 @@ final class AttemptCommand extends Subcommand {
       if (attempt.request() != null) {
         attempt.request().utf8().lines().forEach(this::say);
       }
-      for (Overview.Heard heard : attempt.replies()) {
+      for (Dossier.Heard heard : attempt.replies()) {
         Reply reply = heard.reply();
         say(
             "Send "

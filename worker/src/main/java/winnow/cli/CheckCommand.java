@@ -1,20 +1,16 @@
 package winnow.cli;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Optional;
-import okio.ByteString;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import winnow.calendar.BusinessCalendar;
 import winnow.config.Config;
-import winnow.entry.EntryRules;
 import winnow.entry.RefusedListException;
 import winnow.http.Endpoint;
 import winnow.http.NoTokenException;
@@ -22,15 +18,12 @@ import winnow.http.Remote;
 import winnow.ledger.Ledger;
 import winnow.ledger.LedgerException;
 import winnow.provider.Protocol;
-import winnow.provider.Reply;
-import winnow.provider.Sample;
 import winnow.source.Source;
 import winnow.source.SourceException;
 import winnow.temporal.LedgerCheck;
 import winnow.temporal.Runs;
 import winnow.temporal.Server;
 import winnow.temporal.TemporalException;
-import winnow.workflows.Json;
 import winnow.workflows.Text;
 
 @Command(
@@ -63,7 +56,8 @@ final class CheckCommand extends Subcommand {
     Config config = config();
     Protocol protocol = config.provider().protocol();
     if (reply != null) {
-      return sample(protocol, reply);
+      SampleReply.show(terminal(), protocol, reply, status == null ? 200 : status);
+      return Exit.DONE;
     }
     Endpoint provider = config.provider().endpoint(config.secrets());
     Optional<Source> source = config.source();
@@ -142,18 +136,17 @@ final class CheckCommand extends Subcommand {
   }
 
   private static String fetch(Config config, Source source) {
-    long[] entries = {0};
-    long[] invalid = {0};
+    AtomicInteger entries = new AtomicInteger();
+    AtomicInteger invalid = new AtomicInteger();
     source
         .due(config.today())
         .forEach(
             element -> {
-              if (++entries[0] > EntryRules.MOST_ENTRIES) {
-                throw new RefusedListException("the list is past the limit of 10 million entries");
+              if (config.entryRules().check(entries.incrementAndGet(), element).problem() != null) {
+                invalid.incrementAndGet();
               }
-              invalid[0] += config.entryRules().check(0, element).problem() == null ? 0 : 1;
             });
-    return Text.entries(entries[0]) + " due today, " + invalid[0] + " invalid";
+    return Text.entries(entries.get()) + " due today, " + invalid + " invalid";
   }
 
   private void showDays(Config config) {
@@ -181,22 +174,5 @@ final class CheckCommand extends Subcommand {
 
   private static String day(LocalDate date) {
     return DateTimeFormatter.ofPattern("EEE uuuu-MM-dd", Locale.ENGLISH).format(date);
-  }
-
-  private int sample(Protocol protocol, Path file) {
-    byte[] body;
-    try (InputStream input = Files.newInputStream(file)) {
-      body = input.readNBytes(Reply.MOST_BYTES + 1);
-    } catch (IOException e) {
-      throw new BadInputException(file + " cannot be read.");
-    }
-    if (body.length > Reply.MOST_BYTES) {
-      throw new BadInputException(file + " is past the limit of 8 MiB. Such a reply is a doubt.");
-    }
-    Sample sample =
-        Sample.read(protocol, new Reply(status == null ? 200 : status, ByteString.of(body)));
-    say("This reply means: " + Display.meaning(sample.verdict()));
-    sample.names().forEach(name -> say("  names " + Json.write(name)));
-    return Exit.DONE;
   }
 }

@@ -4,13 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import winnow.ledger.Overview;
 import winnow.provider.Verdict;
+import winnow.report.Wording;
 import winnow.workflows.Advice;
 import winnow.workflows.Cause;
-import winnow.workflows.LeftOut;
 import winnow.workflows.Text;
 import winnow.workflows.Totals;
 
@@ -21,23 +20,16 @@ final class Display {
     if (!totals.leftOut().isEmpty()) {
       terminal.say("Left out:");
     }
-    totals.leftOut().forEach(entry -> terminal.say("  " + leftOut(entry)));
+    totals.leftOut().forEach(entry -> terminal.say("  " + Wording.leftOut(entry)));
     long more = totals.total() - totals.collected() - totals.leftOut().size();
     if (more > 0) {
       terminal.say(
-          String.format(
-              Locale.ROOT,
-              "  and %,d more: `winnow report --date %s`",
-              more,
-              totals.collectionDate()));
+          "  and "
+              + Text.number(more)
+              + " more: `winnow report --date "
+              + totals.collectionDate()
+              + "`");
     }
-  }
-
-  static String leftOut(LeftOut entry) {
-    return entry.userId()
-        + "  "
-        + entry.outcome().word()
-        + (entry.reason() == null ? "" : "  " + entry.reason());
   }
 
   /** Each parked batch, and what to type for the first of each cause. */

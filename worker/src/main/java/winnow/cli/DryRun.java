@@ -11,6 +11,7 @@ import winnow.ledger.Brake;
 import winnow.ledger.Ledger;
 import winnow.ledger.Rehearsal;
 import winnow.provider.Protocol;
+import winnow.report.Wording;
 import winnow.workflows.Text;
 
 /** Shows who would be sent or kept out, and the first request. It changes nothing. */
@@ -80,7 +81,7 @@ final class DryRun {
                         + entry.userId()
                         + "  send"
                         + (entry.reference() == null ? "" : "  " + entry.reference())));
-    batch.keptOut().forEach(entry -> terminal.say("  " + Display.leftOut(entry)));
+    batch.keptOut().forEach(entry -> terminal.say("  " + Wording.leftOut(entry)));
     toSend += batch.send().size();
     keptOut += batch.keptOut().size();
     if (batch.waitFor() != null) {

@@ -3,7 +3,6 @@ package winnow.cli;
 import static java.util.Objects.requireNonNull;
 
 import java.time.LocalDate;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -73,23 +72,23 @@ final class PurgeCommand extends Subcommand {
         (dryRun ? "Would purge " : "Purged ")
             + Text.entries(scope.entries())
             + " of "
-            + count(scope.lists(), "list")
+            + Text.count(scope.lists(), "list")
             + " with their requests and replies, "
-            + count(scope.events(), "delivered event")
+            + Text.count(scope.events(), "delivered event")
             + " and "
-            + count(scope.drafts(), "half-stored list")
+            + Text.count(scope.drafts(), "half-stored list")
             + ".");
     say("A list dated before " + before + (dryRun ? " would be" : " is") + " refused from now on.");
     if (scope.listsKept() > 0) {
       say(
           "Kept: "
-              + count(scope.listsKept(), "older list")
+              + Text.count(scope.listsKept(), "older list")
               + ", finished or charged on or after that date, or contradicted by a late reply.");
     }
     if (scope.eventsKept() > 0) {
       say(
           "Kept: "
-              + count(scope.eventsKept(), "undelivered event")
+              + Text.count(scope.eventsKept(), "undelivered event")
               + ", which may name users. Purge again after delivery.");
     }
     say(
@@ -97,9 +96,5 @@ final class PurgeCommand extends Subcommand {
     say(
         "Temporal's history keeps IDs, reasons, notes and hand-started inputs until the namespace's retention ends.");
     say("Exports, saved reports and backups are not touched.");
-  }
-
-  private static String count(long count, String thing) {
-    return String.format(Locale.ROOT, "%,d %s%s", count, thing, count == 1 ? "" : "s");
   }
 }

@@ -16,9 +16,11 @@ import winnow.config.Config;
 import winnow.ledger.Brake;
 import winnow.ledger.Days;
 import winnow.ledger.Deliveries;
+import winnow.ledger.Firings;
 import winnow.ledger.Ledger;
 import winnow.ledger.Overview;
 import winnow.ledger.Results;
+import winnow.report.Wording;
 import winnow.temporal.LedgerCheck;
 import winnow.temporal.Orphans;
 import winnow.temporal.Runs;
@@ -62,13 +64,12 @@ final class StatusCommand extends Subcommand {
 
   private void showAll(Ledger ledger, Optional<Runs> runs) {
     say("Ledger: " + ledger.name());
-    Days days = new Days(ledger);
-    for (Days.Day day : days.recent(RECENT_DAYS)) {
+    for (Days.Day day : new Days(ledger).recent(RECENT_DAYS)) {
       attention |= day.overdue();
-      say(day.date() + ": " + day.standing() + ". " + day.totals().summary());
-      day.remarks().forEach(remark -> say("  " + remark));
+      Wording.day(day).forEach(this::say);
     }
-    days.missed()
+    new Firings(ledger)
+        .missed()
         .ifPresent(
             date ->
                 alert(

@@ -7,13 +7,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.util.Locale;
 import java.util.function.Consumer;
 import winnow.ledger.Days;
 import winnow.ledger.Extract;
 import winnow.report.JsonReport;
 import winnow.report.Wording;
 import winnow.workflows.Json;
+import winnow.workflows.Text;
 
 /**
  * A folder of Parquet tables, partitioned by collection date.
@@ -90,8 +90,7 @@ public final class Export implements AutoCloseable {
     Files.deleteIfExists(partition.resolve(MANIFEST));
     replace(data, partition.resolve(DATA));
     replace(staged, partition.resolve(MANIFEST));
-    say.accept(
-        String.format(Locale.ROOT, "  %s: %,d %s", partition, rows, rows == 1 ? "row" : "rows"));
+    say.accept("  " + partition + ": " + Text.count(rows, "row"));
   }
 
   private Path partition(ExportTable<?> table, Extract extract) {

@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 import winnow.ledger.Brake;
 import winnow.ledger.Days;
 import winnow.ledger.Deliveries;
+import winnow.ledger.Firings;
 import winnow.ledger.Gauges;
 import winnow.ledger.Ledger;
 import winnow.ledger.LedgerException;
@@ -119,7 +120,7 @@ final class LedgerGauges {
     set(
         "winnow.scheduled.list.missing",
         "1 if the last scheduled date has no list",
-        flag(days.missed().isPresent()));
+        flag(new Firings(ledger).missed().isPresent()));
     List<Days.Day> recent = days.recent(RECENT_DAYS);
     Function<Days.Day, String> date = day -> day.date().toString();
     set(

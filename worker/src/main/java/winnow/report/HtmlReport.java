@@ -69,7 +69,7 @@ public final class HtmlReport {
     String tile = "<div class=\"{}\"><dt>{}</dt><dd>{}</dd></div>";
     return Html.of(
         "<dl>{}{}</dl>\n",
-        Html.of(tile, "total", "entries", Wording.number(totals.total())),
+        Html.of(tile, "total", "entries", Text.number(totals.total())),
         Stream.of(Outcome.values())
             .map(
                 outcome ->
@@ -77,7 +77,7 @@ public final class HtmlReport {
                         tile,
                         totals.count(outcome) == 0 ? "zero" : outcome.word(),
                         label(outcome),
-                        Wording.number(totals.count(outcome)))));
+                        Text.number(totals.count(outcome)))));
   }
 
   private static Html days(Extract extract) {
@@ -102,7 +102,7 @@ public final class HtmlReport {
                         counts(day.totals()),
                         Wording.remarks(day).stream()
                             .map(remark -> Html.of("<small class=\"remark\">{}</small>", remark)),
-                        Wording.number(day.totals().total()))),
+                        Text.number(day.totals().total()))),
         all.isEmpty()
             ? Stream.of("There is no list.")
             : Stream.concat(
@@ -121,7 +121,7 @@ public final class HtmlReport {
                         "<tr><td>{}<td>{}<td class=\"n\">{}<td class=\"n\">{}\n",
                         sum.shownCurrency(),
                         badge(sum.outcome()),
-                        Wording.number(sum.entries()),
+                        Text.number(sum.entries()),
                         sum.shownAmount())),
         tally.gapsInSums(purged).stream());
   }
@@ -139,7 +139,7 @@ public final class HtmlReport {
                         "<tr><td>{}<td><div class=\"bar\">{}</div><td class=\"n\">{}\n",
                         reason.text(),
                         bar(Outcome.REJECTED, reason.entries(), largest),
-                        Wording.number(reason.entries()))),
+                        Text.number(reason.entries()))),
         Stream.empty());
   }
 
@@ -197,7 +197,7 @@ public final class HtmlReport {
                             attempt.id(),
                             Text.entries(attempt.entries()),
                             Wording.result(attempt))),
-            more == 0 ? NOTHING : Html.of("<small>and {} more</small>", Wording.number(more)));
+            more == 0 ? NOTHING : Html.of("<small>and {} more</small>", Text.number(more)));
   }
 
   private static Html leftOut(Tally tally) {
@@ -237,8 +237,7 @@ public final class HtmlReport {
   private static Stream<String> cut(long shown, long all, String advice) {
     return shown == all
         ? Stream.empty()
-        : Stream.of(
-            "Showing " + Wording.number(shown) + " of " + Wording.number(all) + ". " + advice);
+        : Stream.of("Showing " + Text.number(shown) + " of " + Text.number(all) + ". " + advice);
   }
 
   private static Stream<Outcome> outcomes(Totals totals) {
@@ -247,7 +246,7 @@ public final class HtmlReport {
 
   private static String counts(Totals totals) {
     return outcomes(totals)
-        .map(outcome -> Wording.number(totals.count(outcome)) + " " + label(outcome))
+        .map(outcome -> Text.number(totals.count(outcome)) + " " + label(outcome))
         .collect(joining(", "));
   }
 
@@ -256,7 +255,7 @@ public final class HtmlReport {
         "<span class=\"{}\" style=\"width:{}%\" title=\"{} {}\"></span>",
         outcome.word(),
         String.format(Locale.ROOT, "%.2f", 100.0 * count / largest),
-        Wording.number(count),
+        Text.number(count),
         label(outcome));
   }
 

@@ -50,15 +50,7 @@ public final class TextReport {
         say,
         "Not collected",
         Stream.concat(
-            tally.leftOut().stream()
-                .map(
-                    entry ->
-                        entry.userId()
-                            + "  "
-                            + entry.outcome().word()
-                            + (entry.reason() == null
-                                ? ""
-                                : "  " + Text.line(entry.reason(), Tally.LONGEST_REASON))),
+            tally.leftOut().stream().map(Wording::leftOut),
             more(tally.notCollected() - tally.leftOut().size(), "csv")));
     FirstActs acts = FirstActs.of(extract, MOST_ACTS);
     section(
@@ -80,8 +72,7 @@ public final class TextReport {
   private static Stream<String> more(long count, String format) {
     return count == 0
         ? Stream.empty()
-        : Stream.of(
-            "and " + Wording.number(count) + " more: --format " + format + " has them all.");
+        : Stream.of("and " + Text.number(count) + " more: --format " + format + " has them all.");
   }
 
   static void section(Consumer<String> say, String title, Stream<String> lines) {

@@ -5,13 +5,13 @@ import static java.util.stream.Collectors.joining;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 import winnow.ledger.Days;
 import winnow.ledger.Extract;
 import winnow.ledger.RecordedAct;
 import winnow.ledger.RecordedAttempt;
+import winnow.workflows.LeftOut;
 import winnow.workflows.Text;
 
 /** What the formats for people say alike. */
@@ -51,12 +51,15 @@ public final class Wording {
             "Business days with no list: "
                 + missing.stream().limit(MOST_DATES).map(LocalDate::toString).collect(joining(", "))
                 + (missing.size() > MOST_DATES
-                    ? " and " + number(missing.size() - MOST_DATES) + " more."
+                    ? " and " + Text.number(missing.size() - MOST_DATES) + " more."
                     : "."));
   }
 
-  static String number(long count) {
-    return String.format(Locale.ROOT, "%,d", count);
+  public static String leftOut(LeftOut entry) {
+    return entry.userId()
+        + "  "
+        + entry.outcome().word()
+        + (entry.reason() == null ? "" : "  " + Text.line(entry.reason(), Tally.LONGEST_REASON));
   }
 
   /** What an act was done to. */

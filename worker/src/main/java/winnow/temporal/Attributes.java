@@ -2,6 +2,7 @@ package winnow.temporal;
 
 import static java.util.stream.Collectors.joining;
 
+import io.grpc.Status;
 import io.temporal.api.enums.v1.IndexedValueType;
 import io.temporal.api.operatorservice.v1.AddSearchAttributesRequest;
 import io.temporal.api.operatorservice.v1.OperatorServiceGrpc;
@@ -32,7 +33,7 @@ public final class Attributes {
                                     .build()));
                 return false;
               } catch (TemporalException e) {
-                if (Server.is(e, io.grpc.Status.Code.INVALID_ARGUMENT)) {
+                if (Server.is(e, Status.Code.INVALID_ARGUMENT)) {
                   return true;
                 }
                 throw e;

@@ -1,5 +1,6 @@
 package winnow.temporal;
 
+import io.grpc.Status;
 import io.temporal.api.enums.v1.ScheduleOverlapPolicy;
 import io.temporal.api.workflowservice.v1.DeleteScheduleRequest;
 import io.temporal.client.WorkflowOptions;
@@ -79,7 +80,7 @@ public final class DailySchedule {
                           .build()));
       LOG.warn("Removed the schedule {}, since the configuration has no schedule.cron.", id);
     } catch (TemporalException e) {
-      if (!Server.is(e, io.grpc.Status.Code.NOT_FOUND)) {
+      if (!Server.is(e, Status.Code.NOT_FOUND)) {
         throw e;
       }
     }

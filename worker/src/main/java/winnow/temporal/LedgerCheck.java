@@ -1,5 +1,6 @@
 package winnow.temporal;
 
+import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -14,7 +15,7 @@ public final class LedgerCheck {
   /** Unique to one start, and written to the ledger before Temporal sees it. */
   public static String newWorkerIdentity() {
     return WORKER
-        + java.lang.management.ManagementFactory.getRuntimeMXBean().getName()
+        + ManagementFactory.getRuntimeMXBean().getName()
         + " "
         + UUID.randomUUID().toString().substring(0, 8);
   }

@@ -1,9 +1,12 @@
 package winnow.temporal;
 
-import io.grpc.Status;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Timestamp;
+import io.grpc.Status.Code;
 import io.temporal.api.common.v1.WorkflowExecution;
 import io.temporal.api.enums.v1.TaskQueueType;
 import io.temporal.api.enums.v1.WorkflowExecutionStatus;
+import io.temporal.api.query.v1.WorkflowQuery;
 import io.temporal.api.taskqueue.v1.TaskQueue;
 import io.temporal.api.workflow.v1.WorkflowExecutionInfo;
 import io.temporal.api.workflowservice.v1.DescribeTaskQueueRequest;
@@ -27,6 +30,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import winnow.workflows.Call;
 import winnow.workflows.Json;
+import winnow.workflows.Status;
 import winnow.workflows.Visibility;
 
 /** What Temporal knows of the runs and workers on one task queue. */
@@ -64,7 +68,7 @@ public record Runs(Server server, String taskQueue) {
         .toList();
   }
 
-  private static Instant instant(com.google.protobuf.Timestamp time) {
+  private static Instant instant(Timestamp time) {
     return Instant.ofEpochSecond(time.getSeconds(), time.getNanos());
   }
 
@@ -88,7 +92,7 @@ public record Runs(Server server, String taskQueue) {
           ? Life.RUNNING
           : Life.CLOSED;
     } catch (TemporalException e) {
-      if (Server.is(e, Status.Code.NOT_FOUND)) {
+      if (Server.is(e, Code.NOT_FOUND)) {
         return Life.UNKNOWN;
       }
       throw e;
@@ -103,7 +107,7 @@ public record Runs(Server server, String taskQueue) {
     try {
       return ids("ExecutionStatus='Running' AND CollectionState='NeedsAttention'");
     } catch (TemporalException e) {
-      if (Server.is(e, Status.Code.INVALID_ARGUMENT)) {
+      if (Server.is(e, Code.INVALID_ARGUMENT)) {
         return Set.of(); // No worker has registered the attribute, so none has run.
       }
       throw e;
@@ -134,7 +138,7 @@ public record Runs(Server server, String taskQueue) {
 
   /** Newest first. Pages are fetched as they are needed. */
   private Stream<WorkflowExecutionInfo> list(String filter) {
-    Function<com.google.protobuf.ByteString, ListWorkflowExecutionsResponse> page =
+    Function<ByteString, ListWorkflowExecutionsResponse> page =
         token ->
             server.ask(
                 stub ->
@@ -146,7 +150,7 @@ public record Runs(Server server, String taskQueue) {
                             .setQuery("TaskQueue='" + taskQueue + "' AND " + filter)
                             .build()));
     return Stream.iterate(
-            page.apply(com.google.protobuf.ByteString.EMPTY),
+            page.apply(ByteString.EMPTY),
             Objects::nonNull,
             last -> last.getNextPageToken().isEmpty() ? null : page.apply(last.getNextPageToken()))
         .flatMap(response -> response.getExecutionsList().stream());
@@ -191,7 +195,7 @@ public record Runs(Server server, String taskQueue) {
   }
 
   /** The run's own word, if a worker answers for it within seconds. */
-  public Optional<winnow.workflows.Status> status(String workflowId) {
+  public Optional<Status> status(String workflowId) {
     try {
       QueryWorkflowResponse answer =
           server.ask(
@@ -200,15 +204,11 @@ public record Runs(Server server, String taskQueue) {
                       QueryWorkflowRequest.newBuilder()
                           .setNamespace(server.namespace())
                           .setExecution(WorkflowExecution.newBuilder().setWorkflowId(workflowId))
-                          .setQuery(
-                              io.temporal.api.query.v1.WorkflowQuery.newBuilder()
-                                  .setQueryType("status"))
+                          .setQuery(WorkflowQuery.newBuilder().setQueryType("status"))
                           .build()));
       return Optional.of(
           Json.CONVERTER.fromPayload(
-              answer.getQueryResult().getPayloads(0),
-              winnow.workflows.Status.class,
-              winnow.workflows.Status.class));
+              answer.getQueryResult().getPayloads(0), Status.class, Status.class));
     } catch (TemporalException e) {
       return Optional.empty();
     }

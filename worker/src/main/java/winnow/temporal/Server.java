@@ -1,5 +1,6 @@
 package winnow.temporal;
 
+import com.uber.m3.tally.Scope;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
@@ -8,6 +9,7 @@ import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowClientOptions;
 import io.temporal.envconfig.ClientConfigProfile;
 import io.temporal.envconfig.LoadClientConfigProfileOptions;
+import io.temporal.serviceclient.GrpcCompression;
 import io.temporal.serviceclient.WorkflowServiceStubs;
 import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 import java.io.IOException;
@@ -31,13 +33,12 @@ public final class Server implements AutoCloseable {
   private final WorkflowClient client;
   private final String address;
 
-  private Server(
-      ClientConfigProfile profile, String identity, com.uber.m3.tally.@Nullable Scope metrics) {
+  private Server(ClientConfigProfile profile, String identity, @Nullable Scope metrics) {
     address = Objects.requireNonNullElse(profile.getAddress(), "127.0.0.1:7233");
     WorkflowServiceStubsOptions.Builder options =
         WorkflowServiceStubsOptions.newBuilder(profile.toWorkflowServiceStubsOptions())
             // Payloads are small, and mostly IDs that do not shrink.
-            .setGrpcCompression(io.temporal.serviceclient.GrpcCompression.NONE);
+            .setGrpcCompression(GrpcCompression.NONE);
     if (metrics != null) {
       options.setMetricsScope(metrics);
     }
@@ -55,7 +56,7 @@ public final class Server implements AutoCloseable {
    * Throws {@link TemporalException} within seconds if the server or the namespace is not there.
    */
   public static Server connect(
-      Map<String, String> environment, String identity, com.uber.m3.tally.@Nullable Scope metrics) {
+      Map<String, String> environment, String identity, @Nullable Scope metrics) {
     Server server;
     try {
       server =

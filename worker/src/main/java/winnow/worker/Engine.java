@@ -56,7 +56,7 @@ final class Engine implements AutoCloseable {
   private @Nullable WorkerFactory factory;
 
   /** Reads all the settings that a worker needs, so that a bad one stops the start. */
-  public Engine(Config config, Ledger ledger, MeterRegistry metrics) {
+  Engine(Config config, Ledger ledger, MeterRegistry metrics) {
     this.config = config;
     this.ledger = ledger;
     ProviderConfig settings = config.provider();
@@ -92,7 +92,7 @@ final class Engine implements AutoCloseable {
         .build();
   }
 
-  public void start(WorkerFactory workers) {
+  void start(WorkerFactory workers) {
     factory = workers;
     Worker worker =
         workers.newWorker(
@@ -150,7 +150,7 @@ final class Engine implements AutoCloseable {
   }
 
   /** Takes no new claims, lets calls in flight finish, and stores their replies. */
-  public void stopSending() {
+  void stopSending() {
     long deadline = System.nanoTime() + config.policy().timeout().plus(STOP_MARGIN).toNanos();
     sender.stop();
     if (factory != null) {

@@ -16,7 +16,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import winnow.config.Config;
 import winnow.ledger.Brake;
-import winnow.ledger.Days;
+import winnow.ledger.Firings;
 import winnow.ledger.Ledger;
 import winnow.ledger.LedgerException;
 import winnow.ledger.Provenance;
@@ -76,7 +76,7 @@ public final class WorkerService implements AutoCloseable {
                 new Monitoring(address, metrics, ledger, () -> unready(server, ledger))::close));
     DailySchedule.keep(
         server, config.taskQueue(), config.policy().schedule(), config.calendar().zone());
-    new Days(ledger).noteSchedule();
+    new Firings(ledger).noteSchedule();
     new Provenance(ledger).register(identity);
     WorkerFactory workers =
         WorkerFactory.newInstance(server.client(), Engine.factoryOptions(config));

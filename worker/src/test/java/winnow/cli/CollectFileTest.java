@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowClientOptions;
+import io.temporal.serviceclient.RpcRetryOptions;
 import io.temporal.serviceclient.WorkflowServiceStubs;
 import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 import java.io.BufferedReader;
@@ -123,9 +124,7 @@ class CollectFileTest {
             WorkflowServiceStubsOptions.newBuilder()
                 .setTarget(TemporalServer.shared().environment().get("TEMPORAL_ADDRESS"))
                 .setRpcRetryOptions(
-                    io.temporal.serviceclient.RpcRetryOptions.newBuilder()
-                        .setMaximumAttempts(1)
-                        .validateBuildWithDefaults())
+                    RpcRetryOptions.newBuilder().setMaximumAttempts(1).validateBuildWithDefaults())
                 .build());
     // The first list gets through, and then the connection is gone.
     Parts parts =

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -113,7 +114,7 @@ class PurgeTest extends BooksCase {
             Pattern.compile(GONE + ".{12}|Ann disputes")
                 .matcher(everything())
                 .results()
-                .map(java.util.regex.MatchResult::group))
+                .map(MatchResult::group))
         .isEmpty();
     JsonNode after = books.report(MONDAY);
     assertThat(after.at("/days/0"))

@@ -1,6 +1,7 @@
 package winnow.testing;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -47,7 +48,7 @@ public final class Site implements AutoCloseable {
   }
 
   /** Sets a key such as {@code provider.batch_size}. Null removes it. */
-  @com.google.errorprone.annotations.CanIgnoreReturnValue
+  @CanIgnoreReturnValue
   public Site set(String key, Object value) {
     int dot = key.lastIndexOf('.');
     ObjectNode parent =

@@ -12,7 +12,11 @@ import java.io.File;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.xpath.XPathConstants;
+import javax.xml.xpath.XPathFactory;
 import org.junit.jupiter.api.Test;
+import org.w3c.dom.NodeList;
 import winnow.collection.Sender;
 import winnow.provider.HttpProvider;
 import winnow.provider.Provider;
@@ -25,16 +29,16 @@ class ArchitectureTest {
           .importPackages("winnow");
 
   private static List<String> texts(String module, String path) throws Exception {
-    org.w3c.dom.NodeList found =
-        (org.w3c.dom.NodeList)
-            javax.xml.xpath.XPathFactory.newInstance()
+    NodeList found =
+        (NodeList)
+            XPathFactory.newInstance()
                 .newXPath()
                 .evaluate(
                     path,
-                    javax.xml.parsers.DocumentBuilderFactory.newInstance()
+                    DocumentBuilderFactory.newInstance()
                         .newDocumentBuilder()
                         .parse(new File("../" + module + "/pom.xml")),
-                    javax.xml.xpath.XPathConstants.NODESET);
+                    XPathConstants.NODESET);
     return IntStream.range(0, found.getLength())
         .mapToObj(at -> found.item(at).getTextContent())
         .toList();

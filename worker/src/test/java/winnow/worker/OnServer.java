@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import mockwebserver3.MockResponse;
+import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
@@ -76,7 +77,7 @@ abstract class OnServer {
     eventually(() -> assertThat(stopping.isAlive()).isFalse());
   }
 
-  static void eventually(org.awaitility.core.ThrowingRunnable assertion) {
+  static void eventually(ThrowingRunnable assertion) {
     await().atMost(Workflows.PATIENCE).pollInSameThread().untilAsserted(assertion);
   }
 

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.temporal.testing.TestWorkflowEnvironment;
+import java.lang.reflect.Field;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -224,7 +225,7 @@ class TimeSkippingTest {
   }
 
   private static Object field(Object owner, String name) throws ReflectiveOperationException {
-    java.lang.reflect.Field field = owner.getClass().getDeclaredField(name);
+    Field field = owner.getClass().getDeclaredField(name);
     field.setAccessible(true);
     return field.get(owner);
   }

@@ -48,9 +48,18 @@ public final class Text {
         : "'" + line(text, 1000).replace("'", "'\\''") + "'";
   }
 
-  /** "1 entry", "1,200 entries". */
+  /** "1,200". */
+  public static String number(long count) {
+    return String.format(Locale.ROOT, "%,d", count);
+  }
+
+  /** "1 list", "1,200 lists". */
+  public static String count(long count, String thing) {
+    return number(count) + " " + thing + (count == 1 ? "" : "s");
+  }
+
   public static String entries(long count) {
-    return String.format(Locale.ROOT, "%,d %s", count, count == 1 ? "entry" : "entries");
+    return number(count) + (count == 1 ? " entry" : " entries");
   }
 
   private Text() {}

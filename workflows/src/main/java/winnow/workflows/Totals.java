@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.annotation.JsonNaming;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 
 /** The result of both workflows. {@code total} is the sum of the other counts. */
@@ -60,7 +59,7 @@ public record Totals(
     return Text.entries(total)
         + Stream.of(Outcome.values())
             .filter(outcome -> count(outcome) > 0)
-            .map(outcome -> String.format(Locale.ROOT, "%,d %s", count(outcome), outcome.word()))
+            .map(outcome -> Text.number(count(outcome)) + " " + outcome.word())
             .collect(joining(", ", total == 0 ? "" : ": ", "."));
   }
 }
