@@ -28,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import winnow.cli.Winnow;
 import winnow.ledger.Brake;
+import winnow.ledger.Dossier;
 import winnow.ledger.Ledger;
 import winnow.ledger.Overview;
 import winnow.testing.Bank;
@@ -234,14 +235,13 @@ class ChaosRun {
 
   private void decideTruthfully() {
     try (Ledger ledger = site.config().openLedger()) {
-      Overview overview = new Overview(ledger);
-      for (Overview.OpenBatch batch : overview.open()) {
+      for (Overview.OpenBatch batch : new Overview(ledger).open()) {
         if (batch.obstacle() instanceof Step.Parked parked) {
           assertThat(parked.cause()).as(parked.why()).isEqualTo(Cause.IN_DOUBT);
           String attempt = parked.call().attempt();
           // The provider charges a whole call or none of it.
           boolean charged =
-              Json.read(overview.attempt(attempt).orElseThrow().request().utf8())
+              Json.read(Dossier.find(ledger, attempt).orElseThrow().request().utf8())
                   .path("user_ids")
                   .valueStream()
                   .allMatch(user -> site.bank.charges.containsKey(user.asText()));

@@ -2,15 +2,18 @@ package winnow.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import mockwebserver3.MockWebServer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import winnow.testing.Bank;
 import winnow.testing.Database;
 import winnow.testing.Site;
 
@@ -84,6 +87,29 @@ class EmbeddedTest {
     assertThat(run.out()).contains("2 cancelled");
     assertThat(run.err()).contains("It waits until");
     assertThat(site.bank.calls).isEmpty();
+  }
+
+  @Test
+  void whatItCancelsAtItsEndStillReachesATarget() throws Exception {
+    try (MockWebServer target = new MockWebServer()) {
+      target.enqueue(Bank.reply(200, ""));
+      target.start(InetAddress.getLoopbackAddress(), 0);
+      site.set("calendar.holidays", List.of(site.config().today()))
+          .set(
+              "notify",
+              List.of(
+                  Map.of(
+                      "url",
+                      "http://127.0.0.1:" + target.getPort(),
+                      "secret",
+                      "whsec_c2VjcmV0c2VjcmV0c2VjcmV0c2VjcmV0")));
+
+      site.winnow("collect", "1", "--embedded");
+
+      assertThat(target.getRequestCount()).isEqualTo(1);
+      assertThat(target.takeRequest().getBody().utf8())
+          .contains("batch.finished", "\"outcome\":\"cancelled\"");
+    }
   }
 
   @Test

@@ -74,15 +74,15 @@ class DaysTest extends BooksCase {
     use(database);
     books.site.set("schedule.cron", "0 9 * * *");
     books.clock.set("2027-01-01T12:00:00Z");
-    Days days = new Days(books.ledger());
-    days.noteSchedule();
-    assertThat(days.missed()).as("Friday's firing was before the schedule").isEmpty();
+    Firings firings = new Firings(books.ledger());
+    firings.noteSchedule();
+    assertThat(firings.missed()).as("Friday's firing was before the schedule").isEmpty();
     books.clock.set("2027-01-02T09:00:00Z");
     BatchRef saturday = books.store("2027-01-02", true, "[1]");
     books.clock.set("2027-01-03T09:10:00Z");
-    assertThat(days.missed()).as("it may still be on its way").isEmpty();
+    assertThat(firings.missed()).as("it may still be on its way").isEmpty();
     books.clock.set("2027-01-03T09:20:00Z");
-    assertThat(days.missed()).contains(LocalDate.parse("2027-01-03"));
+    assertThat(firings.missed()).contains(LocalDate.parse("2027-01-03"));
 
     books.clock.set("2027-01-04T09:00:00Z");
     books.send(saturday);
@@ -98,7 +98,7 @@ class DaysTest extends BooksCase {
   void aWeekdayScheduleExpectsNoListFromTheWeekend() {
     books.site.set("schedule.cron", "0 9 * * 1-5");
     books.clock.set("2027-01-01T12:00:00Z");
-    new Days(books.ledger()).noteSchedule();
+    new Firings(books.ledger()).noteSchedule();
     books.clock.set("2027-01-04T09:00:00Z");
 
     books.daily("[1]");

@@ -180,6 +180,32 @@ class CollectingTest extends OnServer {
   }
 
   @Test
+  void aListsLaterCallsGiveWayButAShortCollectionsDoNot() {
+    site.bank.bad.addAll(List.of("1", "3"));
+    site.bank.due = "[1, 2]";
+    startWorker();
+    workflows.result(workflows.daily(null));
+    eventually(() -> assertThat(runs("WorkflowType='CollectionWorkflow'")).isNotEmpty());
+    String child = runs("WorkflowType='CollectionWorkflow'").get(0);
+    String alone = workflows.collect(3, 4);
+    workflows.result(alone);
+
+    assertThat(priorityOfItsCall(child, firstRunId(child))).as("inherited").isZero();
+    assertThat(priorityOfItsCall(child, null)).isEqualTo(5);
+    assertThat(priorityOfItsCall(alone, null)).as("inherited").isZero();
+  }
+
+  private int priorityOfItsCall(String id, String runId) {
+    return server.client().fetchHistory(id, runId).getEvents().stream()
+        .filter(event -> event.hasActivityTaskScheduledEventAttributes())
+        .findAny()
+        .orElseThrow()
+        .getActivityTaskScheduledEventAttributes()
+        .getPriority()
+        .getPriorityKey();
+  }
+
+  @Test
   void aLongListLeavesItsEntriesInTheLedgerAndNotInTheOpenRun() {
     startWorker();
 

@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.temporal.client.WorkflowOptions;
 import io.temporal.failure.CanceledFailure;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import winnow.testing.Bank;
+import winnow.testing.Site;
 import winnow.workflows.CollectionState;
 import winnow.workflows.Decision;
 
@@ -138,6 +140,24 @@ class InterruptingTest extends OnServer {
     workflows.stub(runs("CollectionState='NeedsAttention'").get(0)).terminate("a test");
 
     assertThat(workflows.result(id).summary()).isEqualTo("2 entries: 1 collected, 1 pending.");
+  }
+
+  @Test
+  void waitReturnsWhenOnlyATerminatedChildAndAParkedOneAreLeft() {
+    site.set("provider.batch_size", 1);
+    site.bank.scripts.add(users -> Bank.reply(403, ""));
+    site.bank.scripts.add(
+        users -> Bank.reply(429, "").newBuilder().setHeader("Retry-After", 300).build());
+    startWorker();
+    CompletableFuture<Site.Ran> waiting =
+        CompletableFuture.supplyAsync(() -> site.winnow("collect", "1", "2", "--wait"));
+    eventually(() -> assertThat(runs("CollectionState='Waiting'")).hasSize(1));
+    assertThat(waiting).isNotDone();
+
+    workflows.stub(runs("CollectionState='Waiting'").get(0)).terminate("a test");
+
+    assertThat(waiting.join().code()).isEqualTo(3);
+    assertThat(waiting.join().out()).contains("2 pending");
   }
 
   @Test
