@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -21,6 +20,7 @@ import winnow.workflows.Cause;
 import winnow.workflows.Decision;
 import winnow.workflows.Resolution;
 import winnow.workflows.Ruling;
+import winnow.workflows.Word;
 
 @Command(
     name = "resolve",
@@ -88,9 +88,7 @@ final class ResolveCommand extends Subcommand {
   private Decision decision() {
     String word = words.get(words.size() - 1);
     Decision decision =
-        Stream.of(Decision.values())
-            .filter(known -> known.word().equals(word))
-            .findAny()
+        Word.find(Decision.class, word)
             .orElseThrow(
                 () ->
                     new BadInputException(

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,9 +31,7 @@ public record Resolution(
     Fields fields = new Fields(json, SHAPE, "decision", "attempt", "by", "note", "without");
     String word = fields.text("decision");
     Decision decision =
-        Stream.of(Decision.values())
-            .filter(known -> known.word().equals(word))
-            .findAny()
+        Word.find(Decision.class, word)
             .orElseThrow(() -> fields.wrong("\"" + Text.line(word, 40) + "\" is not a decision"));
     List<JsonNode> without = fields.has("without") ? fields.list("without") : List.of();
     if (!without.stream().allMatch(name -> name.isTextual() || name.isIntegralNumber())) {

@@ -2,6 +2,8 @@ package winnow.workflows;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** An enum whose constants are spelled in lower case in JSON, in the ledger and in commands. */
 public interface Word {
@@ -14,5 +16,10 @@ public interface Word {
 
   static <E extends Enum<E> & Word> E of(Class<E> type, String word) {
     return Enum.valueOf(type, word.toUpperCase(Locale.ROOT));
+  }
+
+  /** For a word that somebody typed. */
+  static <E extends Enum<E> & Word> Optional<E> find(Class<E> type, String word) {
+    return Stream.of(type.getEnumConstants()).filter(known -> known.word().equals(word)).findAny();
   }
 }
