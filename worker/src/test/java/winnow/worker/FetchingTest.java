@@ -17,6 +17,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import winnow.collection.Fetcher;
+import winnow.ledger.Ledger;
+import winnow.ledger.Lists;
+import winnow.workflows.Json;
+import winnow.workflows.Origin;
 
 /** Both ways to the source: at once where it was quick last time, and else on the task queue. */
 class FetchingTest extends OnServer {
@@ -76,7 +80,7 @@ class FetchingTest extends OnServer {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void aCancelDuringASlowFetchIsOnRecordAndNobodyIsSent(boolean wasQuick) {
+  void aCancelDuringASlowFetchIsOnRecordAndStartsNoChild(boolean wasQuick) {
     if (wasQuick) {
       showTheSourceToBeQuick();
     } else {
@@ -89,7 +93,25 @@ class FetchingTest extends OnServer {
 
     assertThatThrownBy(() -> workflows.result(id)).hasCauseInstanceOf(CanceledFailure.class);
     assertThat(site.winnow("status", id).out()).contains("2 entries: 2 cancelled");
-    assertThat(site.bank.calls).isEmpty();
+    assertThat(server.client().fetchHistory(id).getEvents())
+        .noneMatch(HistoryEvent::hasStartChildWorkflowExecutionInitiatedEventAttributes);
+  }
+
+  @Test
+  void aCancelReachesAListThatWasStoredByATryThatNeverSaidSo() {
+    String id = workflows.daily(null);
+    try (Ledger ledger = site.config().openLedger()) {
+      Origin origin = new Origin(firstRunId(id), id, null, Instant.now(), Instant.now());
+      var unused =
+          new Lists(ledger, site.config().entryRules())
+              .store(origin, true, due -> Json.read("[1, 2]")::forEach);
+    }
+
+    workflows.stub(id).cancel();
+    startWorker();
+
+    assertThatThrownBy(() -> workflows.result(id)).hasCauseInstanceOf(CanceledFailure.class);
+    assertThat(site.winnow("status", id).out()).contains("2 entries: 2 cancelled");
   }
 
   @Test
