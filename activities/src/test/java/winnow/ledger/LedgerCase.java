@@ -71,21 +71,24 @@ abstract class LedgerCase {
 
   /** Opened at its first use, with the settings above as they are then. */
   Ledger ledger() {
-    if (ledger == null) {
-      Policy policy =
-          new Policy(
-              new BusinessCalendar(
-                  ZoneOffset.UTC, Set.of(DayOfWeek.SATURDAY, DayOfWeek.SUNDAY), Set.of(), hours),
-              batchSize,
-              Duration.ofSeconds(30),
-              Duration.ofHours(1),
-              pauseAfter,
-              resending,
-              List.of(new Policy.Subscription("target", Set.of(EventType.values()))),
-              null);
-      ledger = Ledger.open(url(), policy, clock);
-    }
+    ledger = ledger == null ? open(url()) : ledger;
     return ledger;
+  }
+
+  Ledger open(String at) {
+    return Ledger.open(
+        at,
+        new Policy(
+            new BusinessCalendar(
+                ZoneOffset.UTC, Set.of(DayOfWeek.SATURDAY, DayOfWeek.SUNDAY), Set.of(), hours),
+            batchSize,
+            Duration.ofSeconds(30),
+            Duration.ofHours(1),
+            pauseAfter,
+            resending,
+            List.of(new Policy.Subscription("target", Set.of(EventType.values()))),
+            null),
+        clock);
   }
 
   @AfterEach
