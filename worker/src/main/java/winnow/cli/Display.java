@@ -9,6 +9,7 @@ import winnow.ledger.Overview;
 import winnow.provider.Verdict;
 import winnow.report.Wording;
 import winnow.workflows.Advice;
+import winnow.workflows.Call;
 import winnow.workflows.Cause;
 import winnow.workflows.Text;
 import winnow.workflows.Totals;
@@ -40,12 +41,13 @@ final class Display {
           .parked()
           .ifPresent(
               parked -> {
-                String attempt = requireNonNull(parked.call()).attempt();
+                Call call = requireNonNull(parked.call());
+                String attempt = call.attempt();
                 terminal.say(
                     "Needs attention: "
                         + batch.workflowId()
                         + ", "
-                        + Text.entries(batch.open())
+                        + Text.entries(call.entries())
                         + ", cause "
                         + parked.cause().word()
                         + ", attempt "

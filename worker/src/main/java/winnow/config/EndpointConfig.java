@@ -25,6 +25,10 @@ record EndpointConfig(Section section) {
 
   EndpointConfig {
     section.section("oauth2").only("token_url", "client_id", "client_secret", "scope");
+    if (section.has("oauth2")
+        && section.section("headers").keys().stream().anyMatch("Authorization"::equalsIgnoreCase)) {
+      throw section.bad("oauth2", "and an Authorization header are both set. Keep one");
+    }
     Section tls = section.section("tls").only("keystore", "password", "ca");
     if (tls.has("password") && !tls.has("keystore")) {
       throw tls.bad("keystore", "is required with " + tls.name("password"));

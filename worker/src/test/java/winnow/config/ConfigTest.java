@@ -101,6 +101,15 @@ class ConfigTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"provider", "source"})
+  void twoWaysToAuthoriseAreRefused(String section) {
+    site.set(section + ".headers.authorization", SECRET)
+        .set(section + ".oauth2.client_id", "winnow");
+
+    assertThat(refusal()).contains(section + ".oauth2 and an Authorization header are both set");
+  }
+
+  @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       quoteCharacter = '`',
