@@ -74,11 +74,6 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
   }
 
   @Override
-  public @Nullable Share fetchIfQuick(Origin origin) {
-    return explained(() -> fetcher.fetchIfQuick(origin)).orElse(null);
-  }
-
-  @Override
   public Share fetch(Origin origin) {
     return heartbeating(() -> fetcher.fetch(origin));
   }

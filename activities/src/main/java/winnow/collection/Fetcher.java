@@ -1,10 +1,7 @@
 package winnow.collection;
 
-import java.time.Duration;
 import java.time.LocalDate;
-import java.util.Optional;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.Feed;
 import winnow.entry.RefusedListException;
@@ -24,8 +21,6 @@ public final class Fetcher {
   /** A source that hangs must not take the slots that other lists' calls need. */
   public static final int MOST_AT_ONCE = 4;
 
-  private static final Duration QUICK = Duration.ofSeconds(1);
-
   /** The list was not fetched, and another try may work. */
   static final class DownException extends RuntimeException {
     final Outage outage;
@@ -40,7 +35,6 @@ public final class Fetcher {
   private final Ledger ledger;
   private final @Nullable Source source;
   private final Semaphore fetches = new Semaphore(MOST_AT_ONCE);
-  private final AtomicBoolean lastWasQuick = new AtomicBoolean();
 
   public Fetcher(Lists lists, @Nullable Source source) {
     this.lists = lists;
@@ -48,28 +42,12 @@ public final class Fetcher {
     this.source = source;
   }
 
-  /**
-   * For a local activity, which takes no turn on the task queue but keeps its run from hearing a
-   * query or a cancel. So it is only for a source that was quick last time. If it is slow after
-   * all, the list is stored and not returned: the run then hears a cancel before it starts a child.
-   */
-  Optional<Share> fetchIfQuick(Origin origin) {
-    if (!lastWasQuick.getAndSet(false)) {
-      return Optional.empty();
-    }
-    Share list = fetch(origin);
-    return isQuickSoFar(origin) ? Optional.of(list) : Optional.empty();
-  }
-
   Share fetch(Origin origin) {
     if (!fetches.tryAcquire()) {
       throw down(origin, "The worker is busy fetching " + MOST_AT_ONCE + " other lists.");
     }
     try {
-      lastWasQuick.set(false);
-      Share list = lists.store(origin, true, this::due);
-      lastWasQuick.set(isQuickSoFar(origin));
-      return list;
+      return lists.store(origin, true, this::due);
     } catch (SourceException e) {
       throw down(origin, String.valueOf(e.getMessage()));
     } catch (RefusedListException e) {
@@ -78,14 +56,6 @@ public final class Fetcher {
     } finally {
       fetches.release();
     }
-  }
-
-  private boolean isQuickSoFar(Origin origin) {
-    return waited(origin).abs().compareTo(QUICK) < 0; // It asked by Temporal's clock, not this one.
-  }
-
-  private Duration waited(Origin origin) {
-    return Duration.between(origin.askedAt(), ledger.clock().instant());
   }
 
   private Feed due(LocalDate date) {
@@ -98,7 +68,7 @@ public final class Fetcher {
 
   private DownException down(Origin origin, String problem) {
     Policy policy = ledger.policy();
-    if (waited(origin).compareTo(policy.giveUpAfter()) >= 0) {
+    if (!ledger.clock().instant().isBefore(origin.askedAt().plus(policy.giveUpAfter()))) {
       Outbox.sourceIsDown(ledger, origin, problem);
     }
     LocalDate date = policy.calendar().collectionDate(origin.dueDate(policy.calendar().zone()));

@@ -51,7 +51,9 @@ record Tx(Statements statements, Policy policy, Instant now) {
               for (T item : items) {
                 bind(statement, args.apply(item)).addBatch();
               }
-              return statement.executeBatch();
+              int[] changed = statement.executeBatch();
+              statement.clearParameters();
+              return changed;
             });
   }
 

@@ -14,9 +14,6 @@ public interface CollectionActivities {
   /** Validates and stores a hand-started list, once. */
   Share open(Origin origin, List<JsonNode> entries);
 
-  /** As {@link #fetch}, from a source that answers at once. Null if it is time to call that. */
-  @Nullable Share fetchIfQuick(Origin origin);
-
   /** Fetches, validates and stores a daily list, once. */
   Share fetch(Origin origin);
 

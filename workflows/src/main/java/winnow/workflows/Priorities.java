@@ -17,9 +17,8 @@ final class Priorities {
    * and if that came last, every line would stand idle meanwhile.
    */
   static Priority ofSending(BatchRef batch) {
-    return batch.round() > 0 && Workflow.getInfo().getParentWorkflowId().isPresent()
-        ? BULK_AGAIN
-        : INHERITED;
+    boolean bulk = Workflow.getInfo().getPriority().getPriorityKey() == BULK.getPriorityKey();
+    return bulk && batch.round() > 0 ? BULK_AGAIN : INHERITED;
   }
 
   private Priorities() {}

@@ -48,20 +48,15 @@ final class Run {
     Origin origin = Origin.ofThisRun(date);
     screen.fetching();
     try {
-      return retries.persist(Cause.SOURCE, () -> fetchOnce(origin));
+      return retries.persist(
+          Cause.SOURCE,
+          () -> Stubs.queued("Fetch the due entries", Priorities.INHERITED).fetch(origin));
     } catch (TemporalFailure end) {
       // A try may have stored the list without saying so.
       cancel.writeIfRequested(BatchRef.allOf(origin.runId()));
       screen.endedWithoutList();
       throw end;
     }
-  }
-
-  private static Share fetchOnce(Origin origin) {
-    Share quick = Stubs.local("Fetch the due entries, if that is quick").fetchIfQuick(origin);
-    return quick != null
-        ? quick
-        : Stubs.queued("Fetch the due entries", Priorities.INHERITED).fetch(origin);
   }
 
   /**
