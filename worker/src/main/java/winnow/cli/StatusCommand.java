@@ -89,7 +89,7 @@ final class StatusCommand extends Subcommand {
           open.stream()
               .filter(batch -> batch.parked().isPresent())
               .forEach(batch -> unlisted.remove(batch.workflowId()));
-          unlisted.stream().limit(3).forEach(id -> showOwnWord(reachable, id, true));
+          unlisted.stream().limit(3).forEach(id -> showOwnWord(id, reachable.status(id), true));
           unlisted.stream().skip(3).forEach(id -> alert("Needs attention: " + id));
         });
     for (Deliveries.Backlog backlog : new Deliveries(ledger).backlogs()) {
@@ -134,7 +134,12 @@ final class StatusCommand extends Subcommand {
         reachable -> showWhoIsMissing(reachable, ledger, open, () -> life == Runs.Life.RUNNING));
     // Only the run itself knows that its source or its ledger is down.
     if (batches.isEmpty() || (life == Runs.Life.RUNNING && !attention)) {
-      showOwnWord(runs.orElseThrow(), id, false);
+      showOwnWord(
+          id,
+          runs.orElseThrow()
+              .status(id)
+              .filter(now -> open.stream().noneMatch(batch -> why(batch).equals(now.detail()))),
+          false);
     }
   }
 
@@ -150,14 +155,7 @@ final class StatusCommand extends Subcommand {
     Map<String, List<Overview.OpenBatch>> byReason =
         open.stream()
             .filter(batch -> batch.parked().isEmpty())
-            .collect(
-                groupingBy(
-                    batch ->
-                        batch.obstacle() instanceof Step.Waiting waiting
-                            ? waiting.why()
-                            : "Queued, or in a call.",
-                    LinkedHashMap::new,
-                    Collectors.toList()));
+            .collect(groupingBy(StatusCommand::why, LinkedHashMap::new, Collectors.toList()));
     byReason.forEach(
         (why, batches) ->
             say(
@@ -168,6 +166,12 @@ final class StatusCommand extends Subcommand {
                     + Text.entries(batches.stream().mapToLong(Overview.OpenBatch::open).sum())
                     + ". "
                     + why));
+  }
+
+  private static String why(Overview.OpenBatch batch) {
+    return batch.obstacle() instanceof Step.Waiting waiting
+        ? waiting.why()
+        : "Queued, or in a call.";
   }
 
   /** Work that has no worker, or no workflow, would wait for ever. */
@@ -195,8 +199,7 @@ final class StatusCommand extends Subcommand {
     }
   }
 
-  private void showOwnWord(Runs runs, String id, boolean listedAsParked) {
-    Optional<Status> status = runs.status(id);
+  private void showOwnWord(String id, Optional<Status> status, boolean listedAsParked) {
     if (status.map(now -> now.state() == CollectionState.NEEDS_ATTENTION).orElse(listedAsParked)) {
       alert(
           "Needs attention: "

@@ -3,6 +3,11 @@ package winnow.temporal;
 import com.uber.m3.tally.Scope;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import io.grpc.netty.shaded.io.netty.channel.EventLoopGroup;
+import io.grpc.netty.shaded.io.netty.channel.nio.NioEventLoopGroup;
+import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioSocketChannel;
+import io.grpc.netty.shaded.io.netty.util.concurrent.DefaultThreadFactory;
 import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
 import io.temporal.api.workflowservice.v1.WorkflowServiceGrpc;
 import io.temporal.client.WorkflowClient;
@@ -15,6 +20,7 @@ import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -33,10 +39,26 @@ public final class Server implements AutoCloseable {
   private final WorkflowClient client;
   private final String address;
 
+  /**
+   * Not gRPC's shared one, which outlives a channel and so holds each command's exit up by 0.3 s.
+   */
+  private final EventLoopGroup network =
+      new NioEventLoopGroup(1, new DefaultThreadFactory("temporal", true));
+
   private Server(ClientConfigProfile profile, String identity, @Nullable Scope metrics) {
     address = Objects.requireNonNullElse(profile.getAddress(), "127.0.0.1:7233");
+    WorkflowServiceStubsOptions given = profile.toWorkflowServiceStubsOptions();
     WorkflowServiceStubsOptions.Builder options =
-        WorkflowServiceStubsOptions.newBuilder(profile.toWorkflowServiceStubsOptions())
+        WorkflowServiceStubsOptions.newBuilder(given)
+            .setChannelInitializer(
+                channel -> {
+                  Optional.ofNullable(given.getChannelInitializer())
+                      .ifPresent(tls -> tls.accept(channel));
+                  ((NettyChannelBuilder) channel)
+                      .eventLoopGroup(network)
+                      .channelType(NioSocketChannel.class);
+                })
+
             // Payloads are small, and mostly IDs that do not shrink.
             .setGrpcCompression(GrpcCompression.NONE);
     if (metrics != null) {
@@ -132,5 +154,6 @@ public final class Server implements AutoCloseable {
   @Override
   public void close() {
     service.shutdownNow();
+    var unused = network.shutdownGracefully(0, 0, TimeUnit.SECONDS).awaitUninterruptibly();
   }
 }

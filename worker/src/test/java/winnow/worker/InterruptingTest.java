@@ -114,6 +114,7 @@ class InterruptingTest extends OnServer {
             workflows.options(),
             "{'user_ids': [2], 'collection_date': '2999-01-01'}");
     workflows.awaitState(waiting, CollectionState.WAITING);
+    assertThat(site.winnow("status", waiting).out()).containsOnlyOnce("Nothing is sent now");
 
     Stream.of(doubt, waiting).forEach(id -> workflows.stub(id).terminate("a test"));
 
