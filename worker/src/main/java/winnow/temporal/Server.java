@@ -24,7 +24,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
+import winnow.http.Remote;
 import winnow.workflows.Json;
 import winnow.workflows.Text;
 
@@ -129,21 +131,27 @@ public final class Server implements AutoCloseable {
           service.blockingStub().withDeadlineAfter(PATIENCE_SECONDS, TimeUnit.SECONDS));
     } catch (StatusRuntimeException e) {
 
-      throw new TemporalException(
-          NO_ANSWER.contains(e.getStatus().getCode())
-              ? "Temporal does not answer at "
-                  + address
-                  + ". Start it (`temporal server start-dev`), or set TEMPORAL_ADDRESS."
-              : "Temporal at "
-                  + address
-                  + " says: "
-                  + Text.line(String.valueOf(e.getMessage()), 300),
-          e);
+      throw new TemporalException(problem(e), e);
     }
   }
 
+  private String problem(StatusRuntimeException e) {
+    if (isSilence(e)) {
+      return "Temporal does not answer at "
+          + address
+          + ". Start it (`temporal server start-dev`), or set TEMPORAL_ADDRESS.";
+    }
+    return e.getCause() instanceof SSLException tls
+        ? "Temporal at " + address + " cannot be used: " + Remote.problem(tls) + "."
+        : "Temporal at " + address + " says: " + Text.line(String.valueOf(e.getMessage()), 300);
+  }
+
+  private static boolean isSilence(StatusRuntimeException e) {
+    return NO_ANSWER.contains(e.getStatus().getCode()) && !(e.getCause() instanceof SSLException);
+  }
+
   public static boolean isAbsent(TemporalException e) {
-    return NO_ANSWER.stream().anyMatch(code -> is(e, code));
+    return e.getCause() instanceof StatusRuntimeException cause && isSilence(cause);
   }
 
   static boolean is(TemporalException e, Status.Code code) {

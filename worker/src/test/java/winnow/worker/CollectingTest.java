@@ -206,6 +206,17 @@ class CollectingTest extends OnServer {
   }
 
   @Test
+  void aServerWhoseTlsFailsIsNotTakenForNoServer() {
+    site.environment.put("TEMPORAL_TLS", "true");
+
+    Site.Ran run = site.winnow("collect", "1", "--embedded");
+
+    assertThat(run.code()).isEqualTo(1);
+    assertThat(run.err()).contains("TLS failed");
+    assertThat(site.bank.calls).isEmpty();
+  }
+
+  @Test
   void aLongListLeavesItsEntriesInTheLedgerAndNotInTheOpenRun() {
     startWorker();
 
