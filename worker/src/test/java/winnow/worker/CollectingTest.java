@@ -177,6 +177,11 @@ class CollectingTest extends OnServer {
     assertThat(workflows.resolve(id, Decision.COLLECTED, attempt))
         .isEqualTo("Recorded as collected: 1 entry.");
     assertThat(workflows.result(id).collected()).isEqualTo(1);
+    assertThat(
+            server.client().fetchHistory(id).getEvents().stream()
+                .dropWhile(event -> !event.hasWorkflowExecutionUpdateCompletedEventAttributes()))
+        .as("the answer must not depend on the task that closes the run")
+        .anyMatch(event -> event.hasWorkflowTaskCompletedEventAttributes());
   }
 
   @Test

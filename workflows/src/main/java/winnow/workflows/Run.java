@@ -28,6 +28,7 @@ final class Run {
   private final Retries retries;
   private final Cancel cancel;
   private @Nullable Share share;
+  private boolean owesAnAnswer;
 
   Run(Screen screen, Pause pause) {
     this.screen = screen;
@@ -155,6 +156,7 @@ final class Run {
     if (!ruling.taken()) {
       throw ApplicationFailure.newNonRetryableFailure(ruling.message(), "DecisionRefused");
     }
+    owesAnAnswer = true;
     pause.wake();
     return ruling.message();
   }
@@ -179,8 +181,15 @@ final class Run {
     }
   }
 
-  /** Waits until each decision and cancel that has arrived is in the ledger. */
+  /** Waits until each decision and cancel that has arrived is in the ledger, and answered. */
   private void finishWriting() {
     Workflow.await(() -> Workflow.isEveryHandlerFinished() && !cancel.isUnwritten());
+    if (owesAnAnswer) {
+      // Temporal throws away a task that closes the run if an event came meanwhile. The person
+      // would hear that a decision failed, which the ledger has taken. So that task ends here.
+      owesAnAnswer = false;
+      Workflow.sleep(Duration.ofMillis(1));
+      finishWriting();
+    }
   }
 }
