@@ -66,7 +66,7 @@ final class CancelCommand extends Subcommand {
           overview.open().stream()
               .filter(batch -> batch.parked().isPresent() && batches.contains(batch.workflowId()))
               .toList();
-      Display.parked(terminal(), doubts);
+      Display.parked(terminal(), doubts, batch -> false);
       return doubts.isEmpty() ? Exit.DONE : Exit.ATTENTION;
     }
   }

@@ -2,15 +2,17 @@ package winnow.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import winnow.ledger.Overview;
 import winnow.provider.Verdict;
 import winnow.report.Wording;
 import winnow.workflows.Advice;
 import winnow.workflows.Call;
 import winnow.workflows.Cause;
+import winnow.workflows.Step;
 import winnow.workflows.Text;
 import winnow.workflows.Totals;
 
@@ -33,36 +35,38 @@ final class Display {
     }
   }
 
-  /** Each parked batch, and what to type for the first of each cause. */
-  static void parked(Terminal terminal, List<Overview.OpenBatch> batches) {
-    Set<Cause> advised = EnumSet.noneOf(Cause.class);
+  /** Each parked batch, and what to type for the first of each kind. */
+  static void parked(
+      Terminal terminal, List<Overview.OpenBatch> batches, Predicate<Overview.OpenBatch> sendable) {
+    record Kind(Cause cause, boolean sendable) {}
+    Set<Kind> advised = new HashSet<>();
     for (Overview.OpenBatch batch : batches) {
-      batch
-          .parked()
-          .ifPresent(
-              parked -> {
-                Call call = requireNonNull(parked.call());
-                String attempt = call.attempt();
-                terminal.say(
-                    "Needs attention: "
-                        + batch.workflowId()
-                        + ", "
-                        + Text.entries(call.entries())
-                        + ", cause "
-                        + parked.cause().word()
-                        + ", attempt "
-                        + attempt);
-                terminal.say("  " + parked.why());
-                if (advised.add(parked.cause())) {
-                  Advice advice = Advice.on(parked.cause(), batch.workflowId(), attempt);
-                  terminal.say("  " + advice.money());
-                  advice
-                      .choices()
-                      .forEach(
-                          choice -> terminal.say("    " + choice.when() + ": " + choice.command()));
-                }
-              });
+      if (batch.obstacle() instanceof Step.Parked parked) {
+        Call call = requireNonNull(parked.call());
+        terminal.say(
+            "Needs attention: "
+                + batch.workflowId()
+                + ", "
+                + Text.entries(call.entries())
+                + ", cause "
+                + parked.cause().word()
+                + ", attempt "
+                + call.attempt());
+        terminal.say("  " + parked.why());
+        Kind kind = new Kind(parked.cause(), sendable.test(batch));
+        if (advised.add(kind)) {
+          Advice advice = Advice.on(kind.cause(), batch.workflowId(), call.attempt());
+          advise(terminal, kind.sendable() ? advice : advice.withoutRetry());
+        }
+      }
     }
+  }
+
+  private static void advise(Terminal terminal, Advice advice) {
+    terminal.say("  " + advice.money());
+    advice
+        .choices()
+        .forEach(choice -> terminal.say("    " + choice.when() + ": " + choice.command()));
   }
 
   /** A verdict's consequence, for those who try a reply out. */

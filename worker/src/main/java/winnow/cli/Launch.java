@@ -82,7 +82,8 @@ record Launch(Terminal terminal, Config config, Job job) {
                       batch ->
                           started.stream()
                               .anyMatch(run -> run.workflowId().equals(batch.listWorkflowId())))
-                  .toList());
+                  .toList(),
+          batch -> false);
     }
     return finish(
         watch,

@@ -3,6 +3,7 @@ package winnow.cli;
 import static java.util.stream.Collectors.groupingBy;
 
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -79,11 +80,12 @@ final class StatusCommand extends Subcommand {
                         + date
                         + "` collects it."));
     List<Overview.OpenBatch> open = new Overview(ledger).open();
+    Set<Overview.OpenBatch> gone = orphans(runs, ledger, open);
     showBrake(ledger);
-    showOpen(open);
+    showOpen(open, gone);
     runs.ifPresent(
         reachable -> {
-          showWhoIsMissing(reachable, ledger, open, () -> !reachable.running().isEmpty());
+          showWorkers(reachable, ledger, () -> !open.isEmpty() || !reachable.running().isEmpty());
           // A run whose source or ledger is down has nothing in the ledger to be found by.
           Set<String> unlisted = reachable.needingAttention();
           open.stream()
@@ -126,12 +128,14 @@ final class StatusCommand extends Subcommand {
         overview.open().stream()
             .filter(batch -> batch.workflowId().equals(id) || batch.listWorkflowId().equals(id))
             .toList();
+    Set<Overview.OpenBatch> gone = orphans(runs, ledger, open);
     if (!open.isEmpty()) {
       showBrake(ledger);
-      showOpen(open);
+      showOpen(open, gone);
     }
     runs.ifPresent(
-        reachable -> showWhoIsMissing(reachable, ledger, open, () -> life == Runs.Life.RUNNING));
+        reachable ->
+            showWorkers(reachable, ledger, () -> !open.isEmpty() || life == Runs.Life.RUNNING));
     // Only the run itself knows that its source or its ledger is down.
     if (batches.isEmpty() || (life == Runs.Life.RUNNING && !attention)) {
       showOwnWord(
@@ -149,9 +153,9 @@ final class StatusCommand extends Subcommand {
         .ifPresent(why -> alert("The brake is on: " + why + ". `winnow resume` lifts it."));
   }
 
-  private void showOpen(List<Overview.OpenBatch> open) {
+  private void showOpen(List<Overview.OpenBatch> open, Set<Overview.OpenBatch> gone) {
     attention |= open.stream().anyMatch(batch -> batch.parked().isPresent());
-    Display.parked(terminal(), open);
+    Display.parked(terminal(), open, batch -> !gone.contains(batch));
     Map<String, List<Overview.OpenBatch>> byReason =
         open.stream()
             .filter(batch -> batch.parked().isEmpty())
@@ -166,6 +170,7 @@ final class StatusCommand extends Subcommand {
                     + Text.entries(batches.stream().mapToLong(Overview.OpenBatch::open).sum())
                     + ". "
                     + why));
+    gone.forEach(this::showGone);
   }
 
   private static String why(Overview.OpenBatch batch) {
@@ -174,29 +179,35 @@ final class StatusCommand extends Subcommand {
         : "Queued, or in a call.";
   }
 
-  /** Work that has no worker, or no workflow, would wait for ever. */
-  private void showWhoIsMissing(
-      Runs runs, Ledger ledger, List<Overview.OpenBatch> open, BooleanSupplier anyRunning) {
+  private static Set<Overview.OpenBatch> orphans(
+      Optional<Runs> runs, Ledger ledger, List<Overview.OpenBatch> open) {
+    return runs.isEmpty() || open.isEmpty()
+        ? Set.of()
+        : new LinkedHashSet<>(new Orphans(runs.get(), new Overview(ledger)).among(open));
+  }
+
+  private void showGone(Overview.OpenBatch batch) {
+    // Its workflow ID may name a newer run by now, which must not be cancelled with it.
+    String name = batch.replaced() ? batch.runId() : batch.workflowId();
+    alert(
+        "Workflow gone: "
+            + batch.workflowId()
+            + ", "
+            + Text.entries(batch.open())
+            + " open, and nothing will send them. "
+            + (batch.parked().isPresent()
+                ? "Decide its attempt."
+                : "`winnow cancel " + Text.shellWord(name) + "` closes them."));
+  }
+
+  /** Work that has no worker would wait for ever. */
+  private void showWorkers(Runs runs, Ledger ledger, BooleanSupplier anyWork) {
     List<Runs.Poller> workers = runs.pollers(terminal().clock().instant());
-    if (workers.isEmpty() && (!open.isEmpty() || anyRunning.getAsBoolean())) {
+    if (workers.isEmpty() && anyWork.getAsBoolean()) {
       alert("No worker polls the task queue " + runs.taskQueue() + ".");
     }
     LedgerCheck.stranger(workers, ledger)
         .ifPresent(why -> alert("This is not the whole picture: " + why + "."));
-    for (Overview.OpenBatch batch :
-        open.isEmpty() ? open : new Orphans(runs, new Overview(ledger)).among(open)) {
-      // Its workflow ID may name a newer run by now, which must not be cancelled with it.
-      String name = batch.replaced() ? batch.runId() : batch.workflowId();
-      alert(
-          "Workflow gone: "
-              + batch.workflowId()
-              + ", "
-              + Text.entries(batch.open())
-              + " open, and nothing will send them. "
-              + (batch.parked().isPresent()
-                  ? "Decide its attempt; retry is refused."
-                  : "`winnow cancel " + Text.shellWord(name) + "` closes them."));
-    }
   }
 
   private void showOwnWord(String id, Optional<Status> status, boolean listedAsParked) {

@@ -57,7 +57,7 @@ public final class LedgerCheck {
         .ifPresent(
             why -> {
               throw new TemporalException(
-                  "Refusing to start: "
+                  "No worker may start on this ledger: "
                       + why
                       + ". People could be charged twice."
                       + " Point ledger.url at the right ledger or, if that is lost, see `winnow adopt-ledger --help`.",

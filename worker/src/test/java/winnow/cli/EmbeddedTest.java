@@ -58,7 +58,7 @@ class EmbeddedTest {
 
     Site.Ran run = site.winnow("collect", "1", "2", "--embedded");
     assertThat(run.code()).isEqualTo(3);
-    assertThat(run.out()).contains("2 in_doubt");
+    assertThat(run.out()).contains("2 in_doubt", " cancel --attempt").doesNotContain(" retry ");
     assertThat(site.winnow("collect", "2", "3", "--embedded").out())
         .contains("1 collected, 1 skipped", "in doubt elsewhere");
     assertThat(site.winnow("status").code()).isEqualTo(3);

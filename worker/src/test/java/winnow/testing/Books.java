@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -111,6 +112,14 @@ public final class Books implements AutoCloseable {
     return attempt;
   }
 
+  /** Claims a list of one batch, and lets the deadline pass with no reply at all. */
+  public Attempt abandon(BatchRef batch) {
+    Attempt attempt = ((Claims.Turn.Send) claim(batch)).attempt();
+    clock.advance(Duration.ofMinutes(1));
+    new Settlements(ledger()).sweep();
+    return attempt;
+  }
+
   public void decide(BatchRef batch, Attempt attempt, Decision decision, String note) {
     assertThat(
             new Decisions(ledger(), config.provider().protocol())
@@ -128,7 +137,7 @@ public final class Books implements AutoCloseable {
   }
 
   /** The reply echoes the request, so it names every user of the call. */
-  private void answer(BatchRef batch, Attempt attempt, Verdict verdict) {
+  public void answer(BatchRef batch, Attempt attempt, Verdict verdict) {
     new Settlements(ledger())
         .settle(
             batch,

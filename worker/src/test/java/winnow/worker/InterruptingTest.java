@@ -116,12 +116,20 @@ class InterruptingTest extends OnServer {
     workflows.awaitState(waiting, CollectionState.WAITING);
     assertThat(site.winnow("status", waiting).out()).containsOnlyOnce("Nothing is sent now");
 
+    assertThat(site.winnow("status").out()).contains(doubt + " retry --attempt");
+
     Stream.of(doubt, waiting).forEach(id -> workflows.stub(id).terminate("a test"));
 
     eventually(
         () ->
             assertThat(site.winnow("status").out())
                 .contains("Workflow gone: " + doubt, "Workflow gone: " + waiting));
+    assertThat(site.winnow("status").out())
+        .contains(doubt + " cancel --attempt")
+        .doesNotContain(" retry ");
+    assertThat(site.winnow("cancel", doubt).out())
+        .contains(doubt + " cancel --attempt")
+        .doesNotContain(" retry ");
     assertThat(site.winnow("resolve", doubt, "retry", "--attempt", attempt).err())
         .contains("nothing would send");
     assertThat(site.winnow("resolve", doubt, "cancel", "--attempt", attempt).code()).isZero();

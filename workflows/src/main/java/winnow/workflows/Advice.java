@@ -6,7 +6,16 @@ import org.jspecify.annotations.Nullable;
 
 /** What a person is told about a parked batch: whether money moved, and what to type. */
 public record Advice(String money, List<Choice> choices) {
-  public record Choice(String when, String command) {}
+  public record Choice(String when, String command, boolean sendsAgain) {
+    Choice(String when, String command) {
+      this(when, command, false);
+    }
+  }
+
+  /** For a batch that nothing will send again: it was cancelled, or its workflow is gone. */
+  public Advice withoutRetry() {
+    return new Advice(money, choices.stream().filter(choice -> !choice.sendsAgain()).toList());
+  }
 
   public static Advice on(Cause cause, String workflowId, @Nullable String attempt) {
     UnaryOperator<String> decide =
@@ -26,7 +35,7 @@ public record Advice(String money, List<Choice> choices) {
               List.of(
                   look,
                   new Choice("It did", decide.apply("collected")),
-                  new Choice("It did not, send again", decide.apply("retry")),
+                  new Choice("It did not, send again", decide.apply("retry"), true),
                   new Choice("It did not, give up", decide.apply("cancel")),
                   recheck));
       case REFUSED ->
@@ -34,7 +43,7 @@ public record Advice(String money, List<Choice> choices) {
               "No money moved.",
               List.of(
                   look,
-                  new Choice("Mended, send again", decide.apply("retry")),
+                  new Choice("Mended, send again", decide.apply("retry"), true),
                   new Choice("Give up", decide.apply("cancel")),
                   recheck));
       case CONTRADICTED ->
