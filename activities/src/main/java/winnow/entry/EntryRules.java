@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import winnow.workflows.Json;
@@ -35,7 +34,7 @@ public record EntryRules(@Nullable Pattern idPattern, boolean objectsAllowed) {
     if (idPattern == null && element.isTextual() && UserId.isUuid(element.asText())) {
       String uuid = element.asText();
       return new Checked(
-          new Entry(position, uuid.toLowerCase(Locale.ROOT), '"' + uuid + '"', null, null), null);
+          new Entry(position, UserId.keyOf(uuid), '"' + uuid + '"', null, null), null);
     }
     JsonNode id = element.isObject() ? element.path("user_id") : element;
     String fields = element.isObject() ? Json.write(element) : null;

@@ -62,7 +62,6 @@ final class Cutter {
   void finish() {
     if (!batch.isEmpty()) {
       action.accept(batch);
-
       batch = new ArrayList<>();
       idBytes = 0;
       fieldChars = 0;

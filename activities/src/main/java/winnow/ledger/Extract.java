@@ -124,16 +124,18 @@ public final class Extract {
    * Streams the entries that are not purged. A batch at a time, so that no database sorts a list.
    */
   public void forEachEntry(Consumer<Reported> action) {
-    for (long list :
+    record Stored(long id, int batches) {}
+    for (Stored list :
         tx.list(
-            "SELECT id FROM list"
+            "SELECT id, batches FROM list"
                 + IN_RANGE
-                + " AND purged_at IS NULL ORDER BY collection_date, id",
-            row -> row.number("id"),
+                + " AND stored_at IS NOT NULL AND purged_at IS NULL ORDER BY collection_date, id",
+            row -> new Stored(row.number("id"), row.integer("batches")),
             from,
             to)) {
-      BatchRow.where(tx, "list_id = ? ORDER BY number", list)
-          .forEach(batch -> Reported.forEachOf(tx, batch, action));
+      for (int number = 1; number <= list.batches(); number++) {
+        Reported.forEachOf(tx, BatchRow.get(tx, list.id(), number), action);
+      }
     }
   }
 

@@ -17,13 +17,10 @@ import winnow.workflows.Text;
 
 /** The record of money, in SQLite or PostgreSQL: the transactions that all else here is made of. */
 public final class Ledger implements AutoCloseable {
-
   private final String name;
   private final boolean sqlite;
   private final HikariDataSource reading;
-
   private final HikariDataSource writing;
-
   private final Map<Connection, Statements> prepared = new ConcurrentHashMap<>();
   private final Policy policy;
   private final Clock clock;

@@ -18,7 +18,6 @@ import winnow.entry.Feed;
  * sorted, in little memory and without the ledger's lock.
  */
 final class Spool {
-
   static final String OTHER_USER = "the reference is known under another user";
 
   /** About 16 MiB of heap. A list of bare IDs that fits is sorted there. */

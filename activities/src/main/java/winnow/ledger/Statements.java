@@ -38,7 +38,6 @@ final class Statements {
       boolean keep = false;
       try {
         T result = use.with(statement);
-
         keep = idle.putIfAbsent(sql, statement) == null;
         return result;
       } finally {

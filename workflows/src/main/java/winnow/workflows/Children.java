@@ -14,7 +14,6 @@ import java.util.List;
 
 /** The child workflows of one parent. Each gets a reference to its batch, never the entries. */
 final class Children {
-
   /**
    * Each start locks the parent. More at once time out on that lock, and are retried seconds later.
    */
