@@ -15,23 +15,23 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import winnow.entry.RefusedListException;
-import winnow.ledger.Cancellations;
-import winnow.ledger.Claims;
-import winnow.ledger.Decisions;
-import winnow.ledger.Ledger;
-import winnow.ledger.LedgerException;
-import winnow.ledger.Lists;
-import winnow.ledger.Results;
-import winnow.workflows.BatchRef;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.LedgerException;
+import winnow.ledger.intake.ListStore;
+import winnow.ledger.operator.Cancellations;
+import winnow.ledger.operator.Decisions;
+import winnow.ledger.sending.Claims;
+import winnow.ledger.store.WorkflowResults;
 import winnow.workflows.Cause;
-import winnow.workflows.CollectionActivities;
-import winnow.workflows.Origin;
-import winnow.workflows.Outage;
 import winnow.workflows.Resolution;
-import winnow.workflows.Ruling;
-import winnow.workflows.Share;
-import winnow.workflows.Step;
 import winnow.workflows.Totals;
+import winnow.workflows.activity.AssignedBatches;
+import winnow.workflows.activity.BatchRef;
+import winnow.workflows.activity.CollectionActivities;
+import winnow.workflows.activity.DecisionResult;
+import winnow.workflows.activity.ListOrigin;
+import winnow.workflows.activity.Outage;
+import winnow.workflows.activity.Step;
 
 /** The workflows' way to the ledger, the source and the provider. */
 public final class CollectionActivitiesImpl implements CollectionActivities {
@@ -45,7 +45,7 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
 
   private final Instant startedAt;
   private final Ledger ledger;
-  private final Lists lists;
+  private final ListStore lists;
   private final Claims claims;
   private final Decisions decisions;
   private final Sender sender;
@@ -53,7 +53,7 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
   private final ScheduledExecutorService heartbeats;
 
   public CollectionActivitiesImpl(
-      Lists lists,
+      ListStore lists,
       Decisions decisions,
       Sender sender,
       Fetcher fetcher,
@@ -69,12 +69,12 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
   }
 
   @Override
-  public Share open(Origin origin, List<JsonNode> entries) {
+  public AssignedBatches open(ListOrigin origin, List<JsonNode> entries) {
     return explained(() -> lists.store(origin, false, due -> entries::forEach));
   }
 
   @Override
-  public Share fetch(Origin origin) {
+  public AssignedBatches fetch(ListOrigin origin) {
     return heartbeating(() -> fetcher.fetch(origin));
   }
 
@@ -99,11 +99,11 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
 
   @Override
   public Totals totals(BatchRef batches) {
-    return explained(() -> Results.totals(ledger, batches));
+    return explained(() -> WorkflowResults.totals(ledger, batches));
   }
 
   @Override
-  public Ruling decide(BatchRef batches, Resolution resolution) {
+  public DecisionResult decide(BatchRef batches, Resolution resolution) {
     return explained(() -> decisions.decide(batches, resolution));
   }
 

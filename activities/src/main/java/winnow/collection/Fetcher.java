@@ -5,16 +5,16 @@ import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.Feed;
 import winnow.entry.RefusedListException;
-import winnow.ledger.Ledger;
-import winnow.ledger.Lists;
-import winnow.ledger.Outbox;
 import winnow.ledger.Policy;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.intake.ListStore;
+import winnow.ledger.store.Outbox;
 import winnow.source.Source;
 import winnow.source.SourceException;
 import winnow.workflows.Cause;
-import winnow.workflows.Origin;
-import winnow.workflows.Outage;
-import winnow.workflows.Share;
+import winnow.workflows.activity.AssignedBatches;
+import winnow.workflows.activity.ListOrigin;
+import winnow.workflows.activity.Outage;
 
 /** The one path from the source into the ledger. */
 public final class Fetcher {
@@ -31,18 +31,18 @@ public final class Fetcher {
     }
   }
 
-  private final Lists lists;
+  private final ListStore lists;
   private final Ledger ledger;
   private final @Nullable Source source;
   private final Semaphore fetches = new Semaphore(MOST_AT_ONCE);
 
-  public Fetcher(Lists lists, @Nullable Source source) {
+  public Fetcher(ListStore lists, @Nullable Source source) {
     this.lists = lists;
     this.ledger = lists.ledger();
     this.source = source;
   }
 
-  Share fetch(Origin origin) {
+  AssignedBatches fetch(ListOrigin origin) {
     if (!fetches.tryAcquire()) {
       throw down(origin, "The worker is busy fetching " + MOST_AT_ONCE + " other lists.");
     }
@@ -66,7 +66,7 @@ public final class Fetcher {
     return source.due(date);
   }
 
-  private DownException down(Origin origin, String problem) {
+  private DownException down(ListOrigin origin, String problem) {
     Policy policy = ledger.policy();
     if (!ledger.clock().instant().isBefore(origin.askedAt().plus(policy.giveUpAfter()))) {
       Outbox.sourceIsDown(ledger, origin, problem);

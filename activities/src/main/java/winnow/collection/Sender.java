@@ -19,18 +19,18 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 import winnow.http.NoTokenException;
-import winnow.ledger.Claims;
-import winnow.ledger.Ledger;
-import winnow.ledger.Settlements;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.sending.Claims;
+import winnow.ledger.sending.ReplyRecorder;
 import winnow.provider.Answer;
 import winnow.provider.Attempt;
 import winnow.provider.Protocol;
 import winnow.provider.Provider;
 import winnow.provider.Verdict;
-import winnow.workflows.BatchRef;
-import winnow.workflows.Call;
-import winnow.workflows.Step;
-import winnow.workflows.Text;
+import winnow.workflows.activity.BatchRef;
+import winnow.workflows.activity.Call;
+import winnow.workflows.activity.Step;
+import winnow.workflows.format.Text;
 
 /** The one path to the provider: claim, call, settle. */
 public final class Sender {
@@ -42,7 +42,7 @@ public final class Sender {
   private record InHand(BatchRef batch, Attempt attempt, Answer answer) {}
 
   private final Claims claims;
-  private final Settlements settlements;
+  private final ReplyRecorder settlements;
   private final Provider provider;
   private final Clock clock;
   private final MeterRegistry metrics;
@@ -59,7 +59,7 @@ public final class Sender {
   public Sender(
       Ledger ledger, Protocol protocol, Provider provider, int concurrency, MeterRegistry metrics) {
     this.claims = new Claims(ledger, protocol);
-    this.settlements = new Settlements(ledger);
+    this.settlements = new ReplyRecorder(ledger);
     this.provider = provider;
     this.clock = ledger.clock();
     this.metrics = metrics;

@@ -3,8 +3,8 @@ package winnow.entry;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import winnow.workflows.Json;
 import winnow.workflows.UserId;
+import winnow.workflows.format.Json;
 
 /**
  * One element of a list.

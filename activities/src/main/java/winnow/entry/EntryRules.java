@@ -7,9 +7,9 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import winnow.workflows.Json;
-import winnow.workflows.Text;
 import winnow.workflows.UserId;
+import winnow.workflows.format.Json;
+import winnow.workflows.format.Text;
 
 /**
  * What makes an entry well formed.

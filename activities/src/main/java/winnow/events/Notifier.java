@@ -20,9 +20,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 import winnow.http.Remote;
-import winnow.ledger.Deliveries;
-import winnow.ledger.Ledger;
-import winnow.ledger.LedgerException;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.LedgerException;
 
 /**
  * Delivers the outbox, at least once. Each target has a thread, so a dead one slows nothing else.

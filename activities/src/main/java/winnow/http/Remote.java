@@ -17,7 +17,7 @@ import okhttp3.Response;
 import okhttp3.ResponseBody;
 import okio.ByteString;
 import org.jspecify.annotations.Nullable;
-import winnow.workflows.Text;
+import winnow.workflows.format.Text;
 
 /** What the provider and the source share: headers, OAuth2 and mutual TLS. */
 public final class Remote {

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.regex.Pattern;
 import okio.ByteString;
-import winnow.workflows.Json;
+import winnow.workflows.format.Json;
 
 /** The secrets that this process sends, so that an echo of one can be blanked. */
 public final class Secrets {

@@ -16,7 +16,7 @@ import okhttp3.FormBody;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
-import winnow.workflows.Json;
+import winnow.workflows.format.Json;
 
 /** An OAuth2 access token, kept and renewed before it expires. */
 final class Tokens {

@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import okio.ByteString;
-import winnow.workflows.Json;
+import winnow.workflows.format.Json;
 
 /**
  * Reads a reply or a page for jq, within a bounded heap. As a tree, 32 MiB of small objects would

@@ -18,8 +18,8 @@ import net.thisptr.jackson.jq.JsonQuery;
 import net.thisptr.jackson.jq.Scope;
 import net.thisptr.jackson.jq.Versions;
 import net.thisptr.jackson.jq.exception.JsonQueryException;
-import winnow.workflows.Json;
-import winnow.workflows.Text;
+import winnow.workflows.format.Json;
+import winnow.workflows.format.Text;
 
 /** A jq expression from the configuration. */
 public final class Expression {

@@ -12,7 +12,7 @@ import java.util.function.Function;
 import okio.ByteString;
 import winnow.entry.Entry;
 import winnow.jq.Expression;
-import winnow.workflows.Json;
+import winnow.workflows.format.Json;
 
 /** The shapes of the provider's request and reply. The default protocol is just their defaults. */
 public record Protocol(
@@ -69,6 +69,6 @@ public record Protocol(
    * {@code believeEverybody} is for a person who has read a refusal of a whole call, and agrees.
    */
   public Verdict read(Reply reply, List<Entry> call, boolean believeEverybody) {
-    return new Reading(this, reply, call, believeEverybody).verdict();
+    return new ReplyClassifier(this, reply, call, believeEverybody).verdict();
   }
 }

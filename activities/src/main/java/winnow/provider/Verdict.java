@@ -3,7 +3,7 @@ package winnow.provider;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
-import winnow.workflows.Text;
+import winnow.workflows.format.Text;
 
 /** What a call can come to. Each {@code why} is in Winnow's own words, fit for history and logs. */
 public sealed interface Verdict {

@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.util.function.Consumer;
 import winnow.entry.EntryRules;
 import winnow.jq.Documents;
-import winnow.workflows.Json;
+import winnow.workflows.format.Json;
 
 /** Reads a JSON list of any length, and holds only one element at a time. */
 public final class ListStream {

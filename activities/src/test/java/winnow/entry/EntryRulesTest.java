@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import winnow.workflows.Json;
+import winnow.workflows.format.Json;
 
 class EntryRulesTest {
   private static EntryRules.Checked check(EntryRules rules, String json) {

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
-import winnow.workflows.Json;
+import winnow.workflows.format.Json;
 
 /** Promise 2: reads the ledger's tables, and holds them against what was given and charged. */
 final class Audit {

@@ -3,7 +3,7 @@ package winnow.simulation;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.LocalDate;
-import winnow.workflows.Json;
+import winnow.workflows.format.Json;
 
 /**
  * An entry as the simulation knows it, apart from the ledger.

@@ -3,7 +3,7 @@ package winnow.simulation;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneId;
-import winnow.ledger.LedgerException;
+import winnow.ledger.db.LedgerException;
 
 /**
  * The clock that Winnow sees. Every transaction reads it, and so does the sender around a call,

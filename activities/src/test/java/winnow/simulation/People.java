@@ -6,20 +6,20 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import winnow.ledger.Act;
-import winnow.ledger.Brake;
-import winnow.ledger.Cancellations;
-import winnow.ledger.Decisions;
-import winnow.ledger.Holds;
-import winnow.ledger.Ledger;
-import winnow.ledger.Overview;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.operator.Cancellations;
+import winnow.ledger.operator.Decisions;
+import winnow.ledger.operator.Holds;
+import winnow.ledger.query.OpenBatches;
+import winnow.ledger.store.Act;
+import winnow.ledger.store.Brake;
 import winnow.provider.Attempt;
-import winnow.workflows.BatchRef;
 import winnow.workflows.Cause;
 import winnow.workflows.Decision;
 import winnow.workflows.Resolution;
-import winnow.workflows.Step;
 import winnow.workflows.UserId;
+import winnow.workflows.activity.BatchRef;
+import winnow.workflows.activity.Step;
 
 /** People who tell the truth, but late or twice, and who stop things at any moment. */
 final class People {
@@ -52,7 +52,7 @@ final class People {
   /** Asks the provider about each attempt that {@code status} shows. Returns what they will say. */
   List<Runnable> investigate() {
     List<Runnable> answers = new ArrayList<>();
-    for (Overview.OpenBatch batch : new Overview(ledger).open()) {
+    for (OpenBatches.OpenBatch batch : new OpenBatches(ledger).open()) {
       if (batch.obstacle() instanceof Step.Parked parked) {
         assertThat(parked.cause()).as(parked.why()).isIn(Cause.IN_DOUBT, Cause.REFUSED);
         Said word = new Said(batch.workflowId(), truthAbout(parked.call().attempt()));

@@ -19,21 +19,21 @@ import winnow.calendar.BusinessCalendar;
 import winnow.collection.Sender;
 import winnow.entry.EntryRules;
 import winnow.entry.RefusedListException;
-import winnow.ledger.Act;
-import winnow.ledger.Ledger;
-import winnow.ledger.LedgerException;
-import winnow.ledger.Lists;
-import winnow.ledger.Overview;
 import winnow.ledger.Policy;
-import winnow.ledger.Purge;
-import winnow.ledger.Settlements;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.LedgerException;
+import winnow.ledger.intake.ListStore;
+import winnow.ledger.query.OpenBatches;
+import winnow.ledger.retention.Purge;
+import winnow.ledger.sending.ReplyRecorder;
+import winnow.ledger.store.Act;
 import winnow.provider.Attempt;
 import winnow.provider.Protocol;
 import winnow.testing.TestClock;
-import winnow.workflows.BatchRef;
-import winnow.workflows.Origin;
-import winnow.workflows.Share;
-import winnow.workflows.Step;
+import winnow.workflows.activity.AssignedBatches;
+import winnow.workflows.activity.BatchRef;
+import winnow.workflows.activity.ListOrigin;
+import winnow.workflows.activity.Step;
 
 /**
  * One seed's story: the real ledger and sender under faults, and then in peace until all has ended.
@@ -177,7 +177,7 @@ final class Simulation implements AutoCloseable {
     } else if (roll < 90) {
       note("chores");
       worker.storeRepliesInHand();
-      new Settlements(ledger).sweep();
+      new ReplyRecorder(ledger).sweep();
     } else if (roll < 93) {
       int user = dice.below(USERS);
       if (!teller.badUsers.remove(user)) {
@@ -241,12 +241,12 @@ final class Simulation implements AutoCloseable {
           new Debit(
               name + "." + left, user, dice.chance(percentReferenced) ? reference : null, date));
     }
-    Origin origin = new Origin(name, name, due, time.instant(), time.instant());
+    ListOrigin origin = new ListOrigin(name, name, due, time.instant(), time.instant());
     boolean daily = dice.chance(50);
-    Lists store = new Lists(ledger, new EntryRules(null, true));
-    Supplier<Share> storing =
+    ListStore store = new ListStore(ledger, new EntryRules(null, true));
+    Supplier<AssignedBatches> storing =
         () -> store.store(origin, daily, day -> debits.stream().map(Debit::json).toList()::forEach);
-    Share share = storing.get();
+    AssignedBatches share = storing.get();
     lists++;
     note((daily ? "daily " : "") + debits);
     debits.forEach(debit -> teller.debits.put(debit.tag(), debit));
@@ -261,7 +261,7 @@ final class Simulation implements AutoCloseable {
     Step step = worker.send(flow.batch);
     note(flow.id + ": " + step);
     faults.mayCrash(5); // Temporal never hears of it, and runs the activity again.
-    if (step instanceof Step.Refused refused) {
+    if (step instanceof Step.SendRest refused) {
       flow.batch = flow.batch.afterRound(refused.call().round());
     } else if (step instanceof Step.Done done) {
       assertThat(done.totals().open()).as("open entries of a finished batch").isZero();
@@ -304,7 +304,7 @@ final class Simulation implements AutoCloseable {
       time.advance(waits.stream().max(Comparator.naturalOrder()).orElse(Duration.ZERO));
     }
     workers.forEach(Sender::storeRepliesInHand);
-    assertThat(new Overview(ledger).open()).as("batches open at the end").isEmpty();
+    assertThat(new OpenBatches(ledger).open()).as("batches open at the end").isEmpty();
   }
 
   private void note(String what) {

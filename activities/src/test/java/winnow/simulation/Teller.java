@@ -17,7 +17,7 @@ import okio.ByteString;
 import winnow.ledger.Policy;
 import winnow.provider.Protocol;
 import winnow.provider.Reply;
-import winnow.workflows.Json;
+import winnow.workflows.format.Json;
 
 /** The provider's side. It sees only requests, counts every charge, and checks promise 1. */
 final class Teller {

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import okio.ByteString;
+import winnow.file.Line;
 import winnow.http.NoTokenException;
 import winnow.provider.Answer;
 import winnow.provider.Attempt;

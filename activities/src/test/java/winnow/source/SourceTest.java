@@ -23,7 +23,7 @@ import winnow.http.Endpoint;
 import winnow.http.Secrets;
 import winnow.jq.Expression;
 import winnow.testing.Bank;
-import winnow.workflows.Json;
+import winnow.workflows.format.Json;
 
 class SourceTest {
   private static final Source.Paging PAGED =

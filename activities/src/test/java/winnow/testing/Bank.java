@@ -19,7 +19,7 @@ import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
 import mockwebserver3.RecordedRequest;
 import mockwebserver3.SocketEffect;
-import winnow.workflows.Json;
+import winnow.workflows.format.Json;
 
 /** A provider and a source on a real socket. It keeps its own count of every charge. */
 public final class Bank implements AutoCloseable {

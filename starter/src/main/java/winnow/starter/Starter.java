@@ -19,11 +19,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.StreamSupport;
-import winnow.workflows.CollectionInput;
 import winnow.workflows.CollectionWorkflow;
 import winnow.workflows.DailyCollectionWorkflow;
-import winnow.workflows.Json;
-import winnow.workflows.Text;
+import winnow.workflows.activity.CollectionInput;
+import winnow.workflows.format.Json;
+import winnow.workflows.format.Text;
 
 /**
  * Starts collections from another service.

@@ -2,18 +2,38 @@ package winnow.cli;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.time.LocalDate;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import winnow.cli.collect.CollectCommand;
+import winnow.cli.collect.DailyCommand;
+import winnow.cli.operate.AdoptLedgerCommand;
+import winnow.cli.operate.AttemptCommand;
+import winnow.cli.operate.CancelCommand;
+import winnow.cli.operate.HoldCommand;
+import winnow.cli.operate.PauseCommand;
+import winnow.cli.operate.ReleaseCommand;
+import winnow.cli.operate.ResolveCommand;
+import winnow.cli.operate.ResumeCommand;
+import winnow.cli.operate.StatusCommand;
+import winnow.cli.records.ExportCommand;
+import winnow.cli.records.PurgeCommand;
+import winnow.cli.records.ReportCommand;
+import winnow.cli.records.UserCommand;
+import winnow.cli.setup.CheckCommand;
+import winnow.cli.setup.DemoCommand;
+import winnow.cli.setup.SandboxCommand;
+import winnow.cli.setup.WorkerCommand;
+import winnow.cli.support.BadInputException;
+import winnow.cli.support.Exit;
+import winnow.cli.support.RootCommand;
+import winnow.cli.support.Terminal;
 import winnow.config.ConfigException;
 import winnow.entry.RefusedListException;
-import winnow.ledger.LedgerException;
+import winnow.ledger.db.LedgerException;
 import winnow.source.SourceException;
 import winnow.temporal.TemporalException;
-import winnow.workflows.Dates;
+import winnow.workflows.format.Dates;
 
 /** The one executable. */
 @Command(
@@ -45,25 +65,9 @@ import winnow.workflows.Dates;
       ExportCommand.class,
       PurgeCommand.class
     })
-public final class Winnow {
-  final Terminal terminal;
-
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      scope = CommandLine.ScopeType.INHERIT,
-      description = "Show this help.")
-  boolean help;
-
-  @Option(
-      names = "--config",
-      paramLabel = "FILE",
-      scope = CommandLine.ScopeType.INHERIT,
-      description = "The configuration. Default: WINNOW_CONFIG, else winnow.yaml.")
-  @Nullable Path config;
-
+public final class Winnow extends RootCommand {
   private Winnow(Terminal terminal) {
-    this.terminal = terminal;
+    super(terminal);
   }
 
   public static void main(String[] args) {

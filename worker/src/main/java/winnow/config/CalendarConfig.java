@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import winnow.calendar.BusinessCalendar;
 import winnow.calendar.IcsHolidays;
-import winnow.workflows.Dates;
+import winnow.workflows.format.Dates;
 
 /** The {@code calendar} section. */
 final class CalendarConfig {

@@ -16,8 +16,8 @@ import winnow.entry.EntryRules;
 import winnow.events.Target;
 import winnow.http.Secrets;
 import winnow.jq.Expression;
-import winnow.ledger.Ledger;
 import winnow.ledger.Policy;
+import winnow.ledger.db.Ledger;
 import winnow.source.Source;
 
 /**

@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import winnow.workflows.Text;
+import winnow.workflows.format.Text;
 
 /**
  * One mapping of the configuration file. It reads values when asked, and names the key of a bad

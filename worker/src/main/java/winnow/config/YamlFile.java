@@ -16,7 +16,7 @@ import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.representer.Representer;
 import org.yaml.snakeyaml.resolver.Resolver;
-import winnow.workflows.Text;
+import winnow.workflows.format.Text;
 
 /**
  * Reads YAML as maps, lists and strings. No value is guessed to be a number, a date or a boolean.

@@ -8,12 +8,12 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.function.Consumer;
-import winnow.ledger.Days;
-import winnow.ledger.Extract;
+import winnow.ledger.query.Days;
+import winnow.ledger.query.ReportSnapshot;
 import winnow.report.JsonReport;
 import winnow.report.Wording;
-import winnow.workflows.Json;
-import winnow.workflows.Text;
+import winnow.workflows.format.Json;
+import winnow.workflows.format.Text;
 
 /**
  * A folder of Parquet tables, partitioned by collection date.
@@ -53,7 +53,7 @@ public final class Export implements AutoCloseable {
   }
 
   /** Replaces the partitions of an extract of one date, and says what it did. */
-  public void write(Extract extract, Consumer<String> say) throws IOException {
+  public void write(ReportSnapshot extract, Consumer<String> say) throws IOException {
     for (Days.Day day : extract.days()) {
       Wording.day(day).forEach(say);
       Path partition = partition(ExportTable.OUTCOMES, extract);
@@ -74,7 +74,7 @@ public final class Export implements AutoCloseable {
   }
 
   private void write(
-      ExportTable<?> table, Extract extract, ObjectNode manifest, Consumer<String> say)
+      ExportTable<?> table, ReportSnapshot extract, ObjectNode manifest, Consumer<String> say)
       throws IOException {
     Path data = folder.resolve(".data.tmp");
     long rows = ParquetFile.write(table, extract, data);
@@ -93,7 +93,7 @@ public final class Export implements AutoCloseable {
     say.accept("  " + partition + ": " + Text.count(rows, "row"));
   }
 
-  private Path partition(ExportTable<?> table, Extract extract) {
+  private Path partition(ExportTable<?> table, ReportSnapshot extract) {
     return folder.resolve(table.name()).resolve("dt=" + extract.from());
   }
 

@@ -15,9 +15,9 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import winnow.ledger.Extract;
-import winnow.ledger.RecordedAct;
-import winnow.ledger.Reported;
+import winnow.ledger.query.RecordedAct;
+import winnow.ledger.query.ReportSnapshot;
+import winnow.ledger.store.EntryOutcome;
 import winnow.report.Amount;
 
 /**
@@ -29,10 +29,10 @@ import winnow.report.Amount;
 record ExportTable<T>(
     String name,
     String description,
-    BiConsumer<Extract, Consumer<T>> rows,
+    BiConsumer<ReportSnapshot, Consumer<T>> rows,
     List<Column<T>> columns) {
   /** An entry with its amount, which is read once for three columns. */
-  record Priced(Reported entry, Optional<Amount> amount) {}
+  record Priced(EntryOutcome entry, Optional<Amount> amount) {}
 
   static final ExportTable<Priced> OUTCOMES =
       new ExportTable<>(
@@ -45,12 +45,12 @@ record ExportTable<T>(
               entry(
                   "collection_date",
                   DATE,
-                  Reported::collectionDate,
+                  EntryOutcome::collectionDate,
                   "The first business day on or after the due date. The same as dt"),
               entry(
                   "due_date",
                   DATE,
-                  Reported::dueDate,
+                  EntryOutcome::dueDate,
                   "The date that the list was given or fetched for"),
               entry(
                   "user_id",
@@ -75,12 +75,12 @@ record ExportTable<T>(
               entry(
                   "reason",
                   STRING,
-                  Reported::reason,
+                  EntryOutcome::reason,
                   "Why it was not collected. For a rejection, in the words of the provider"),
               entry(
                   "charged_on",
                   DATE,
-                  Reported::chargedOn,
+                  EntryOutcome::chargedOn,
                   "The day that the charge counts on. Null unless it was collected"),
               amount(
                   "amount",
@@ -100,36 +100,36 @@ record ExportTable<T>(
               entry(
                   "list_id",
                   STRING,
-                  Reported::runId,
+                  EntryOutcome::runId,
                   "The original run ID of the run that received the list"),
               entry(
                   "list_workflow_id",
                   STRING,
-                  Reported::listWorkflowId,
+                  EntryOutcome::listWorkflowId,
                   "The workflow that received the list"),
               entry(
                   "daily",
                   BOOLEAN,
-                  Reported::daily,
+                  EntryOutcome::daily,
                   "Whether a daily run fetched the list from the source"),
               entry(
                   "position",
                   INT,
                   row -> row.entry().position(),
                   "Its place in the list, from 1. With list_id, the key of the row"),
-              entry("batch", INT, Reported::batch, "Its batch in the list, from 1"),
-              entry("workflow_id", STRING, Reported::workflowId, "The workflow of its batch"),
+              entry("batch", INT, EntryOutcome::batch, "Its batch in the list, from 1"),
+              entry("workflow_id", STRING, EntryOutcome::workflowId, "The workflow of its batch"),
               entry(
                   "attempt_id",
                   STRING,
-                  Reported::attempt,
+                  EntryOutcome::attempt,
                   "The last attempt that held it. Null if none did")));
 
   static final ExportTable<RecordedAct> DECISIONS =
       new ExportTable<>(
           "decisions",
           "One row for each act of a person",
-          Extract::forEachAct,
+          ReportSnapshot::forEachAct,
           List.of(
               new Column<>(
                   "id",
@@ -165,7 +165,7 @@ record ExportTable<T>(
   private static Column<Priced> entry(
       String name,
       Column.Kind kind,
-      Function<Reported, @Nullable Object> value,
+      Function<EntryOutcome, @Nullable Object> value,
       String description) {
     return new Column<>(name, kind, row -> value.apply(row.entry()), description);
   }

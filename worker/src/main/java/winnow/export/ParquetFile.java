@@ -16,7 +16,7 @@ import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
-import winnow.ledger.Extract;
+import winnow.ledger.query.ReportSnapshot;
 
 /**
  * Writes a table's rows. parquet-floor stands in for Hadoop here. Its own writer is not used, since
@@ -35,7 +35,8 @@ final class ParquetFile<T> extends ParquetWriter.Builder<T, ParquetFile<T>> {
   }
 
   /** Returns the number of rows. */
-  static <T> long write(ExportTable<T> table, Extract extract, Path file) throws IOException {
+  static <T> long write(ExportTable<T> table, ReportSnapshot extract, Path file)
+      throws IOException {
     ParquetFile<T> parquet = new ParquetFile<>(table, file);
     try (ParquetWriter<T> writer =
         parquet

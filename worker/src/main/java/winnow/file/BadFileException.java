@@ -1,6 +1,6 @@
 package winnow.file;
 
-import winnow.workflows.Text;
+import winnow.workflows.format.Text;
 
 /**
  * A file that is refused whole. A person is there to mend it, so the message says where and how.

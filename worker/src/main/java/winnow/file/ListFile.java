@@ -22,7 +22,7 @@ import okio.ByteString;
 import winnow.entry.EntryRules;
 import winnow.jq.Documents;
 import winnow.source.ListStream;
-import winnow.workflows.Json;
+import winnow.workflows.format.Json;
 
 /** A list in a file: JSON, one ID a line, or a table as a spreadsheet saves it. */
 public final class ListFile {

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
-import winnow.workflows.Json;
+import winnow.workflows.format.Json;
 
 /**
  * A table, known by its header: the first row with a {@code user_id} cell.

@@ -20,17 +20,17 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
-import winnow.ledger.Brake;
-import winnow.ledger.Days;
-import winnow.ledger.Deliveries;
-import winnow.ledger.Firings;
-import winnow.ledger.Gauges;
-import winnow.ledger.Ledger;
-import winnow.ledger.LedgerException;
-import winnow.ledger.Overview;
+import winnow.events.Deliveries;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.LedgerException;
+import winnow.ledger.query.Days;
+import winnow.ledger.query.LedgerTotals;
+import winnow.ledger.query.OpenBatches;
+import winnow.ledger.query.ScheduledRuns;
+import winnow.ledger.store.Brake;
 import winnow.workflows.Cause;
 import winnow.workflows.Outcome;
-import winnow.workflows.Step;
+import winnow.workflows.activity.Step;
 
 /**
  * The gauges that come from the ledger. Every worker shows the same, and a restart keeps them true.
@@ -78,7 +78,7 @@ final class LedgerGauges {
   }
 
   private void read() {
-    Gauges totals = Gauges.of(ledger);
+    LedgerTotals totals = LedgerTotals.of(ledger);
     set(
         "winnow.entries",
         "Entries of all lists, by outcome",
@@ -91,7 +91,7 @@ final class LedgerGauges {
         "How long the oldest open entry has been in the ledger",
         totals.oldestOpen().toSeconds());
     Map<Cause, Long> parked =
-        new Overview(ledger)
+        new OpenBatches(ledger)
             .open().stream()
                 .flatMap(batch -> batch.parked().stream())
                 .collect(groupingBy(Step.Parked::cause, counting()));
@@ -120,7 +120,7 @@ final class LedgerGauges {
     set(
         "winnow.scheduled.list.missing",
         "1 if the last scheduled date has no list",
-        flag(new Firings(ledger).missed().isPresent()));
+        flag(new ScheduledRuns(ledger).missed().isPresent()));
     List<Days.Day> recent = days.recent(RECENT_DAYS);
     Function<Days.Day, String> date = day -> day.date().toString();
     set(

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
-import winnow.ledger.Ledger;
+import winnow.ledger.db.Ledger;
 
 /** Serves {@code /metrics}, {@code /health} and {@code /ready}. */
 public final class Monitoring implements AutoCloseable {

@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.Entry;
-import winnow.workflows.Text;
+import winnow.workflows.format.Text;
 
 /**
  * An entry's {@code amount} and {@code currency}.

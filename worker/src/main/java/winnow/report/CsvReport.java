@@ -8,15 +8,15 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import winnow.ledger.Extract;
-import winnow.workflows.Text;
+import winnow.ledger.query.ReportSnapshot;
+import winnow.workflows.format.Text;
 
 /** The report for a spreadsheet: one row for each entry. */
 public final class CsvReport {
   /** Where a formula could start. In some countries a spreadsheet splits at semicolons. */
   private static final Pattern FORMULA = Pattern.compile("(^|;)(?=[\\h\"]*[=+@-])");
 
-  public static void write(Extract extract, Writer out) throws IOException {
+  public static void write(ReportSnapshot extract, Writer out) throws IOException {
     CsvWriter csv = CsvWriter.builder().build(out);
     csv.writeRecord(
         "collection_date",

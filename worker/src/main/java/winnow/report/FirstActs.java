@@ -3,12 +3,12 @@ package winnow.report;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import winnow.ledger.Extract;
-import winnow.ledger.RecordedAct;
+import winnow.ledger.query.RecordedAct;
+import winnow.ledger.query.ReportSnapshot;
 
 /** The first acts of an extract, and how many more there are. */
 record FirstActs(List<RecordedAct> shown, long more) {
-  static FirstActs of(Extract extract, int most) {
+  static FirstActs of(ReportSnapshot extract, int most) {
     List<RecordedAct> shown = new ArrayList<>();
     AtomicLong count = new AtomicLong();
     extract.forEachAct(

@@ -3,7 +3,7 @@ package winnow.report;
 import static java.util.stream.Collectors.joining;
 
 import java.util.stream.Stream;
-import winnow.workflows.Text;
+import winnow.workflows.format.Text;
 
 /** A piece of a page. Whatever is put into one is escaped, unless it is such a piece itself. */
 record Html(String markup) {

@@ -11,11 +11,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
-import winnow.ledger.Days;
-import winnow.ledger.Extract;
+import winnow.ledger.query.Days;
+import winnow.ledger.query.ReportSnapshot;
 import winnow.workflows.Outcome;
-import winnow.workflows.Text;
 import winnow.workflows.Totals;
+import winnow.workflows.format.Text;
 
 /** The report as one page that needs no script and no network. It says wherever it cuts a list. */
 public final class HtmlReport {
@@ -26,7 +26,7 @@ public final class HtmlReport {
   private static final int MOST_ACTS = 200;
   private static final Html NOTHING = Html.of("");
 
-  public static void write(Extract extract, Writer out) throws IOException {
+  public static void write(ReportSnapshot extract, Writer out) throws IOException {
     Tally tally = Tally.of(extract);
     String dates = Wording.dates(extract.from(), extract.to());
     out.write(
@@ -80,7 +80,7 @@ public final class HtmlReport {
                         Text.number(totals.count(outcome)))));
   }
 
-  private static Html days(Extract extract) {
+  private static Html days(ReportSnapshot extract) {
     List<Days.Day> all = extract.days();
     List<Days.Day> days = all.subList(Math.max(0, all.size() - MOST_DAYS), all.size());
     long largest = days.stream().mapToLong(day -> day.totals().total()).max().orElse(0);
@@ -143,7 +143,7 @@ public final class HtmlReport {
         Stream.empty());
   }
 
-  private static Html decisions(Extract extract) {
+  private static Html decisions(ReportSnapshot extract) {
     FirstActs acts = FirstActs.of(extract, MOST_ACTS);
     return section(
         "Decisions",
@@ -164,8 +164,8 @@ public final class HtmlReport {
             "A report with --format json has them all."));
   }
 
-  private static Html batches(Extract extract) {
-    List<Extract.Batch> batches = extract.batches(MOST_BATCHES, MOST_ROUNDS);
+  private static Html batches(ReportSnapshot extract) {
+    List<ReportSnapshot.Batch> batches = extract.batches(MOST_BATCHES, MOST_ROUNDS);
     return section(
         "Batches",
         "<th>Workflow<th>Rounds",
@@ -183,7 +183,7 @@ public final class HtmlReport {
             "Open batches come first, and then those with the most rounds."));
   }
 
-  private static Html rounds(Extract.Batch batch) {
+  private static Html rounds(ReportSnapshot.Batch batch) {
     int more = batch.rounds() - batch.attempts().size();
     return batch.rounds() == 0
         ? Html.of("<span class=\"note\">No call.</span>")

@@ -12,11 +12,11 @@ import java.io.Writer;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
-import winnow.ledger.Days;
-import winnow.ledger.Extract;
-import winnow.ledger.RecordedAct;
-import winnow.workflows.Json;
+import winnow.ledger.query.Days;
+import winnow.ledger.query.RecordedAct;
+import winnow.ledger.query.ReportSnapshot;
 import winnow.workflows.Totals;
+import winnow.workflows.format.Json;
 
 /** The report for a program. It streams, so what is summed from the entries comes after them. */
 public final class JsonReport {
@@ -31,7 +31,7 @@ public final class JsonReport {
               // A report that breaks off must not parse as a whole one.
               JsonGenerator.Feature.AUTO_CLOSE_JSON_CONTENT);
 
-  public static void write(Extract extract, Writer out) throws IOException {
+  public static void write(ReportSnapshot extract, Writer out) throws IOException {
     boolean oneDate = extract.from().equals(extract.to());
     List<Days.Day> days = extract.days();
     List<LocalDate> missing = extract.missing();

@@ -11,14 +11,14 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import winnow.ledger.Extract;
-import winnow.ledger.Reported;
+import winnow.ledger.query.ReportSnapshot;
+import winnow.ledger.store.EntryOutcome;
 import winnow.workflows.LeftOut;
 import winnow.workflows.Outcome;
-import winnow.workflows.Text;
+import winnow.workflows.format.Text;
 
 /** What a report learns in one pass over the entries, in bounded memory. */
-final class Tally implements Consumer<Reported> {
+final class Tally implements Consumer<EntryOutcome> {
   private static final int MOST_CURRENCIES = 300;
   private static final int MOST_REASONS = 10_000;
   static final int LONGEST_REASON = 300;
@@ -49,14 +49,14 @@ final class Tally implements Consumer<Reported> {
   private long rejected;
   private long notCollected;
 
-  static Tally of(Extract extract) {
+  static Tally of(ReportSnapshot extract) {
     Tally tally = new Tally();
     extract.forEachEntry(tally);
     return tally;
   }
 
   @Override
-  public void accept(Reported entry) {
+  public void accept(EntryOutcome entry) {
     Amount.of(entry.entry())
         .ifPresentOrElse(amount -> add(amount, entry.outcome()), () -> withoutAmount++);
     if (entry.outcome() != Outcome.COLLECTED && ++notCollected <= LeftOut.LIMIT) {

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import winnow.ledger.Extract;
-import winnow.workflows.Text;
+import winnow.ledger.query.ReportSnapshot;
+import winnow.workflows.format.Text;
 
 /** The report for a terminal. */
 public final class TextReport {
@@ -13,7 +13,7 @@ public final class TextReport {
   private static final int MOST_ACTS = 100;
 
   /** {@code say} takes one line, and must keep what it quotes from driving the terminal. */
-  public static void write(Extract extract, Consumer<String> say) {
+  public static void write(ReportSnapshot extract, Consumer<String> say) {
     String dates = Wording.dates(extract.from(), extract.to());
     if (extract.days().isEmpty()) {
       say.accept(dates + ": no list.");

@@ -7,12 +7,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
-import winnow.ledger.Days;
-import winnow.ledger.Extract;
-import winnow.ledger.RecordedAct;
-import winnow.ledger.RecordedAttempt;
+import winnow.ledger.query.Days;
+import winnow.ledger.query.RecordedAct;
+import winnow.ledger.query.RecordedAttempt;
+import winnow.ledger.query.ReportSnapshot;
 import winnow.workflows.LeftOut;
-import winnow.workflows.Text;
+import winnow.workflows.format.Text;
 
 /** What the formats for people say alike. */
 public final class Wording {
@@ -43,7 +43,7 @@ public final class Wording {
   }
 
   /** A line on business days that have no list, if there are any. */
-  static Stream<String> missing(Extract extract) {
+  static Stream<String> missing(ReportSnapshot extract) {
     List<LocalDate> missing = extract.missing();
     return missing.isEmpty()
         ? Stream.empty()

@@ -18,7 +18,7 @@ import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
-import winnow.workflows.Json;
+import winnow.workflows.format.Json;
 
 /**
  * A provider and a source to try Winnow on, on loopback. It counts every charge, and moves no

@@ -23,7 +23,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import winnow.calendar.Cron;
 import winnow.workflows.DailyCollectionWorkflow;
-import winnow.workflows.Text;
+import winnow.workflows.format.Text;
 
 /** Keeps the task queue's one Schedule equal to the configuration. */
 public final class DailySchedule {

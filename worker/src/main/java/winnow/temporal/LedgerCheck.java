@@ -4,9 +4,9 @@ import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import winnow.ledger.Ledger;
-import winnow.ledger.Provenance;
-import winnow.workflows.Text;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.store.LedgerIdentity;
+import winnow.workflows.format.Text;
 
 /** Compares the ledger with what Temporal has seen. A second ledger would charge people again. */
 public final class LedgerCheck {
@@ -25,7 +25,7 @@ public final class LedgerCheck {
     return stranger(runs.pollers(ledger.clock().instant()), ledger)
         .or(
             () ->
-                new Provenance(ledger)
+                new LedgerIdentity(ledger)
                     .firstLacking(runs.newestCalls())
                     .map(
                         call ->
@@ -42,7 +42,7 @@ public final class LedgerCheck {
         .filter(
             poller ->
                 poller.identity().startsWith(WORKER)
-                    && new Provenance(ledger).isStranger(poller.identity(), poller.seenAt()))
+                    && new LedgerIdentity(ledger).isStranger(poller.identity(), poller.seenAt()))
         .findFirst()
         .map(
             poller ->

@@ -28,10 +28,10 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import winnow.workflows.Call;
-import winnow.workflows.Json;
 import winnow.workflows.Status;
 import winnow.workflows.Visibility;
+import winnow.workflows.activity.Call;
+import winnow.workflows.format.Json;
 
 /** What Temporal knows of the runs and workers on one task queue. */
 public record Runs(Server server, String taskQueue) {

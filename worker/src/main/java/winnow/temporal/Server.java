@@ -27,8 +27,8 @@ import java.util.function.Function;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import winnow.http.Remote;
-import winnow.workflows.Json;
-import winnow.workflows.Text;
+import winnow.workflows.format.Json;
+import winnow.workflows.format.Text;
 
 /** A connection to the Temporal server, found as Temporal's own tools find it. */
 public final class Server implements AutoCloseable {

@@ -7,9 +7,9 @@ import io.temporal.client.WorkflowClientOptions;
 import io.temporal.testing.TestEnvironmentOptions;
 import io.temporal.testing.TestWorkflowEnvironment;
 import winnow.config.Config;
-import winnow.ledger.Ledger;
-import winnow.temporal.Attributes;
-import winnow.workflows.Json;
+import winnow.ledger.db.Ledger;
+import winnow.temporal.SearchAttributeSetup;
+import winnow.workflows.format.Json;
 
 /** An in-process Temporal server with a worker, for one collection. Only the ledger outlives it. */
 public final class Embedded {
@@ -32,7 +32,7 @@ public final class Embedded {
         TestEnvironmentOptions.newBuilder()
             .setWorkflowClientOptions(
                 WorkflowClientOptions.newBuilder().setDataConverter(Json.CONVERTER).build());
-    Attributes.NAMES.forEach(
+    SearchAttributeSetup.NAMES.forEach(
         name -> options.registerSearchAttribute(name, IndexedValueType.INDEXED_VALUE_TYPE_KEYWORD));
     return options;
   }

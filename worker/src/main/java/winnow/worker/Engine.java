@@ -23,18 +23,18 @@ import winnow.config.Config;
 import winnow.config.ProviderConfig;
 import winnow.events.Notifier;
 import winnow.events.Target;
-import winnow.ledger.Decisions;
-import winnow.ledger.Ledger;
-import winnow.ledger.LedgerException;
-import winnow.ledger.Lists;
-import winnow.ledger.Settlements;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.LedgerException;
+import winnow.ledger.intake.ListStore;
+import winnow.ledger.operator.Decisions;
+import winnow.ledger.sending.ReplyRecorder;
 import winnow.provider.HttpProvider;
 import winnow.provider.Protocol;
 import winnow.provider.Provider;
 import winnow.temporal.TemporalException;
-import winnow.workflows.CollectionActivities;
-import winnow.workflows.CollectionWorkflowImpl;
-import winnow.workflows.DailyCollectionWorkflowImpl;
+import winnow.workflows.activity.CollectionActivities;
+import winnow.workflows.runtime.CollectionWorkflowImpl;
+import winnow.workflows.runtime.DailyCollectionWorkflowImpl;
 
 /** The wiring of a worker, on a real server or an embedded one, and the order in which it stops. */
 final class Engine implements AutoCloseable {
@@ -69,7 +69,7 @@ final class Engine implements AutoCloseable {
             config.secrets(),
             config.clock());
     sender = new Sender(ledger, protocol, provider, settings.concurrency(), metrics);
-    Lists lists = new Lists(ledger, config.entryRules());
+    ListStore lists = new ListStore(ledger, config.entryRules());
     activities =
         new CollectionActivitiesImpl(
             lists,
@@ -126,7 +126,7 @@ final class Engine implements AutoCloseable {
         Duration.ofSeconds(1),
         () -> {
           sender.storeRepliesInHand();
-          new Settlements(ledger).sweep();
+          new ReplyRecorder(ledger).sweep();
         });
     workers.start();
   }

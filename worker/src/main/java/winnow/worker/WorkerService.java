@@ -15,16 +15,16 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import winnow.config.Config;
-import winnow.ledger.Brake;
-import winnow.ledger.Firings;
-import winnow.ledger.Ledger;
-import winnow.ledger.LedgerException;
-import winnow.ledger.Provenance;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.LedgerException;
+import winnow.ledger.query.ScheduledRuns;
+import winnow.ledger.store.Brake;
+import winnow.ledger.store.LedgerIdentity;
 import winnow.monitoring.Monitoring;
-import winnow.temporal.Attributes;
 import winnow.temporal.DailySchedule;
 import winnow.temporal.LedgerCheck;
 import winnow.temporal.Runs;
+import winnow.temporal.SearchAttributeSetup;
 import winnow.temporal.Server;
 import winnow.temporal.TemporalException;
 
@@ -69,15 +69,15 @@ public final class WorkerService implements AutoCloseable {
     closers.push(server::close);
     Runs runs = new Runs(server, config.taskQueue());
     LedgerCheck.require(runs, ledger);
-    Attributes.register(server);
+    SearchAttributeSetup.register(server);
     listen.ifPresent(
         address ->
             closers.push(
                 new Monitoring(address, metrics, ledger, () -> unready(server, ledger))::close));
     DailySchedule.keep(
         server, config.taskQueue(), config.policy().schedule(), config.calendar().zone());
-    new Firings(ledger).noteSchedule();
-    new Provenance(ledger).register(identity);
+    new ScheduledRuns(ledger).noteSchedule();
+    new LedgerIdentity(ledger).register(identity);
     WorkerFactory workers =
         WorkerFactory.newInstance(server.client(), Engine.factoryOptions(config));
     // Time to tell Temporal how the calls ended. A fetch is not waited for: the next worker makes

@@ -31,8 +31,8 @@ import okhttp3.Response;
 import okio.ByteString;
 import winnow.collection.Sender;
 import winnow.config.Config;
-import winnow.ledger.Ledger;
-import winnow.ledger.Lists;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.intake.ListStore;
 import winnow.provider.Answer;
 import winnow.provider.Provider;
 import winnow.provider.Reply;
@@ -43,10 +43,10 @@ import winnow.testing.Programs;
 import winnow.testing.Site;
 import winnow.testing.TemporalServer;
 import winnow.testing.Workflows;
-import winnow.workflows.BatchRef;
-import winnow.workflows.Json;
-import winnow.workflows.Origin;
-import winnow.workflows.Step;
+import winnow.workflows.activity.BatchRef;
+import winnow.workflows.activity.ListOrigin;
+import winnow.workflows.activity.Step;
+import winnow.workflows.format.Json;
 
 /** A worker in a JVM of its own with a 256 MiB heap, started by the launcher, and a bank for it. */
 final class Bench implements AutoCloseable {
@@ -166,9 +166,9 @@ final class Bench implements AutoCloseable {
             new Sender(
                 ledger, config.provider().protocol(), accepting, 1, new SimpleMeterRegistry());
         BatchRef list =
-            new Lists(ledger, config.entryRules())
+            new ListStore(ledger, config.entryRules())
                 .store(
-                    new Origin(
+                    new ListOrigin(
                         UUID.randomUUID().toString(),
                         "aged-" + ago,
                         null,

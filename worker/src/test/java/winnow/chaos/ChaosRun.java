@@ -27,18 +27,18 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import winnow.cli.Winnow;
-import winnow.ledger.Brake;
-import winnow.ledger.Dossier;
-import winnow.ledger.Ledger;
-import winnow.ledger.Overview;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.query.AttemptDetails;
+import winnow.ledger.query.OpenBatches;
+import winnow.ledger.store.Brake;
 import winnow.testing.Bank;
 import winnow.testing.Postgres;
 import winnow.testing.Site;
 import winnow.testing.TemporalServer;
 import winnow.workflows.Cause;
-import winnow.workflows.Json;
-import winnow.workflows.Step;
-import winnow.workflows.Text;
+import winnow.workflows.activity.Step;
+import winnow.workflows.format.Json;
+import winnow.workflows.format.Text;
 
 /**
  * Two overlapping daily runs on real servers, while everything is killed in turn. It takes minutes,
@@ -235,13 +235,13 @@ class ChaosRun {
 
   private void decideTruthfully() {
     try (Ledger ledger = site.config().openLedger()) {
-      for (Overview.OpenBatch batch : new Overview(ledger).open()) {
+      for (OpenBatches.OpenBatch batch : new OpenBatches(ledger).open()) {
         if (batch.obstacle() instanceof Step.Parked parked) {
           assertThat(parked.cause()).as(parked.why()).isEqualTo(Cause.IN_DOUBT);
           String attempt = parked.call().attempt();
           // The provider charges a whole call or none of it.
           boolean charged =
-              Json.read(Dossier.find(ledger, attempt).orElseThrow().request().utf8())
+              Json.read(AttemptDetails.find(ledger, attempt).orElseThrow().request().utf8())
                   .path("user_ids")
                   .valueStream()
                   .allMatch(user -> site.bank.charges.containsKey(user.asText()));

@@ -26,7 +26,7 @@ import winnow.calendar.BusinessCalendar;
 import winnow.http.Secrets;
 import winnow.ledger.Policy;
 import winnow.testing.Site;
-import winnow.workflows.Json;
+import winnow.workflows.format.Json;
 
 class ConfigTest {
   private static final String SECRET = "s3cr3t-value";

@@ -20,8 +20,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import winnow.testing.BooksCase;
 import winnow.testing.Database;
-import winnow.workflows.Json;
 import winnow.workflows.Outcome;
+import winnow.workflows.format.Json;
 
 class ExportTest extends BooksCase {
   private Path lake() {

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import winnow.entry.EntryRules;
-import winnow.workflows.Json;
+import winnow.workflows.format.Json;
 
 class ListFileTest {
   private static final String CLEAN =

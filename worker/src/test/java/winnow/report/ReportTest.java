@@ -15,9 +15,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 import winnow.testing.BooksCase;
 import winnow.testing.Database;
 import winnow.testing.Site;
-import winnow.workflows.BatchRef;
 import winnow.workflows.Decision;
-import winnow.workflows.Json;
+import winnow.workflows.activity.BatchRef;
+import winnow.workflows.format.Json;
 
 class ReportTest extends BooksCase {
   @ParameterizedTest

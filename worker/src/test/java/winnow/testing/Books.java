@@ -14,20 +14,20 @@ import java.util.UUID;
 import winnow.config.Config;
 import winnow.entry.Entry;
 import winnow.entry.Feed;
-import winnow.ledger.Claims;
-import winnow.ledger.Decisions;
-import winnow.ledger.Ledger;
-import winnow.ledger.Lists;
-import winnow.ledger.Settlements;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.intake.ListStore;
+import winnow.ledger.operator.Decisions;
+import winnow.ledger.sending.Claims;
+import winnow.ledger.sending.ReplyRecorder;
 import winnow.provider.Answer;
 import winnow.provider.Attempt;
 import winnow.provider.Reply;
 import winnow.provider.Verdict;
-import winnow.workflows.BatchRef;
 import winnow.workflows.Decision;
-import winnow.workflows.Json;
-import winnow.workflows.Origin;
 import winnow.workflows.Resolution;
+import winnow.workflows.activity.BatchRef;
+import winnow.workflows.activity.ListOrigin;
+import winnow.workflows.format.Json;
 
 /**
  * Fills a site's ledger through real claims and settlements, on a test clock and with no Temporal.
@@ -64,9 +64,10 @@ public final class Books implements AutoCloseable {
   /** Stores a list that is due on this date, and sends nothing. */
   public BatchRef store(String due, boolean daily, Feed feed) {
     String run = UUID.randomUUID().toString();
-    return new Lists(ledger(), config.entryRules())
+    return new ListStore(ledger(), config.entryRules())
         .store(
-            new Origin(run, "run-" + run, LocalDate.parse(due), clock.instant(), clock.instant()),
+            new ListOrigin(
+                run, "run-" + run, LocalDate.parse(due), clock.instant(), clock.instant()),
             daily,
             date -> feed)
         .batch();
@@ -116,7 +117,7 @@ public final class Books implements AutoCloseable {
   public Attempt abandon(BatchRef batch) {
     Attempt attempt = ((Claims.Turn.Send) claim(batch)).attempt();
     clock.advance(Duration.ofMinutes(1));
-    new Settlements(ledger()).sweep();
+    new ReplyRecorder(ledger()).sweep();
     return attempt;
   }
 
@@ -138,7 +139,7 @@ public final class Books implements AutoCloseable {
 
   /** The reply echoes the request, so it names every user of the call. */
   public void answer(BatchRef batch, Attempt attempt, Verdict verdict) {
-    new Settlements(ledger())
+    new ReplyRecorder(ledger())
         .settle(
             batch,
             attempt,

@@ -15,10 +15,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import winnow.cli.Terminal;
 import winnow.cli.Winnow;
+import winnow.cli.support.Terminal;
 import winnow.config.Config;
-import winnow.workflows.Json;
+import winnow.workflows.format.Json;
 
 /** One installation: a folder, a configuration, a bank, and the commands, run in this process. */
 public final class Site implements AutoCloseable {

@@ -11,10 +11,10 @@ import java.util.UUID;
 import winnow.starter.Starter;
 import winnow.workflows.CollectionState;
 import winnow.workflows.Decision;
-import winnow.workflows.Json;
 import winnow.workflows.Resolution;
 import winnow.workflows.Status;
 import winnow.workflows.Totals;
+import winnow.workflows.format.Json;
 
 /** Starts and watches workflows as any client would, in plain JSON. */
 public record Workflows(WorkflowClient client, String taskQueue) {

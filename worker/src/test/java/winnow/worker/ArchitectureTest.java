@@ -67,7 +67,7 @@ class ArchitectureTest {
   void workflowCodeHasNoThreadsAndNoInputOrOutput() {
     noClasses()
         .that()
-        .resideInAPackage("winnow.workflows")
+        .resideInAPackage("winnow.workflows..")
         .should()
         .dependOnClassesThat(
             describe(
@@ -102,7 +102,7 @@ class ArchitectureTest {
   void workflowCodeDrawsNoRandomNumber() {
     noClasses()
         .that()
-        .resideInAPackage("winnow.workflows")
+        .resideInAPackage("winnow.workflows..")
         .should()
         .callMethod(UUID.class, "randomUUID")
         .orShould()

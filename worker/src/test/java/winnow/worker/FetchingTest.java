@@ -11,10 +11,10 @@ import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import winnow.collection.Fetcher;
-import winnow.ledger.Ledger;
-import winnow.ledger.Lists;
-import winnow.workflows.Json;
-import winnow.workflows.Origin;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.intake.ListStore;
+import winnow.workflows.activity.ListOrigin;
+import winnow.workflows.format.Json;
 
 class FetchingTest extends OnServer {
   @Test
@@ -51,9 +51,9 @@ class FetchingTest extends OnServer {
   void aCancelReachesAListThatWasStoredByATryThatNeverSaidSo() {
     String id = workflows.daily(null);
     try (Ledger ledger = site.config().openLedger()) {
-      Origin origin = new Origin(firstRunId(id), id, null, Instant.now(), Instant.now());
+      ListOrigin origin = new ListOrigin(firstRunId(id), id, null, Instant.now(), Instant.now());
       var unused =
-          new Lists(ledger, site.config().entryRules())
+          new ListStore(ledger, site.config().entryRules())
               .store(origin, true, due -> Json.read("[1, 2]")::forEach);
     }
 

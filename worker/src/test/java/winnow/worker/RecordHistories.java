@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import winnow.workflows.CollectionState;
 import winnow.workflows.Decision;
-import winnow.workflows.Json;
+import winnow.workflows.format.Json;
 
 /**
  * Not a test. It records the histories that {@link ReplayTest} replays, into the folder named by

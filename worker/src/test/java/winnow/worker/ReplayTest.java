@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import winnow.workflows.CollectionWorkflowImpl;
-import winnow.workflows.DailyCollectionWorkflowImpl;
+import winnow.workflows.runtime.CollectionWorkflowImpl;
+import winnow.workflows.runtime.DailyCollectionWorkflowImpl;
 
 /** Today's code must replay what earlier code recorded, or a deploy would strand open workflows. */
 class ReplayTest {

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import winnow.ledger.Ledger;
+import winnow.ledger.db.Ledger;
 import winnow.testing.Bank;
 import winnow.testing.Site;
 import winnow.testing.Workflows;

@@ -1,7 +1,9 @@
 package winnow.workflows;
 
+import winnow.workflows.format.LowercaseEnum;
+
 /** Why a run needs attention. The runbook has an entry for each. */
-public enum Cause implements Word {
+public enum Cause implements LowercaseEnum {
   /** The provider may have charged the batch. */
   IN_DOUBT,
   /** Nobody was charged, and sending again would not help. */

@@ -1,7 +1,9 @@
 package winnow.workflows;
 
+import winnow.workflows.format.LowercaseEnum;
+
 /** What a person can say of an attempt that waits for one. */
-public enum Decision implements Word {
+public enum Decision implements LowercaseEnum {
   /** The provider did charge this batch. */
   COLLECTED,
   /** It charged nobody: send again. */

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import winnow.workflows.format.InputFields;
+import winnow.workflows.format.LowercaseEnum;
+import winnow.workflows.format.Text;
 
 /**
  * A person's decision on one attempt: the input of the {@code resolve} update.
@@ -27,11 +30,12 @@ public record Resolution(
     return new Resolution(decision, attempt, by, null, List.of());
   }
 
-  static Resolution parse(@Nullable JsonNode json) {
-    Fields fields = new Fields(json, SHAPE, "decision", "attempt", "by", "note", "without");
+  public static Resolution parse(@Nullable JsonNode json) {
+    InputFields fields =
+        new InputFields(json, SHAPE, "decision", "attempt", "by", "note", "without");
     String word = fields.text("decision");
     Decision decision =
-        Word.find(Decision.class, word)
+        LowercaseEnum.find(Decision.class, word)
             .orElseThrow(() -> fields.wrong("\"" + Text.line(word, 40) + "\" is not a decision"));
     List<JsonNode> without = fields.has("without") ? fields.list("without") : List.of();
     if (!without.stream().allMatch(name -> name.isTextual() || name.isIntegralNumber())) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.annotation.JsonNaming;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.Stream;
+import winnow.workflows.format.Text;
 
 /** The result of both workflows. {@code total} is the sum of the other counts. */
 @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)

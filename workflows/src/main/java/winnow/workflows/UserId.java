@@ -8,6 +8,8 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.HexFormat;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import winnow.workflows.format.Json;
+import winnow.workflows.format.Text;
 
 /** A user's ID exactly as it came: a number stays a number, and a string a string. */
 public record UserId(@JsonValue JsonNode json) {

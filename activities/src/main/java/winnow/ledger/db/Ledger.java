@@ -1,0 +1,200 @@
+package winnow.ledger.db;
+
+import com.zaxxer.hikari.HikariDataSource;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import winnow.ledger.Policy;
+import winnow.workflows.format.Text;
+
+/** The record of money, in SQLite or PostgreSQL: the transactions that all else here is made of. */
+public final class Ledger implements AutoCloseable {
+  private final String name;
+  private final boolean sqlite;
+  private final HikariDataSource reading;
+  private final HikariDataSource writing;
+  private final Map<Connection, PreparedStatements> prepared = new ConcurrentHashMap<>();
+  private final Policy policy;
+  private final Clock clock;
+
+  /** SQLite makes a waiting writer sleep and poll. This process's writers queue here instead. */
+  private final Lock writer = new ReentrantLock(true);
+
+  private Ledger(String url, Policy policy, Clock clock) {
+    this.name = nameOf(url);
+    this.sqlite = url.startsWith("jdbc:sqlite:");
+    this.reading = ConnectionPools.forReaders(url, sqlite);
+    this.writing = ConnectionPools.forTheWriter(url, sqlite);
+    this.policy = policy;
+    this.clock = clock;
+  }
+
+  /** Opens the ledger at this JDBC URL, making or migrating it as needed. */
+  public static Ledger open(String url, Policy policy, Clock clock) {
+    Ledger ledger = new Ledger(url, policy, clock);
+    try {
+      Schema.migrate(ledger, ledger.reading);
+      return ledger;
+    } catch (RuntimeException e) {
+      ledger.close();
+      throw e instanceof LedgerException known ? known : ledger.failure(e);
+    }
+  }
+
+  /** A file's path, or a server's address without any password. */
+  public static String nameOf(String url) {
+    return url.replaceFirst("^jdbc:(sqlite:)?", "")
+        .replaceFirst("\\?.*", "")
+        .replaceFirst("//[^/]*@", "//");
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Policy policy() {
+    return policy;
+  }
+
+  public Clock clock() {
+    return clock;
+  }
+
+  public boolean isSqlite() {
+    return sqlite;
+  }
+
+  /** Each statement sees what is committed when it starts. */
+  public <T> T read(Function<Tx, T> work) {
+    try (Connection connection = reading.getConnection()) {
+      return work.apply(turn(connection));
+    } catch (SQLException | PreparedStatements.FailedException e) {
+      throw failure(e);
+    }
+  }
+
+  /** All statements see the same moment, and results stream. It holds up no writer. */
+  public <T> T snapshot(Function<Tx, T> work) {
+    return inTransaction(
+        reading,
+        sqlite ? List.of() : List.of("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"),
+        work,
+        false);
+  }
+
+  /** One durable transaction. Writers run one at a time, whichever worker they are on. */
+  public <T> T write(Function<Tx, T> work) {
+    return locked(work, true);
+  }
+
+  /** As {@link #write}, but rolled back. */
+  public <T> T rehearse(Function<Tx, T> work) {
+    return locked(work, false);
+  }
+
+  private <T> T locked(Function<Tx, T> work, boolean commit) {
+    try {
+      if (!writer.tryLock(ConnectionPools.PATIENCE_MILLIS, TimeUnit.MILLISECONDS)) {
+        throw new LedgerException("The ledger " + name + " cannot be used: it is locked.", null);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new LedgerException("The worker was stopped while it waited for the ledger.", e);
+    }
+    try {
+      String lock = "UPDATE control SET writes = writes + 1";
+      // A worker that freezes must not hold everybody's lock for ever.
+      return inTransaction(
+          writing,
+          sqlite
+              ? List.of(lock)
+              : List.of("SET LOCAL idle_in_transaction_session_timeout = '60s'", lock),
+          work,
+          commit);
+    } finally {
+      writer.unlock();
+    }
+  }
+
+  public void change(Consumer<Tx> work) {
+    var unused =
+        write(
+            tx -> {
+              work.accept(tx);
+              return true;
+            });
+  }
+
+  private <T> T inTransaction(
+      HikariDataSource pool, List<String> opening, Function<Tx, T> work, boolean commit) {
+    try (Connection connection = pool.getConnection()) {
+      connection.setAutoCommit(false);
+      try {
+        opening.forEach(turn(connection)::update);
+        T result = work.apply(turn(connection)); // Its time is read once the lock is held.
+        if (commit) {
+          connection.commit();
+        }
+        return result;
+      } finally {
+        endOrDiscard(pool, connection);
+      }
+    } catch (SQLException | PreparedStatements.FailedException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Whatever was not committed must not be, not even when the pool turns auto-commit back on. */
+  private static void endOrDiscard(HikariDataSource pool, Connection connection)
+      throws SQLException {
+    try {
+      connection.rollback();
+    } catch (SQLException broken) {
+      connection.unwrap(Connection.class).close();
+      pool.evictConnection(connection);
+    }
+  }
+
+  private Tx turn(Connection pooled) throws SQLException {
+    Connection own = pooled.unwrap(Connection.class);
+    if (!prepared.containsKey(own)) {
+      prepared.values().removeIf(PreparedStatements::isClosed);
+    }
+    return new Tx(prepared.computeIfAbsent(own, PreparedStatements::new), policy, clock.instant());
+  }
+
+  /** The driver's first line names the cause. Its details hold the statement's data. */
+  private LedgerException failure(Exception e) {
+    Throwable driver = e;
+    for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+      if (cause instanceof SQLException) {
+        driver =
+            cause instanceof BatchUpdateException batch && batch.getNextException() != null
+                ? batch.getNextException()
+                : cause;
+      }
+    }
+    String why =
+        String.valueOf(driver.getMessage())
+            .lines()
+            .findFirst()
+            .orElse("")
+            .replaceAll("jdbc:\\S+", name);
+    return new LedgerException("The ledger " + name + " cannot be used: " + Text.line(why, 300), e);
+  }
+
+  @Override
+  public void close() {
+    writing.close();
+    reading.close();
+  }
+}

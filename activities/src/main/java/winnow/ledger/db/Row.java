@@ -1,0 +1,80 @@
+package winnow.ledger.db;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Objects;
+import okio.ByteString;
+import org.jspecify.annotations.Nullable;
+import winnow.entry.Entry;
+import winnow.provider.Reply;
+import winnow.workflows.format.LowercaseEnum;
+
+/** One row of a result, with columns in the ledger's forms. */
+public record Row(ResultSet columns) {
+  public String text(String name) throws SQLException {
+    return columns.getString(name);
+  }
+
+  public @Nullable String textOrNull(String name) throws SQLException {
+    return columns.getString(name);
+  }
+
+  public int integer(String name) throws SQLException {
+    return columns.getInt(name);
+  }
+
+  public long number(String name) throws SQLException {
+    return columns.getLong(name);
+  }
+
+  public boolean flag(String name) throws SQLException {
+    return columns.getBoolean(name);
+  }
+
+  public Instant time(String name) throws SQLException {
+    return Instant.ofEpochMilli(columns.getLong(name));
+  }
+
+  public @Nullable Instant timeOrNull(String name) throws SQLException {
+    return columns.getObject(name) == null ? null : time(name);
+  }
+
+  public LocalDate date(String name) throws SQLException {
+    return LocalDate.parse(text(name));
+  }
+
+  public @Nullable LocalDate dateOrNull(String name) throws SQLException {
+    String text = textOrNull(name);
+    return text == null ? null : LocalDate.parse(text);
+  }
+
+  public <E extends Enum<E> & LowercaseEnum> E word(String name, Class<E> type)
+      throws SQLException {
+    return LowercaseEnum.of(type, text(name));
+  }
+
+  public @Nullable ByteString bytesOrNull(String name) throws SQLException {
+    byte[] bytes = columns.getBytes(name);
+    return bytes == null ? null : ByteString.of(bytes);
+  }
+
+  /** From the columns that {@link Entries#COLUMNS} names. */
+  public Entry entry() throws SQLException {
+    return new Entry(
+        integer("position"),
+        text("user_key"),
+        text("user_id"),
+        textOrNull("reference"),
+        textOrNull("fields"));
+  }
+
+  /** From a row of {@code reply}. Null if the send got none. */
+  public @Nullable Reply reply() throws SQLException {
+    return columns.getObject("status") == null
+        ? null
+        : new Reply(
+            integer("status"), Objects.requireNonNullElse(bytesOrNull("body"), ByteString.EMPTY));
+  }
+}

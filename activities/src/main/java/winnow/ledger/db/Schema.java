@@ -1,0 +1,75 @@
+package winnow.ledger.db;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Map;
+import javax.sql.DataSource;
+import org.flywaydb.core.Flyway;
+
+/** Makes a ledger's tables, or brings them up to date. */
+final class Schema {
+  /** The newest migration. */
+  private static final int VERSION = 1;
+
+  static void migrate(Ledger ledger, DataSource connections) {
+    if (!ledger.isSqlite()) {
+      upgrade(ledger, connections);
+    } else if (new File(ledger.name()).length() == 0 || ledger.read(Schema::version) != VERSION) {
+      upgradeAlone(ledger, connections);
+    }
+  }
+
+  /** Flyway takes no lock on SQLite, and a worker and a command often start side by side. */
+  private static synchronized void upgradeAlone(Ledger ledger, DataSource connections) {
+    Path lock = Path.of(ledger.name() + "-lock");
+    try (FileChannel channel =
+        FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+      var unused = channel.lock();
+      upgrade(ledger, connections);
+      Files.deleteIfExists(lock); // Whoever comes next has nothing left to do.
+    } catch (IOException e) {
+      throw new LedgerException(
+          "The ledger "
+              + ledger.name()
+              + " cannot be used: its folder does not exist, or cannot be written.",
+          e);
+    }
+  }
+
+  private static void upgrade(Ledger ledger, DataSource connections) {
+    long version = ledger.read(Schema::version);
+    if (version > VERSION) {
+      throw new LedgerException(
+          "The ledger " + ledger.name() + " was written by a newer Winnow. Upgrade this one.",
+          null);
+    }
+    if (version < VERSION) { // Flyway takes longer to start than most commands take to run.
+      Flyway.configure()
+          .dataSource(connections)
+          .locations("classpath:winnow/ledger")
+          .placeholders(
+              Map.of(
+                  "clustered",
+                  ledger.isSqlite() ? "WITHOUT ROWID" : "",
+                  "now",
+                  ledger.clock().millis() + ""))
+          .load()
+          .migrate();
+    }
+  }
+
+  private static long version(Tx tx) {
+    try {
+      return tx.count(
+          "SELECT MAX(CAST(version AS INTEGER)) FROM flyway_schema_history WHERE success");
+    } catch (PreparedStatements.FailedException noSuchTable) {
+      return 0;
+    }
+  }
+
+  private Schema() {}
+}

@@ -1,0 +1,120 @@
+package winnow.ledger.db;
+
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import okio.ByteString;
+import org.jspecify.annotations.Nullable;
+import winnow.calendar.BusinessCalendar;
+import winnow.ledger.Policy;
+import winnow.workflows.format.LowercaseEnum;
+
+/** One turn on the ledger, at one moment. Arguments take the ledger's forms for times and words. */
+public record Tx(PreparedStatements statements, Policy policy, Instant now) {
+  @FunctionalInterface
+  public interface Mapper<T> {
+    T map(Row row) throws SQLException;
+  }
+
+  public BusinessCalendar calendar() {
+    return policy.calendar();
+  }
+
+  public int update(String sql, @Nullable Object... args) {
+    return statements.use(
+        sql,
+        statement -> {
+          int changed = bind(statement, args).executeUpdate();
+          // A kept statement must not keep a body of megabytes. Queries hold on to their small
+          // arguments: once those are cleared, SQLite plans a join anew.
+          statement.clearParameters();
+          return changed;
+        });
+  }
+
+  /** Runs one statement for each item. */
+  public <T> void each(String sql, Collection<T> items, Function<T, @Nullable Object[]> args) {
+    if (items.isEmpty()) {
+      return;
+    }
+    var unused =
+        statements.use(
+            sql,
+            statement -> {
+              for (T item : items) {
+                bind(statement, args.apply(item)).addBatch();
+              }
+              int[] changed = statement.executeBatch();
+              statement.clearParameters();
+              return changed;
+            });
+  }
+
+  public static @Nullable Object[] args(@Nullable Object... args) {
+    return args;
+  }
+
+  /** Streams the rows, however many there are. */
+  public <T> void forEach(
+      String sql, Mapper<T> mapper, Consumer<T> action, @Nullable Object... args) {
+    var unused =
+        statements.use(
+            sql,
+            statement -> {
+              statement.setFetchSize(2000);
+              try (ResultSet rows = bind(statement, args).executeQuery()) {
+                Row row = new Row(rows);
+                while (rows.next()) {
+                  action.accept(mapper.map(row));
+                }
+                return row;
+              }
+            });
+  }
+
+  public <T> List<T> list(String sql, Mapper<T> mapper, @Nullable Object... args) {
+    List<T> found = new ArrayList<>();
+    forEach(sql, mapper, found::add, args);
+    return found;
+  }
+
+  public <T> Optional<T> find(String sql, Mapper<T> mapper, @Nullable Object... args) {
+    return list(sql, mapper, args).stream().findFirst();
+  }
+
+  public long count(String sql, @Nullable Object... args) {
+    return find(sql, row -> row.columns().getLong(1), args).orElseThrow();
+  }
+
+  /** A number that no other writing transaction gets. */
+  public long serial() {
+    return count("SELECT writes FROM control");
+  }
+
+  private static PreparedStatement bind(PreparedStatement statement, @Nullable Object[] args)
+      throws SQLException {
+    for (int at = 0; at < args.length; at++) {
+      statement.setObject(at + 1, stored(args[at]));
+    }
+    return statement;
+  }
+
+  private static @Nullable Object stored(@Nullable Object value) {
+    if (value instanceof Instant instant) {
+      return instant.toEpochMilli();
+    } else if (value instanceof LocalDate date) {
+      return date.toString();
+    } else if (value instanceof LowercaseEnum word) {
+      return word.word();
+    }
+    return value instanceof ByteString bytes ? bytes.toByteArray() : value;
+  }
+}

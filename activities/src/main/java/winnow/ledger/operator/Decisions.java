@@ -1,0 +1,220 @@
+package winnow.ledger.operator;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import winnow.entry.Entry;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.Tx;
+import winnow.ledger.sending.ReplyRecorder;
+import winnow.ledger.sending.StoredReplies;
+import winnow.ledger.store.Act;
+import winnow.ledger.store.AttemptRow;
+import winnow.ledger.store.AttemptState;
+import winnow.ledger.store.BatchRow;
+import winnow.ledger.store.Entries;
+import winnow.ledger.store.Transitions;
+import winnow.provider.Answer;
+import winnow.provider.Protocol;
+import winnow.provider.Verdict;
+import winnow.workflows.Decision;
+import winnow.workflows.Resolution;
+import winnow.workflows.UserId;
+import winnow.workflows.activity.BatchRef;
+import winnow.workflows.activity.DecisionResult;
+import winnow.workflows.format.Text;
+
+/**
+ * A person's decisions. One is stored against its attempt once, and only while that waits for a
+ * person, so a stale, repeated or replayed decision changes nothing.
+ */
+public record Decisions(Ledger ledger, Protocol protocol) {
+  private static final Logger LOG = LoggerFactory.getLogger(Decisions.class);
+
+  /** Decides an attempt of one of these batches. */
+  public DecisionResult decide(BatchRef ref, Resolution resolution) {
+    return decide(
+        resolution,
+        true,
+        batch ->
+            batch.runId().equals(ref.list())
+                && batch.number() >= ref.first()
+                && batch.number() <= ref.last());
+  }
+
+  /**
+   * Decides an attempt of this workflow or its children. A person who decides in bulk has read no
+   * reply.
+   */
+  public DecisionResult decide(String workflowId, Resolution resolution, boolean inBulk) {
+    return decide(
+        resolution,
+        !inBulk,
+        batch ->
+            batch.workflowId().equals(workflowId) || batch.listWorkflowId().equals(workflowId));
+  }
+
+  /** What {@code recheck} would make of this attempt now. It changes nothing. */
+  public Verdict reread(String attemptId, boolean inBulk) {
+    return ledger.snapshot(
+        tx ->
+            StoredReplies.of(tx, AttemptRow.find(tx, attemptId).orElseThrow(), protocol, !inBulk)
+                .verdict());
+  }
+
+  private DecisionResult decide(
+      Resolution resolution, boolean believeEverybody, Predicate<BatchRow> isOwn) {
+    new ReplyRecorder(ledger).sweep();
+    return ledger.write(
+        tx -> {
+          AttemptRow attempt =
+              AttemptRow.find(tx, Text.line(resolution.attempt(), 36)).orElse(null);
+          BatchRow batch = attempt == null ? null : BatchRow.of(tx, attempt);
+          if (attempt == null || batch == null || !isOwn.test(batch)) {
+            return refuse(
+                "this workflow has no attempt "
+                    + Text.line(resolution.attempt(), 60)
+                    + ". `winnow status` shows the right one");
+          }
+          DecisionResult result = rule(tx, batch, attempt, resolution, believeEverybody);
+          if (result.taken()) {
+            tx.update(
+                "UPDATE attempt SET decision = ?, decided_by = ?, decided_at = ? WHERE id = ? AND decision IS NULL",
+                resolution.decision(),
+                resolution.by(),
+                tx.now(),
+                attempt.id());
+            new Act(resolution.by(), resolution.note())
+                .record(
+                    tx,
+                    "resolve " + resolution.decision().word(),
+                    batch.workflowId(),
+                    attempt.id(),
+                    null,
+                    batch.collectionDate());
+            LOG.info(
+                "decision={} workflow={} attempt={} by={}",
+                resolution.decision().word(),
+                Text.line(batch.workflowId(), 1000),
+                attempt.id(),
+                resolution.by());
+          }
+          return result;
+        });
+  }
+
+  private DecisionResult rule(
+      Tx tx, BatchRow batch, AttemptRow attempt, Resolution resolution, boolean believeEverybody) {
+    Decision decision = resolution.decision();
+    if (!resolution.without().isEmpty()
+        && decision != Decision.COLLECTED
+        && decision != Decision.RETRY) {
+      return refuse("only collected and retry take `without`");
+    }
+    if (attempt.id().equals(batch.contradicted())) {
+      return reconcile(tx, batch, attempt, decision);
+    }
+    if (!attempt.state().waitsForAPerson()) {
+      return refuse(
+          attempt.decided() != null
+              ? "this attempt was decided already (" + attempt.decided() + ")"
+              : "this attempt does not wait for a person: it is " + attempt.state().word());
+    }
+    if (decision == Decision.RECHECK) {
+      return recheck(tx, batch, attempt, believeEverybody);
+    }
+    if (decision == Decision.COLLECTED && attempt.state() != AttemptState.IN_DOUBT) {
+      return refuse("collected is only for a doubt, and this call is known to have charged nobody");
+    }
+    return settle(tx, batch, attempt, resolution);
+  }
+
+  private static DecisionResult settle(
+      Tx tx, BatchRow batch, AttemptRow attempt, Resolution resolution) {
+    List<Entry> call = Entries.of(tx, attempt);
+    Map<String, Set<Integer>> byName = new HashMap<>();
+    for (int index = 0; index < call.size(); index++) {
+      for (String name : Arrays.asList(call.get(index).userKey(), call.get(index).reference())) {
+        byName.computeIfAbsent(name, unused -> new HashSet<>()).add(index);
+      }
+    }
+    Map<Integer, String> without = new TreeMap<>();
+    for (String name : resolution.without()) {
+      Set<Integer> matches = byName.getOrDefault(UserId.keyOf(name), Set.of());
+      if (matches.size() != 1) {
+        return refuse(
+            "\""
+                + Text.line(name, 256)
+                + "\" in `without` matches "
+                + matches.size()
+                + " entries of the call, and must match one");
+      }
+      without.put(matches.iterator().next(), "not charged, says " + resolution.by());
+    }
+    if (resolution.decision() == Decision.CANCEL) {
+      batch.set(tx, "stopped_by = ?", resolution.by());
+    }
+    boolean collected = resolution.decision() == Decision.COLLECTED;
+    // With no clear reply, the call may have gone on until its deadline, and crossed midnight.
+    Transitions.clear(
+        tx,
+        batch.reread(tx),
+        attempt,
+        call,
+        new Verdict.Named(without, collected),
+        attempt.deadline());
+    // The record keeps what the provider was heard to say, beside what the person said.
+    tx.update(
+        "UPDATE attempt SET verdict = ?, why = ? WHERE id = ?",
+        attempt.state() == AttemptState.IN_DOUBT ? "unclear" : "refused",
+        attempt.why(),
+        attempt.id());
+    String rest = Text.entries(call.size() - without.size());
+    return new DecisionResult(
+        true,
+        (collected
+                ? "Recorded as collected: "
+                : resolution.decision() == Decision.CANCEL || batch.stoppedBy() != null
+                    ? "Cancelled: "
+                    : "To be sent again: ")
+            + rest
+            + (without.isEmpty() ? "." : ". Rejected: " + without.size() + "."));
+  }
+
+  private DecisionResult recheck(
+      Tx tx, BatchRow batch, AttemptRow attempt, boolean believeEverybody) {
+    Answer answer = StoredReplies.of(tx, attempt, protocol, believeEverybody);
+    Verdict verdict = answer.verdict();
+    if (!verdict.isClear() && !(verdict instanceof Verdict.Closed && batch.closedDays() == 0)) {
+      return new DecisionResult(
+          false, "The batch stays parked, and no decision was made. " + verdict.why());
+    }
+    Transitions.apply(tx, attempt, Entries.of(tx, attempt), verdict, answer.at());
+    return new DecisionResult(true, verdict.why());
+  }
+
+  /** What the late reply says was charged is on record by now. A person only takes note. */
+  private static DecisionResult reconcile(
+      Tx tx, BatchRow batch, AttemptRow attempt, Decision decision) {
+    if (decision != Decision.RECHECK) {
+      return refuse(
+          "this attempt was settled already, and a late reply contradicts that. Only recheck applies");
+    }
+    if (batch.isHeld(tx)) {
+      return refuse("the batch's newer attempt " + batch.attemptId() + " must be settled first");
+    }
+    batch.set(tx, "contradicted = NULL");
+    return new DecisionResult(true, "Recorded as reconciled. " + attempt.why());
+  }
+
+  private static DecisionResult refuse(String why) {
+    return new DecisionResult(false, "Nothing was changed: " + why + ".");
+  }
+}

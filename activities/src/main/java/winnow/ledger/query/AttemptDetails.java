@@ -1,0 +1,54 @@
+package winnow.ledger.query;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import okio.ByteString;
+import org.jspecify.annotations.Nullable;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.Tx;
+import winnow.ledger.store.AttemptRow;
+import winnow.ledger.store.AttemptState;
+import winnow.ledger.store.BatchRow;
+import winnow.provider.Reply;
+import winnow.workflows.format.Text;
+
+/** An attempt's whole record. There is no request if none was written, or after a purge. */
+public record AttemptDetails(
+    String workflowId,
+    AttemptState state,
+    int round,
+    int entries,
+    Instant claimedAt,
+    Instant deadline,
+    String why,
+    @Nullable String decided,
+    @Nullable ByteString request,
+    List<Heard> replies) {
+  /** What came of one send. */
+  public record Heard(int send, Instant at, String why, @Nullable Reply reply) {}
+
+  public static Optional<AttemptDetails> find(Ledger ledger, String attemptId) {
+    return ledger.snapshot(
+        tx -> AttemptRow.find(tx, Text.line(attemptId, 36)).map(attempt -> of(tx, attempt)));
+  }
+
+  private static AttemptDetails of(Tx tx, AttemptRow attempt) {
+    return new AttemptDetails(
+        BatchRow.of(tx, attempt).workflowId(),
+        attempt.state(),
+        attempt.round(),
+        attempt.entries(),
+        attempt.claimedAt(),
+        attempt.deadline(),
+        attempt.why(),
+        attempt.decided(),
+        attempt.request(tx).orElse(null),
+        tx.list(
+            "SELECT * FROM reply WHERE attempt_id = ? ORDER BY send",
+            row ->
+                new Heard(
+                    row.integer("send"), row.time("received_at"), row.text("why"), row.reply()),
+            attempt.id()));
+  }
+}

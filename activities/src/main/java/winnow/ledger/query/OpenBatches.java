@@ -1,0 +1,127 @@
+package winnow.ledger.query;
+
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.Tx;
+import winnow.ledger.sending.NextStep;
+import winnow.ledger.store.AttemptRow;
+import winnow.ledger.store.AttemptState;
+import winnow.ledger.store.BatchRow;
+import winnow.ledger.store.ListRow;
+import winnow.ledger.store.WorkflowResults;
+import winnow.workflows.Cause;
+import winnow.workflows.Totals;
+import winnow.workflows.activity.AssignedBatches;
+import winnow.workflows.activity.BatchRef;
+import winnow.workflows.activity.Step;
+
+/** What is open now, for {@code status}, {@code --wait} and the metrics. */
+public record OpenBatches(Ledger ledger) {
+  /**
+   * A batch with open entries, or with a contradiction.
+   *
+   * @param obstacle null while it is queued, or in a call
+   * @param replaced whether a newer list has taken over its workflow's ID
+   */
+  public record OpenBatch(
+      String runId,
+      String workflowId,
+      String listWorkflowId,
+      LocalDate collectionDate,
+      int open,
+      boolean started,
+      boolean replaced,
+      @Nullable Step obstacle) {
+    public Optional<Step.Parked> parked() {
+      return obstacle instanceof Step.Parked parked ? Optional.of(parked) : Optional.empty();
+    }
+  }
+
+  public List<OpenBatch> open() {
+    return open("TRUE");
+  }
+
+  public List<OpenBatch> openOf(String runId) {
+    return open("run_id = ?", runId);
+  }
+
+  private List<OpenBatch> open(String condition, Object... args) {
+    return ledger.snapshot(
+        tx -> {
+          NextStep standing = new NextStep(tx);
+          return BatchRow.where(
+                  tx, BatchRow.OPEN + " AND " + condition + " ORDER BY list_id, number", args)
+              .stream()
+              .map(
+                  batch ->
+                      new OpenBatch(
+                          batch.runId(),
+                          batch.workflowId(),
+                          batch.listWorkflowId(),
+                          batch.collectionDate(),
+                          batch.open(),
+                          batch.round() > 0,
+                          batch.workflowId().equals(batch.listWorkflowId())
+                              && tx.count(
+                                      "SELECT COUNT(*) FROM list WHERE workflow_id = ? AND id > ?",
+                                      batch.workflowId(),
+                                      batch.listId())
+                                  > 0,
+                          obstacle(tx, standing, batch)))
+              .toList();
+        });
+  }
+
+  private static @Nullable Step obstacle(Tx tx, NextStep standing, BatchRow batch) {
+    AttemptRow attempt = batch.attempt(tx).orElse(null);
+    if (attempt != null && attempt.hasLapsed(tx.now())) { // No worker has been there to note it.
+      return attempt.isInTimeToResend(tx.now())
+          ? new Step.Waiting(
+              "No reply was stored in time. A worker will resend it under its key.", null)
+          : new Step.Parked(Cause.IN_DOUBT, "No clear reply was stored in time.", attempt.call());
+    }
+    return attempt != null && attempt.state() == AttemptState.CALLING
+        ? null
+        : standing.obstacle(batch, attempt).orElse(null);
+  }
+
+  /** The list that this run received, once it is stored. */
+  public Optional<AssignedBatches> list(String runId) {
+    return ledger.read(tx -> ListRow.find(tx, runId).map(ListRow::share));
+  }
+
+  /** What the newest run of this workflow answers for. A run ID names an older list. */
+  public Optional<BatchRef> batchesOf(String workflowId) {
+    return ledger.read(
+        tx ->
+            tx.find(
+                    "SELECT run_id FROM list WHERE (workflow_id = ? OR run_id = ?) AND stored_at IS NOT NULL ORDER BY id DESC LIMIT 1",
+                    row -> row.text("run_id"),
+                    workflowId,
+                    workflowId)
+                .flatMap(runId -> ListRow.find(tx, runId))
+                .map(list -> list.share().batch())
+                .or(
+                    () ->
+                        BatchRow.where(tx, "workflow_id = ?", workflowId).stream()
+                            .findAny()
+                            .flatMap(
+                                batch ->
+                                    ListRow.find(tx, batch.runId())
+                                        .map(list -> list.share().batch().batch(batch.number())))));
+  }
+
+  /** A list's counts, without who was left out: quick enough for a progress bar. */
+  public Totals counts(AssignedBatches list) {
+    return ledger.read(
+        tx ->
+            tx.find(
+                    "SELECT " + WorkflowResults.SUMS + " FROM batch_now WHERE run_id = ?",
+                    row -> WorkflowResults.totals(row, list.collectionDate(), List.of()),
+                    list.batch().list())
+                .orElseThrow());
+  }
+}

@@ -1,0 +1,160 @@
+package winnow.ledger.query;
+
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.Tx;
+import winnow.ledger.store.BatchRow;
+import winnow.ledger.store.EntryOutcome;
+import winnow.workflows.Outcome;
+import winnow.workflows.UserId;
+
+/**
+ * All that the ledger holds on one user, and nothing on any other. So it has no request or reply,
+ * and no note on a whole batch.
+ *
+ * @param acts each hold and release
+ * @param purgedBefore lists before this date may be gone
+ */
+public record UserRecord(
+    List<Item> entries,
+    List<Debt> references,
+    @Nullable Hold hold,
+    List<HoldAct> acts,
+    @Nullable LocalDate purgedBefore) {
+
+  /**
+   * An entry, and each attempt that held it.
+   *
+   * @param reason the entry's, without the ID of any other user in its batch
+   */
+  public record Item(
+      EntryOutcome reported, @Nullable String reason, List<RecordedAttempt> attempts) {}
+
+  /** A reference that was sent, and the workflow that collected it if one did. */
+  public record Debt(String reference, @Nullable String collectedBy) {}
+
+  public record Hold(String by, Instant at) {}
+
+  public record HoldAct(String action, String by, Instant at, @Nullable String note) {}
+
+  public static UserRecord find(Ledger ledger, UserId user) {
+    String key = user.key();
+    return ledger.snapshot(
+        tx -> {
+          List<Item> entries =
+              places(tx, key).stream().flatMap(place -> item(tx, place).stream()).toList();
+          return new UserRecord(
+              entries,
+              entries.stream()
+                  .map(item -> item.reported().entry().reference())
+                  .filter(Objects::nonNull)
+                  .distinct()
+                  .flatMap(
+                      reference ->
+                          tx
+                              .find(
+                                  "SELECT * FROM debt WHERE reference = ? AND user_key = ?",
+                                  row ->
+                                      new Debt(
+                                          row.text("reference"), row.textOrNull("collected_by")),
+                                  reference,
+                                  key)
+                              .stream())
+                  .toList(),
+              tx.find(
+                      "SELECT * FROM hold WHERE user_key = ?",
+                      row -> new Hold(row.text("held_by"), row.time("held_at")),
+                      key)
+                  .orElse(null),
+              tx.list(
+                  "SELECT * FROM act WHERE user_key = ? ORDER BY id",
+                  row -> holdAct(tx, RecordedAct.of(row)),
+                  key),
+              tx.find(
+                      "SELECT purged_before FROM control WHERE purged_before IS NOT NULL",
+                      row -> row.date("purged_before"))
+                  .orElse(null));
+        });
+  }
+
+  public boolean isUnknown() {
+    return entries.isEmpty() && hold == null && acts.isEmpty();
+  }
+
+  private record Place(long list, int batch, int position) {}
+
+  /**
+   * One look-up for each day, since the index starts with the date. Given a join or an order as
+   * well, PostgreSQL would scan a day that it has no statistics for yet.
+   */
+  private static List<Place> places(Tx tx, String key) {
+    return tx
+        .list("SELECT collection_date FROM day ORDER BY 1", row -> row.text("collection_date"))
+        .stream()
+        .flatMap(
+            date ->
+                tx
+                    .list(
+                        "SELECT list_id, batch, position FROM entry WHERE collection_date || user_key = ?",
+                        row ->
+                            new Place(
+                                row.number("list_id"),
+                                row.integer("batch"),
+                                row.integer("position")),
+                        date + key)
+                    .stream()
+                    .sorted(
+                        Comparator.comparingLong(Place::list).thenComparingInt(Place::position)))
+        .toList();
+  }
+
+  /** Empty for a list that is still being written. */
+  private static Optional<Item> item(Tx tx, Place place) {
+    return BatchRow.where(tx, "list_id = ? AND number = ?", place.list(), place.batch()).stream()
+        .findAny()
+        .flatMap(batch -> EntryOutcome.find(tx, batch, place.position()))
+        .map(reported -> item(tx, place.list(), reported));
+  }
+
+  private static Item item(Tx tx, long list, EntryOutcome reported) {
+    String reason = reported.reason();
+    if (reason != null
+        && reported.outcome() == Outcome.REJECTED) { // The others are Winnow's words.
+      reason =
+          IdRedactor.blank(
+              reason,
+              word ->
+                  !word.equals(reported.entry().userKey())
+                      && tx.count(
+                              "SELECT COUNT(*) FROM entry WHERE list_id = ? AND batch = ? AND user_key = ?",
+                              list,
+                              reported.batch(),
+                              word)
+                          > 0);
+    }
+    int lastRound =
+        (int)
+            tx.count(
+                "SELECT round FROM attempt WHERE id = ? UNION ALL SELECT 0 ORDER BY 1 DESC",
+                Objects.toString(reported.attempt(), ""));
+    return new Item(reported, reason, RecordedAttempt.of(tx, list, reported.batch(), lastRound));
+  }
+
+  private static HoldAct holdAct(Tx tx, RecordedAct act) {
+    String note = act.note();
+    return new HoldAct(
+        act.action(),
+        act.by(),
+        act.at(),
+        note == null
+            ? null
+            : IdRedactor.blank(
+                note, word -> !word.equals(act.userKey()) && !places(tx, word).isEmpty()));
+  }
+}

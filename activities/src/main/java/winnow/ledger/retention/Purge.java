@@ -1,0 +1,182 @@
+package winnow.ledger.retention;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.LocalDate;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.Tx;
+import winnow.ledger.intake.ListDraft;
+import winnow.ledger.query.IdRedactor;
+import winnow.ledger.query.RecordedAct;
+import winnow.ledger.store.Act;
+import winnow.ledger.store.BatchRow;
+
+/**
+ * Removes the personal data of lists that finished before a date. Every step is a short transaction
+ * and finds its own work, so a purge runs beside a worker, and the next one finishes one that died.
+ *
+ * <p>Promise 1 survives it: only charges before the date are forgotten, nothing dated before it is
+ * open, and no such list is taken again.
+ */
+public final class Purge {
+  private static final int ENTRIES_AT_ONCE = 5000;
+  private static final int EVENTS_AT_ONCE = 50;
+
+  private final Ledger ledger;
+  private final LocalDate before;
+
+  public Purge(Ledger ledger, LocalDate before) {
+    this.ledger = ledger;
+    this.before = before;
+  }
+
+  /** The purge would break promise 1, and nothing was changed. */
+  public static final class RefusedException extends RuntimeException {
+    private RefusedException(String why) {
+      super("Nothing was purged: " + why);
+    }
+  }
+
+  /**
+   * What a purge removes, and what it leaves.
+   *
+   * @param drafts lists that were never stored whole
+   * @param events delivered ones
+   * @param listsKept dated before the date, but finished or charged since, or contradicted
+   * @param eventsKept of purged lists, but not delivered yet
+   */
+  public record Scope(
+      long lists, long entries, long drafts, long events, long listsKept, long eventsKept) {}
+
+  /** What {@link #run} would do now. It changes nothing. */
+  public Scope preview() {
+    return ledger.snapshot(
+        tx -> {
+          refuseIfUnsafe(tx);
+          return PurgePlan.before(tx, before).scope();
+        });
+  }
+
+  public Scope run(Act act) {
+    ledger.change(
+        tx -> {
+          refuseIfUnsafe(tx);
+          tx.update(
+              "UPDATE control SET purged_before = ? WHERE COALESCE(purged_before, '') < ?",
+              before,
+              before);
+          new Act(act.by(), "before " + before + (act.note() == null ? "" : ": " + act.note()))
+              .record(tx, "purge");
+        });
+    // Marked before anything goes, so that no export takes half a list for a whole one.
+    for (PurgePlan.Old list : work().lists()) {
+      step(ledger, tx -> PurgePlan.mark(tx, list, before));
+    }
+    PurgePlan work = work();
+    forgetInActs(); // While the entries are there to say which words are IDs.
+    work.lists().forEach(this::empty);
+    work.drafts().forEach(id -> ListDraft.discard(ledger, id));
+    for (int at = 0; at < work.events().size(); at += EVENTS_AT_ONCE) {
+      List<PurgePlan.Event> some =
+          work.events().subList(at, Math.min(at + EVENTS_AT_ONCE, work.events().size()));
+      step(
+          ledger,
+          tx ->
+              tx.each(
+                  "DELETE FROM event WHERE id = ? AND target = ?",
+                  some,
+                  event -> Tx.args(event.id(), event.target())));
+    }
+    OrphanedDebts.forget(ledger);
+    return work.scope();
+  }
+
+  private PurgePlan work() {
+    return ledger.snapshot(tx -> PurgePlan.before(tx, before));
+  }
+
+  private void refuseIfUnsafe(Tx tx) {
+    LocalDate today = tx.calendar().dateOf(tx.now());
+    if (before.isAfter(today)) {
+      throw new RefusedException(
+          before + " is still to come. The latest date allowed is today, " + today + ".");
+    }
+    List<BatchRow> open =
+        BatchRow.where(tx, BatchRow.OPEN + " AND open > 0 AND collection_date < ? LIMIT 1", before);
+    if (!open.isEmpty()) {
+      throw new RefusedException(
+          open.get(0).workflowId()
+              + " of "
+              + open.get(0).collectionDate()
+              + " has open entries. `winnow status` shows all that must be settled or cancelled first.");
+    }
+  }
+
+  /** Who did what, when and why stays. Whom it was about goes, unless they are still on hold. */
+  private void forgetInActs() {
+    step(
+        ledger,
+        tx ->
+            tx.update(
+                "UPDATE act SET user_key = NULL, note = NULL WHERE collection_date < ? AND user_key IS NOT NULL"
+                    + " AND NOT EXISTS (SELECT 1 FROM hold WHERE hold.user_key = act.user_key)",
+                before));
+    for (RecordedAct act :
+        ledger.read(
+            tx ->
+                tx.list(
+                    "SELECT * FROM act WHERE collection_date < ? AND note IS NOT NULL AND user_key IS NULL",
+                    RecordedAct::of,
+                    before))) {
+      String note =
+          ledger.read(
+              tx ->
+                  IdRedactor.blank(
+                      requireNonNull(act.note()),
+                      word ->
+                          tx.count(
+                                  "SELECT COUNT(*) FROM entry e WHERE collection_date || user_key = ? AND (SELECT purged_at FROM list WHERE id = e.list_id) IS NOT NULL",
+                                  act.date() + word)
+                              > 0));
+      if (!note.equals(act.note())) {
+        step(ledger, tx -> tx.update("UPDATE act SET note = ? WHERE id = ?", note, act.id()));
+      }
+    }
+  }
+
+  /** Its attempts stay, since a worker's start check asks for them. They name nobody. */
+  private void empty(PurgePlan.Old list) {
+    if (ledger.read(tx -> tx.count("SELECT COUNT(purged_at) FROM list WHERE id = ?", list.id()))
+        == 0) {
+      return; // Its contradiction was there when lists were marked, and the next purge takes it.
+    }
+    int stride = Math.max(1, ENTRIES_AT_ONCE / Math.max(1, list.largestBatch()));
+    String batches = " WHERE list_id = ? AND batch BETWEEN ? AND ?";
+    for (int first = 1; first <= list.batches(); first += stride) {
+      Object[] args = {list.id(), first, first + stride - 1};
+      step(
+          ledger,
+          tx -> {
+            tx.update(
+                "DELETE FROM request WHERE attempt_id IN (SELECT id FROM attempt" + batches + ")",
+                args);
+            tx.update(
+                "DELETE FROM reply WHERE attempt_id IN (SELECT id FROM attempt" + batches + ")",
+                args);
+            tx.update("DELETE FROM entry" + batches, args);
+          });
+    }
+  }
+
+  /**
+   * Then rests as long as it took: a worker polls for SQLite's lock, and would never find it free.
+   */
+  static void step(Ledger ledger, Consumer<Tx> work) {
+    long began = System.nanoTime();
+    ledger.change(work);
+    LockSupport.parkNanos(System.nanoTime() - began);
+  }
+}

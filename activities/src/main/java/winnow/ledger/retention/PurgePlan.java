@@ -1,0 +1,112 @@
+package winnow.ledger.retention;
+
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import winnow.ledger.db.Tx;
+
+/** What a purge would remove now, as {@link Purge.Scope} counts it. */
+record PurgePlan(
+    List<Old> lists, List<Long> drafts, List<Event> events, long listsKept, long eventsKept) {
+  /** Over {@code list l}. It takes the date's first moment twice, and then the date. */
+  private static final String FINISHED =
+      """
+      (l.purged_at IS NOT NULL OR (l.stored_at < ?
+        AND NOT EXISTS (SELECT 1 FROM batch WHERE list_id = l.id
+          AND (finished_at IS NULL OR finished_at >= ? OR contradicted IS NOT NULL))
+        AND NOT EXISTS (SELECT 1 FROM attempt WHERE list_id = l.id AND charged_on >= ?)))
+      """;
+
+  private static final String DATED =
+      " FROM list l WHERE collection_date < ? AND stored_at IS NOT NULL";
+
+  record Old(long id, int batches, long entries, int largestBatch) {}
+
+  record Event(String id, String target, boolean delivered) {}
+
+  static PurgePlan before(Tx tx, LocalDate date) {
+    Instant start = start(tx, date);
+    Set<Long> finished =
+        Set.copyOf(
+            tx.list(
+                "SELECT id" + DATED + " AND " + FINISHED,
+                row -> row.number("id"),
+                date,
+                start,
+                start,
+                date));
+    List<Old> lists = unemptied(tx, date);
+    List<Event> events = events(tx, start, finished);
+    return new PurgePlan(
+        lists.stream().filter(list -> finished.contains(list.id())).toList(),
+        tx.list(
+            "SELECT id FROM list WHERE collection_date < ? AND stored_at IS NULL",
+            row -> row.number("id"),
+            date),
+        events.stream().filter(Event::delivered).toList(),
+        lists.stream().filter(list -> !finished.contains(list.id())).count(),
+        events.stream().filter(event -> !event.delivered()).count());
+  }
+
+  /** Marks a list as purged, unless a late reply has contradicted it since it was found. */
+  static void mark(Tx tx, Old list, LocalDate date) {
+    Instant start = start(tx, date);
+    tx.update(
+        "UPDATE list AS l SET purged_at = ? WHERE id = ? AND purged_at IS NULL AND " + FINISHED,
+        tx.now(),
+        list.id(),
+        start,
+        start,
+        date);
+  }
+
+  private static Instant start(Tx tx, LocalDate date) {
+    return date.atStartOfDay(tx.calendar().zone()).toInstant();
+  }
+
+  private static List<Old> unemptied(Tx tx, LocalDate date) {
+    return tx.list(
+        """
+        SELECT id, batches, (SELECT SUM(total) FROM batch WHERE list_id = l.id) AS entries,
+               (SELECT MAX(total) FROM batch WHERE list_id = l.id) AS largest
+        """
+            + DATED
+            + " AND (purged_at IS NULL OR EXISTS (SELECT 1 FROM entry WHERE list_id = l.id)) ORDER BY id",
+        row ->
+            new Old(
+                row.number("id"),
+                row.integer("batches"),
+                row.number("entries"),
+                row.integer("largest")),
+        date);
+  }
+
+  /** Those of finished lists, and of no list. */
+  private static List<Event> events(Tx tx, Instant start, Set<Long> finished) {
+    List<Event> events = new ArrayList<>();
+    tx.forEach(
+        "SELECT id, target, list_id, next_at FROM event WHERE created_at < ?",
+        row ->
+            row.textOrNull("list_id") == null || finished.contains(row.number("list_id"))
+                ? Optional.of(
+                    new Event(
+                        row.text("id"), row.text("target"), row.timeOrNull("next_at") == null))
+                : Optional.<Event>empty(),
+        event -> event.ifPresent(events::add),
+        start);
+    return events;
+  }
+
+  Purge.Scope scope() {
+    return new Purge.Scope(
+        lists.size(),
+        lists.stream().mapToLong(Old::entries).sum(),
+        drafts.size(),
+        events.size(),
+        listsKept,
+        eventsKept);
+  }
+}

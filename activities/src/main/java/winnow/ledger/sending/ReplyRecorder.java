@@ -1,0 +1,102 @@
+package winnow.ledger.sending;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.Tx;
+import winnow.ledger.store.AttemptRow;
+import winnow.ledger.store.AttemptState;
+import winnow.ledger.store.BatchRow;
+import winnow.ledger.store.Brake;
+import winnow.ledger.store.Transitions;
+import winnow.provider.Answer;
+import winnow.provider.Attempt;
+import winnow.provider.Reply;
+import winnow.provider.Verdict;
+import winnow.workflows.activity.BatchRef;
+import winnow.workflows.activity.Step;
+
+/** The second of a call's two transactions: it stores the raw reply, and what follows from it. */
+public record ReplyRecorder(Ledger ledger) {
+  /** Can be repeated, and can come late. Returns the batch's next step, if reading can tell it. */
+  public Optional<Step> settle(BatchRef ref, Attempt attempt, Answer answer) {
+    return ledger.write(
+        tx -> {
+          settle(tx, attempt, answer);
+          return NextStep.of(tx, ref, BatchRow.find(tx, ref).orElse(null));
+        });
+  }
+
+  /** Puts in doubt each attempt whose time is up, whether or not a workflow is there to ask. */
+  public void sweep() {
+    Function<Tx, List<AttemptRow>> lapsed =
+        tx ->
+            AttemptRow.where(tx, "state IN ('calling', 'resending')").stream()
+                .filter(attempt -> attempt.hasLapsed(tx.now()))
+                .toList();
+    if (!ledger.read(lapsed).isEmpty()) {
+      ledger.change(tx -> lapsed.apply(tx).forEach(attempt -> Transitions.lapse(tx, attempt)));
+    }
+  }
+
+  static void settle(Tx tx, Attempt sent, Answer answer) {
+    Verdict verdict = answer.verdict();
+    Reply reply = answer.reply();
+    AttemptRow attempt = AttemptRow.find(tx, sent.id()).orElse(null);
+    if (attempt == null) {
+      Brake.pull(
+          tx,
+          "the ledger has lost attempt "
+              + sent.id()
+              + " of "
+              + sent.workflowId()
+              + ", whose verdict was "
+              + verdict.word());
+      return;
+    }
+    if (tx.count("SELECT COUNT(purged_at) FROM list WHERE id = ?", attempt.listId()) > 0) {
+      // Its entries are gone, so there is nothing to compare the reply with, and none to keep it
+      // for.
+      if (verdict.othersCharged()) {
+        Brake.pull(
+            tx,
+            "a reply for the purged batch "
+                + sent.workflowId()
+                + " came late, and says that it was charged");
+      }
+      return;
+    }
+    int stored =
+        tx.update(
+            "INSERT INTO reply VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+            sent.id(),
+            sent.send(),
+            answer.at(),
+            verdict.word(),
+            verdict.why(),
+            reply == null ? null : reply.status(),
+            reply == null ? null : reply.body());
+    if (stored == 0) {
+      return; // The commit before this one went through after all.
+    }
+    if (attempt.state() == AttemptState.SETTLED) {
+      LateReplies.check(tx, attempt, sent, answer);
+    } else if (sent.send() < attempt.sends() && !(verdict instanceof Verdict.Accepted)) {
+      return; // A later send may have been charged, whatever this one was told.
+    } else if (attempt.sends() > 1 && !verdict.isClear()) {
+      // A 429 or a 401 speaks of this send, and says nothing of those before it.
+      Transitions.doubt(
+          tx,
+          attempt,
+          new Verdict.Unclear(
+              "It was sent " + attempt.sends() + " times with no clear reply. " + verdict.why()),
+          reply == null ? Duration.ZERO : reply.retryAfter());
+    } else if (verdict instanceof Verdict.Unclear unclear) {
+      Transitions.doubt(tx, attempt, unclear, reply == null ? Duration.ZERO : reply.retryAfter());
+    } else {
+      Transitions.apply(tx, attempt, sent.entries(), verdict, answer.at());
+    }
+  }
+}

@@ -1,0 +1,94 @@
+package winnow.ledger.store;
+
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import winnow.ledger.db.Tx;
+import winnow.workflows.activity.BatchRef;
+
+/** A row of {@code batch}, with what it needs of its list. */
+public record BatchRow(
+    long listId,
+    int number,
+    String workflowId,
+    String listWorkflowId,
+    String runId,
+    boolean daily,
+    LocalDate dueDate,
+    LocalDate collectionDate,
+    int round,
+    int filteredRound,
+    @Nullable String stoppedBy,
+    @Nullable Instant notBefore,
+    @Nullable Instant failingSince,
+    int failures,
+    int closedDays,
+    @Nullable String contradicted,
+    int open,
+    boolean finished,
+    @Nullable String attemptId) {
+
+  /** As the index {@code batch_open} has it. */
+  public static final String OPEN = "(finished_at IS NULL OR contradicted IS NOT NULL)";
+
+  public static Optional<BatchRow> find(Tx tx, BatchRef ref) {
+    return where(tx, "run_id = ? AND number = ?", ref.list(), ref.first()).stream().findAny();
+  }
+
+  public static BatchRow of(Tx tx, AttemptRow attempt) {
+    return get(tx, attempt.listId(), attempt.batch());
+  }
+
+  public static BatchRow get(Tx tx, long listId, int number) {
+    return where(tx, "list_id = ? AND number = ?", listId, number).get(0);
+  }
+
+  public static List<BatchRow> where(Tx tx, String condition, Object... args) {
+    return tx.list(
+        "SELECT * FROM batch_now WHERE " + condition,
+        row ->
+            new BatchRow(
+                row.number("list_id"),
+                row.integer("number"),
+                row.text("workflow_id"),
+                row.text("list_workflow_id"),
+                row.text("run_id"),
+                row.flag("daily"),
+                row.date("due_date"),
+                row.date("collection_date"),
+                row.integer("round"),
+                row.integer("filtered_round"),
+                row.textOrNull("stopped_by"),
+                row.timeOrNull("not_before"),
+                row.timeOrNull("failing_since"),
+                row.integer("failures"),
+                row.integer("closed_days"),
+                row.textOrNull("contradicted"),
+                row.integer("open"),
+                row.timeOrNull("finished_at") != null,
+                row.textOrNull("attempt_id")),
+        args);
+  }
+
+  public BatchRow reread(Tx tx) {
+    return get(tx, listId, number);
+  }
+
+  public Optional<AttemptRow> attempt(Tx tx) {
+    return attemptId == null ? Optional.empty() : AttemptRow.find(tx, attemptId);
+  }
+
+  public boolean isHeld(Tx tx) {
+    return attempt(tx).filter(attempt -> attempt.state().holdsUsers()).isPresent();
+  }
+
+  public void set(Tx tx, String assignments, @Nullable Object... values) {
+    @Nullable Object[] args = Arrays.copyOf(values, values.length + 2);
+    args[values.length] = listId;
+    args[values.length + 1] = number;
+    tx.update("UPDATE batch SET " + assignments + " WHERE list_id = ? AND number = ?", args);
+  }
+}

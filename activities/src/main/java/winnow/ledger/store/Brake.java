@@ -1,0 +1,65 @@
+package winnow.ledger.store;
+
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.Tx;
+
+/** Stops all new claims, on every worker. */
+public record Brake(Ledger ledger) {
+  private static final Logger LOG = LoggerFactory.getLogger(Brake.class);
+
+  /** Why it is on. */
+  public Optional<String> reason() {
+    return ledger.read(Brake::reason);
+  }
+
+  public void pause(Act act) {
+    ledger.change(
+        tx -> {
+          act.record(tx, "pause");
+          pull(tx, "paused by " + act.describe());
+        });
+  }
+
+  /** For a worker that has found a danger. */
+  public void pull(String why) {
+    ledger.change(tx -> pull(tx, why));
+  }
+
+  /** Returns whether it was on. */
+  public boolean resume(Act act) {
+    return ledger.write(
+        tx -> {
+          act.record(tx, "resume");
+          return tx.update(
+                  "UPDATE control SET brake = NULL, bad_calls = 0, healthy_at = ? WHERE brake IS NOT NULL",
+                  tx.now())
+              > 0;
+        });
+  }
+
+  public static Optional<String> reason(Tx tx) {
+    return tx.find("SELECT brake FROM control WHERE brake IS NOT NULL", row -> row.text("brake"));
+  }
+
+  public static void pull(Tx tx, String why) {
+    if (tx.update("UPDATE control SET brake = ? WHERE brake IS NULL", why) > 0) {
+      Outbox.brakePulled(tx, why);
+      LOG.warn("The brake is on: {}. Nothing more is sent until `winnow resume`.", why);
+    }
+  }
+
+  public static void goodCall(Tx tx) {
+    tx.update("UPDATE control SET bad_calls = 0, healthy_at = ?", tx.now());
+  }
+
+  public static void badCall(Tx tx) {
+    tx.update("UPDATE control SET bad_calls = bad_calls + 1");
+    int limit = tx.policy().pauseAfter();
+    if (limit > 0 && tx.count("SELECT bad_calls FROM control") >= limit) {
+      pull(tx, limit + " calls in a row needed attention");
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package winnow.ledger.store;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import winnow.entry.Entry;
+import winnow.ledger.db.Row;
+import winnow.ledger.db.Tx;
+import winnow.workflows.Outcome;
+import winnow.workflows.format.Json;
+
+/**
+ * An entry with its outcome, as reports, exports and events show it.
+ *
+ * @param workflowId the workflow that sent it
+ * @param runId what its list is known by
+ * @param attempt the last attempt that held it, if any did
+ */
+public record EntryOutcome(
+    Entry entry,
+    Outcome outcome,
+    @Nullable String reason,
+    String workflowId,
+    String listWorkflowId,
+    String runId,
+    boolean daily,
+    int batch,
+    LocalDate dueDate,
+    LocalDate collectionDate,
+    @Nullable LocalDate chargedOn,
+    @Nullable String attempt) {
+  private static final String SELECT =
+      "SELECT "
+          + Entries.COLUMNS
+          + ", outcome, reason, charged_on, attempt_id FROM entry_now WHERE list_id = ? AND batch = ?";
+
+  /** Streams a batch's entries, in the list's order. */
+  public static void forEachOf(Tx tx, BatchRow batch, Consumer<EntryOutcome> action) {
+    tx.forEach(
+        SELECT + " ORDER BY position",
+        row -> of(batch, row),
+        action,
+        batch.listId(),
+        batch.number());
+  }
+
+  public static Optional<EntryOutcome> find(Tx tx, BatchRow batch, int position) {
+    return tx.find(
+        SELECT + " AND position = ?",
+        row -> of(batch, row),
+        batch.listId(),
+        batch.number(),
+        position);
+  }
+
+  private static EntryOutcome of(BatchRow batch, Row row) throws SQLException {
+    return new EntryOutcome(
+        row.entry(),
+        row.word("outcome", Outcome.class),
+        row.textOrNull("reason"),
+        batch.workflowId(),
+        batch.listWorkflowId(),
+        batch.runId(),
+        batch.daily(),
+        batch.number(),
+        batch.dueDate(),
+        batch.collectionDate(),
+        row.dateOrNull("charged_on"),
+        row.textOrNull("attempt_id"));
+  }
+
+  /** The reference as it came. A missing node if there is none. */
+  public JsonNode reference() {
+    return entry.fields() == null ? MissingNode.getInstance() : entry.asObject().path("reference");
+  }
+
+  /** As in a JSON report and in {@code batch.finished}. */
+  public ObjectNode json() {
+    ObjectNode json = Json.MAPPER.createObjectNode().set("user_id", entry.userId().json());
+    json.put("outcome", outcome.word()).put("reason", reason).put("workflow_id", workflowId);
+    JsonNode reference = reference();
+    return reference.isMissingNode() ? json : json.set("reference", reference);
+  }
+}

@@ -1,0 +1,122 @@
+package winnow.ledger.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import winnow.ledger.EventType;
+import winnow.ledger.Policy;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.Tx;
+import winnow.workflows.Cause;
+import winnow.workflows.activity.Advice;
+import winnow.workflows.activity.ListOrigin;
+import winnow.workflows.format.Json;
+import winnow.workflows.format.Text;
+
+/** Writes each event in the transaction that causes it, so that none is lost and none is false. */
+public final class Outbox {
+  static void batchFinished(Tx tx, BatchRow batch) {
+    add(
+        tx,
+        EventType.BATCH_FINISHED,
+        UUID.randomUUID(),
+        batch.listId(),
+        data -> {
+          data.put("workflow_id", batch.workflowId())
+              .put("list_workflow_id", batch.listWorkflowId())
+              .put("collection_date", batch.collectionDate().toString());
+          ArrayNode entries = data.putArray("entries");
+          EntryOutcome.forEachOf(tx, batch, entry -> entries.add(entry.json()));
+        });
+  }
+
+  public static void attentionNeeded(
+      Tx tx, BatchRow batch, Cause cause, String attempt, String why) {
+    add(
+        tx,
+        EventType.ATTENTION_NEEDED,
+        UUID.randomUUID(),
+        batch.listId(),
+        data ->
+            attention(
+                    data,
+                    batch.workflowId(),
+                    cause,
+                    why + " " + Advice.on(cause, batch.workflowId(), attempt).money())
+                .put("attempt", attempt)
+                .put("collection_date", batch.collectionDate().toString()));
+  }
+
+  /** Pages once for a run, however often its fetch fails. */
+  public static void sourceIsDown(Ledger ledger, ListOrigin origin, String why) {
+    UUID id = UUID.nameUUIDFromBytes(origin.runId().getBytes(UTF_8));
+    ledger.change(
+        tx ->
+            add(
+                tx,
+                EventType.ATTENTION_NEEDED,
+                id,
+                null,
+                data -> attention(data, origin.workflowId(), Cause.SOURCE, why)));
+  }
+
+  private static ObjectNode attention(ObjectNode data, String workflowId, Cause cause, String why) {
+    String text =
+        workflowId
+            + " needs attention ("
+            + cause.word()
+            + "). "
+            + why
+            + " See `winnow status "
+            + Text.shellWord(workflowId)
+            + "`.";
+    return data.put("text", Text.line(text, 3000))
+        .put("workflow_id", workflowId)
+        .put("cause", cause.word());
+  }
+
+  static void brakePulled(Tx tx, String why) {
+    add(
+        tx,
+        EventType.BRAKE_PULLED,
+        UUID.randomUUID(),
+        null,
+        data ->
+            data.put(
+                "text",
+                Text.line(
+                    "Winnow's brake is on: " + why + ". Nothing is sent until `winnow resume`.",
+                    3000)));
+  }
+
+  private static void add(
+      Tx tx, EventType type, UUID id, @Nullable Long listId, Consumer<ObjectNode> data) {
+    List<Policy.Subscription> takers =
+        tx.policy().subscriptions().stream()
+            .filter(target -> target.types().contains(type))
+            .toList();
+    if (takers.isEmpty()) {
+      return;
+    }
+    ObjectNode event =
+        Json.MAPPER
+            .createObjectNode()
+            .put("type", type.word())
+            .put("timestamp", tx.now().truncatedTo(ChronoUnit.MILLIS).toString());
+    data.accept(event.putObject("data"));
+    String body = Json.write(event);
+    tx.each(
+        "INSERT INTO event (id, target, type, list_id, body, created_at, next_at) VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+        takers,
+        taker ->
+            Tx.args("msg_" + id, taker.target(), type.word(), listId, body, tx.now(), tx.now()));
+  }
+
+  private Outbox() {}
+}

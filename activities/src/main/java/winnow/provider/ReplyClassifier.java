@@ -1,0 +1,101 @@
+package winnow.provider;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.IntNode;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import winnow.entry.Entry;
+import winnow.jq.Documents;
+import winnow.jq.Expression;
+
+/** The table of replies: what one reply says of one call. Whatever is not certain is a doubt. */
+record ReplyClassifier(Protocol protocol, Reply reply, List<Entry> call, boolean believeEverybody) {
+  private static final Set<Integer> TURNED_AWAY = Set.of(401, 403, 404, 405, 413, 415);
+  private static final Set<Integer> MAY_BE_REFUSAL = Set.of(400, 402, 422);
+
+  /** From this size, a refusal of everybody is an unlisted holiday rather than bad accounts. */
+  private static final int TOO_MANY_FOR_ALL = 20;
+
+  Verdict verdict() {
+    int status = reply.status();
+    String answered = "The provider answered HTTP " + status;
+    if (status == 429) {
+      return new Verdict.Deferred(answered + ".", reply.retryAfter());
+    }
+    if (TURNED_AWAY.contains(status)) {
+      return new Verdict.Refused(answered + ".");
+    }
+    if (status / 100 != 2 && !MAY_BE_REFUSAL.contains(status)) {
+      return new Verdict.Unclear(answered + ".");
+    }
+    try {
+      return Documents.read(reply.body(), Reply.MOST_HEAP_MIB, this::ofBody);
+    } catch (IOException e) {
+      return new Verdict.Unclear(answered + ", with a body that " + Documents.problem(e) + ".");
+    } catch (Expression.FailedException e) {
+      return new Verdict.Unclear(
+          answered + ", and " + e.key() + " failed on the body.", String.valueOf(e.getMessage()));
+    }
+  }
+
+  private Verdict ofBody(JsonNode body) throws Expression.FailedException {
+    Map<String, JsonNode> variables = Map.of("status", IntNode.valueOf(reply.status()));
+    boolean accepted = protocol.accepted().holds(body, variables);
+    boolean refused = protocol.refused().holds(body, variables);
+    if (accepted == refused || (accepted && reply.status() / 100 != 2)) {
+      return new Verdict.Unclear(
+          "The provider's HTTP "
+              + reply.status()
+              + " reply reads as "
+              + (accepted ? "both a success and a refusal." : "neither a success nor a refusal."));
+    }
+    if (accepted) {
+      return new Verdict.Accepted();
+    }
+    if (protocol.closed().holds(body, variables)) {
+      return new Verdict.Closed();
+    }
+    RejectionMatcher naming = new RejectionMatcher(call);
+    protocol
+        .rejected()
+        .run(
+            body,
+            variables,
+            name -> {
+              if (!name.isObject()) {
+                throw protocol
+                    .rejected()
+                    .failure("it gave something other than an object such as {user_id: 1}");
+              }
+              naming.add(name);
+            });
+    return ofRefusal(naming);
+  }
+
+  private Verdict ofRefusal(RejectionMatcher naming) {
+    String flaw =
+        naming.hasOutsider()
+            ? "names somebody outside the call"
+            : naming.reasons().isEmpty()
+                ? "names nobody"
+                : naming.isAmbiguous() && protocol.othersCharged()
+                    ? "has a name that fits several entries"
+                    : null;
+    if (flaw != null) {
+      String why = "The provider's refusal " + flaw + ".";
+      return protocol.othersCharged() ? new Verdict.Unclear(why) : new Verdict.Refused(why);
+    }
+    if (naming.reasons().size() == call.size()
+        && call.size() >= TOO_MANY_FOR_ALL
+        && !believeEverybody) {
+      return new Verdict.Refused(
+          "The provider's refusal names all "
+              + call.size()
+              + " entries, which may be an unlisted holiday."
+              + " If they are all bad, recheck believes it.");
+    }
+    return new Verdict.Named(naming.reasons(), protocol.othersCharged());
+  }
+}

@@ -1,0 +1,125 @@
+package winnow.ledger.sending;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.List;
+import okio.ByteString;
+import org.junit.jupiter.api.Test;
+import winnow.calendar.BusinessCalendar;
+import winnow.ledger.EventType;
+import winnow.ledger.Policy;
+import winnow.provider.Attempt;
+import winnow.provider.Reply;
+import winnow.testing.LedgerCase;
+import winnow.workflows.Cause;
+import winnow.workflows.activity.BatchRef;
+
+class RepliesTest extends LedgerCase {
+  @Test
+  void aCallWithNoReplyByItsDeadlineIsInDoubtAndPagesOnce() {
+    BatchRef batch = list("1");
+    Attempt attempt = claim(batch);
+    pass(33);
+    assertWaits(batch, "A call is in flight");
+    pass(1);
+
+    assertParked(batch, Cause.IN_DOUBT, "No reply was stored");
+    settle(batch, attempt, UNCLEAR);
+    assertParked(batch, Cause.IN_DOUBT, "HTTP 500");
+    assertThat(outcomes(batch)).containsExactly("in_doubt");
+    assertThat(events(EventType.ATTENTION_NEEDED)).isOne();
+  }
+
+  @Test
+  void aBusyProviderIsTriedLessAndLessOftenThenLeftToAPerson() {
+    BatchRef batch = list("1");
+    List<Long> waits = new ArrayList<>();
+    while (waits.stream().mapToLong(wait -> wait).sum() < 3600) {
+      call(batch, BUSY);
+      waits.add(assertWaits(batch, "No money moved").atMost().toSeconds());
+      pass(waits.get(waits.size() - 1));
+    }
+    call(batch, BUSY);
+
+    assertThat(waits).startsWith(1L, 2L, 4L, 8L).endsWith(300L, 89L);
+    assertParked(batch, Cause.REFUSED, "give_up_after");
+  }
+
+  @Test
+  void retryAfterIsHonouredUnlessItIsPastGivingUp() {
+    BatchRef batch = list("1");
+    call(batch, new Reply(429, ByteString.EMPTY, Duration.ofSeconds(90)));
+    pass(89);
+    assertWaits(batch, "10:01:30");
+    pass(1);
+
+    call(batch, new Reply(429, ByteString.EMPTY, Duration.ofHours(2)));
+    assertParked(batch, Cause.REFUSED, "give_up_after");
+  }
+
+  @Test
+  void aClosedBankMeansTheNextBusinessDayAndTwiceMeansAPerson() {
+    clock.set("2027-01-08T10:00:00Z");
+    BatchRef batch = list("1");
+    call(batch, CLOSED);
+    assertWaits(batch, "until Mon 2027-01-11 00:00:00");
+
+    clock.set("2027-01-11T00:00:00Z");
+    call(batch, CLOSED);
+    assertParked(batch, Cause.REFUSED, "twice in a row");
+  }
+
+  @Test
+  void theCalendarIsCheckedAgainBeforeEachCall() {
+    hours = new BusinessCalendar.Hours(LocalTime.of(9, 0), LocalTime.of(16, 0));
+    clock.set("2027-01-04T15:59:59Z");
+    BatchRef batch = list("1, 2");
+    call(batch, naming("1"));
+    pass(1);
+
+    assertWaits(batch.afterRound(1), "until Tue 2027-01-05 09:00:00");
+  }
+
+  @Test
+  void aProviderThatChargesTheOthersIsNotCalledAgain() {
+    othersCharged = true;
+    BatchRef batch = list("1, 2");
+    call(batch, naming("1"));
+
+    assertEnds(batch, "rejected", "collected");
+    assertEnds(list("2"), "skipped: already collected by w1");
+  }
+
+  @Test
+  void aRequestThatCannotBeWrittenIsParkedUnsent() {
+    shapes.put("request", "error(\"no amount\")");
+
+    assertParked(list("1"), Cause.REFUSED, "provider.request failed");
+  }
+
+  @Test
+  void aReplyThatIsStoredTwiceCountsOnce() {
+    resending = new Policy.Resending("bank", Duration.ofDays(1));
+    BatchRef batch = list("1");
+    Attempt attempt = call(batch, UNCLEAR);
+    pass(1);
+
+    settle(batch, attempt, UNCLEAR);
+
+    assertThat(claim(batch).send()).isEqualTo(2);
+  }
+
+  @Test
+  void aNightBetweenTwoThrottledCallsDoesNotCountTowardsGivingUp() {
+    BatchRef batch = list("1");
+    call(batch, BUSY);
+    clock.advance(Duration.ofDays(1));
+
+    call(batch, BUSY);
+
+    assertWaits(batch, "429");
+  }
+}

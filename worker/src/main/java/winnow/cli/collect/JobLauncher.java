@@ -1,0 +1,137 @@
+package winnow.cli.collect;
+
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import winnow.cli.support.ActorOptions;
+import winnow.cli.support.Display;
+import winnow.cli.support.Exit;
+import winnow.cli.support.OnSignal;
+import winnow.cli.support.Terminal;
+import winnow.config.Config;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.operator.Cancellations;
+import winnow.ledger.query.OpenBatches;
+import winnow.ledger.store.Act;
+import winnow.starter.CollectionHandle;
+import winnow.starter.Starter;
+import winnow.temporal.Runs;
+import winnow.temporal.TemporalException;
+import winnow.worker.Embedded;
+import winnow.workflows.Totals;
+
+/** Starts a job, on the server or on an embedded one, and says how it went. */
+public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
+
+  int on(Runs runs, boolean wait) {
+
+    List<CollectionHandle> started = start(runs.server().client(), new ArrayList<>(), true);
+    if (runs.pollers(terminal.clock().instant()).isEmpty()) {
+      terminal.note(
+          "No worker polls the task queue "
+              + config.taskQueue()
+              + ". Nothing is sent until `winnow worker` runs.");
+    }
+    if (!wait) {
+      return Exit.DONE;
+    }
+    try (Ledger ledger = config.openLedger()) {
+      RunFollower watch =
+          new RunFollower(terminal, ledger, new StallDetector(terminal, ledger, runs));
+      RunFollower.Ending ending = watch.follow(started);
+      if (ending == RunFollower.Ending.WAITING) {
+        terminal.note("The run stays open. `winnow status` follows it.");
+      }
+      return finish(watch, ending);
+    }
+  }
+
+  public int embedded(Ledger ledger) {
+    List<CollectionHandle> started = new CopyOnWriteArrayList<>();
+    RunFollower watch =
+        new RunFollower(terminal, ledger, new StallDetector(terminal, ledger, null));
+    Embedded server = new Embedded(config, ledger);
+    Act act = new Act(ActorOptions.login(), "the embedded run ended");
+    Runnable stop =
+        () ->
+            server.stop(
+                () ->
+                    started.forEach(
+                        run -> new Cancellations(ledger).cancel(run.workflowId(), act)));
+    RunFollower.Ending ending;
+    try (OnSignal unused =
+        OnSignal.run(
+            () -> {
+              stop.run();
+              terminal.note(
+                  "Stopped. What was unsent is cancelled. Run it again with --date "
+                      + job.date()
+                      + ".");
+            })) {
+      ending = watch.follow(start(server.client(), started, false));
+    } finally {
+      stop.run();
+    }
+    if (ending == RunFollower.Ending.WAITING) {
+      terminal.note(
+          "An embedded run cannot wait, so what was unsent is cancelled. Run it again with --date "
+              + job.date()
+              + ".");
+      Display.parked(
+          terminal,
+          new OpenBatches(ledger)
+              .open().stream()
+                  .filter(
+                      batch ->
+                          started.stream()
+                              .anyMatch(run -> run.workflowId().equals(batch.listWorkflowId())))
+                  .toList(),
+          batch -> false);
+    }
+    return finish(
+        watch,
+        ending == RunFollower.Ending.WAITING && watch.totals().isEmpty()
+            ? RunFollower.Ending.FAILED
+            : ending);
+  }
+
+  private List<CollectionHandle> start(
+      WorkflowClient client, List<CollectionHandle> started, boolean announce) {
+    try {
+      job.start()
+          .accept(
+              Starter.on(client, config.taskQueue()),
+              run -> {
+                started.add(run);
+                if (announce) {
+                  terminal.say(run.workflowId());
+                  terminal.out().flush();
+                }
+              });
+      return started;
+    } catch (WorkflowException e) {
+      throw new TemporalException(notStarted(e), e);
+    }
+  }
+
+  static String notStarted(WorkflowException e) {
+    return "Temporal did not confirm the start: "
+        + Objects.requireNonNullElse(e.getCause(), e).getMessage()
+        + ".";
+  }
+
+  private int finish(RunFollower watch, RunFollower.Ending ending) {
+    Optional<Totals> totals = watch.totals();
+    totals.ifPresent(found -> Display.totals(terminal, found));
+    return switch (ending) {
+      case FAILED -> Exit.FAILED;
+      case WAITING -> Exit.ATTENTION;
+      case FINISHED ->
+          totals.filter(found -> found.open() > 0).isPresent() ? Exit.ATTENTION : Exit.DONE;
+    };
+  }
+}

@@ -1,0 +1,66 @@
+package winnow.cli.collect;
+
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import winnow.cli.support.Subcommand;
+import winnow.config.Config;
+import winnow.ledger.db.Ledger;
+import winnow.temporal.LedgerCheck;
+import winnow.temporal.Runs;
+import winnow.temporal.Server;
+import winnow.temporal.TemporalException;
+
+/** What {@code collect} and {@code daily} share. */
+abstract class StartCommand extends Subcommand {
+  @Option(
+      names = "--date",
+      paramLabel = "DATE",
+      description = "The due date. Default: today, in calendar.zone.")
+  private @Nullable LocalDate date;
+
+  @Option(
+      names = "--wait",
+      description = "Show progress, until the end or until the rest must wait.")
+  private boolean wait;
+
+  @Option(
+      names = "--dry-run",
+      description = "Show who would be sent, and the first request. Changes nothing.")
+  private boolean dryRun;
+
+  @Option(
+      names = "--embedded",
+      description =
+          "Run on an in-process Temporal server and worker, with the real ledger and provider.")
+  private boolean embedded;
+
+  final LocalDate date(Config config) {
+    return date != null ? date : config.today();
+  }
+
+  final int run(Config config, CollectionJob job) {
+    if (dryRun) {
+      return new DryRun(terminal(), config).show(job);
+    }
+    JobLauncher launch = new JobLauncher(terminal(), config, job);
+    if (!embedded) {
+      try (Server server = connect()) {
+        return launch.on(new Runs(server, config.taskQueue()), wait);
+      }
+    }
+    try (Ledger ledger = config.openLedger()) {
+      terminal().note("Ledger: " + ledger.name());
+      try (Server server = connect()) {
+        LedgerCheck.require(new Runs(server, config.taskQueue()), ledger);
+      } catch (TemporalException e) {
+        // A server that answers with an error may well remember another ledger.
+        if (!Server.isAbsent(e)) {
+          throw e;
+        }
+        terminal().note("No Temporal server answers, so this ledger is not checked against one.");
+      }
+      return launch.embedded(ledger);
+    }
+  }
+}

@@ -1,0 +1,24 @@
+package winnow.cli.operate;
+
+import picocli.CommandLine.Command;
+import winnow.cli.support.RecordedActCommand;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.store.Act;
+import winnow.ledger.store.LedgerIdentity;
+
+@Command(
+    name = "adopt-ledger",
+    description = {
+      "Accept a new or restored ledger, after the right one was lost.",
+      "Stop every worker first. It excuses all earlier evidence, puts each unfinished batch in doubt, and pulls the brake."
+          + " The ledger cannot know who was charged since it was copied: reconcile with the provider before `winnow resume`."
+    },
+    footer = "  winnow adopt-ledger --note 'restored the backup of 03:00'")
+public final class AdoptLedgerCommand extends RecordedActCommand {
+  @Override
+  protected String apply(Ledger ledger, Act act) {
+    return "Adopted. Batches put in doubt: "
+        + new LedgerIdentity(ledger).adopt(act)
+        + ". The brake is on: reconcile with the provider, decide what `winnow status` lists, then `winnow resume`.";
+  }
+}

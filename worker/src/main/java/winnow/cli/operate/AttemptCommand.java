@@ -1,0 +1,72 @@
+package winnow.cli.operate;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import winnow.calendar.BusinessCalendar;
+import winnow.cli.support.BadInputException;
+import winnow.cli.support.Exit;
+import winnow.cli.support.Subcommand;
+import winnow.config.Config;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.query.AttemptDetails;
+import winnow.provider.Reply;
+import winnow.workflows.format.Text;
+
+@Command(
+    name = "attempt",
+    description = "Show an attempt's request and its raw replies.",
+    footer = "  winnow attempt 5b0e8c3a-6f1d-4c57-9a42-7d3e1b9f0c68")
+public final class AttemptCommand extends Subcommand {
+  @Parameters(paramLabel = "ID", description = "As `winnow status` shows it.")
+  private String id = "";
+
+  @Override
+  public Integer call() {
+    Config config = config();
+    BusinessCalendar calendar = config.calendar();
+    try (Ledger ledger = config.openLedger()) {
+      AttemptDetails attempt =
+          AttemptDetails.find(ledger, id)
+              .orElseThrow(
+                  () ->
+                      new BadInputException(
+                          "The ledger " + ledger.name() + " has no attempt " + id + "."));
+      say(
+          "Attempt "
+              + id
+              + ": call "
+              + attempt.round()
+              + " of "
+              + attempt.workflowId()
+              + ", "
+              + Text.entries(attempt.entries()));
+      say(
+          "Claimed "
+              + calendar.show(attempt.claimedAt())
+              + ", deadline "
+              + calendar.show(attempt.deadline()));
+      say("State: " + attempt.state().word() + ". " + attempt.why());
+      if (attempt.decided() != null) {
+        say("Decision: " + attempt.decided());
+      }
+      say(attempt.request() == null ? "Request: none is stored." : "Request:");
+      if (attempt.request() != null) {
+        attempt.request().utf8().lines().forEach(this::say);
+      }
+      for (AttemptDetails.Heard heard : attempt.replies()) {
+        Reply reply = heard.reply();
+        say(
+            "Send "
+                + heard.send()
+                + ", "
+                + calendar.show(heard.at())
+                + ": "
+                + (reply == null ? heard.why() : "HTTP " + reply.status()));
+        if (reply != null) {
+          reply.body().utf8().lines().forEach(this::say);
+        }
+      }
+      return Exit.DONE;
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package winnow.cli.operate;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import winnow.cli.support.RecordedActCommand;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.operator.Holds;
+import winnow.ledger.store.Act;
+import winnow.workflows.UserId;
+
+@Command(name = "release", description = "End a user's hold.", footer = "  winnow release 42")
+public final class ReleaseCommand extends RecordedActCommand {
+  @Parameters(paramLabel = "ID", description = "The user's ID.")
+  private String id = "";
+
+  @Override
+  protected String apply(Ledger ledger, Act act) {
+    return id
+        + (new Holds(ledger).release(UserId.of(id), act)
+            ? " is released. Entries that were skipped meanwhile stay skipped."
+            : " was not on hold.");
+  }
+}

@@ -1,0 +1,104 @@
+package winnow.cli.records;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import winnow.cli.support.ActorOptions;
+import winnow.cli.support.BadInputException;
+import winnow.cli.support.Exit;
+import winnow.cli.support.Subcommand;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.retention.Purge;
+import winnow.ledger.retention.SqliteVacuum;
+import winnow.ledger.store.Act;
+import winnow.workflows.format.Text;
+
+@Command(
+    name = "purge",
+    description =
+        "Remove the personal data of lists that finished before a date. It cannot be undone.",
+    footer = {
+      "  winnow purge --before 2026-01-01 --dry-run",
+      "  winnow purge --before 2026-01-01 --note 'retention: one year'"
+    })
+public final class PurgeCommand extends Subcommand {
+  @Option(
+      names = "--before",
+      required = true,
+      paramLabel = "DATE",
+      description = "Today at the latest. Lists dated before it are refused from then on.")
+  private @Nullable LocalDate before;
+
+  @Option(names = "--dry-run", description = "Say what would go, and change nothing.")
+  private boolean dryRun;
+
+  @Option(
+      names = "--vacuum",
+      description = "Rewrite a SQLite ledger however large it is. Nothing is collected meanwhile.")
+  private boolean vacuum;
+
+  @Mixin private final ActorOptions actor = new ActorOptions();
+
+  @Override
+  public Integer call() {
+    Act act = actor.act();
+    try (Ledger ledger = config().openLedger()) {
+      terminal().note("Ledger: " + ledger.name());
+      Purge purge = new Purge(ledger, requireNonNull(before));
+      show(dryRun ? purge.preview() : purge.run(act));
+      return dryRun ? Exit.DONE : clear(new SqliteVacuum(ledger));
+    } catch (Purge.RefusedException e) {
+      throw new BadInputException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private int clear(SqliteVacuum traces) {
+    if (vacuum || traces.isQuickToRewrite()) {
+      traces.rewrite();
+    } else {
+      say(
+          "The ledger's file may keep stray bytes of purged rows. Add --vacuum, at a quiet time, to rewrite it.");
+    }
+    if (traces.emptyLog()) {
+      return Exit.DONE;
+    }
+    say(
+        "A long read of the ledger keeps purged data in its files. Run this again when that has ended.");
+    return Exit.ATTENTION;
+  }
+
+  private void show(Purge.Scope scope) {
+    say(
+        (dryRun ? "Would purge " : "Purged ")
+            + Text.entries(scope.entries())
+            + " of "
+            + Text.count(scope.lists(), "list")
+            + " with their requests and replies, "
+            + Text.count(scope.events(), "delivered event")
+            + " and "
+            + Text.count(scope.drafts(), "half-stored list")
+            + ".");
+    say("A list dated before " + before + (dryRun ? " would be" : " is") + " refused from now on.");
+    if (scope.listsKept() > 0) {
+      say(
+          "Kept: "
+              + Text.count(scope.listsKept(), "older list")
+              + ", finished or charged on or after that date, or contradicted by a late reply.");
+    }
+    if (scope.eventsKept() > 0) {
+      say(
+          "Kept: "
+              + Text.count(scope.eventsKept(), "undelivered event")
+              + ", which may name users. Purge again after delivery.");
+    }
+    say(
+        "The ledger keeps totals, decisions, holds in force, and collected references without their users.");
+    say(
+        "Temporal's history keeps IDs, reasons, notes and hand-started inputs until the namespace's retention ends.");
+    say("Exports, saved reports and backups are not touched.");
+  }
+}

@@ -1,0 +1,181 @@
+package winnow.cli.setup;
+
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import winnow.calendar.BusinessCalendar;
+import winnow.cli.support.BadInputException;
+import winnow.cli.support.Exit;
+import winnow.cli.support.Subcommand;
+import winnow.config.Config;
+import winnow.entry.RefusedListException;
+import winnow.http.Endpoint;
+import winnow.http.NoTokenException;
+import winnow.http.Remote;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.LedgerException;
+import winnow.provider.Protocol;
+import winnow.source.Source;
+import winnow.source.SourceException;
+import winnow.temporal.LedgerCheck;
+import winnow.temporal.Runs;
+import winnow.temporal.Server;
+import winnow.temporal.TemporalException;
+import winnow.workflows.format.Text;
+
+@Command(
+    name = "check",
+    description = "Check the configuration, Temporal, the ledger and the source. Charges nobody.",
+    footer = {"  winnow check", "  winnow check --reply refusal.json --status 400"})
+public final class CheckCommand extends Subcommand {
+  private static final int DAYS_SHOWN = 10;
+  private static final int MONTHS_OF_HOLIDAYS = 3;
+
+  @Option(
+      names = "--reply",
+      paramLabel = "FILE",
+      description = "Only show what Winnow would make of this sample reply.")
+  private @Nullable Path reply;
+
+  @Option(
+      names = "--status",
+      paramLabel = "N",
+      description = "The sample's HTTP status. Default: 200.")
+  private @Nullable Integer status;
+
+  private boolean failed;
+
+  @Override
+  public Integer call() {
+    if (status != null && (reply == null || status < 200 || status > 599)) {
+      throw new BadInputException("--status goes with --reply, and is from 200 to 599.");
+    }
+    Config config = config();
+    Protocol protocol = config.provider().protocol();
+    if (reply != null) {
+      SampleReply.show(terminal(), protocol, reply, status == null ? 200 : status);
+      return Exit.DONE;
+    }
+    Endpoint provider = config.provider().endpoint(config.secrets());
+    Optional<Source> source = config.source();
+    var unusedTargets = config.targets();
+    var unusedListen = config.listen();
+    var unusedLedger = config.ledgerUrl();
+    say("ok      Configuration");
+    check(
+        "Ledger",
+        () -> {
+          try (Ledger ledger = config.openLedger()) {
+            return ledger.name();
+          }
+        });
+    boolean ledgerAnswers = !failed;
+    check("Temporal", () -> temporal(config, ledgerAnswers));
+    check(
+        "Source",
+        () ->
+            source
+                .map(due -> fetch(config, due))
+                .orElse("none is set, so there are no daily runs"));
+    check(
+        "Provider",
+        () -> {
+          var unused = new Remote(provider, config.secrets(), config.clock()).headers();
+          return provider + ", not called" + (provider.oauth2() == null ? "" : "; got a token");
+        });
+    showDays(config);
+    return failed ? Exit.FAILED : Exit.DONE;
+  }
+
+  @FunctionalInterface
+  private interface Check {
+    String run() throws NoTokenException;
+  }
+
+  private void check(String what, Check check) {
+    try {
+      say("ok      " + what + ": " + check.run());
+    } catch (LedgerException
+        | TemporalException
+        | SourceException
+        | RefusedListException
+        | NoTokenException e) {
+      failed = true;
+      say("FAILED  " + what + ": " + e.getMessage());
+      if (e instanceof SourceException source) {
+        source.detail().ifPresent(detail -> say("        " + detail));
+      }
+    }
+    terminal().out().flush();
+  }
+
+  private String temporal(Config config, boolean ledgerAnswers) {
+    try (Server server = connect()) {
+      Runs runs = new Runs(server, config.taskQueue());
+      if (ledgerAnswers) {
+        try (Ledger ledger = config.openLedger()) {
+          LedgerCheck.require(runs, ledger);
+        }
+      }
+      long workers =
+          runs.pollers(config.clock().instant()).stream()
+              .map(Runs.Poller::identity)
+              .distinct()
+              .count();
+      return server.address()
+          + ", namespace "
+          + server.namespace()
+          + ", workers on "
+          + config.taskQueue()
+          + ": "
+          + workers;
+    }
+  }
+
+  private static String fetch(Config config, Source source) {
+    AtomicInteger entries = new AtomicInteger();
+    AtomicInteger invalid = new AtomicInteger();
+    source
+        .due(config.today())
+        .forEach(
+            element -> {
+              if (config.entryRules().check(entries.incrementAndGet(), element).problem() != null) {
+                invalid.incrementAndGet();
+              }
+            });
+    return Text.entries(entries.get()) + " due today, " + invalid + " invalid";
+  }
+
+  private void showDays(Config config) {
+    BusinessCalendar calendar = config.calendar();
+    LocalDate today = config.today();
+    say("Due             Collected on");
+    today
+        .datesUntil(today.plusDays(DAYS_SHOWN))
+        .forEach(
+            due ->
+                say(
+                    day(due)
+                        + "  "
+                        + day(calendar.collectionDate(due))
+                        + calendar.closure(due).map(why -> "  (due on " + why + ")").orElse("")));
+    if (today
+        .datesUntil(today.plusMonths(MONTHS_OF_HOLIDAYS))
+        .noneMatch(calendar.holidays()::contains)) {
+      say(
+          "Warning: no holiday is known for the next "
+              + MONTHS_OF_HOLIDAYS
+              + " months. List them in calendar.holidays or calendar.ics.");
+    }
+  }
+
+  private static String day(LocalDate date) {
+    return DateTimeFormatter.ofPattern("EEE uuuu-MM-dd", Locale.ENGLISH).format(date);
+  }
+}

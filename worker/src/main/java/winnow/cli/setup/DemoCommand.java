@@ -1,0 +1,61 @@
+package winnow.cli.setup;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import winnow.cli.collect.DailyCommand;
+import winnow.cli.collect.JobLauncher;
+import winnow.cli.support.Subcommand;
+import winnow.cli.support.TemporaryFolder;
+import winnow.config.Config;
+import winnow.ledger.db.Ledger;
+import winnow.sandbox.Sandbox;
+
+@Command(
+    name = "demo",
+    description = "Collect a day's list from the sandbox, with nothing to set up.",
+    footer = "  winnow demo")
+public final class DemoCommand extends Subcommand {
+  private static final int USERS = 10_000;
+  private static final String CONFIGURATION =
+      """
+      provider:
+        url: ${SANDBOX}/process-user-ids
+        reply:
+          rejected: '.user_ids_with_error[] as $id | {user_id: $id, reason: .reasons[$id]}'
+          others: not_charged
+      source: {url: "${SANDBOX}/get-list-of-user-ids"}
+      calendar: {zone: UTC, weekend: []}
+      """;
+
+  @Override
+  public Integer call() throws IOException {
+    System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.winnow", "warn");
+    try (TemporaryFolder scratch = new TemporaryFolder();
+        Sandbox sandbox = new Sandbox(0, USERS)) {
+      Path file = Files.writeString(scratch.file("winnow.yaml"), CONFIGURATION);
+      Config config = Config.load(file, Map.of("SANDBOX", sandbox.url()), terminal().clock());
+      terminal()
+          .note(
+              "Collecting from a sandbox, on an embedded Temporal server and a temporary ledger.");
+      int code;
+      try (Ledger ledger = config.openLedger()) {
+        code =
+            new JobLauncher(terminal(), config, DailyCommand.job(config, config.today()))
+                .embedded(ledger);
+      }
+      Sandbox.Summary seen = sandbox.summary();
+      say(
+          String.format(
+              Locale.ROOT,
+              "The sandbox's own count: %d calls, %,d users charged, %d charged twice.",
+              seen.calls(),
+              seen.charged(),
+              seen.chargedTwice()));
+      return code;
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package winnow.cli.support;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import winnow.ledger.query.OpenBatches;
+import winnow.provider.Verdict;
+import winnow.report.Wording;
+import winnow.workflows.Cause;
+import winnow.workflows.Totals;
+import winnow.workflows.activity.Advice;
+import winnow.workflows.activity.Call;
+import winnow.workflows.activity.Step;
+import winnow.workflows.format.Text;
+
+/** How totals and parked batches look on a terminal. */
+public final class Display {
+  public static void totals(Terminal terminal, Totals totals) {
+    terminal.say("Collection date " + totals.collectionDate() + ", " + totals.summary());
+    if (!totals.leftOut().isEmpty()) {
+      terminal.say("Left out:");
+    }
+    totals.leftOut().forEach(entry -> terminal.say("  " + Wording.leftOut(entry)));
+    long more = totals.total() - totals.collected() - totals.leftOut().size();
+    if (more > 0) {
+      terminal.say(
+          "  and "
+              + Text.number(more)
+              + " more: `winnow report --date "
+              + totals.collectionDate()
+              + "`");
+    }
+  }
+
+  /** Each parked batch, and what to type for the first of each kind. */
+  public static void parked(
+      Terminal terminal,
+      List<OpenBatches.OpenBatch> batches,
+      Predicate<OpenBatches.OpenBatch> sendable) {
+    record Kind(Cause cause, boolean sendable) {}
+    Set<Kind> advised = new HashSet<>();
+    for (OpenBatches.OpenBatch batch : batches) {
+      if (batch.obstacle() instanceof Step.Parked parked) {
+        Call call = requireNonNull(parked.call());
+        terminal.say(
+            "Needs attention: "
+                + batch.workflowId()
+                + ", "
+                + Text.entries(call.entries())
+                + ", cause "
+                + parked.cause().word()
+                + ", attempt "
+                + call.attempt());
+        terminal.say("  " + parked.why());
+        Kind kind = new Kind(parked.cause(), sendable.test(batch));
+        if (advised.add(kind)) {
+          Advice advice = Advice.on(kind.cause(), batch.workflowId(), call.attempt());
+          advise(terminal, kind.sendable() ? advice : advice.withoutRetry());
+        }
+      }
+    }
+  }
+
+  private static void advise(Terminal terminal, Advice advice) {
+    terminal.say("  " + advice.money());
+    advice
+        .choices()
+        .forEach(choice -> terminal.say("    " + choice.when() + ": " + choice.command()));
+  }
+
+  /** A verdict's consequence, for those who try a reply out. */
+  public static String meaning(Verdict verdict) {
+    String next =
+        verdict instanceof Verdict.Accepted
+            ? "collected"
+            : verdict instanceof Verdict.Named
+                ? "rejected, and the others "
+                    + (verdict.othersCharged() ? "collected" : "sent again")
+                : verdict instanceof Verdict.Closed
+                    ? "waits for the next business day"
+                    : verdict instanceof Verdict.Deferred
+                        ? "sent again later"
+                        : verdict instanceof Verdict.Refused
+                            ? "needs attention (refused)"
+                            : "needs attention (in_doubt)";
+    return next
+        + ". "
+        + verdict.why()
+        + (verdict instanceof Verdict.Unclear unclear && !unclear.detail().isEmpty()
+            ? " " + unclear.detail()
+            : "");
+  }
+
+  private Display() {}
+}

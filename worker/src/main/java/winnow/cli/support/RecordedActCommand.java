@@ -1,0 +1,36 @@
+package winnow.cli.support;
+
+import java.util.Optional;
+import picocli.CommandLine.Mixin;
+import winnow.config.Config;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.store.Act;
+import winnow.temporal.LedgerCheck;
+
+/** A command that is one recorded act on the ledger. */
+public abstract class RecordedActCommand extends Subcommand {
+  @Mixin private final ActorOptions actor = new ActorOptions();
+
+  /** Does it, and says what was done. */
+  protected abstract String apply(Ledger ledger, Act act);
+
+  @Override
+  public final Integer call() {
+    Config config = config();
+    try (Ledger ledger = config.openLedger()) {
+      terminal().note("Ledger: " + ledger.name());
+      say(apply(ledger, actor.act()));
+      // An act on the wrong ledger does nothing to the right one, and must not look as if it did.
+      Optional<String> stranger =
+          withRunsIfReachable(
+              config,
+              runs ->
+                  runs.flatMap(
+                      reachable ->
+                          LedgerCheck.stranger(
+                              reachable.pollers(config.clock().instant()), ledger)));
+      stranger.ifPresent(why -> terminal().note("This does not reach every worker: " + why + "."));
+      return stranger.isPresent() ? Exit.ATTENTION : Exit.DONE;
+    }
+  }
+}

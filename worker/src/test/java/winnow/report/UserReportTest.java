@@ -1,0 +1,65 @@
+package winnow.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Locale;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import winnow.testing.BooksCase;
+import winnow.testing.Database;
+import winnow.workflows.Decision;
+import winnow.workflows.activity.BatchRef;
+import winnow.workflows.format.Json;
+
+class UserReportTest extends BooksCase {
+  private static final String ANN = "aaaaaaaa-0000-4000-8000-00000000000a";
+  private static final String BOB = "bbbbbbbb-0000-4000-8000-00000000000b";
+
+  @ParameterizedTest
+  @EnumSource
+  void itShowsAllOnOnePersonAndNothingOnAnother(Database database) {
+    use(database);
+    String entries =
+        "[{'user_id': '%s', 'reference': 'ann-1', 'iban': 'DE11'}, {'user_id': '%s', 'reference': 'bob-1', 'iban': 'DE22'}]"
+            .formatted(ANN, BOB);
+    books.rejects.put(ANN, "same account as user-" + BOB);
+    books.daily(entries);
+    nextDay();
+    BatchRef list = books.store(TUESDAY, true, entries);
+    books.decide(list, books.doubt(list), Decision.COLLECTED, "Bob rang about it");
+    books.out("hold", ANN, "--by", "ops", "--note", "disputes it, like " + BOB);
+    books.out("hold", BOB, "--note", "Bob too");
+
+    String text = books.out("user", ANN.toUpperCase(Locale.ROOT));
+    String json = books.out("user", ANN, "--format", "json");
+
+    assertThat(text)
+        .contains(
+            "2027-01-04  rejected",
+            "2027-01-05  collected",
+            "On hold since",
+            "ann-1  collected by",
+            "Decided: collected, by ops");
+    assertThat(List.of(text, json))
+        .allSatisfy(
+            shown ->
+                assertThat(shown)
+                    .contains("DE11", "same account as user-[...]", "disputes it, like [...]")
+                    .doesNotContain(BOB, "Bob", "bob-1", "DE22"));
+    JsonNode person = Json.read(json);
+    assertThat(person.at("/entries/0/attempts")).as("the second call went without her").hasSize(1);
+    assertThat(person.at("/entries/1/charged_on").asText()).isEqualTo(TUESDAY);
+    assertThat(person.at("/hold/at").asText()).isEqualTo("2027-01-05T09:00:00Z");
+  }
+
+  @Test
+  void anIdIsMatchedWholeAndEntriesWithoutOneAreNobodys() {
+    books.daily("['007', 77, {'name': 'Bob'}]");
+
+    assertThat(books.out("user", "7")).isEqualTo("User 7: the ledger holds nothing.\n");
+    assertThat(books.site.winnow("user", "").code()).isEqualTo(2);
+  }
+}

@@ -1,4 +1,0 @@
-package winnow.workflows;
-
-/** The ledger's answer to a person's decision. */
-public record Ruling(boolean taken, String message) {}

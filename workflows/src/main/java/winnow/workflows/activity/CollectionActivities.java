@@ -1,0 +1,33 @@
+package winnow.workflows.activity;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.temporal.activity.ActivityInterface;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import winnow.workflows.Resolution;
+import winnow.workflows.Totals;
+
+/**
+ * All that the workflows do to the world. Each can run any number of times. One that cannot reach
+ * the ledger or the source throws an {@link Outage}'s failure.
+ */
+@ActivityInterface
+public interface CollectionActivities {
+  /** Validates and stores a hand-started list, once. */
+  AssignedBatches open(ListOrigin origin, List<JsonNode> entries);
+
+  /** Fetches, validates and stores a daily list, once. */
+  AssignedBatches fetch(ListOrigin origin);
+
+  /** The batch's next step, or null if it is time to {@link #send}. */
+  @Nullable Step look(BatchRef batch);
+
+  /** Reads the ledger, and makes at most one call to the provider. */
+  Step send(BatchRef batch);
+
+  Totals totals(BatchRef batches);
+
+  DecisionResult decide(BatchRef batches, Resolution resolution);
+
+  void cancel(BatchRef batches, String why);
+}

@@ -1,0 +1,78 @@
+package winnow.workflows.runtime;
+
+import io.temporal.workflow.*;
+import io.temporal.workflow.Async;
+import io.temporal.workflow.CancellationScope;
+import io.temporal.workflow.CompletablePromise;
+import io.temporal.workflow.Promise;
+import io.temporal.workflow.Workflow;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import winnow.workflows.Cause;
+import winnow.workflows.activity.BatchRef;
+
+/** A request to cancel this run, on its way into the ledger. Only there does it stop a claim. */
+final class CancelRequest {
+  private final Promise<String> request = CancellationScope.current().getCancellationRequest();
+  private final CompletablePromise<Boolean> written = Workflow.newPromise();
+  private final OutageRetries retries;
+  private final PollTimer pause;
+
+  CancelRequest(OutageRetries retries, PollTimer pause) {
+    this.retries = retries;
+    this.pause = pause;
+  }
+
+  /** Runs {@code work} where no cancel interrupts it. */
+  static <T> T despite(Supplier<T> work) {
+    List<T> result = new ArrayList<>(1);
+    Workflow.newDetachedCancellationScope(
+            () -> {
+              result.add(work.get());
+            })
+        .run();
+    return result.get(0);
+  }
+
+  boolean isRequested() {
+    return request.isCompleted();
+  }
+
+  boolean isUnwritten() {
+    return isRequested() && !written.isCompleted();
+  }
+
+  void writeWhenRequested(BatchRef batches) {
+    var unused = request.thenApply(why -> despite(() -> Async.function(() -> write(batches, why))));
+  }
+
+  void writeIfRequested(BatchRef batches) {
+    if (isRequested()) {
+      var unused = despite(() -> write(batches, request.get()));
+    }
+  }
+
+  void onceWritten(Runnable action) {
+    var unused =
+        written.thenApply(
+            done -> {
+              action.run();
+              return done;
+            });
+  }
+
+  private boolean write(BatchRef batches, @Nullable String why) {
+    retries.persist(
+        Cause.LEDGER,
+        () -> {
+          ActivityStubs.local("Record the cancel").cancel(batches, Objects.toString(why, ""));
+          return batches;
+        });
+    boolean first = written.complete(true);
+    pause.wake();
+    return first;
+  }
+}

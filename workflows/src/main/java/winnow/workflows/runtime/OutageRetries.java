@@ -1,0 +1,48 @@
+package winnow.workflows.runtime;
+
+import io.temporal.failure.ActivityFailure;
+import io.temporal.failure.ApplicationFailure;
+import io.temporal.failure.CanceledFailure;
+import io.temporal.workflow.Workflow;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.Supplier;
+import winnow.workflows.Cause;
+import winnow.workflows.activity.CollectionInput;
+import winnow.workflows.activity.Outage;
+
+/** Retries activities from the workflow, where Temporal's own retries would hide an outage. */
+record OutageRetries(RunStatusView screen, PollTimer pause) {
+  /** Tries until it works, and shows the outage meanwhile. */
+  <T> T persist(Cause likely, Supplier<T> activity) {
+    Instant since = null;
+    while (true) {
+      try {
+        T result = activity.get();
+        screen.outageIsOver();
+        return result;
+      } catch (ActivityFailure failure) {
+        if (failure.getCause() instanceof CanceledFailure cancelled) {
+          throw cancelled;
+        }
+        if (failure.getCause() instanceof ApplicationFailure cause && cause.isNonRetryable()) {
+          screen.endedWithoutList();
+          throw ApplicationFailure.newNonRetryableFailure(
+              cause.getOriginalMessage(), cause.getType());
+        }
+        Outage outage = Outage.behind(failure, likely);
+        Instant now = Instant.ofEpochMilli(Workflow.currentTimeMillis());
+        since = since == null ? now : since;
+        Duration left = outage.giveUpAfter().minus(Duration.between(since, now));
+        boolean tooLong = left.toMillis() <= 0;
+        if (tooLong && CollectionInput.underCron()) {
+          screen.endedWithoutList();
+          throw ApplicationFailure.newNonRetryableFailure(
+              outage.problem() + " This run gives up, so that the next one can fire.", "Outage");
+        }
+        screen.show(outage, tooLong);
+        pause.sleep(outage.cause().word(), tooLong ? null : left);
+      }
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package winnow.workflows.runtime;
+
+import io.temporal.workflow.Workflow;
+import io.temporal.workflow.WorkflowInfo;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import winnow.workflows.activity.Step;
+
+/** The durable timer between two looks at the ledger: 2 s, then longer, up to 5 minutes. */
+final class PollTimer {
+  private static final Duration FIRST = Duration.ofSeconds(2);
+  private static final Duration LONGEST = Duration.ofMinutes(5);
+
+  /** Temporal terminates a history at 51,200 events, and one look adds six. */
+  private static final int LONG_HISTORY = 1000;
+
+  private Duration next = FIRST;
+  private String waitingFor = "";
+  private boolean woken;
+
+  static boolean historyIsLong() {
+    WorkflowInfo run = Workflow.getInfo();
+    return run.isContinueAsNewSuggested() || run.getHistoryLength() > LONG_HISTORY;
+  }
+
+  void after(Step step) {
+    if (step instanceof Step.Waiting waiting) {
+      sleep(waiting.why(), waiting.atMost());
+    } else {
+      sleep(step.toString(), null);
+    }
+  }
+
+  /** Starts from 2 s again when {@code why} changes, or after a wake. */
+  void sleep(String why, @Nullable Duration atMost) {
+    if (!why.equals(waitingFor)) {
+      waitingFor = why;
+      next = FIRST;
+    }
+    Duration length = atMost == null ? next : Collections.min(List.of(next, atMost));
+    if (!woken && length.toMillis() > 0) {
+      Workflow.await(length, () -> woken);
+    }
+    // A run that cannot continue-as-new (it is cancelled, or has no list yet) slows down as its
+    // history grows, and so lasts about a year.
+    Duration longest =
+        LONGEST.multipliedBy(1 + Workflow.getInfo().getHistoryLength() / (2 * LONG_HISTORY));
+    next = woken ? FIRST : Collections.min(List.of(next.multipliedBy(3).dividedBy(2), longest));
+    woken = false;
+  }
+
+  void wake() {
+    woken = true;
+  }
+}
