@@ -38,7 +38,11 @@ public record Runs(Server server, String taskQueue) {
   /** A live worker polls about once a minute. Temporal lists a dead one for five. */
   private static final Duration POLLER_LIFE = Duration.ofSeconds(90);
 
-  private static final int PAGE = 200;
+  /** The most that Temporal gives. It limits listing by calls a second, so pages are large. */
+  private static final int PAGE = 1000;
+
+  private static final int CALLS_COMPARED = 200;
+  private static final int RUNS_SEARCHED_FOR_CALLS = 4000;
 
   public record Poller(String identity, Instant seenAt) {}
 
@@ -72,7 +76,7 @@ public record Runs(Server server, String taskQueue) {
     return Instant.ofEpochSecond(time.getSeconds(), time.getNanos());
   }
 
-  /** Exact, where a listing can lag. */
+  /** Asks about the workflow itself, since a listing can lag. */
   public Life life(String workflowId) {
     try {
       WorkflowExecutionStatus status =
@@ -126,9 +130,9 @@ public record Runs(Server server, String taskQueue) {
         .flatMap(
             status ->
                 list("WorkflowType='CollectionWorkflow' AND " + status)
-                    .limit(20 * PAGE)
+                    .limit(RUNS_SEARCHED_FOR_CALLS)
                     .filter(run -> run.getMemo().containsFields(Visibility.LAST_CALL))
-                    .limit(PAGE))
+                    .limit(CALLS_COMPARED))
         .map(
             run ->
                 Json.CONVERTER.fromPayload(
@@ -156,7 +160,7 @@ public record Runs(Server server, String taskQueue) {
         .flatMap(response -> response.getExecutionsList().stream());
   }
 
-  /** Has a batch read the ledger now. If this fails it does so anyway, within 5 minutes. */
+  /** Tells a batch to read the ledger now. If this fails, it still does within 5 minutes. */
   public boolean wake(String workflowId, String why) {
     return tell(
         stub ->
@@ -166,7 +170,7 @@ public record Runs(Server server, String taskQueue) {
                     .setWorkflowExecution(WorkflowExecution.newBuilder().setWorkflowId(workflowId))
                     .setSignalName("wake")
                     .setInput(Json.CONVERTER.toPayloads(why).orElseThrow())
-                    .setIdentity(server.client().getOptions().getIdentity())
+                    .setIdentity(server.identity())
                     .build()));
   }
 
@@ -181,7 +185,7 @@ public record Runs(Server server, String taskQueue) {
                         .setWorkflowExecution(
                             WorkflowExecution.newBuilder().setWorkflowId(workflowId))
                         .setReason(why)
-                        .setIdentity(server.client().getOptions().getIdentity())
+                        .setIdentity(server.identity())
                         .build()));
   }
 
@@ -194,7 +198,7 @@ public record Runs(Server server, String taskQueue) {
     }
   }
 
-  /** The run's own word, if a worker answers for it within seconds. */
+  /** The answer to the run's {@code status} query, if a worker gives it within seconds. */
   public Optional<Status> status(String workflowId) {
     try {
       QueryWorkflowResponse answer =

@@ -9,7 +9,7 @@ import io.grpc.netty.shaded.io.netty.channel.nio.NioEventLoopGroup;
 import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioSocketChannel;
 import io.grpc.netty.shaded.io.netty.util.concurrent.DefaultThreadFactory;
 import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
-import io.temporal.api.workflowservice.v1.WorkflowServiceGrpc;
+import io.temporal.api.workflowservice.v1.WorkflowServiceGrpc.WorkflowServiceBlockingStub;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowClientOptions;
 import io.temporal.envconfig.ClientConfigProfile;
@@ -18,11 +18,19 @@ import io.temporal.serviceclient.GrpcCompression;
 import io.temporal.serviceclient.WorkflowServiceStubs;
 import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +40,13 @@ import winnow.workflows.format.Text;
 
 /** A connection to the Temporal server, found as Temporal's own tools find it. */
 public final class Server implements AutoCloseable {
-  private static final long PATIENCE_SECONDS = 5;
+  private static final Duration ANSWER_LIMIT = Duration.ofSeconds(5);
+  private static final Duration BUSY_LIMIT = Duration.ofSeconds(20);
+  private static final Duration PROBE_GRACE = Duration.ofSeconds(2);
+  private static final Duration PROBE_LIFE = Duration.ofSeconds(30);
+
+  /** A ping sent after a call timed out. While it is overdue, the server counts as frozen. */
+  private record Probe(Future<?> answer, long dueNanos) {}
 
   private static final Set<Status.Code> NO_ANSWER =
       Set.of(Status.Code.UNAVAILABLE, Status.Code.DEADLINE_EXCEEDED);
@@ -40,6 +54,7 @@ public final class Server implements AutoCloseable {
   private final WorkflowServiceStubs service;
   private final WorkflowClient client;
   private final String address;
+  private volatile @Nullable Probe probe;
 
   /**
    * Not gRPC's shared one, which outlives a channel and so holds each command's exit up by 0.3 s.
@@ -49,6 +64,11 @@ public final class Server implements AutoCloseable {
 
   private Server(ClientConfigProfile profile, String identity, @Nullable Scope metrics) {
     address = Objects.requireNonNullElse(profile.getAddress(), "127.0.0.1:7233");
+    WorkflowClientOptions clientOptions =
+        WorkflowClientOptions.newBuilder(profile.toWorkflowClientOptions())
+            .setIdentity(identity)
+            .setDataConverter(Json.CONVERTER)
+            .validateAndBuildWithDefaults();
     WorkflowServiceStubsOptions given = profile.toWorkflowServiceStubsOptions();
     WorkflowServiceStubsOptions.Builder options =
         WorkflowServiceStubsOptions.newBuilder(given)
@@ -60,20 +80,39 @@ public final class Server implements AutoCloseable {
                       .eventLoopGroup(network)
                       .channelType(NioSocketChannel.class);
                 })
-
+            .addGrpcClientInterceptor(new NamespaceHeader(clientOptions.getNamespace()))
             // Payloads are small, and mostly IDs that do not shrink.
             .setGrpcCompression(GrpcCompression.NONE);
     if (metrics != null) {
       options.setMetricsScope(metrics);
     }
     service = WorkflowServiceStubs.newServiceStubs(options.build());
-    client =
-        WorkflowClient.newInstance(
-            service,
-            WorkflowClientOptions.newBuilder(profile.toWorkflowClientOptions())
-                .setIdentity(identity)
-                .setDataConverter(Json.CONVERTER)
-                .build());
+    client = WorkflowClient.newInstance(service, clientOptions);
+  }
+
+  /** Reads the connection settings, and does not call the server yet. */
+  public static Server open(
+      Map<String, String> environment, String identity, @Nullable Scope metrics) {
+    try {
+      return new Server(
+          ClientConfigProfile.load(
+              LoadClientConfigProfileOptions.newBuilder().setEnvOverrides(environment).build()),
+          identity,
+          metrics);
+    } catch (IOException | RuntimeException e) {
+      // The SDK wraps a file that it cannot read in a plain RuntimeException.
+      String why =
+          e.getCause() instanceof FileSystemException file
+              ? "the file "
+                  + file.getFile()
+                  + (file instanceof NoSuchFileException ? " does not exist" : " cannot be read")
+              : e.getMessage()
+                  + (e.getCause() instanceof IOException io ? ": " + io.getMessage() : "");
+      throw new TemporalException(
+          "The Temporal connection settings (TEMPORAL_* or temporal.toml) cannot be used: "
+              + Text.line(why, 300),
+          e);
+    }
   }
 
   /**
@@ -81,20 +120,7 @@ public final class Server implements AutoCloseable {
    */
   public static Server connect(
       Map<String, String> environment, String identity, @Nullable Scope metrics) {
-    Server server;
-    try {
-      server =
-          new Server(
-              ClientConfigProfile.load(
-                  LoadClientConfigProfileOptions.newBuilder().setEnvOverrides(environment).build()),
-              identity,
-              metrics);
-    } catch (IOException | IllegalArgumentException e) {
-      throw new TemporalException(
-          "The Temporal connection settings cannot be used: "
-              + Text.line(String.valueOf(e.getMessage()), 200),
-          e);
-    }
+    Server server = open(environment, identity, metrics);
     try {
       server.ping();
       return server;
@@ -104,12 +130,13 @@ public final class Server implements AutoCloseable {
     }
   }
 
+  /** Throws {@link TemporalException} unless the server answers and has the namespace. */
   public void ping() {
-    var unused =
-        ask(
-            stub ->
-                stub.describeNamespace(
-                    DescribeNamespaceRequest.newBuilder().setNamespace(namespace()).build()));
+    var unused = ask(stub -> stub.describeNamespace(describeNamespace()));
+  }
+
+  private DescribeNamespaceRequest describeNamespace() {
+    return DescribeNamespaceRequest.newBuilder().setNamespace(namespace()).build();
   }
 
   public WorkflowClient client() {
@@ -120,18 +147,86 @@ public final class Server implements AutoCloseable {
     return client.getOptions().getNamespace();
   }
 
+  public String identity() {
+    return client.getOptions().getIdentity();
+  }
+
   public String address() {
     return address;
   }
 
-  /** One call, with no retries: a person is waiting. */
-  <T> T ask(Function<WorkflowServiceGrpc.WorkflowServiceBlockingStub, T> call) {
-    try {
-      return call.apply(
-          service.blockingStub().withDeadlineAfter(PATIENCE_SECONDS, TimeUnit.SECONDS));
-    } catch (StatusRuntimeException e) {
+  /**
+   * Makes one call that is safe to repeat, and throws {@link TemporalException} if it fails. It
+   * waits 5 s for an answer. If Temporal says that it is busy, it tries again for up to 20 s.
+   */
+  public <T> T ask(Function<WorkflowServiceBlockingStub, T> call) {
+    failIfFrozen();
+    long giveUp = System.nanoTime() + BUSY_LIMIT.toNanos();
+    while (true) {
+      try {
+        return call.apply(service.blockingStub().withDeadlineAfter(ANSWER_LIMIT));
+      } catch (StatusRuntimeException e) {
+        if (e.getStatus().getCode() == Status.Code.DEADLINE_EXCEEDED) {
+          startProbe();
+        }
+        if (!isBusy(e) || System.nanoTime() > giveUp || Thread.currentThread().isInterrupted()) {
+          throw new TemporalException(problem(e), e);
+        }
+        // At random, so that workers under one rate limit do not all try again together.
+        LockSupport.parkNanos(
+            TimeUnit.MILLISECONDS.toNanos(ThreadLocalRandom.current().nextLong(100, 600)));
+      }
+    }
+  }
 
-      throw new TemporalException(problem(e), e);
+  /** Like {@link #ask}, but empty if Temporal answers with the {@code expected} error. */
+  public <T> Optional<T> askUnless(
+      Status.Code expected, Function<WorkflowServiceBlockingStub, T> call) {
+    try {
+      return Optional.of(ask(call));
+    } catch (TemporalException e) {
+      if (is(e, expected)) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  /** A rate limit, or a fault in the server's own database. A lost connection has a cause. */
+  private static boolean isBusy(StatusRuntimeException e) {
+    Status.Code code = e.getStatus().getCode();
+    return code == Status.Code.RESOURCE_EXHAUSTED
+        || (code == Status.Code.UNAVAILABLE && e.getCause() == null);
+  }
+
+  private synchronized void startProbe() {
+    Probe last = probe;
+    if (last == null || last.answer().isDone()) {
+      probe =
+          new Probe(
+              service
+                  .futureStub()
+                  .withDeadlineAfter(PROBE_LIFE)
+                  .describeNamespace(describeNamespace()),
+              System.nanoTime() + PROBE_GRACE.toNanos());
+    }
+  }
+
+  /** Without this, a command that makes 200 calls to a frozen server would wait 200 times. */
+  private void failIfFrozen() {
+    Probe last = probe;
+    if (last == null || last.answer().isDone()) {
+      return;
+    }
+    try {
+      var unused = last.answer().get(last.dueNanos() - System.nanoTime(), TimeUnit.NANOSECONDS);
+    } catch (TimeoutException e) {
+      StatusRuntimeException silence = Status.DEADLINE_EXCEEDED.asRuntimeException();
+      throw new TemporalException(problem(silence), silence);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (ExecutionException e) {
+      // The call that follows finds out for itself what is wrong.
     }
   }
 
@@ -154,7 +249,7 @@ public final class Server implements AutoCloseable {
     return e.getCause() instanceof StatusRuntimeException cause && isSilence(cause);
   }
 
-  static boolean is(TemporalException e, Status.Code code) {
+  public static boolean is(TemporalException e, Status.Code code) {
     return e.getCause() instanceof StatusRuntimeException cause
         && cause.getStatus().getCode() == code;
   }

@@ -21,9 +21,9 @@ import winnow.ledger.query.ScheduledRuns;
 import winnow.ledger.store.Brake;
 import winnow.ledger.store.LedgerIdentity;
 import winnow.monitoring.Monitoring;
-import winnow.temporal.DailySchedule;
 import winnow.temporal.LedgerCheck;
 import winnow.temporal.Runs;
+import winnow.temporal.Schedules;
 import winnow.temporal.SearchAttributeSetup;
 import winnow.temporal.Server;
 import winnow.temporal.TemporalException;
@@ -74,8 +74,7 @@ public final class WorkerService implements AutoCloseable {
         address ->
             closers.push(
                 new Monitoring(address, metrics, ledger, () -> unready(server, ledger))::close));
-    DailySchedule.keep(
-        server, config.taskQueue(), config.policy().schedule(), config.calendar().zone());
+    Schedules.of(config).forEach(schedule -> schedule.keep(server));
     new ScheduledRuns(ledger).noteSchedule();
     new LedgerIdentity(ledger).register(identity);
     WorkerFactory workers =

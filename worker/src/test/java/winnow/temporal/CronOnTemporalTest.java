@@ -54,11 +54,12 @@ class CronOnTemporalTest {
     Cron cron = Cron.parse(line, ZONE, Instant.now());
     String taskQueue = "cron-" + UUID.randomUUID();
     try (Server server = Server.connect(TemporalServer.shared().environment(), "test", null)) {
-      DailySchedule.keep(server, taskQueue, cron, ZONE);
+      WorkerSchedule schedule = WorkerSchedule.daily(taskQueue, cron, ZONE);
+      schedule.keep(server);
       ListScheduleMatchingTimesRequest year =
           ListScheduleMatchingTimesRequest.newBuilder()
               .setNamespace(server.namespace())
-              .setScheduleId(DailySchedule.idFor(taskQueue))
+              .setScheduleId(schedule.id())
               .setStartTime(justBefore(first))
               .setEndTime(justBefore(end))
               .build();
@@ -72,7 +73,7 @@ class CronOnTemporalTest {
           .stream()
           .map(time -> Instant.ofEpochSecond(time.getSeconds()))
           .forEach(time -> temporal.putIfAbsent(LocalDate.ofInstant(time, ZONE), time));
-      DailySchedule.keep(server, taskQueue, null, ZONE);
+      WorkerSchedule.daily(taskQueue, null, ZONE).keep(server);
 
       assertThat(List.copyOf(temporal.values()))
           .isNotEmpty()

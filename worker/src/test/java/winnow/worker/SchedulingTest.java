@@ -8,20 +8,23 @@ import io.temporal.client.schedules.ScheduleBackfill;
 import io.temporal.client.schedules.ScheduleClient;
 import io.temporal.client.schedules.ScheduleException;
 import io.temporal.client.schedules.ScheduleHandle;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import winnow.calendar.Cron;
-import winnow.temporal.DailySchedule;
+import winnow.temporal.WorkerSchedule;
 import winnow.testing.Bank;
+import winnow.workflows.CollectionWorkflow;
 
 class SchedulingTest extends OnServer {
   private ScheduleHandle schedule() {
     return ScheduleClient.newInstance(server.client().getWorkflowServiceStubs())
-        .getHandle(DailySchedule.idFor(site.taskQueue));
+        .getHandle("winnow-" + site.taskQueue);
   }
 
   @Test
@@ -30,7 +33,8 @@ class SchedulingTest extends OnServer {
     Cron cron = site.config().policy().schedule();
     IntStream.range(0, 4)
         .parallel()
-        .forEach(worker -> DailySchedule.keep(server, site.taskQueue, cron, ZoneId.of("UTC")));
+        .forEach(
+            worker -> WorkerSchedule.daily(site.taskQueue, cron, ZoneId.of("UTC")).keep(server));
     schedule().pause("an audit");
 
     site.set("schedule.cron", "30 8 * * *").set("calendar.zone", "Asia/Singapore");
@@ -47,6 +51,31 @@ class SchedulingTest extends OnServer {
     site.set("schedule.cron", null);
     startWorker();
     assertThatThrownBy(schedule()::describe).isInstanceOf(ScheduleException.class);
+  }
+
+  @Test
+  void aScheduleOnAnIntervalStartsItsWorkflowAndLeavesAQueueWithASimilarNameAlone() {
+    Cron leapDay = Cron.parse("0 9 29 2 *", ZoneId.of("UTC"), Instant.now());
+    WorkerSchedule neighbour =
+        WorkerSchedule.daily(site.taskQueue + "-often", leapDay, ZoneId.of("UTC"));
+    neighbour.keep(server);
+    Function<WorkerSchedule.Timing, WorkerSchedule> often =
+        timing ->
+            new WorkerSchedule(site.taskQueue, "often", CollectionWorkflow.class, "often", timing);
+    WorkerSchedule on =
+        often.apply(WorkerSchedule.Timing.every(Duration.ofSeconds(1)).oneAtATime());
+
+    on.keep(server);
+
+    eventually(
+        () ->
+            assertThat(runs("WorkflowType='CollectionWorkflow'"))
+                .singleElement()
+                .asString()
+                .startsWith("often-" + site.taskQueue));
+    often.apply(null).keep(server);
+    assertThat(on.isMissing(server)).isTrue();
+    assertThat(neighbour.isMissing(server)).isFalse();
   }
 
   @Test
