@@ -43,8 +43,8 @@ public final class Documents {
                       .build())
               .build());
 
-  /** Held while a large document is in memory, so that several cannot add up. */
-  private static final Lock LARGE = new ReentrantLock(true);
+  /** Held while a large document or jq value is in memory, so that several cannot add up. */
+  static final Lock LARGE = new ReentrantLock(true);
 
   private static final int SMALL_BYTES = 256 << 10;
 
@@ -135,7 +135,7 @@ public final class Documents {
     int length = offset(parser.skipChildren()) + 1 - start;
     if (length <= LAZY_BYTES) {
       spend(64);
-      return new ObjectNode(STRICT.getNodeFactory(), new Unread(bytes, start, length));
+      return new UnreadObject(new Unread(bytes, start, length));
     }
     Documents part =
         new Documents(Arrays.copyOfRange(bytes, start, start + length), heapLeft - length);
@@ -155,6 +155,18 @@ public final class Documents {
     }
   }
 
+  /** Whether this is an object that is still bytes. Its numbers are written with no exponent. */
+  static boolean isUnread(JsonNode value) {
+    return value instanceof UnreadObject;
+  }
+
+  @SuppressWarnings("unchecked") // ObjectNode narrows the return type of deepCopy.
+  private static final class UnreadObject extends ObjectNode {
+    UnreadObject(Unread fields) {
+      super(STRICT.getNodeFactory(), fields);
+    }
+  }
+
   /** An object's fields, parsed whenever they are asked for. */
   private static final class Unread extends AbstractMap<String, JsonNode> {
     private final byte[] bytes;
@@ -170,7 +182,7 @@ public final class Documents {
     @Override
     public Set<Map.Entry<String, JsonNode>> entrySet() {
       try {
-        return STRICT.readTree(bytes, start, length).properties();
+        return Decimals.withoutExponents(STRICT.readTree(bytes, start, length)).properties();
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

@@ -1,55 +1,46 @@
 package winnow.jq;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import com.fasterxml.jackson.databind.node.NullNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import net.thisptr.jackson.jq.BuiltinFunctionLoader;
-import net.thisptr.jackson.jq.JsonQuery;
 import net.thisptr.jackson.jq.Scope;
 import net.thisptr.jackson.jq.Versions;
 import net.thisptr.jackson.jq.exception.JsonQueryException;
-import winnow.workflows.format.Json;
+import net.thisptr.jackson.jq.internal.javacc.ExpressionParser;
 import winnow.workflows.format.Text;
 
-/** A jq expression from the configuration. */
+/** A jq expression from the configuration. Each run has a {@link TimeLimit} and a size limit. */
 public final class Expression {
-  /** Loaded on first use, since it takes longer than most commands do. */
-  private static final class Builtins {
-    static final Scope SCOPE = Scope.newEmptyScope();
-
-    static {
-      BuiltinFunctionLoader.getInstance().loadFunctions(Versions.JQ_1_6, SCOPE);
-    }
-  }
-
   /** Its message may quote the data, so only {@link #key} may go to a log or to history. */
   public static final class FailedException extends Exception {
     private final String key;
+    private final boolean pastLimit;
 
-    FailedException(String key, String problem) {
+    FailedException(String key, String problem, boolean pastLimit) {
       super(key + ": " + Text.line(problem, 300));
       this.key = key;
+      this.pastLimit = pastLimit;
     }
 
     public String key() {
       return key;
     }
+
+    /** Whether it ran out of time or built too large a value. Its message then quotes no data. */
+    public boolean isPastLimit() {
+      return pastLimit;
+    }
   }
 
   private final String key;
-  private final JsonQuery query;
+  private final net.thisptr.jackson.jq.Expression query;
 
-  private Expression(String key, JsonQuery query) {
+  private Expression(String key, net.thisptr.jackson.jq.Expression query) {
     this.key = key;
     this.query = query;
   }
@@ -57,33 +48,17 @@ public final class Expression {
   /** Throws {@link IllegalArgumentException}, saying why, if the text is not jq. */
   public static Expression compile(String key, String text, String... variables) {
     try {
-      Expression expression = new Expression(key, JsonQuery.compile(text, Versions.JQ_1_6));
-      expression.checkNames(variables);
-      return expression;
-    } catch (JsonQueryException e) {
-      String problem = String.valueOf((e.getCause() == null ? e : e.getCause()).getMessage());
+      var tree = ExpressionParser.compile(text, Versions.JQ_1_6);
+      NameCheck.check(tree, List.of(variables));
+      return new Expression(key, Rewriter.rewrite(tree));
+    } catch (JsonQueryException | IllegalArgumentException e) {
+      Throwable cause = e.getCause() == null ? e : e.getCause();
+      String problem =
+          cause instanceof NumberFormatException
+              ? "a whole number is past 2^63, so write it as \"digits\" | tonumber"
+              : String.valueOf(cause.getMessage());
       throw new IllegalArgumentException(
           "it is not jq: " + problem.lines().findFirst().orElse(""), e);
-    }
-  }
-
-  /**
-   * The library finds a misspelled function or variable only when it gets there, so take it there.
-   */
-  private void checkNames(String... variables) {
-    Map<String, JsonNode> values =
-        Stream.of(variables).collect(toMap(name -> name, name -> NullNode.instance));
-    for (String sample : List.of("{}", "[{}]")) {
-      try {
-        var unused = one(Json.read(sample), values);
-      } catch (FailedException e) {
-        Matcher unknown =
-            Pattern.compile("Function \\S+ does not exist|\\$\\S+ is not defined")
-                .matcher(String.valueOf(e.getMessage()));
-        if (unknown.find()) {
-          throw new IllegalArgumentException("it is not jq: " + unknown.group(), e);
-        }
-      }
     }
   }
 
@@ -95,26 +70,49 @@ public final class Expression {
 
   public void run(JsonNode input, Map<String, JsonNode> variables, Results results)
       throws FailedException {
+    run(input, variables, new TimeLimit(), results);
+  }
+
+  /** The time that {@code results} takes does not count against the limit. */
+  public void run(JsonNode input, Map<String, JsonNode> variables, TimeLimit limit, Results results)
+      throws FailedException {
     Scope scope = Scope.newChildScope(Builtins.SCOPE);
     variables.forEach(scope::setValue);
-    try {
+    try (Meter meter = Meter.start(limit)) {
       query.apply(
           scope,
           input,
           result -> {
-            try {
-              results.accept(result);
-            } catch (FailedException | RuntimeException e) {
-              throw new Stopped(e);
-            }
+            JsonNode written = written(result);
+            meter.uncounted(() -> handOver(written, results));
           });
     } catch (Stopped stopped) {
       if (stopped.getCause() instanceof FailedException failed) {
         throw failed;
       }
       throw (RuntimeException) requireNonNull(stopped.getCause());
-    } catch (JsonQueryException | RuntimeException | StackOverflowError e) {
+    } catch (Meter.PastLimitException e) {
+      throw new FailedException(key, e.problem(), true);
+    } catch (StackOverflowError e) {
+      throw failure("it calls itself too deeply");
+    } catch (JsonQueryException | RuntimeException e) {
       throw failure(Objects.toString(e.getMessage(), e.getClass().getSimpleName()));
+    }
+  }
+
+  private JsonNode written(JsonNode result) {
+    try {
+      return Decimals.withoutExponents(result);
+    } catch (JsonQueryException e) {
+      throw new Stopped(failure(String.valueOf(e.getMessage())));
+    }
+  }
+
+  private static void handOver(JsonNode result, Results results) {
+    try {
+      results.accept(result);
+    } catch (FailedException | RuntimeException e) {
+      throw new Stopped(e);
     }
   }
 
@@ -127,10 +125,16 @@ public final class Expression {
 
   /** Its only result, or a missing node if it has none. */
   public JsonNode one(JsonNode input, Map<String, JsonNode> variables) throws FailedException {
+    return one(input, variables, new TimeLimit());
+  }
+
+  public JsonNode one(JsonNode input, Map<String, JsonNode> variables, TimeLimit limit)
+      throws FailedException {
     List<JsonNode> found = new ArrayList<>(1);
     run(
         input,
         variables,
+        limit,
         result -> {
           if (!found.isEmpty()) {
             throw failure("it gave several values, where one is needed");
@@ -142,7 +146,12 @@ public final class Expression {
 
   /** Null, which is what a missing field gives, is false. Nothing else is taken for a boolean. */
   public boolean holds(JsonNode input, Map<String, JsonNode> variables) throws FailedException {
-    JsonNode result = one(input, variables);
+    return holds(input, variables, new TimeLimit());
+  }
+
+  public boolean holds(JsonNode input, Map<String, JsonNode> variables, TimeLimit limit)
+      throws FailedException {
+    JsonNode result = one(input, variables, limit);
     if (!result.isBoolean() && !result.isNull()) {
       throw failure("it gave neither true nor false");
     }
@@ -150,6 +159,6 @@ public final class Expression {
   }
 
   public FailedException failure(String problem) {
-    return new FailedException(key, problem);
+    return new FailedException(key, problem, false);
   }
 }
