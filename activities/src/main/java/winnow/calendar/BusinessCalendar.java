@@ -65,8 +65,10 @@ public record BusinessCalendar(
   public Optional<Closed> closedFor(LocalDate collectionDate, Instant now) {
     LocalDate today = dateOf(now);
     if (collectionDate.isAfter(today)) {
+      String closedToday = closure(today).map(what -> today + " is " + what + ", and ").orElse("");
       return Optional.of(
-          new Closed(opening(collectionDate), "its collection date is " + collectionDate));
+          new Closed(
+              opening(collectionDate), closedToday + "its collection date is " + collectionDate));
     }
     if (now.isBefore(opening(today))) {
       String why =

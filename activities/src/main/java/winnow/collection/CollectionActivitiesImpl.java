@@ -20,6 +20,7 @@ import winnow.ledger.db.LedgerException;
 import winnow.ledger.intake.ListStore;
 import winnow.ledger.operator.Cancellations;
 import winnow.ledger.operator.Decisions;
+import winnow.ledger.query.RunOverviews;
 import winnow.ledger.sending.Claims;
 import winnow.ledger.store.WorkflowResults;
 import winnow.workflows.Cause;
@@ -31,6 +32,7 @@ import winnow.workflows.activity.CollectionActivities;
 import winnow.workflows.activity.DecisionResult;
 import winnow.workflows.activity.ListOrigin;
 import winnow.workflows.activity.Outage;
+import winnow.workflows.activity.RunOverview;
 import winnow.workflows.activity.Step;
 
 /** The workflows' way to the ledger, the source and the provider. */
@@ -100,6 +102,11 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
   @Override
   public Totals totals(BatchRef batches) {
     return explained(() -> WorkflowResults.totals(ledger, batches));
+  }
+
+  @Override
+  public @Nullable RunOverview overview(BatchRef batches) {
+    return explained(() -> new RunOverviews(ledger).of(batches)).orElse(null);
   }
 
   @Override

@@ -1,12 +1,15 @@
 package winnow.starter;
 
+import io.temporal.client.WorkflowFailedException;
 import io.temporal.client.WorkflowStub;
+import io.temporal.failure.CanceledFailure;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import winnow.workflows.Resolution;
 import winnow.workflows.Status;
 import winnow.workflows.Totals;
+import winnow.workflows.Visibility;
 
 /** One collection. It follows the workflow through each run that a refusal starts. */
 public final class CollectionHandle {
@@ -35,12 +38,26 @@ public final class CollectionHandle {
   }
 
   /**
-   * Waits for the end, which may be days away.
+   * Waits for the end, which may be days away. A run that was cancelled gives its totals too, since
+   * it may have charged people first.
    *
-   * @throws WorkflowFailedException if it failed, or was cancelled or terminated
+   * @throws WorkflowFailedException if it failed, was terminated, or was cancelled with no list yet
    */
   public Totals result() {
-    return workflow.getResult(Totals.class);
+    try {
+      return workflow.getResult(Totals.class);
+    } catch (WorkflowFailedException end) {
+      return totalsOfCancelled(end);
+    }
+  }
+
+  /** Temporal keeps no result for a cancelled run, so the run leaves its totals in its memo. */
+  private Totals totalsOfCancelled(WorkflowFailedException end) {
+    if (end.getCause() instanceof CanceledFailure
+        && workflow.describe().getMemo(Visibility.TOTALS, Totals.class) instanceof Totals totals) {
+      return totals;
+    }
+    throw end;
   }
 
   public CompletableFuture<Totals> resultAsync() {

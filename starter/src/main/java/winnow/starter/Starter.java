@@ -8,20 +8,22 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.temporal.api.enums.v1.WorkflowIdReusePolicy;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowExecutionAlreadyStarted;
+import io.temporal.client.WorkflowExecutionDescription;
 import io.temporal.client.WorkflowNotFoundException;
 import io.temporal.client.WorkflowOptions;
-import io.temporal.client.WorkflowStub;
 import io.temporal.client.WorkflowTargetOptions;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
 import winnow.workflows.CollectionWorkflow;
 import winnow.workflows.DailyCollectionWorkflow;
-import winnow.workflows.activity.CollectionInput;
+import winnow.workflows.Visibility;
 import winnow.workflows.format.Json;
 import winnow.workflows.format.Text;
 
@@ -36,14 +38,14 @@ public final class Starter {
   /** Temporal takes 2 MiB, of which the rest of the input needs a little. */
   public static final int MOST_LIST_BYTES = (2 << 20) - 1024;
 
-  private static final String DIGEST = "entries_digest";
-
   private final WorkflowClient client;
   private final String taskQueue;
+  private final @Nullable String by;
 
-  private Starter(WorkflowClient client, String taskQueue) {
+  private Starter(WorkflowClient client, String taskQueue, @Nullable String by) {
     this.client = client;
     this.taskQueue = taskQueue;
+    this.by = by;
   }
 
   /** For workers on the default task queue. */
@@ -52,7 +54,15 @@ public final class Starter {
   }
 
   public static Starter on(WorkflowClient client, String taskQueue) {
-    return new Starter(client, taskQueue);
+    return new Starter(client, taskQueue, null);
+  }
+
+  /** A starter whose lists are on record as started by this person or service. */
+  public Starter by(String name) {
+    if (name.isBlank()) {
+      throw new IllegalArgumentException("The name of who starts a list must not be blank.");
+    }
+    return new Starter(client, taskQueue, name);
   }
 
   /**
@@ -60,7 +70,7 @@ public final class Starter {
    *
    * @param entries user IDs (numbers, strings or UUIDs), or maps or records with a {@code user_id}
    * @throws IllegalArgumentException if the list is too long for Temporal, or if this key was used
-   *     for other entries. Nothing is started then.
+   *     for other entries or another date. Nothing is started then.
    */
   public CollectionHandle collect(String key, LocalDate date, List<?> entries) {
     byte[] json = Json.write(entries).getBytes(UTF_8);
@@ -86,18 +96,22 @@ public final class Starter {
         CollectionWorkflow.class,
         "collect-" + checked(key),
         Text.entries(entries.size()) + ", due " + date,
-        digest,
-        new CollectionInput(elements, requireNonNull(date, "date"), null));
+        new Request(digest, requireNonNull(date, "date").toString()),
+        Map.of("user_ids", elements));
   }
 
-  /** Fetches and collects the list that is due on this date, as the workflow {@code daily-KEY}. */
+  /**
+   * Fetches and collects the list that is due on this date, as the workflow {@code daily-KEY}.
+   *
+   * @throws IllegalArgumentException if this key was used for another date
+   */
   public CollectionHandle daily(String key, LocalDate date) {
     return start(
         DailyCollectionWorkflow.class,
         "daily-" + checked(key),
         "The list due " + date,
-        "daily",
-        Map.of("collection_date", date.toString()));
+        new Request("daily", date.toString()),
+        Map.of());
   }
 
   /** A collection that is already there, or one of its batches. */
@@ -105,8 +119,20 @@ public final class Starter {
     return new CollectionHandle(client.newUntypedWorkflowStub(workflowId), workflowId, null);
   }
 
+  /** What a key stands for. */
+  private record Request(String digest, String date) {}
+
   private CollectionHandle start(
-      Class<?> type, String workflowId, String summary, String digest, Object input) {
+      Class<?> type,
+      String workflowId,
+      String summary,
+      Request request,
+      Map<String, Object> fields) {
+    Map<String, Object> input = new LinkedHashMap<>(fields);
+    input.put("collection_date", request.date());
+    if (by != null) {
+      input.put("by", by);
+    }
     WorkflowOptions options =
         WorkflowOptions.newBuilder()
             .setTaskQueue(taskQueue)
@@ -114,35 +140,69 @@ public final class Starter {
             .setWorkflowIdReusePolicy(
                 WorkflowIdReusePolicy.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE)
             .setStaticSummary(summary)
-            .setMemo(Map.of(DIGEST, digest))
+            .setMemo(
+                Map.of(
+                    Visibility.ENTRIES_DIGEST,
+                    request.digest(),
+                    Visibility.DUE_DATE,
+                    request.date()))
             .build();
     try {
       String runId =
           client.newUntypedWorkflowStub(type.getSimpleName(), options).start(input).getRunId();
       return new CollectionHandle(client.newUntypedWorkflowStub(workflowId), workflowId, runId);
     } catch (WorkflowExecutionAlreadyStarted repeated) {
-      if (digestOf(workflowId).filter(first -> !first.equals(digest)).isPresent()) {
+      Request first = requestOf(workflowId).orElse(request);
+      if (!first.equals(request)) {
         throw new IllegalArgumentException(
-            "Nothing was started: "
-                + workflowId
-                + " holds other entries. Use a new key for a new list.",
+            ("Nothing was started: this key belongs to the collection %s, which has %s and may have"
+                    + " charged people. Do not start that collection again under a new key, which"
+                    + " could charge them twice. Follow it with find(\"%1$s\").")
+                .formatted(
+                    workflowId,
+                    first.digest().equals(request.digest())
+                        ? "the due date " + first.date() + ", not " + request.date() + ","
+                        : "other entries, due " + first.date() + ","),
             repeated);
       }
       return find(workflowId);
     }
   }
 
-  /** Only the first run of a chain has the memo, and it expires first. */
-  private Optional<String> digestOf(String workflowId) {
+  /**
+   * Each run hands the memos to the next. One of release 0.1.0 did not, and only the first has
+   * them.
+   */
+  private Optional<Request> requestOf(String workflowId) {
     try {
-      String first = client.newUntypedWorkflowStub(workflowId).describe().getFirstRunId();
-      WorkflowStub run =
-          client.newUntypedWorkflowStub(
-              WorkflowTargetOptions.newBuilder().setWorkflowId(workflowId).setRunId(first).build());
-      return Optional.ofNullable((String) run.describe().getMemo(DIGEST, String.class));
+      WorkflowExecutionDescription newest = client.newUntypedWorkflowStub(workflowId).describe();
+      return requestOf(newest)
+          .or(
+              () ->
+                  requestOf(
+                      client
+                          .newUntypedWorkflowStub(
+                              WorkflowTargetOptions.newBuilder()
+                                  .setWorkflowId(workflowId)
+                                  .setRunId(newest.getFirstRunId())
+                                  .build())
+                          .describe()));
     } catch (WorkflowNotFoundException expired) {
       return Optional.empty();
     }
+  }
+
+  private static Optional<Request> requestOf(WorkflowExecutionDescription run) {
+    if (!(run.getMemo(Visibility.ENTRIES_DIGEST, String.class) instanceof String digest)) {
+      return Optional.empty();
+    }
+    if (run.getMemo(Visibility.DUE_DATE, String.class) instanceof String date) {
+      return Optional.of(new Request(digest, date));
+    }
+    // A run that release 0.1.0 started has its date only at the end of its summary.
+    return Optional.ofNullable(run.getStaticSummary())
+        .filter(summary -> summary.contains("due "))
+        .map(summary -> new Request(digest, summary.substring(summary.lastIndexOf(' ') + 1)));
   }
 
   /** The order of a map's fields can differ from one JVM to the next. */

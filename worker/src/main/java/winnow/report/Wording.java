@@ -1,5 +1,6 @@
 package winnow.report;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.time.LocalDate;
@@ -58,7 +59,7 @@ public final class Wording {
   public static String leftOut(LeftOut entry) {
     return entry.userId()
         + "  "
-        + entry.outcome().word()
+        + requireNonNull(entry.outcome()).word()
         + (entry.reason() == null ? "" : "  " + Text.line(entry.reason(), Tally.LONGEST_REASON));
   }
 

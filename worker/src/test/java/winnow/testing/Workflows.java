@@ -2,6 +2,7 @@ package winnow.testing;
 
 import static org.awaitility.Awaitility.await;
 
+import io.temporal.api.sdk.v1.WorkflowMetadata;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowOptions;
 import io.temporal.client.WorkflowStub;
@@ -51,6 +52,13 @@ public record Workflows(WorkflowClient client, String taskQueue) {
 
   public Status status(String id) {
     return stub(id).query("status", Status.class);
+  }
+
+  /** The run's details, as the Web UI shows them. */
+  public String page(String id) {
+    return stub(id)
+        .query("__temporal_workflow_metadata", WorkflowMetadata.class)
+        .getCurrentDetails();
   }
 
   public Status awaitState(String id, CollectionState state) {

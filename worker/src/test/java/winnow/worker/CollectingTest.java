@@ -106,15 +106,28 @@ class CollectingTest extends OnServer {
     Totals first = starter.collect(site.taskQueue, today, users).resultAsync().get();
 
     assertThat(first.summary()).isEqualTo("4 entries: 3 collected, 1 rejected.");
-    assertThat(starter.collect(site.taskQueue, today.plusDays(1), users).result()).isEqualTo(first);
+    assertThat(starter.collect(site.taskQueue, today, users).result()).isEqualTo(first);
+    // The first run expires before the one that its refusal started.
+    temporal.cli(
+        "workflow",
+        "delete",
+        "-w",
+        "collect-" + site.taskQueue,
+        "-r",
+        firstRunId("collect-" + site.taskQueue));
+    assertThatThrownBy(() -> starter.collect(site.taskQueue, today.plusDays(1), users))
+        .hasMessageContainingAll(
+            "collect-" + site.taskQueue, "the due date " + today, "Do not start");
     assertThat(starter.collect(site.taskQueue, today, users).status().state())
         .isEqualTo(CollectionState.DONE);
     assertThatThrownBy(() -> starter.collect(site.taskQueue, today, List.of(5)))
-        .hasMessageContaining("holds other entries");
+        .hasMessageContaining("has other entries");
     assertThatThrownBy(
             () -> starter.collect("long", today, Collections.nCopies(60_000, users.get(3))))
         .hasMessageContaining("2 MiB");
     assertThat(starter.daily(site.taskQueue, today).result().total()).isZero();
+    assertThatThrownBy(() -> starter.daily(site.taskQueue, today.plusDays(1)))
+        .hasMessageContaining("the due date " + today);
     assertThat(site.bank.calls).hasSize(2);
   }
 

@@ -1,5 +1,7 @@
 package winnow.workflows;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import org.jspecify.annotations.Nullable;
 import winnow.workflows.format.LowercaseEnum;
 
 /** Why a run needs attention. The runbook has an entry for each. */
@@ -11,5 +13,11 @@ public enum Cause implements LowercaseEnum {
   /** A late reply says the opposite of a person's decision. */
   CONTRADICTED,
   LEDGER,
-  SOURCE
+  SOURCE;
+
+  /** Null for a word that a newer worker uses, so that an older client can read the rest. */
+  @JsonCreator
+  static @Nullable Cause fromJson(String word) {
+    return LowercaseEnum.find(Cause.class, word).orElse(null);
+  }
 }

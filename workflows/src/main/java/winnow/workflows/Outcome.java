@@ -1,5 +1,7 @@
 package winnow.workflows;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import org.jspecify.annotations.Nullable;
 import winnow.workflows.format.LowercaseEnum;
 
 /** What became of an entry. The last two are not final. */
@@ -10,5 +12,11 @@ public enum Outcome implements LowercaseEnum {
   SKIPPED,
   CANCELLED,
   PENDING,
-  IN_DOUBT
+  IN_DOUBT;
+
+  /** Null for a word that a newer worker uses, so that an older client can read the rest. */
+  @JsonCreator
+  static @Nullable Outcome fromJson(String word) {
+    return LowercaseEnum.find(Outcome.class, word).orElse(null);
+  }
 }

@@ -17,8 +17,9 @@ import winnow.workflows.format.Text;
 public record Resolution(
     Decision decision, String attempt, String by, @Nullable String note, List<String> without) {
   private static final String SHAPE =
-      "{\"decision\": \"collected\", \"attempt\": \"...\", \"by\": \"your name\"}, where the decision is"
-          + " collected, retry, recheck or cancel, and \"note\" and \"without\": [1, 2] are optional.";
+      "{\"decision\": \"collected\", \"attempt\": \"its ID\", \"by\": \"your name\"}, where the decision is"
+          + " collected, retry, recheck or cancel, and \"note\" and \"without\": [1, 2] are optional."
+          + " The run's User Metadata tab has each decision ready to paste.";
 
   public Resolution {
     by = Text.line(by, 100);

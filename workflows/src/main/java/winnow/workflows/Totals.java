@@ -2,6 +2,7 @@ package winnow.workflows;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.annotation.JsonNaming;
 import java.time.LocalDate;
@@ -11,6 +12,7 @@ import winnow.workflows.format.Text;
 
 /** The result of both workflows. {@code total} is the sum of the other counts. */
 @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
+@JsonIgnoreProperties(ignoreUnknown = true)
 public record Totals(
     LocalDate collectionDate,
     long total,
@@ -38,6 +40,20 @@ public record Totals(
   /** Entries that have no final outcome yet. */
   public long open() {
     return pending + inDoubt;
+  }
+
+  public Totals withLeftOut(List<LeftOut> entries) {
+    return new Totals(
+        collectionDate,
+        total,
+        collected,
+        rejected,
+        invalid,
+        skipped,
+        cancelled,
+        pending,
+        inDoubt,
+        entries);
   }
 
   /** The totals of two lists of one date. */

@@ -14,5 +14,18 @@ public final class Visibility {
    */
   public static final String LAST_CALL = "last_call";
 
+  /** The memo that holds a closed run's {@link Totals}. */
+  public static final String TOTALS = "totals";
+
+  /** The memos by which the starter tells a repeated start from another list under the same key. */
+  public static final String ENTRIES_DIGEST = "entries_digest";
+
+  public static final String DUE_DATE = "due_date";
+
+  /** The ID of the operator workflow that the workers of this task queue keep running. */
+  public static String operatorId(String taskQueue) {
+    return "operator-" + taskQueue;
+  }
+
   private Visibility() {}
 }

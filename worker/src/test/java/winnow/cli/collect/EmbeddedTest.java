@@ -66,7 +66,7 @@ class EmbeddedTest {
     String[] command =
         run.out()
             .lines()
-            .filter(line -> line.contains("It did: "))
+            .filter(line -> line.contains("If it charged the call: "))
             .findAny()
             .orElseThrow()
             .split("winnow ", -1)[1]

@@ -1,61 +1,86 @@
 package winnow.workflows.activity;
 
 import java.util.List;
-import java.util.function.UnaryOperator;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import winnow.workflows.Cause;
+import winnow.workflows.Decision;
 import winnow.workflows.format.Text;
 
-/** What a person is told about a parked batch: whether money moved, and what to type. */
+/** What a person is told about a parked batch: whether money moved, and what they can do. */
 public record Advice(String money, List<Choice> choices) {
-  public record Choice(String when, String command, boolean sendsAgain) {
-    Choice(String when, String command) {
-      this(when, command, false);
-    }
-  }
+  /**
+   * One thing to do, in a shell or in the Web UI.
+   *
+   * @param command what to type in a shell
+   * @param update the update that does the same in the Web UI, or null for "Request Cancellation"
+   * @param decision null unless the choice decides the attempt
+   */
+  public record Choice(
+      String when, String command, @Nullable UpdateCall update, @Nullable Decision decision) {}
 
   /** For a batch that nothing will send again: it was cancelled, or its workflow is gone. */
   public Advice withoutRetry() {
-    return new Advice(money, choices.stream().filter(choice -> !choice.sendsAgain()).toList());
+    return without(Decision.RETRY);
   }
 
-  public static Advice on(Cause cause, String workflowId, @Nullable String attempt) {
-    UnaryOperator<String> decide =
-        decision ->
-            "winnow resolve "
-                + Text.shellWord(workflowId)
-                + " "
-                + decision
-                + " --attempt "
-                + attempt;
-    Choice look = new Choice("See the request and the reply", "winnow attempt " + attempt);
-    Choice recheck = new Choice("You have corrected provider.reply", decide.apply("recheck"));
+  /** For an attempt with no stored reply, where there is nothing to read again. */
+  public Advice withoutRecheck() {
+    return without(Decision.RECHECK);
+  }
+
+  private Advice without(Decision decision) {
+    return new Advice(
+        money, choices.stream().filter(choice -> choice.decision() != decision).toList());
+  }
+
+  public static Advice on(Cause cause, String workflowId, @Nullable String attemptId) {
+    String attempt = String.valueOf(attemptId);
+    BiFunction<String, Decision, Choice> decide =
+        (when, decision) ->
+            new Choice(
+                when,
+                "winnow resolve %s %s --attempt %s"
+                    .formatted(Text.shellWord(workflowId), decision.word(), attempt),
+                UpdateCall.toThisRun("resolve", "decision", decision.word(), "attempt", attempt),
+                decision);
+    Choice look =
+        new Choice(
+            "To see who was in the call, and the reply",
+            "winnow attempt " + attempt,
+            UpdateCall.toOperator("attempt", "id", attempt),
+            null);
+    Choice recheck =
+        decide.apply(
+            "After you have corrected provider.reply, read the reply again", Decision.RECHECK);
     return switch (cause) {
       case IN_DOUBT ->
           new Advice(
               "Money may have moved. Ask the provider whether it charged this call.",
               List.of(
                   look,
-                  new Choice("It did", decide.apply("collected")),
-                  new Choice("It did not, send again", decide.apply("retry"), true),
-                  new Choice("It did not, give up", decide.apply("cancel")),
+                  decide.apply("If it charged the call", Decision.COLLECTED),
+                  decide.apply("If it charged nobody, send again", Decision.RETRY),
+                  decide.apply("If it charged nobody, give up", Decision.CANCEL),
                   recheck));
       case REFUSED ->
           new Advice(
               "No money moved.",
               List.of(
                   look,
-                  new Choice("Mended, send again", decide.apply("retry"), true),
-                  new Choice("Give up", decide.apply("cancel")),
+                  decide.apply("After you have fixed the cause, send again", Decision.RETRY),
+                  decide.apply("To give up", Decision.CANCEL),
                   recheck));
       case CONTRADICTED ->
           new Advice(
               "Money may have moved twice, or not at all. Reconcile this batch with the provider.",
-              List.of(look, new Choice("Reconciled", decide.apply("recheck"))));
+              List.of(look, decide.apply("After you have reconciled it", Decision.RECHECK)));
       case LEDGER, SOURCE ->
           new Advice(
               "Nothing is sent meanwhile.",
-              List.of(new Choice("Give up", "winnow cancel " + Text.shellWord(workflowId))));
+              List.of(
+                  new Choice(
+                      "To give up", "winnow cancel " + Text.shellWord(workflowId), null, null)));
     };
   }
 }

@@ -27,6 +27,9 @@ public interface CollectionActivities {
 
   Totals totals(BatchRef batches);
 
+  /** Null if this worker's ledger does not know the list. */
+  @Nullable RunOverview overview(BatchRef batches);
+
   DecisionResult decide(BatchRef batches, Resolution resolution);
 
   void cancel(BatchRef batches, String why);

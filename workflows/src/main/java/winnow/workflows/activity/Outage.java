@@ -17,9 +17,7 @@ public record Outage(
   private static final String TYPE = "Outage";
 
   public ApplicationFailure failure() {
-    ApplicationFailure failure = ApplicationFailure.newFailure(problem, TYPE, this);
-    failure.setStackTrace(new StackTraceElement[0]);
-    return failure;
+    return ApplicationFailure.newFailure(problem, TYPE, this);
   }
 
   /** What lies behind a failed activity. A timeout means that its worker died or hung. */

@@ -22,7 +22,8 @@ public final class Json {
   /** A worker needs this converter. A client may keep Temporal's default. */
   public static final DataConverter CONVERTER =
       DefaultDataConverter.newDefaultInstance()
-          .withPayloadConverterOverrides(new JacksonJsonPayloadConverter(MAPPER));
+          .withPayloadConverterOverrides(new JacksonJsonPayloadConverter(MAPPER))
+          .withFailureConverter(new PlainFailures());
 
   /** Reads text that {@link #write} made. */
   public static JsonNode read(String json) {

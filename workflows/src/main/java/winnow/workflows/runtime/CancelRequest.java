@@ -19,11 +19,11 @@ final class CancelRequest {
   private final Promise<String> request = CancellationScope.current().getCancellationRequest();
   private final CompletablePromise<Boolean> written = Workflow.newPromise();
   private final OutageRetries retries;
-  private final PollTimer pause;
+  private final PollTimer timer;
 
-  CancelRequest(OutageRetries retries, PollTimer pause) {
+  CancelRequest(OutageRetries retries, PollTimer timer) {
     this.retries = retries;
-    this.pause = pause;
+    this.timer = timer;
   }
 
   /** Runs {@code work} where no cancel interrupts it. */
@@ -72,7 +72,7 @@ final class CancelRequest {
           return batches;
         });
     boolean first = written.complete(true);
-    pause.wake();
+    timer.wake();
     return first;
   }
 }

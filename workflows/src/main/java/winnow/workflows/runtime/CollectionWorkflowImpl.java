@@ -12,50 +12,62 @@ import winnow.workflows.activity.AssignedBatches;
 import winnow.workflows.activity.CollectionInput;
 import winnow.workflows.activity.Step;
 
-/** Validate, wait for a business day, send, branch. The ledger decides; this relays and shows. */
+/**
+ * Stores a list, waits for a business day and sends. The ledger decides each step, and this shows
+ * it.
+ */
 public final class CollectionWorkflowImpl implements CollectionWorkflow {
-  private final RunStatusView screen = new RunStatusView();
-  private final PollTimer pause = new PollTimer();
-  private final RunSteps run = new RunSteps(screen, pause);
+  private final RunStatusView view = new RunStatusView();
+  private final PollTimer timer = new PollTimer();
+  private final RunSteps run = new RunSteps(view, timer);
 
   @Override
   public Totals collect(@Nullable JsonNode json) {
     CollectionInput input = CollectionInput.ofThisRun(json);
     AssignedBatches inherited = input.share();
-    AssignedBatches share = inherited != null ? inherited : run.open(input);
-    return run.answerFor(
-        share,
+    AssignedBatches assigned = inherited != null ? inherited : run.open(input);
+    return run.runToEnd(
+        assigned,
         () -> {
           if (input.hasLongList()) {
             // It is in the ledger now, and would otherwise stay in a worker's heap for as long as
             // the run is open.
-            run.continueAsNew(share, null);
+            run.continueAsNew(assigned, null);
           }
-          return share.batch().size() == 1 ? send(share, input.left()) : run.delegate(share);
+          return assigned.batch().size() == 1
+              ? send(assigned, input.left())
+              : run.delegate(assigned);
         });
   }
 
-  private Totals send(AssignedBatches share, @Nullable List<JsonNode> left) {
-    Step step = RunSteps.continuesAWait() ? run.sendIfDue(share, left) : run.send(share, left);
+  private Step.Done send(AssignedBatches assigned, @Nullable List<JsonNode> left) {
+    Step step = RunMemo.continuesAWait() ? run.sendIfDue(assigned, left) : run.send(assigned, left);
     while (true) {
-      screen.show(step);
+
       if (step instanceof Step.Done done) {
-        return done.totals();
+        return done;
       } else if (step instanceof Step.SendRest refused) {
-        run.continueAsNew(share.after(refused), refused.left().stream().map(UserId::json).toList());
-      } else { // Waiting for a business day, or parked for a person.
-        pause.after(step);
+        view.refused(refused, assigned.collectionDate());
+        run.continueAsNew(
+            assigned.after(refused), refused.left().stream().map(UserId::json).toList());
+      } else {
+        if (step instanceof Step.Parked parked) {
+          run.showParked(assigned, parked);
+        } else {
+          run.showWaiting(assigned, (Step.Waiting) step);
+        }
+        timer.after(step);
         if (PollTimer.historyIsLong()) {
-          run.continueAsNew(share, left);
+          run.continueAsNew(assigned, left);
         }
       }
-      step = run.sendIfDue(share, left);
+      step = run.sendIfDue(assigned, left);
     }
   }
 
   @Override
   public Status status() {
-    return screen.status();
+    return view.status();
   }
 
   @Override
@@ -70,6 +82,6 @@ public final class CollectionWorkflowImpl implements CollectionWorkflow {
 
   @Override
   public void wake(@Nullable JsonNode why) {
-    pause.wake();
+    timer.wake();
   }
 }

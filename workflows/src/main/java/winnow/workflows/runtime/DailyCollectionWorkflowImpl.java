@@ -12,20 +12,20 @@ import winnow.workflows.format.InputFields;
 public final class DailyCollectionWorkflowImpl implements DailyCollectionWorkflow {
   private static final String SHAPE = "no input, or {\"collection_date\": \"2027-01-04\"}.";
 
-  private final RunStatusView screen = new RunStatusView();
-  private final RunSteps run = new RunSteps(screen, new PollTimer());
+  private final RunStatusView view = new RunStatusView();
+  private final RunSteps run = new RunSteps(view, new PollTimer());
 
   @Override
   public Totals collect(@Nullable JsonNode json) {
     boolean bare = json == null || json.isNull();
-    AssignedBatches share =
+    AssignedBatches assigned =
         run.fetch(
             bare ? null : new InputFields(json, SHAPE, "collection_date").date("collection_date"));
-    return run.answerFor(share, () -> run.delegate(share));
+    return run.runToEnd(assigned, () -> run.delegate(assigned));
   }
 
   @Override
   public Status status() {
-    return screen.status();
+    return view.status();
   }
 }

@@ -12,21 +12,21 @@ import winnow.workflows.activity.CollectionInput;
 import winnow.workflows.activity.Outage;
 
 /** Retries activities from the workflow, where Temporal's own retries would hide an outage. */
-record OutageRetries(RunStatusView screen, PollTimer pause) {
+record OutageRetries(RunStatusView view, PollTimer timer) {
   /** Tries until it works, and shows the outage meanwhile. */
   <T> T persist(Cause likely, Supplier<T> activity) {
     Instant since = null;
     while (true) {
       try {
         T result = activity.get();
-        screen.outageIsOver();
+        view.outageIsOver();
         return result;
       } catch (ActivityFailure failure) {
         if (failure.getCause() instanceof CanceledFailure cancelled) {
           throw cancelled;
         }
         if (failure.getCause() instanceof ApplicationFailure cause && cause.isNonRetryable()) {
-          screen.endedWithoutList();
+          view.endedWithoutList();
           throw ApplicationFailure.newNonRetryableFailure(
               cause.getOriginalMessage(), cause.getType());
         }
@@ -36,12 +36,12 @@ record OutageRetries(RunStatusView screen, PollTimer pause) {
         Duration left = outage.giveUpAfter().minus(Duration.between(since, now));
         boolean tooLong = left.toMillis() <= 0;
         if (tooLong && CollectionInput.underCron()) {
-          screen.endedWithoutList();
+          view.endedWithoutList();
           throw ApplicationFailure.newNonRetryableFailure(
               outage.problem() + " This run gives up, so that the next one can fire.", "Outage");
         }
-        screen.show(outage, tooLong);
-        pause.sleep(outage.cause().word(), tooLong ? null : left);
+        view.outage(outage, tooLong);
+        timer.sleep(outage.cause().word(), tooLong ? null : left);
       }
     }
   }

@@ -13,7 +13,7 @@ final class PollTimer {
   private static final Duration FIRST = Duration.ofSeconds(2);
   private static final Duration LONGEST = Duration.ofMinutes(5);
 
-  /** Temporal terminates a history at 51,200 events, and one look adds six. */
+  /** Temporal terminates a history at 51,200 events, and one look adds six or seven. */
   private static final int LONG_HISTORY = 1000;
 
   private Duration next = FIRST;

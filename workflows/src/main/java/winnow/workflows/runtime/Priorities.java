@@ -15,7 +15,7 @@ final class Priorities {
 
   /**
    * A list's first calls go before its later ones. Temporal holds a refused batch up for a second,
-   * and if that came last, every line would stand idle meanwhile.
+   * and if that came last, every connection to the provider would stand idle meanwhile.
    */
   static Priority ofSending(BatchRef batch) {
     boolean bulk = Workflow.getInfo().getPriority().getPriorityKey() == BULK.getPriorityKey();

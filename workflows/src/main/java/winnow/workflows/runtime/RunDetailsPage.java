@@ -1,97 +1,202 @@
 package winnow.workflows.runtime;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static winnow.workflows.runtime.Markdown.code;
+import static winnow.workflows.runtime.Markdown.escape;
+import static winnow.workflows.runtime.Markdown.list;
 
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import winnow.workflows.LeftOut;
 import winnow.workflows.Status;
 import winnow.workflows.Totals;
 import winnow.workflows.activity.Advice;
-import winnow.workflows.activity.AssignedBatches;
 import winnow.workflows.activity.Call;
+import winnow.workflows.activity.RunOverview;
 import winnow.workflows.activity.Step;
+import winnow.workflows.activity.UpdateCall;
 import winnow.workflows.format.Text;
 
-/** A run's details in the Web UI, in Markdown. Lists, since the UI draws tables without spacing. */
-final class RunDetailsPage {
+/** A run's details in the Web UI, in Markdown. {@code operator} is the operator workflow's ID. */
+record RunDetailsPage(String operator) {
   static String page(Status status, String markdown) {
     String cause = status.cause() == null ? "" : " (" + escape(status.cause().word()) + ")";
-    return "**"
-        + status.state().keyword()
-        + cause
-        + ".** "
-        + escape(status.detail())
-        + "\n\n"
-        + markdown;
+    return "**%s%s.** %s\n\n%s"
+        .formatted(status.state().keyword(), cause, escape(status.detail()), markdown);
   }
 
   static String headline(Step.SendRest refused) {
     Call call = refused.call();
-    return "Call "
-        + call.round()
-        + " sent "
-        + Text.entries(call.entries())
-        + ": "
-        + (call.entries() - refused.left().size())
-        + " rejected, and nobody charged.";
+    return "Call %s sent %s: %s rejected, and nobody charged."
+        .formatted(call.round(), Text.entries(call.entries()), Text.number(rejectedBy(refused)));
   }
 
-  static String of(Step.SendRest refused) {
+  static String headline(Totals totals) {
+    return totals.open() == 0
+        ? totals.summary()
+        : "This run closed with "
+            + Text.entries(totals.open())
+            + " still open. "
+            + totals.summary();
+  }
+
+  /** A parent's progress, and the first thing that its children wait for. */
+  static String headline(RunOverview progress) {
+    return "Children are collecting "
+        + progress.counts().summary()
+        + progress.waits().stream()
+            .findFirst()
+            .map(wait -> " " + subject(wait) + ": " + wait.why())
+            .orElse("");
+  }
+
+  private static int rejectedBy(Step.SendRest refused) {
+    return refused.call().entries() - refused.left().size();
+  }
+
+  String refusal(Step.SendRest refused, LocalDate date) {
     return "**Next:** a new run sends the "
         + Text.entries(refused.left().size())
         + " left.\n\n"
-        + list("Named", refused.named(), refused.call().entries() - refused.left().size());
+        + entries("Named", refused.named(), rejectedBy(refused), date);
   }
 
-  static String of(Totals totals, @Nullable Call last) {
-    return (last == null
+  String result(Totals totals, @Nullable Call last, @Nullable RunOverview overview) {
+    String lastCall =
+        last == null
             ? ""
-            : "Call "
-                + last.round()
-                + " was the last, and sent "
-                + Text.entries(last.entries())
-                + ".\n\n")
-        + list("Left out", totals.leftOut(), totals.total() - totals.collected());
+            : "Call %s was the last, and sent %s.\n\n"
+                .formatted(last.round(), Text.entries(last.entries()));
+    String open =
+        totals.open() == 0
+            ? ""
+            : "These totals are not final. The open entries belong to children that go on without"
+                + " this run, or that were terminated. The page of "
+                + code(operator)
+                + " has the day's totals as they are now. "
+                + findingChildren(totals.collectionDate())
+                + "\n\n";
+    return open
+        + lastCall
+        + (overview == null ? "" : waits(overview) + decisions(overview))
+        + entries(
+            "Left out",
+            totals.leftOut(),
+            totals.total() - totals.collected(),
+            totals.collectionDate());
   }
 
-  static String of(Advice advice) {
+  String progress(RunOverview overview, Instant asOf) {
+    return "As of "
+        + escape(asOf.truncatedTo(ChronoUnit.SECONDS).toString())
+        + ".\n\n"
+        + waits(overview)
+        + brake(overview)
+        + decisions(overview)
+        + findingChildren(overview.counts().collectionDate());
+  }
+
+  String waiting(@Nullable RunOverview overview) {
+    if (overview == null) {
+      return "";
+    }
+    return (overview.brakeIsOn() ? brake(overview) : "It goes on by itself.\n\n")
+        + decisions(overview);
+  }
+
+  private String brake(RunOverview overview) {
+    return overview.brakeIsOn()
+        ? "Nothing is sent until a person lifts the brake. "
+            + offer(UpdateCall.toOperator("resume"))
+        : "";
+  }
+
+  String parked(Advice advice, @Nullable RunOverview overview) {
     return "**"
         + advice.money()
         + "**\n\n"
-        + advice.choices().stream()
-            .map(choice -> "- " + choice.when() + ": " + code(choice.command()) + "\n")
-            .collect(joining())
-        + "\nOr send the update `resolve` from this page:"
-        + " `{\"decision\": \"...\", \"attempt\": \"...\", \"by\": \"your name\"}`";
+        + (overview == null ? "" : decisions(overview))
+        + advice.choices().stream().map(this::choice).collect(joining())
+        + "To send an update, open **More Actions**, choose **Send an Update**, and paste its JSON"
+        + " with your own name in it.\n\n"
+        + list(
+            "The same in a shell",
+            advice.choices().stream().map(choice -> code(choice.command())).toList());
   }
 
-  static String findingChildren(AssignedBatches share) {
-    return "To find those that need a person, filter on `CollectionDate='"
-        + share.collectionDate()
+  private String choice(Advice.Choice choice) {
+    UpdateCall update = choice.update();
+    return escape(choice.when())
+        + (update == null ? ", use **Request Cancellation**.\n\n" : ". " + offer(update));
+  }
+
+  private String offer(UpdateCall update) {
+    return "Send the update "
+        + code(update.name())
+        + (update.toOperator() ? " to " + code(operator) : "")
+        + ":\n\n"
+        + code(update.json())
+        + "\n\n";
+  }
+
+  static String findingChildren(LocalDate date) {
+    return "To find the children that need a person, filter on `CollectionDate='"
+        + date
         + "' AND CollectionState='NeedsAttention' AND ExecutionStatus='Running'`.";
   }
 
-  private static String list(String title, List<LeftOut> entries, long count) {
-    StringBuilder list = new StringBuilder(entries.isEmpty() ? "" : "**" + title + "**\n\n");
-    for (LeftOut entry : entries) {
-      list.append("- ")
-          .append(code(String.valueOf(entry.userId())))
-          .append(' ')
-          .append(escape(entry.outcome().word()));
-      list.append(entry.reason() == null ? "" : ": " + code(entry.reason())).append('\n');
-    }
-    return list + (count > entries.size() ? "\n`winnow report` lists all " + count + "." : "");
+  private static String waits(RunOverview overview) {
+    return list(
+        "What the children wait for",
+        overview.waits().stream()
+            .map(
+                wait ->
+                    "%s: %s %s %s."
+                        .formatted(
+                            escape(subject(wait)),
+                            escape(wait.why()),
+                            wait.batches() == 1 ? "It is" : "The first is",
+                            code(wait.firstWorkflowId())))
+            .toList());
   }
 
-  /** Inside a code span nothing is a link, an image or a tag. */
-  private static String code(String text) {
-    return "` " + Text.line(text, 2000).replace('`', '\'') + " `";
+  private static String subject(RunOverview.Wait wait) {
+    boolean one = wait.batches() == 1;
+    return Text.number(wait.batches())
+        + (one ? " batch " : " batches ")
+        + (wait.cause() == null
+            ? (one ? "waits" : "wait")
+            : (one ? "needs" : "need") + " a person (" + wait.cause().word() + ")");
   }
 
-  private static String escape(String text) {
-    return Text.line(text, 2000).replaceAll("[\\\\`*_\\[\\]<>&~|:!#]", "\\\\$0");
+  private static String decisions(RunOverview overview) {
+    return list("Decisions", overview.decisions().stream().map(Markdown::escape).toList());
   }
 
-  private RunDetailsPage() {}
+  private String entries(String title, List<LeftOut> first, long count, LocalDate date) {
+    String listed =
+        list(
+            title,
+            first.stream()
+                .map(
+                    entry ->
+                        code(String.valueOf(entry.userId()))
+                            + " "
+                            + escape(requireNonNull(entry.outcome()).word())
+                            + (entry.reason() == null ? "" : ": " + code(entry.reason())))
+                .toList());
+    return count <= first.size()
+        ? listed
+        : listed
+            + "These are the first %s of %s. In a shell, %s has them all. Here they come a page at a time. "
+                .formatted(
+                    first.size(),
+                    Text.number(count),
+                    code("winnow report --date " + date + " --format csv"))
+            + offer(UpdateCall.toOperator("left_out", "date", date.toString()));
+  }
 }

@@ -1,26 +1,33 @@
 package winnow.workflows.runtime;
 
 import io.temporal.common.SearchAttributeKey;
+import io.temporal.common.SearchAttributes;
+import io.temporal.workflow.ContinueAsNewOptions;
 import io.temporal.workflow.Workflow;
-import java.util.Map;
+import java.time.Instant;
+import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
+import winnow.workflows.Cause;
 import winnow.workflows.CollectionState;
 import winnow.workflows.Status;
 import winnow.workflows.Totals;
 import winnow.workflows.Visibility;
 import winnow.workflows.activity.Advice;
 import winnow.workflows.activity.AssignedBatches;
-import winnow.workflows.activity.Call;
 import winnow.workflows.activity.Outage;
+import winnow.workflows.activity.RunOverview;
 import winnow.workflows.activity.Step;
+import winnow.workflows.format.Text;
 
-/** What an admin sees of a run: its search attributes, its details and the {@code status} query. */
+/** What an admin sees of a run: its search attributes, details, memo and {@code status} query. */
 final class RunStatusView {
+  private final RunMemo memo = new RunMemo();
+  private final RunDetailsPage page =
+      new RunDetailsPage(Visibility.operatorId(Workflow.getInfo().getTaskQueue()));
   private Status status =
       new Status(CollectionState.COLLECTING, null, null, "Validating and storing the list.");
-  private @Nullable Call call;
 
-  /** What shows while no outage does. */
+  /** What to show again once an outage is over. */
   private Status usual = status;
 
   private String usualMarkdown = "";
@@ -33,35 +40,57 @@ final class RunStatusView {
     show(CollectionState.COLLECTING, "Fetching the due entries from the source.", "");
   }
 
-  void collecting(AssignedBatches share) {
-    set(Visibility.DATE, share.collectionDate().toString());
+  void collecting(AssignedBatches assigned) {
+    set(Visibility.DATE, assigned.collectionDate().toString());
     show(CollectionState.COLLECTING, "Queued for the provider, or in a call.", "");
   }
 
-  void delegated(AssignedBatches share) {
+  void delegated(AssignedBatches assigned) {
     show(
         CollectionState.COLLECTING,
-        "Children are collecting the list, in " + share.batch().size() + " batch(es).",
-        RunDetailsPage.findingChildren(share));
+        "Children are collecting the list, in "
+            + Text.number(assigned.batch().size())
+            + (assigned.batch().size() == 1 ? " batch." : " batches."),
+        RunDetailsPage.findingChildren(assigned.collectionDate()));
   }
 
-  void show(Step step) {
-    if (step instanceof Step.Done done) {
-      remember(done.call());
-    } else if (step instanceof Step.SendRest refused) {
-      remember(refused.call());
-      show(
-          CollectionState.COLLECTING, RunDetailsPage.headline(refused), RunDetailsPage.of(refused));
-    } else if (step instanceof Step.Waiting waiting) {
-      show(CollectionState.WAITING, waiting.why(), "It goes on by itself.");
-    } else if (step instanceof Step.Parked parked) {
-      remember(parked.call());
-      String attempt = parked.call() == null ? null : parked.call().attempt();
-      show(
-          new Status(CollectionState.NEEDS_ATTENTION, attempt, parked.cause(), parked.why()),
-          RunDetailsPage.of(
-              Advice.on(parked.cause(), Workflow.getInfo().getWorkflowId(), attempt)));
+  /**
+   * A parent stays {@code Collecting}, so that a filter finds only the runs that take decisions.
+   */
+  void progress(RunOverview overview) {
+    show(
+        CollectionState.COLLECTING,
+        RunDetailsPage.headline(overview),
+        page.progress(overview, Instant.ofEpochMilli(Workflow.currentTimeMillis())));
+  }
+
+  void refused(Step.SendRest refused, LocalDate date) {
+    memo.remember(refused.call());
+    show(CollectionState.COLLECTING, RunDetailsPage.headline(refused), page.refusal(refused, date));
+  }
+
+  boolean shows(Step.Waiting waiting) {
+    return status.detail().equals(waiting.why());
+  }
+
+  void waiting(Step.Waiting waiting, @Nullable RunOverview overview) {
+    show(CollectionState.WAITING, waiting.why(), page.waiting(overview));
+  }
+
+  /** Offers only the decisions that the ledger would take. */
+  void parked(Step.Parked parked, @Nullable RunOverview overview, boolean cancelRequested) {
+    memo.remember(parked.call());
+    String attempt = parked.call() == null ? null : parked.call().attempt();
+    Advice advice = Advice.on(parked.cause(), Workflow.getInfo().getWorkflowId(), attempt);
+    if (cancelRequested || (overview != null && overview.cancelled())) {
+      advice = advice.withoutRetry();
     }
+    if (overview != null && !overview.hasReply() && parked.cause() != Cause.CONTRADICTED) {
+      advice = advice.withoutRecheck();
+    }
+    show(
+        new Status(CollectionState.NEEDS_ATTENTION, attempt, parked.cause(), parked.why()),
+        page.parked(advice, overview));
   }
 
   void outageIsOver() {
@@ -70,7 +99,7 @@ final class RunStatusView {
     }
   }
 
-  void show(Outage outage, boolean tooLong) {
+  void outage(Outage outage, boolean tooLong) {
     if (outage.collectionDate() != null) {
       set(Visibility.DATE, outage.collectionDate().toString());
     }
@@ -80,7 +109,55 @@ final class RunStatusView {
             null,
             tooLong ? outage.cause() : null,
             outage.problem()),
-        "It keeps trying, and goes on by itself once that is mended.");
+        "The run keeps trying, and goes on by itself once that is fixed.");
+  }
+
+  /** {@code overview} is null where the history is from a release that left no totals. */
+  void writeMemo(Step.Done done, @Nullable RunOverview overview) {
+    if (overview == null) {
+      memo.remember(done.call());
+    } else {
+      memo.close(done.call(), done.totals());
+    }
+  }
+
+  void done(Totals totals, @Nullable RunOverview overview) {
+    show(
+        CollectionState.DONE,
+        RunDetailsPage.headline(totals),
+        page.result(totals, memo.lastCall(), overview));
+  }
+
+  void endedWithoutList() {
+    show(CollectionState.DONE, "Ended early. The run's result says why.", "");
+  }
+
+  /**
+   * Shows that this run is over, and gives the options that start the next one as it was. A closed
+   * run keeps its search attributes, and must not be found among the open ones.
+   *
+   * @param overview null where the history is from a release that left such a run {@code
+   *     Collecting}
+   * @param afterRefusal whether the page shows a refusal, which it then keeps
+   */
+  ContinueAsNewOptions continuing(@Nullable RunOverview overview, boolean afterRefusal) {
+    boolean waiting = status.state() != CollectionState.COLLECTING;
+    CollectionState state = overview == null ? CollectionState.COLLECTING : CollectionState.DONE;
+    if (overview != null) {
+      memo.close(null, overview.counts());
+    }
+    if (afterRefusal) {
+      show(state, usual.detail(), usualMarkdown);
+    } else {
+      show(state, "Continued in a new run, to keep the history short.", "");
+    }
+    return ContinueAsNewOptions.newBuilder()
+        .setMemo(RunMemo.forNextRun(waiting))
+        .setTypedSearchAttributes(
+            SearchAttributes.newBuilder(Workflow.getTypedSearchAttributes())
+                .set(Visibility.STATE, CollectionState.COLLECTING.keyword())
+                .build())
+        .build();
   }
 
   private void show(CollectionState state, String detail, String markdown) {
@@ -99,36 +176,8 @@ final class RunStatusView {
     Workflow.setCurrentDetails(RunDetailsPage.page(next, markdown));
   }
 
-  void done(Totals totals) {
-    show(CollectionState.DONE, totals.summary(), RunDetailsPage.of(totals, call));
-  }
-
-  boolean isCollecting() {
-    return status.state() == CollectionState.COLLECTING;
-  }
-
-  void endedWithoutList() {
-    show(CollectionState.DONE, "Ended early. The run's result says why.", "");
-  }
-
-  /**
-   * A closed run keeps its search attributes, and must not be found among those that need
-   * attention.
-   */
-  void continuing() {
-    if (!isCollecting()) {
-      show(CollectionState.COLLECTING, "Continued in a new run, to keep the history short.", "");
-    }
-  }
-
-  private void remember(@Nullable Call last) {
-    if (last != null && !last.equals(call)) {
-      call = last;
-      Workflow.upsertMemo(Map.of(Visibility.LAST_CALL, last));
-    }
-  }
-
-  private static void set(SearchAttributeKey<String> key, String value) {
+  /** Writes only a change, since each write costs the server a listing update. */
+  static void set(SearchAttributeKey<String> key, String value) {
     if (!value.equals(Workflow.getTypedSearchAttributes().get(key))) {
       Workflow.upsertTypedSearchAttributes(key.valueSet(value));
     }

@@ -1,19 +1,18 @@
 package winnow.workflows.runtime;
 
 import static java.util.Objects.requireNonNull;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.temporal.failure.ActivityFailure;
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.CanceledFailure;
 import io.temporal.failure.TemporalFailure;
-import io.temporal.workflow.ContinueAsNewOptions;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -28,25 +27,27 @@ import winnow.workflows.activity.CollectionInput;
 import winnow.workflows.activity.DecisionResult;
 import winnow.workflows.activity.ListOrigin;
 import winnow.workflows.activity.Outage;
+import winnow.workflows.activity.RunOverview;
 import winnow.workflows.activity.Step;
 import winnow.workflows.format.Text;
 
 /** The steps that both workflows take, each of which honours a cancel. */
 final class RunSteps {
-  private static final String WAITED = "continues_a_wait";
 
-  private final RunStatusView screen;
-  private final PollTimer pause;
+  private final RunStatusView view;
+  private final PollTimer timer;
   private final OutageRetries retries;
   private final CancelRequest cancel;
-  private @Nullable AssignedBatches share;
-  private boolean owesAnAnswer;
+  private final Overviews overviews;
+  private @Nullable AssignedBatches assigned;
+  private boolean hasUnsentAnswer;
 
-  RunSteps(RunStatusView screen, PollTimer pause) {
-    this.screen = screen;
-    this.pause = pause;
-    this.retries = new OutageRetries(screen, pause);
-    this.cancel = new CancelRequest(retries, pause);
+  RunSteps(RunStatusView view, PollTimer timer) {
+    this.view = view;
+    this.timer = timer;
+    this.retries = new OutageRetries(view, timer);
+    this.cancel = new CancelRequest(retries, timer);
+    this.overviews = new Overviews(retries);
   }
 
   /** Even a cancelled run stores its list, so that each entry has its outcome on record. */
@@ -61,7 +62,7 @@ final class RunSteps {
 
   AssignedBatches fetch(@Nullable LocalDate date) {
     ListOrigin origin = ListOrigin.ofThisRun(date);
-    screen.fetching();
+    view.fetching();
     try {
       return retries.persist(
           Cause.SOURCE,
@@ -69,7 +70,7 @@ final class RunSteps {
     } catch (TemporalFailure end) {
       // A try may have stored the list without saying so.
       cancel.writeIfRequested(BatchRef.allOf(origin.runId()));
-      screen.endedWithoutList();
+      view.endedWithoutList();
       throw end;
     }
   }
@@ -78,41 +79,52 @@ final class RunSteps {
    * Runs {@code work} to its end. A cancel does not interrupt it: it is written to the ledger,
    * which then sends nothing more, while a call in flight or a doubt stays in sight.
    */
-  Totals answerFor(AssignedBatches share, Supplier<Totals> work) {
-    this.share = share;
-    screen.collecting(share);
-    cancel.writeWhenRequested(share.batch());
-    Totals totals =
-        CancelRequest.despite(
-            () -> {
-              Totals result = work.get();
-              finishWriting();
-              return result;
-            });
-    screen.done(totals);
-    return totals;
+  Totals runToEnd(AssignedBatches assigned, Supplier<Step.Done> work) {
+    this.assigned = assigned;
+    view.collecting(assigned);
+    cancel.writeWhenRequested(assigned.batch());
+    return CancelRequest.despite(
+        () -> {
+          Step.Done done = work.get();
+          RunOverview overview = overviews.toClose(assigned.batch());
+          view.writeMemo(done, overview);
+          finishWriting();
+          view.done(done.totals(), overview);
+          return done.totals();
+        });
   }
 
-  Step send(AssignedBatches share, @Nullable List<JsonNode> left) {
-    screen.collecting(share);
+  void showWaiting(AssignedBatches assigned, Step.Waiting waiting) {
+    if (!view.shows(waiting)) {
+      view.waiting(waiting, Overviews.toShow(assigned.batch()));
+    }
+  }
+
+  void showParked(AssignedBatches assigned, Step.Parked parked) {
+    RunOverview overview = parked.call() == null ? null : Overviews.toShow(assigned.batch());
+    view.parked(parked, overview, cancel.isRequested());
+  }
+
+  Step send(AssignedBatches assigned, @Nullable List<JsonNode> left) {
+    view.collecting(assigned);
     String summary =
         left == null ? "Send the batch" : "Send the " + Text.entries(left.size()) + " left";
     Supplier<Optional<Step>> call =
         () ->
             Optional.of(
-                ActivityStubs.queued(summary, Priorities.ofSending(share.batch()))
-                    .send(share.batch()));
+                ActivityStubs.queued(summary, Priorities.ofSending(assigned.batch()))
+                    .send(assigned.batch()));
     // If its worker died mid-call, the doubt must show without a second turn on a long queue.
-    return step(call, () -> look(share).or(call)).orElseThrow();
+    return step(call, () -> look(assigned).or(call)).orElseThrow();
   }
 
   /** A batch that goes on waiting takes no place on the task queue. */
-  Step sendIfDue(AssignedBatches share, @Nullable List<JsonNode> left) {
-    return step(() -> look(share), () -> look(share)).orElseGet(() -> send(share, left));
+  Step sendIfDue(AssignedBatches assigned, @Nullable List<JsonNode> left) {
+    return step(() -> look(assigned), () -> look(assigned)).orElseGet(() -> send(assigned, left));
   }
 
-  private static Optional<Step> look(AssignedBatches share) {
-    return Optional.ofNullable(ActivityStubs.local("Read the ledger").look(share.batch()));
+  private static Optional<Step> look(AssignedBatches assigned) {
+    return Optional.ofNullable(ActivityStubs.local("Read the ledger").look(assigned.batch()));
   }
 
   private Optional<Step> step(Supplier<Optional<Step>> first, Supplier<Optional<Step>> again) {
@@ -128,67 +140,74 @@ final class RunSteps {
     if (cancel.isRequested()
         && step.orElse(null) instanceof Step.Parked parked
         && parked.cause() == Cause.LEDGER) {
-      screen.endedWithoutList();
+      view.endedWithoutList();
       throw new CanceledFailure(parked.why());
     }
     return step;
   }
 
-  /** Has children collect the share. Under cron no later day fires until this run closes. */
-  Totals delegate(AssignedBatches share) {
+  /** Has children collect the batches. Under cron no later day fires until this run closes. */
+  Step.Done delegate(AssignedBatches assigned) {
     finishWriting();
     if (!cancel.isRequested()) {
-      ChildWorkflows children = ChildWorkflows.start(share);
-      screen.delegated(share);
+      ChildWorkflows children = ChildWorkflows.start(assigned);
+      view.delegated(assigned);
       cancel.onceWritten(children::cancel);
       if (!CollectionInput.underCron()) {
-        children.awaitAll();
+        await(children, assigned.batch());
       }
       finishWriting();
     }
-    return retries.persist(
-        Cause.LEDGER, () -> ActivityStubs.local("Add up the outcomes").totals(share.batch()));
+    return new Step.Done(
+        null,
+        retries.persist(
+            Cause.LEDGER,
+            () -> ActivityStubs.local("Add up the outcomes").totals(assigned.batch())));
+  }
+
+  private void await(ChildWorkflows children, BatchRef batches) {
+    if (Overviews.isOnPages()) {
+      children.awaitAll(
+          () -> Optional.ofNullable(Overviews.toShow(batches)).ifPresent(view::progress));
+    } else {
+      children.awaitAll();
+    }
   }
 
   /** Does nothing once a cancel was requested, when the SDK would close the run instead. */
   void continueAsNew(AssignedBatches next, @Nullable List<JsonNode> left) {
+    RunOverview overview = cancel.isRequested() ? null : overviews.toClose(next.batch());
     finishWriting();
     if (!cancel.isRequested()) {
-      Map<String, Object> memo = screen.isCollecting() ? Map.of() : Map.of(WAITED, true);
-      screen.continuing();
+      boolean afterRefusal = !next.equals(assigned);
       Workflow.continueAsNew(
-          ContinueAsNewOptions.newBuilder().setMemo(memo).build(), CollectionInput.of(next, left));
+          view.continuing(overview, afterRefusal), CollectionInput.of(next, left));
     }
-  }
-
-  /** Whether the run before this one was waiting or parked, and only its history grew too long. */
-  static boolean continuesAWait() {
-    return Workflow.getMemo(WAITED, Boolean.class) != null;
   }
 
   String decide(Resolution resolution) {
-    DecisionResult ruling = CancelRequest.despite(() -> ask(resolution));
-    if (!ruling.taken()) {
-      throw ApplicationFailure.newNonRetryableFailure(ruling.message(), "DecisionRefused");
+    DecisionResult result = CancelRequest.despite(() -> ask(resolution));
+    if (!result.taken()) {
+      throw ApplicationFailure.newNonRetryableFailure(result.message(), "DecisionRefused");
     }
-    owesAnAnswer = true;
-    pause.wake();
-    return ruling.message();
+    hasUnsentAnswer = true;
+    timer.wake();
+    return result.message();
   }
 
   private DecisionResult ask(Resolution resolution) {
     // An update can arrive in a continued run's first task, ahead of the run's own code.
-    if (share == null && !Workflow.await(Duration.ofSeconds(1), () -> share != null)) {
+    if (assigned == null && !Workflow.await(Duration.ofSeconds(1), () -> assigned != null)) {
       return new DecisionResult(false, "This run has made no attempt yet.");
     }
-    if (requireNonNull(share).batch().size() != 1) {
+    if (requireNonNull(assigned).batch().size() != 1) {
       return new DecisionResult(
           false,
           "This run has children, and makes no attempt itself. Send the decision to the child that needs it.");
     }
     try {
       return ActivityStubs.local(resolution.decision().word() + ", says " + resolution.by())
-          .decide(requireNonNull(share).batch(), resolution);
+          .decide(requireNonNull(assigned).batch(), resolution);
     } catch (ActivityFailure failure) {
       return new DecisionResult(
           false,
@@ -199,10 +218,10 @@ final class RunSteps {
   /** Waits until each decision and cancel that has arrived is in the ledger, and answered. */
   private void finishWriting() {
     Workflow.await(() -> Workflow.isEveryHandlerFinished() && !cancel.isUnwritten());
-    if (owesAnAnswer) {
+    if (hasUnsentAnswer) {
       // Temporal throws away a task that closes the run if an event came meanwhile. The person
       // would hear that a decision failed, which the ledger has taken. So that task ends here.
-      owesAnAnswer = false;
+      hasUnsentAnswer = false;
       Workflow.sleep(Duration.ofMillis(1));
       finishWriting();
     }

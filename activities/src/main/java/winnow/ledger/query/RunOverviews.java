@@ -1,0 +1,125 @@
+package winnow.ledger.query;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.Tx;
+import winnow.ledger.store.BatchRow;
+import winnow.ledger.store.Brake;
+import winnow.ledger.store.ListRow;
+import winnow.ledger.store.WorkflowResults;
+import winnow.workflows.Totals;
+import winnow.workflows.activity.BatchRef;
+import winnow.workflows.activity.RunOverview;
+import winnow.workflows.activity.Step;
+
+/** Reads what a run's page in the Web UI shows. It goes into history, so it names no user. */
+public record RunOverviews(Ledger ledger) {
+  /** The most decisions, and the most reasons to wait, that a page lists. */
+  private static final int MOST_LINES = 5;
+
+  private static final String IN_RANGE = "list_id = ? AND number BETWEEN ? AND ?";
+
+  /** Empty if the ledger does not know the list. */
+  public Optional<RunOverview> of(BatchRef ref) {
+    List<RunOverview.Wait> waits = ref.size() == 1 ? List.of() : waits(ref);
+    return ledger.snapshot(
+        tx -> ListRow.find(tx, ref.list()).map(list -> overview(tx, list, ref, waits)));
+  }
+
+  private static RunOverview overview(
+      Tx tx, ListRow list, BatchRef ref, List<RunOverview.Wait> waits) {
+    Object[] range = {list.id(), ref.first(), ref.last()};
+    Totals counts =
+        tx.find(
+                "SELECT " + WorkflowResults.SUMS + " FROM batch_now WHERE " + IN_RANGE,
+                row -> WorkflowResults.totals(row, list.collectionDate(), List.of()),
+                range)
+            .orElseThrow();
+    List<String> cancels =
+        tx.list(
+            "SELECT DISTINCT stopped_by FROM batch WHERE stopped_by IS NOT NULL AND "
+                + IN_RANGE
+                + " ORDER BY 1",
+            row -> "Cancelled by " + row.text("stopped_by") + ".",
+            range);
+    boolean single = ref.size() == 1;
+    return new RunOverview(
+        counts,
+        single && !cancels.isEmpty(),
+        single && counts.open() > 0 && hasReply(tx, list, ref.first()),
+        Brake.reason(tx).isPresent(),
+        Stream.concat(cancels.stream(), decisions(tx, single, range).stream())
+            .limit(MOST_LINES)
+            .toList(),
+        waits);
+  }
+
+  private static boolean hasReply(Tx tx, ListRow list, int batch) {
+    return tx.count(
+            "SELECT COUNT(*) FROM reply WHERE attempt_id = ? AND status IS NOT NULL",
+            BatchRow.get(tx, list.id(), batch).attemptId())
+        > 0;
+  }
+
+  /** Newest first. */
+  private static List<String> decisions(Tx tx, boolean single, Object[] range) {
+    return tx.list(
+        "SELECT batch, round, decision, decided_by, decided_at FROM attempt"
+            + " WHERE list_id = ? AND batch BETWEEN ? AND ? AND decision IS NOT NULL"
+            + " ORDER BY decided_at DESC LIMIT "
+            + MOST_LINES,
+        row ->
+            row.text("decided_by")
+                + " decided "
+                + row.text("decision")
+                + " for call "
+                + row.integer("round")
+                + (single ? "" : " of batch " + row.integer("batch"))
+                + ", on "
+                + tx.calendar().show(row.time("decided_at"))
+                + ".",
+        range);
+  }
+
+  private List<RunOverview.Wait> waits(BatchRef ref) {
+    Set<String> own =
+        IntStream.rangeClosed(ref.first(), ref.last())
+            .mapToObj(number -> ref.batch(number).childId())
+            .collect(toSet());
+    Map<String, RunOverview.Wait> byReason = new LinkedHashMap<>();
+    for (OpenBatches.OpenBatch batch : new OpenBatches(ledger).openOf(ref.list())) {
+      RunOverview.Wait wait = own.contains(batch.workflowId()) ? waitOf(batch) : null;
+      if (wait != null) {
+        byReason.merge(
+            wait.why(),
+            wait,
+            (first, next) ->
+                new RunOverview.Wait(
+                    first.cause(), first.why(), first.batches() + 1, first.firstWorkflowId()));
+      }
+    }
+    return byReason.values().stream()
+        .sorted(Comparator.comparing(wait -> wait.cause() == null))
+        .limit(MOST_LINES)
+        .toList();
+  }
+
+  private static RunOverview.@Nullable Wait waitOf(OpenBatches.OpenBatch batch) {
+    if (batch.obstacle() instanceof Step.Parked parked) {
+      return new RunOverview.Wait(parked.cause(), parked.why(), 1, batch.workflowId());
+    }
+    return batch.obstacle() instanceof Step.Waiting waiting
+        ? new RunOverview.Wait(null, waiting.why(), 1, batch.workflowId())
+        : null;
+  }
+}

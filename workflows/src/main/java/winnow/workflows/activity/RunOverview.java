@@ -1,0 +1,31 @@
+package winnow.workflows.activity;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import winnow.workflows.Cause;
+import winnow.workflows.Totals;
+
+/**
+ * What the ledger holds on one run's batches, for the run's page and its memo.
+ *
+ * @param counts the totals, without the entries that were left out
+ * @param cancelled whether a single batch was cancelled, so that it cannot be sent again
+ * @param hasReply whether a single batch's last attempt has a stored reply, for {@code recheck}
+ * @param decisions who decided or cancelled what, a sentence each
+ * @param waits why open batches do not move, with those that need a person first
+ */
+public record RunOverview(
+    Totals counts,
+    boolean cancelled,
+    boolean hasReply,
+    boolean brakeIsOn,
+    List<String> decisions,
+    List<Wait> waits) {
+  /**
+   * Batches that wait for the same reason.
+   *
+   * @param cause null unless they need a person
+   * @param firstWorkflowId the workflow of the first of them
+   */
+  public record Wait(@Nullable Cause cause, String why, int batches, String firstWorkflowId) {}
+}

@@ -1,0 +1,29 @@
+package winnow.workflows.runtime;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import winnow.workflows.format.Text;
+
+/** Puts text from users and providers on a page, where it must stay text. */
+final class Markdown {
+  private static final int LONGEST = 2000;
+
+  /** Inside a code span nothing is a link, an image or a tag. */
+  static String code(String text) {
+    return "` " + Text.line(text, LONGEST).replace('`', '\'') + " `";
+  }
+
+  static String escape(String text) {
+    return Text.line(text, LONGEST).replaceAll("[\\\\`*_\\[\\]<>&~|:!#]", "\\\\$0");
+  }
+
+  /** A titled list, or nothing if it has no items. The Web UI draws tables without spacing. */
+  static String list(String title, List<String> items) {
+    return items.isEmpty()
+        ? ""
+        : items.stream().collect(joining("\n- ", "**" + title + "**\n\n- ", "\n\n"));
+  }
+
+  private Markdown() {}
+}

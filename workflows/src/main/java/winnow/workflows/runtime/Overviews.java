@@ -1,0 +1,43 @@
+package winnow.workflows.runtime;
+
+import io.temporal.failure.ActivityFailure;
+import io.temporal.workflow.Workflow;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import winnow.workflows.Cause;
+import winnow.workflows.activity.BatchRef;
+import winnow.workflows.activity.RunOverview;
+
+/**
+ * Reads a run's {@link RunOverview} with a local activity, which costs the server no call. Each use
+ * has its own version, so that a run from a release without them gains each when it gets there.
+ */
+record Overviews(OutageRetries retries) {
+  /** For the memo, so it waits out an outage. Null in the replay of a run that closed without. */
+  @Nullable RunOverview toClose(BatchRef batches) {
+    return isOn("totals-in-memo")
+        ? retries.persist(Cause.LEDGER, () -> read(batches)).orElse(null)
+        : null;
+  }
+
+  /** For a page, which can do without. */
+  static @Nullable RunOverview toShow(BatchRef batches) {
+    try {
+      return isOnPages() ? read(batches).orElse(null) : null;
+    } catch (ActivityFailure ledgerIsDown) {
+      return null;
+    }
+  }
+
+  static boolean isOnPages() {
+    return isOn("overview-on-page");
+  }
+
+  private static Optional<RunOverview> read(BatchRef batches) {
+    return Optional.ofNullable(ActivityStubs.local("Read the totals so far").overview(batches));
+  }
+
+  private static boolean isOn(String change) {
+    return Workflow.getVersion(change, Workflow.DEFAULT_VERSION, 1) == 1;
+  }
+}
