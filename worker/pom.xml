@@ -34,6 +34,12 @@
       <artifactId>temporal-envconfig</artifactId>
       <version>1.38.0</version>
     </dependency>
+    <!-- With this on the class path, gRPC also reads PKCS #1 and SEC 1 client keys. -->
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.87</version>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>

@@ -19,27 +19,20 @@ public final class SearchAttributeSetup {
 
   /** Asked through a query, since Temporal Cloud does not let a worker list them. */
   public static List<String> missing(Server server) {
-    return NAMES.stream()
-        .filter(
-            name -> {
-              try {
-                var unused =
-                    server.ask(
-                        stub ->
-                            stub.countWorkflowExecutions(
-                                CountWorkflowExecutionsRequest.newBuilder()
-                                    .setNamespace(server.namespace())
-                                    .setQuery(name + "='none'")
-                                    .build()));
-                return false;
-              } catch (TemporalException e) {
-                if (Server.is(e, Status.Code.INVALID_ARGUMENT)) {
-                  return true;
-                }
-                throw e;
-              }
-            })
-        .toList();
+    return areKnown(server, NAMES)
+        ? List.of()
+        : NAMES.stream().filter(name -> !areKnown(server, List.of(name))).toList();
+  }
+
+  private static boolean areKnown(Server server, List<String> names) {
+    CountWorkflowExecutionsRequest request =
+        CountWorkflowExecutionsRequest.newBuilder()
+            .setNamespace(server.namespace())
+            .setQuery(names.stream().map(name -> name + "='none'").collect(joining(" AND ")))
+            .build();
+    return server
+        .askUnless(Status.Code.INVALID_ARGUMENT, stub -> stub.countWorkflowExecutions(request))
+        .isPresent();
   }
 
   public static void register(Server server) {
@@ -56,7 +49,7 @@ public final class SearchAttributeSetup {
           server.ask(
               stub ->
                   OperatorServiceGrpc.newBlockingStub(stub.getChannel())
-                      .withDeadlineAfter(30, TimeUnit.SECONDS)
+                      .withDeadlineAfter(20, TimeUnit.SECONDS)
                       .addSearchAttributes(request.build()));
     } catch (TemporalException e) {
       if (!missing(server).isEmpty()) { // Or another worker has just done it.

@@ -54,6 +54,7 @@ public final class Server implements AutoCloseable {
   private final WorkflowServiceStubs service;
   private final WorkflowClient client;
   private final String address;
+  private final RefusedPolls refusedPolls = new RefusedPolls();
   private volatile @Nullable Probe probe;
 
   /**
@@ -81,6 +82,7 @@ public final class Server implements AutoCloseable {
                       .channelType(NioSocketChannel.class);
                 })
             .addGrpcClientInterceptor(new NamespaceHeader(clientOptions.getNamespace()))
+            .addGrpcClientInterceptor(refusedPolls)
             // Payloads are small, and mostly IDs that do not shrink.
             .setGrpcCompression(GrpcCompression.NONE);
     if (metrics != null) {
@@ -106,8 +108,7 @@ public final class Server implements AutoCloseable {
               ? "the file "
                   + file.getFile()
                   + (file instanceof NoSuchFileException ? " does not exist" : " cannot be read")
-              : e.getMessage()
-                  + (e.getCause() instanceof IOException io ? ": " + io.getMessage() : "");
+              : String.valueOf(e.getMessage());
       throw new TemporalException(
           "The Temporal connection settings (TEMPORAL_* or temporal.toml) cannot be used: "
               + Text.line(why, 300),
@@ -133,6 +134,16 @@ public final class Server implements AutoCloseable {
   /** Throws {@link TemporalException} unless the server answers and has the namespace. */
   public void ping() {
     var unused = ask(stub -> stub.describeNamespace(describeNamespace()));
+  }
+
+  /** Throws {@link TemporalException} if the server has lately refused a worker's polls. */
+  public void requirePollsAccepted() {
+    Optional<StatusRuntimeException> refusal =
+        refusedPolls.recent().map(Status::asRuntimeException);
+    if (refusal.isPresent()) {
+      throw new TemporalException(
+          "This worker is given no tasks. " + problem(refusal.get()), refusal.get());
+    }
   }
 
   private DescribeNamespaceRequest describeNamespace() {
@@ -162,14 +173,16 @@ public final class Server implements AutoCloseable {
   public <T> T ask(Function<WorkflowServiceBlockingStub, T> call) {
     failIfFrozen();
     long giveUp = System.nanoTime() + BUSY_LIMIT.toNanos();
-    while (true) {
+    for (int tries = 1; ; tries++) {
       try {
         return call.apply(service.blockingStub().withDeadlineAfter(ANSWER_LIMIT));
       } catch (StatusRuntimeException e) {
         if (e.getStatus().getCode() == Status.Code.DEADLINE_EXCEEDED) {
           startProbe();
         }
-        if (!isBusy(e) || System.nanoTime() > giveUp || Thread.currentThread().isInterrupted()) {
+        if (!isWorthAnotherTry(e, tries)
+            || System.nanoTime() > giveUp
+            || Thread.currentThread().isInterrupted()) {
           throw new TemporalException(problem(e), e);
         }
         // At random, so that workers under one rate limit do not all try again together.
@@ -192,11 +205,11 @@ public final class Server implements AutoCloseable {
     }
   }
 
-  /** A rate limit, or a fault in the server's own database. A lost connection has a cause. */
-  private static boolean isBusy(StatusRuntimeException e) {
+  /** A rate limit, or a brief fault in the server itself. A failure to connect has a cause. */
+  private static boolean isWorthAnotherTry(StatusRuntimeException e, int tries) {
     Status.Code code = e.getStatus().getCode();
     return code == Status.Code.RESOURCE_EXHAUSTED
-        || (code == Status.Code.UNAVAILABLE && e.getCause() == null);
+        || (code == Status.Code.UNAVAILABLE && e.getCause() == null && tries < 3);
   }
 
   private synchronized void startProbe() {
@@ -247,6 +260,11 @@ public final class Server implements AutoCloseable {
 
   public static boolean isAbsent(TemporalException e) {
     return e.getCause() instanceof StatusRuntimeException cause && isSilence(cause);
+  }
+
+  /** Whether the server is down or busy, so that waiting may help. */
+  public static boolean mayPass(TemporalException e) {
+    return isAbsent(e) || is(e, Status.Code.RESOURCE_EXHAUSTED);
   }
 
   public static boolean is(TemporalException e, Status.Code code) {

@@ -1,6 +1,8 @@
 package winnow.worker;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import com.uber.m3.tally.RootScopeBuilder;
+import com.uber.m3.tally.Scope;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.temporal.common.reporter.MicrometerClientStatsReporter;
@@ -11,12 +13,13 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import winnow.config.Config;
 import winnow.ledger.db.Ledger;
-import winnow.ledger.db.LedgerException;
+import winnow.ledger.db.WriteProbe;
 import winnow.ledger.query.ScheduledRuns;
 import winnow.ledger.store.Brake;
 import winnow.ledger.store.LedgerIdentity;
@@ -26,6 +29,7 @@ import winnow.temporal.Runs;
 import winnow.temporal.Schedules;
 import winnow.temporal.SearchAttributeSetup;
 import winnow.temporal.Server;
+import winnow.temporal.ServerVersion;
 import winnow.temporal.TemporalException;
 
 /** A worker on a real Temporal server: its checks at the start, its schedule and its monitoring. */
@@ -35,46 +39,49 @@ public final class WorkerService implements AutoCloseable {
   /** Closed last to first. */
   private final Deque<Runnable> closers = new ArrayDeque<>();
 
-  private volatile boolean stopping;
+  private final CountDownLatch stopRequested = new CountDownLatch(1);
+  private volatile boolean working;
 
-  private WorkerService() {}
-
+  /** Starts a worker, and returns it once it takes tasks. */
   public static WorkerService start(Config config, Map<String, String> environment) {
     WorkerService service = new WorkerService();
+    service.open(config, environment);
+    return service;
+  }
+
+  /**
+   * Returns once the worker takes tasks, or {@link #close} was called. It waits for a Temporal
+   * server that is down, and throws for anything that waiting would not fix.
+   */
+  public synchronized void open(Config config, Map<String, String> environment) {
     try {
-      service.open(config, environment);
-      return service;
+      openInOrder(config, environment);
     } catch (RuntimeException e) {
-      service.close();
+      close();
       throw e;
     }
   }
 
-  private void open(Config config, Map<String, String> environment) {
+  private void openInOrder(Config config, Map<String, String> environment) {
     Optional<InetSocketAddress> listen = config.listen();
     PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     Ledger ledger = config.openLedger();
     closers.push(ledger::close);
     Engine engine = new Engine(config, ledger, metrics);
     String identity = LedgerCheck.newWorkerIdentity();
-    Server server =
-        Server.connect(
-            environment,
-            identity,
-            listen.isEmpty()
-                ? null
-                : new RootScopeBuilder()
-                    .reporter(new MicrometerClientStatsReporter(metrics))
-                    .reportEvery(com.uber.m3.util.Duration.ofSeconds(1)));
+    Server server = Server.open(environment, identity, listen.isEmpty() ? null : sdk(metrics));
     closers.push(server::close);
-    Runs runs = new Runs(server, config.taskQueue());
-    LedgerCheck.require(runs, ledger);
-    SearchAttributeSetup.register(server);
+    TemporalWatch watch = new TemporalWatch(server);
+    closers.push(watch::close);
+    WriteProbe probe = new WriteProbe(ledger);
     listen.ifPresent(
         address ->
             closers.push(
-                new Monitoring(address, metrics, ledger, () -> unready(server, ledger))::close));
-    Schedules.of(config).forEach(schedule -> schedule.keep(server));
+                new Monitoring(address, metrics, ledger, () -> unready(probe, watch))::close));
+    Runs runs = new Runs(server, config.taskQueue());
+    if (!onceTemporalAnswers(watch, () -> setUpTemporal(config, runs, ledger))) {
+      return;
+    }
     new ScheduledRuns(ledger).noteSchedule();
     new LedgerIdentity(ledger).register(identity);
     WorkerFactory workers =
@@ -84,11 +91,15 @@ public final class WorkerService implements AutoCloseable {
     closers.push(() -> workers.awaitTermination(3, TimeUnit.SECONDS));
     closers.push(engine::close);
     engine.start(workers);
-    // Two workers that start at once both pass the check above, and a ledger can be swapped later.
+    // Two workers that start at once both pass the first check, and a ledger can be swapped later.
     engine.every(
         Duration.ofSeconds(2),
         Duration.ofMinutes(1),
         () -> LedgerCheck.objection(runs, ledger).ifPresent(new Brake(ledger)::pull));
+    watch.restoreWith(() -> SearchAttributeSetup.register(server));
+    Schedules.of(config).forEach(schedule -> watch.restoreWith(() -> schedule.restore(server)));
+    watch.start();
+    working = true;
     LOG.info(
         "Working on the task queue {} at {}, with the ledger {}.",
         config.taskQueue(),
@@ -96,24 +107,61 @@ public final class WorkerService implements AutoCloseable {
         ledger.name());
   }
 
-  private Optional<String> unready(Server server, Ledger ledger) {
-    try {
-      var unused = new Brake(ledger).reason();
-      server.ping();
-      return stopping ? Optional.of("Stopping.") : Optional.empty();
-    } catch (LedgerException | TemporalException e) {
-      return Optional.of(
-          e instanceof LedgerException
-              ? "The ledger does not answer."
-              : "Temporal does not answer.");
-    }
+  private static Scope sdk(PrometheusMeterRegistry metrics) {
+    return new RootScopeBuilder()
+        .reporter(new MicrometerClientStatsReporter(metrics))
+        .reportEvery(com.uber.m3.util.Duration.ofSeconds(1));
   }
 
+  /** Safe to repeat, since it starts again if Temporal goes down halfway. */
+  private static void setUpTemporal(Config config, Runs runs, Ledger ledger) {
+    Server server = runs.server();
+    server.ping();
+    ServerVersion.of(server).tooOld().ifPresent(LOG::warn);
+    LedgerCheck.require(runs, ledger);
+    SearchAttributeSetup.register(server);
+    Schedules.of(config).forEach(schedule -> schedule.keep(server));
+  }
+
+  /**
+   * Runs {@code setUp} until Temporal answers it. Returns false if the worker was stopped first.
+   */
+  private boolean onceTemporalAnswers(TemporalWatch watch, Runnable setUp) {
+    do {
+      try {
+        setUp.run();
+        watch.worked();
+        return stopRequested.getCount() > 0;
+      } catch (TemporalException e) {
+        if (!Server.mayPass(e)) {
+          throw e;
+        }
+        watch.failed(e);
+      }
+    } while (!Uninterruptibles.awaitUninterruptibly(stopRequested, 1, TimeUnit.SECONDS));
+    return false;
+  }
+
+  /** The probe is open to anybody, so its answers name no address and no file. */
+  private Optional<String> unready(WriteProbe probe, TemporalWatch watch) {
+    if (stopRequested.getCount() == 0) {
+      return Optional.of("Stopping.");
+    } else if (watch.problem().isPresent()) {
+      return Optional.of("Temporal cannot be used. The worker's log says why.");
+    } else if (!working) {
+      return Optional.of("Starting.");
+    }
+    return probe.problem().map(why -> "The ledger does not answer.");
+  }
+
+  /** Lets calls in flight finish. If the worker is still starting, that ends first. */
   @Override
-  public synchronized void close() {
-    stopping = true;
-    while (!closers.isEmpty()) {
-      closers.pop().run();
+  public void close() {
+    stopRequested.countDown();
+    synchronized (this) {
+      while (!closers.isEmpty()) {
+        closers.pop().run();
+      }
     }
   }
 }

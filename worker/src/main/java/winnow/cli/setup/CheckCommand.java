@@ -26,6 +26,7 @@ import winnow.source.SourceException;
 import winnow.temporal.LedgerCheck;
 import winnow.temporal.Runs;
 import winnow.temporal.Server;
+import winnow.temporal.ServerVersion;
 import winnow.temporal.TemporalException;
 import winnow.workflows.format.Text;
 
@@ -117,6 +118,12 @@ public final class CheckCommand extends Subcommand {
 
   private String temporal(Config config, boolean ledgerAnswers) {
     try (Server server = connect()) {
+      ServerVersion.of(server)
+          .tooOld()
+          .ifPresent(
+              why -> {
+                throw new TemporalException(why, null);
+              });
       Runs runs = new Runs(server, config.taskQueue());
       if (ledgerAnswers) {
         try (Ledger ledger = config.openLedger()) {
