@@ -1,5 +1,7 @@
 package winnow.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.ConnectException;
@@ -7,12 +9,17 @@ import java.net.NoRouteToHostException;
 import java.net.ProtocolException;
 import java.net.UnknownHostException;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import javax.net.ssl.SSLException;
 import okhttp3.ConnectionSpec;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
+import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
+import okhttp3.Request;
 import okhttp3.Response;
 import okhttp3.ResponseBody;
 import okio.ByteString;
@@ -42,23 +49,82 @@ public final class Remote {
     return http.newBuilder();
   }
 
-  /** The headers of a request made now. It may fetch a token. */
-  public Headers headers() throws NoTokenException {
+  /** The headers of one request, with its token if there is one. */
+  public final class Access {
+    private final Headers headers;
+    private final Tokens.@Nullable Token token;
+
+    private Access(Headers headers, Tokens.@Nullable Token token) {
+      this.headers = headers;
+      this.token = token;
+    }
+
+    public Headers headers() {
+      return headers;
+    }
+
+    /**
+     * After a 401 the next request gets a new token. Returns whether that may help: the refused
+     * token had been kept from before, so it may have been revoked since.
+     */
+    public boolean dropTokenIfRefused(int status) {
+      if (status != 401 || tokens == null || token == null) {
+        return false;
+      }
+      tokens.refused(token);
+      return token.kept();
+    }
+  }
+
+  /** For a request that is made now. It may fetch a token. */
+  public Access access() throws NoTokenException {
     Headers.Builder headers = endpoint.headers().newBuilder();
     if (headers.get("Accept") == null) {
       headers.set("Accept", "application/json");
     }
-    if (tokens != null) {
-      headers.set("Authorization", "Bearer " + tokens.get());
+    Tokens.Token token = tokens == null ? null : tokens.get();
+    if (token != null) {
+      headers.set("Authorization", "Bearer " + token.value());
     }
-    return headers.build();
+    return new Access(headers.build(), token);
   }
 
-  /** After a 401 the next request gets a new token. */
-  public void answered(int status) {
-    if (status == 401 && tokens != null) {
-      tokens.forget();
+  /**
+   * Makes a request that only reads, with this endpoint's headers. A 401 under a token that was
+   * kept gets one new token and one more try, so this must never be used to charge.
+   */
+  public Response fetch(OkHttpClient client, Request.Builder request)
+      throws IOException, NoTokenException {
+    for (boolean first = true; ; first = false) {
+      Access access = access();
+      Response response = client.newCall(request.headers(access.headers()).build()).execute();
+      if (!access.dropTokenIfRefused(response.code()) || !first) {
+        return response;
+      }
+      response.close();
     }
+  }
+
+  /**
+   * As {@link #body}, but converted to UTF-8 if it declares another charset. A reply is stored
+   * without its headers, so this is the form in which it can be read again.
+   */
+  public static @Nullable ByteString bodyInUtf8(Response response, int limit) throws IOException {
+    ByteString bytes = body(response, limit);
+    MediaType type = response.body().contentType();
+    return bytes == null || type == null || UTF_8.equals(type.charset(UTF_8))
+        ? bytes
+        : ByteString.encodeUtf8(ResponseBody.create(bytes, type).string());
+  }
+
+  /** How long a response asks the client to wait, in seconds or as a date. Zero if it does not. */
+  public static Duration retryAfter(Response response, Clock clock) {
+    String value = Objects.toString(response.header("Retry-After"), "");
+    if (value.matches("\\d{1,10}")) {
+      return Duration.ofSeconds(Long.parseLong(value));
+    }
+    Instant date = response.headers().getInstant("Retry-After");
+    return date == null ? Duration.ZERO : Duration.between(clock.instant(), date);
   }
 
   /** The body, or null if it is longer than {@code limit}. */
@@ -69,7 +135,7 @@ public final class Remote {
         : body.source().readByteString();
   }
 
-  /** In Winnow's own words: a library's message may quote a URL, or what the other side sent. */
+  /** Describes a failed request. A library's own message could quote a URL or a reply. */
   public static String problem(Exception e) {
     if (e instanceof UnknownHostException) {
       return "its host is not known";

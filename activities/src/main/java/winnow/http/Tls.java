@@ -9,9 +9,13 @@ import java.security.KeyStore;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509TrustManager;
@@ -20,6 +24,26 @@ import org.jspecify.annotations.Nullable;
 
 /** A client certificate, a private certificate authority, or both. */
 public record Tls(SSLSocketFactory sockets, X509TrustManager trust) {
+  /** The JDK has no type for an alert, and gives its name only in the message. */
+  private static final Pattern CERTIFICATE_ALERT =
+      Pattern.compile(
+          "Received fatal alert: (bad_certificate|unsupported_certificate|unknown_ca"
+              + "|certificate_(?:required|revoked|expired|unknown))$");
+
+  /**
+   * The alert with which a server refused the client's certificate, if that is why a request
+   * failed. Under TLS 1.3 the client starts to send before the server has checked the certificate,
+   * but a server that refuses it reads none of the request. If the sending fails first, OkHttp
+   * attaches the alert to that failure as a suppressed exception.
+   */
+  public static Optional<String> certificateAlert(Exception failure) {
+    return Stream.concat(Stream.of(failure), Stream.of(failure.getSuppressed()))
+        .filter(SSLException.class::isInstance)
+        .flatMap(tls -> CERTIFICATE_ALERT.matcher(String.valueOf(tls.getMessage())).results())
+        .map(alert -> alert.group(1))
+        .findFirst();
+  }
+
   /**
    * Reads the files now, so that a bad one stops the start.
    *

@@ -1,6 +1,7 @@
 package winnow.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,12 +12,16 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import okhttp3.Credentials;
 import okhttp3.FormBody;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
 import winnow.workflows.format.Json;
+import winnow.workflows.format.Text;
 
 /** An OAuth2 access token, kept and renewed before it expires. */
 final class Tokens {
@@ -31,6 +36,12 @@ final class Tokens {
   private String token = "";
   private Instant renewAt = Instant.MIN;
 
+  /** Set without the lock, so that a call that got a 401 does not wait for another's renewal. */
+  private final Set<String> refused = ConcurrentHashMap.newKeySet();
+
+  /** {@code kept} is false if the token was issued for this very request. */
+  record Token(String value, boolean kept) {}
+
   Tokens(Endpoint.OAuth2 grant, OkHttpClient http, Secrets secrets, Clock clock) {
     this.grant = grant;
     this.http = http.newBuilder().callTimeout(Duration.ofSeconds(30)).build();
@@ -38,42 +49,35 @@ final class Tokens {
     this.clock = clock;
     secrets.add(grant.clientSecret());
     secrets.addNamed("Authorization", basic());
+    grant.fields().forEach(secrets::addNamed);
   }
 
-  synchronized String get() throws NoTokenException {
-    if (!clock.instant().isBefore(renewAt)) {
+  synchronized Token get() throws NoTokenException {
+    boolean kept = clock.instant().isBefore(renewAt) && !refused.contains(token);
+    if (!kept) {
       renew();
+      refused.clear();
     }
-    return token;
+    return new Token(token, kept);
   }
 
-  synchronized void forget() {
-    renewAt = Instant.MIN;
+  /** The next request gets a new token, unless this one was replaced already. */
+  void refused(Token old) {
+    refused.add(old.value());
   }
 
   private void renew() throws NoTokenException {
-    FormBody.Builder form = new FormBody.Builder().add("grant_type", "client_credentials");
-    if (grant.scope() != null) {
-      form.add("scope", grant.scope());
-    }
-    Request request =
-        new Request.Builder()
-            .url(grant.tokenUrl())
-            .header("Authorization", basic())
-            .header("Accept", "application/json")
-            .post(form.build())
-            .build();
     Instant asked = clock.instant();
-    try (Response response = http.newCall(request).execute()) {
+    try (Response response = http.newCall(request()).execute()) {
       if (!response.isSuccessful()) {
         throw new NoTokenException(
-            "answered HTTP " + response.code(),
+            "answered HTTP " + response.code() + explanation(response),
             response.code() >= 500 || response.code() == 429 || response.code() == 408);
       }
-      JsonNode answer = Json.MAPPER.readTree(response.peekBody(MOST_BYTES).bytes());
+      JsonNode answer = json(response);
       JsonNode access = answer.path("access_token");
       if (!access.isTextual() || !access.asText().matches("[!-~]+")) {
-        throw new NoTokenException("gave no access_token", false);
+        throw new NoTokenException("gave no access_token" + explanation(response), false);
       }
       token = access.asText();
       secrets.add(token);
@@ -84,6 +88,38 @@ final class Tokens {
       throw new NoTokenException("did not answer with JSON", true);
     } catch (IOException e) {
       throw new NoTokenException("was not reached: " + Remote.problem(e), true);
+    }
+  }
+
+  private Request request() {
+    Request.Builder request =
+        new Request.Builder().url(grant.tokenUrl()).header("Accept", "application/json");
+    FormBody.Builder form = new FormBody.Builder().add("grant_type", "client_credentials");
+    grant.fields().forEach(form::add);
+    if (grant.secretInBody()) {
+      form.add("client_id", grant.clientId()).add("client_secret", grant.clientSecret());
+    } else {
+      request.header("Authorization", basic());
+    }
+    return request.post(form.build()).build();
+  }
+
+  private static JsonNode json(Response response) throws IOException {
+    return Json.MAPPER.readTree(response.peekBody(MOST_BYTES).string());
+  }
+
+  /** The endpoint's own error and description (RFC 6749, section 5.2), if it gave them. */
+  private String explanation(Response response) {
+    try {
+      JsonNode answer = json(response);
+      String said =
+          Stream.of(answer.path("error"), answer.path("error_description"))
+              .filter(JsonNode::isTextual)
+              .map(JsonNode::asText)
+              .collect(joining(": "));
+      return said.isBlank() ? "" : " (" + Text.line(secrets.blank(said), 300) + ")";
+    } catch (IOException notJson) {
+      return "";
     }
   }
 

@@ -9,12 +9,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import okhttp3.ConnectionPool;
 import okhttp3.EventListener;
-import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
@@ -29,6 +30,7 @@ import winnow.http.Endpoint;
 import winnow.http.NoTokenException;
 import winnow.http.Remote;
 import winnow.http.Secrets;
+import winnow.http.Tls;
 
 /**
  * The provider over HTTP. Left to itself OkHttp sends a POST again after a dropped connection, a
@@ -45,6 +47,9 @@ public final class HttpProvider implements Provider {
   private final @Nullable String keyHeader;
   private final Secrets secrets;
   private final Clock clock;
+
+  /** The workflows whose last call got a 401 under a token that was kept. */
+  private final Set<String> awaitingNewToken = ConcurrentHashMap.newKeySet();
 
   public HttpProvider(
       Endpoint endpoint,
@@ -81,11 +86,11 @@ public final class HttpProvider implements Provider {
 
   @Override
   public Line connect() throws NoTokenException {
-    Headers headers = remote.headers();
-    return attempt -> send(attempt, headers);
+    Remote.Access access = remote.access();
+    return attempt -> send(attempt, access);
   }
 
-  private Answer send(Attempt attempt, Headers headers) {
+  private Answer send(Attempt attempt, Remote.Access access) {
     long millisLeft = Duration.between(clock.instant(), attempt.deadline()).toMillis();
     if (millisLeft <= 0) {
       return noReply(
@@ -93,39 +98,66 @@ public final class HttpProvider implements Provider {
     }
     OneShot body = new OneShot(attempt, clock);
     Request.Builder request =
-        new Request.Builder().url(url).headers(headers).header("Connection", "close").post(body);
+        new Request.Builder()
+            .url(url)
+            .headers(access.headers())
+            .header("Connection", "close")
+            .post(body);
     if (keyHeader != null) {
       request.header(keyHeader, attempt.id());
     }
     okhttp3.Call call = http.newCall(request.build());
     call.timeout().timeout(millisLeft, TimeUnit.MILLISECONDS);
     Reply reply;
+    boolean answered = false;
+    boolean keptTokenRefused;
     try (Response response = call.execute()) {
-      remote.answered(response.code());
-      ByteString bytes = Remote.body(response, Reply.MOST_BYTES);
+      answered = true;
+      keptTokenRefused = access.dropTokenIfRefused(response.code());
+      ByteString bytes = Remote.bodyInUtf8(response, Reply.MOST_BYTES);
       if (bytes == null) {
         return noReply(new Verdict.Unclear("The provider's reply is past the limit of 8 MiB."));
       }
-      reply = new Reply(response.code(), bytes, retryAfter(response.headers()));
+      reply = new Reply(response.code(), bytes, Remote.retryAfter(response, clock));
     } catch (IOException | RuntimeException e) {
-      return noReply(
-          body.begun
-              ? new Verdict.Unclear(
-                  "The request left, and no whole reply came: " + Remote.problem(e) + ".")
-              : new Verdict.Deferred(
-                  "The provider at "
-                      + Endpoint.origin(url)
-                      + " was not reached: "
-                      + Remote.problem(e)
-                      + ".",
-                  Duration.ZERO));
+      return noReply(ofFailure(e, body.begun, answered));
     }
     Instant at = clock.instant();
-    Verdict verdict = protocol.read(reply, attempt.entries(), false);
+    Verdict verdict =
+        getsAnotherTry(attempt, keptTokenRefused)
+            ? new Verdict.Deferred(
+                "The provider answered HTTP 401, so its token may have been revoked. The next call uses a new one.",
+                Duration.ZERO)
+            : protocol.read(reply, attempt.entries(), false);
     return new Answer(
         blank(verdict),
         new Reply(reply.status(), secrets.blank(reply.body()), reply.retryAfter()),
         at);
+  }
+
+  /**
+   * A batch gets one more try after a 401 under a token that was kept, and never two in a row.
+   * Nothing is sent again from here. The 401 goes on record like a 429, and the next try is a new
+   * claim, so it is screened again and has its own deadline, and a crash in between loses nothing.
+   */
+  private boolean getsAnotherTry(Attempt attempt, boolean keptTokenRefused) {
+    return !awaitingNewToken.remove(attempt.workflowId())
+        && keptTokenRefused
+        && awaitingNewToken.add(attempt.workflowId());
+  }
+
+  private Verdict ofFailure(Exception e, boolean requestBegan, boolean replyBegan) {
+    String provider = "The provider at " + Endpoint.origin(url);
+    Optional<String> alert = replyBegan ? Optional.empty() : Tls.certificateAlert(e);
+    if (alert.isPresent()) {
+      return new Verdict.Refused(
+          provider + " refused the client certificate (" + alert.get() + "). Check provider.tls.");
+    }
+    return requestBegan
+        ? new Verdict.Unclear(
+            "The request left, and no whole reply came: " + Remote.problem(e) + ".")
+        : new Verdict.Deferred(
+            provider + " was not reached: " + Remote.problem(e) + ".", Duration.ZERO);
   }
 
   private Answer noReply(Verdict verdict) {
@@ -139,16 +171,6 @@ public final class HttpProvider implements Provider {
       return new Verdict.Named(reasons, named.othersCharged());
     }
     return verdict;
-  }
-
-  /** Seconds, or a date. */
-  private Duration retryAfter(Headers headers) {
-    String value = Objects.toString(headers.get("Retry-After"), "");
-    if (value.matches("\\d{1,10}")) {
-      return Duration.ofSeconds(Long.parseLong(value));
-    }
-    Instant date = headers.getInstant("Retry-After");
-    return date == null ? Duration.ZERO : Duration.between(clock.instant(), date);
   }
 
   private static final class OneShot extends RequestBody {

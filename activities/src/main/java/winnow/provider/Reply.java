@@ -3,7 +3,7 @@ package winnow.provider;
 import java.time.Duration;
 import okio.ByteString;
 
-/** The provider's raw reply. */
+/** The provider's reply. A body that declared another charset was converted to UTF-8. */
 public record Reply(int status, ByteString body, Duration retryAfter) {
   public static final int MOST_BYTES = 8 << 20;
 

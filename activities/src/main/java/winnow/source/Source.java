@@ -95,9 +95,7 @@ public final class Source {
 
   /** Returns the next page, if there is one. */
   private @Nullable HttpUrl read(HttpUrl page, Consumer<JsonNode> element) {
-    try (Response response =
-        http.newCall(new Request.Builder().url(page).headers(remote.headers()).build()).execute()) {
-      remote.answered(response.code());
+    try (Response response = remote.fetch(http, new Request.Builder().url(page))) {
       if (response.code() != 200) {
         throw failure("answered HTTP " + response.code());
       }

@@ -4,16 +4,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLSocket;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
 import mockwebserver3.RecordedRequest;
 import okhttp3.Credentials;
 import okhttp3.Headers;
+import okhttp3.tls.HandshakeCertificates;
+import okhttp3.tls.HeldCertificate;
+import okio.Buffer;
 import okio.ByteString;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -25,6 +37,7 @@ import winnow.entry.Entry;
 import winnow.http.Endpoint;
 import winnow.http.NoTokenException;
 import winnow.http.Secrets;
+import winnow.http.Tls;
 import winnow.testing.Bank;
 import winnow.testing.Programs;
 import winnow.testing.TestClock;
@@ -63,11 +76,16 @@ class HttpProviderTest {
   }
 
   private Provider withOAuth2() {
+    return withOAuth2(false);
+  }
+
+  private Provider withOAuth2(boolean secretInBody) {
     return provider(
         new Endpoint(
             server.url("/").toString(),
             Headers.of("X-Api-Key", "key/0123"),
-            new Endpoint.OAuth2(tokens.url("/token"), "winnow", "s3cret", "debits"),
+            new Endpoint.OAuth2(
+                tokens.url("/token"), "winnow", "s3cret", Map.of("scope", "debits"), secretInBody),
             null));
   }
 
@@ -188,6 +206,116 @@ class HttpProviderTest {
     assertThat(grant.getBody().utf8()).isEqualTo("grant_type=client_credentials&scope=debits");
     assertThat(grant.getHeaders().get("Authorization"))
         .isEqualTo(Credentials.basic("winnow", "s3cret"));
+  }
+
+  @Test
+  void a401UnderAKeptTokenSendsNothingAgainAndAllowsOneMoreTry() throws Exception {
+    Provider provider = withOAuth2();
+    List.of("first", "second", "third").forEach(this::issue);
+    Stream.of(401, 401, 401).forEach(status -> server.enqueue(Bank.reply(status, "{}")));
+    provider.connect();
+
+    Answer revoked = send(provider);
+    assertThat(revoked.verdict()).isInstanceOf(Verdict.Deferred.class);
+    assertThat(revoked.reply().status()).isEqualTo(401);
+    assertThat(server.getRequestCount()).isEqualTo(1);
+
+    provider.connect(); // Another batch fetches the new token, so that it too counts as kept.
+    assertThat(send(provider).verdict()).isInstanceOf(Verdict.Refused.class);
+    assertThat(send(provider).verdict())
+        .as("under a token that was just issued")
+        .isInstanceOf(Verdict.Refused.class);
+    assertThat(tokens.getRequestCount()).isEqualTo(3);
+  }
+
+  @Test
+  void theClientsSecretCanGoInTheForm() throws Exception {
+    issue("first");
+
+    withOAuth2(true).connect();
+
+    RecordedRequest grant = tokens.takeRequest();
+    assertThat(grant.getBody().utf8())
+        .isEqualTo(
+            "grant_type=client_credentials&scope=debits&client_id=winnow&client_secret=s3cret");
+    assertThat(grant.getHeaders().get("Authorization")).isNull();
+  }
+
+  @Test
+  void theTokenEndpointsExplanationIsShownOnOneLineWithoutTheSecret() {
+    tokens.enqueue(
+        Bank.reply(
+            400,
+            "{\"error\": \"invalid_client\", \"error_description\": \"s3cret\\nhas expired\"}"));
+
+    assertThatThrownBy(withOAuth2()::connect)
+        .hasMessageMatching(".* HTTP 400 \\(invalid_client: \\[secret].{1,2}has expired\\)");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ISO-8859-1", "windows-1252", "UTF-16", "UTF-8"})
+  void aDeclaredCharsetIsHonouredAndTheReplyIsKeptAsUtf8(String charset) throws Exception {
+    String text = "{\"status\": \"Error\", \"why\": \"compte clôturé\"}";
+    server.enqueue(
+        new MockResponse.Builder()
+            .addHeader("Content-Type", "application/json; charset=" + charset)
+            .body(new Buffer().write(text.getBytes(charset)))
+            .build());
+
+    Answer answer = send(provider());
+
+    assertThat(answer.verdict().reasons()).containsValue("compte clôturé");
+    assertThat(answer.reply().body()).isEqualTo(ByteString.encodeUtf8(text));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aRefusedClientCertificateChargedNobody(boolean hasOne) throws Exception {
+    HeldCertificate own =
+        new HeldCertificate.Builder()
+            .addSubjectAlternativeName("localhost")
+            .commonName("bank")
+            .build();
+    HandshakeCertificates.Builder client =
+        new HandshakeCertificates.Builder().addTrustedCertificate(own.certificate());
+    if (hasOne) { // Under the right issuer's name, and signed with another key.
+      client.heldCertificate(new HeldCertificate.Builder().commonName("bank").build());
+    }
+    SSLContext context =
+        new HandshakeCertificates.Builder()
+            .heldCertificate(own)
+            .addTrustedCertificate(own.certificate())
+            .build()
+            .sslContext();
+    try (ServerSocket bank = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+      CompletableFuture<Socket> refusing =
+          CompletableFuture.supplyAsync(() -> refuseCertificate(bank, context));
+      Tls tls = new Tls(client.build().sslSocketFactory(), client.build().trustManager());
+
+      Verdict verdict =
+          send(provider(
+                  new Endpoint(
+                      "https://localhost:" + bank.getLocalPort(), Headers.of(), null, tls)))
+              .verdict();
+
+      refusing.join().close();
+      assertThat(verdict).isInstanceOf(Verdict.Refused.class);
+      assertThat(verdict.why()).contains("refused the client certificate");
+    }
+  }
+
+  /** Returns the connection still open, since a reset could overtake the alert. */
+  private static Socket refuseCertificate(ServerSocket bank, SSLContext context) {
+    try {
+      Socket plain = bank.accept();
+      SSLSocket secure = (SSLSocket) context.getSocketFactory().createSocket(plain, null, false);
+      secure.setEnabledProtocols(new String[] {"TLSv1.3"});
+      secure.setNeedClientAuth(true);
+      assertThatThrownBy(secure::startHandshake).isInstanceOf(SSLException.class);
+      return plain;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Test

@@ -5,6 +5,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertificateException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
@@ -24,7 +27,17 @@ record EndpointConfig(Section section) {
   private static final int SHORTEST_SECRET = 8;
 
   EndpointConfig {
-    section.section("oauth2").only("token_url", "client_id", "client_secret", "scope");
+    Section oauth2 =
+        section
+            .section("oauth2")
+            .only("token_url", "client_id", "client_secret", "scope", "auth", "params");
+    for (String own : List.of("grant_type", "client_id", "client_secret", "scope")) {
+      if (oauth2.section("params").mentions(own)) {
+        throw oauth2
+            .section("params")
+            .bad(own, "is a field that Winnow sends itself. Set it beside token_url, or remove it");
+      }
+    }
     if (section.has("oauth2")
         && section.section("headers").keys().stream().anyMatch("Authorization"::equalsIgnoreCase)) {
       throw section.bad("oauth2", "and an Authorization header are both set. Keep one");
@@ -75,11 +88,25 @@ record EndpointConfig(Section section) {
   }
 
   private static Endpoint.OAuth2 oauth2(Section oauth2) {
+    Map<String, String> fields = new LinkedHashMap<>();
+    if (oauth2.has("scope")) {
+      fields.put("scope", oauth2.text("scope"));
+    }
+    Section params = oauth2.section("params");
+    params.keys().forEach(name -> fields.put(name, params.text(name)));
     return new Endpoint.OAuth2(
         oauth2.secret("token_url", EndpointConfig::url, NEEDS_URL),
         oauth2.text("client_id"),
         oauth2.text("client_secret"),
-        oauth2.has("scope") ? oauth2.text("scope") : null);
+        fields,
+        oauth2.optional("auth", EndpointConfig::isSecretInBody).orElse(false));
+  }
+
+  private static boolean isSecretInBody(String auth) {
+    if (!auth.equals("basic") && !auth.equals("body")) {
+      throw new IllegalArgumentException("it must be basic or body");
+    }
+    return auth.equals("body");
   }
 
   private Tls tls() {

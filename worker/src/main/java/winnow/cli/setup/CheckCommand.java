@@ -87,7 +87,7 @@ public final class CheckCommand extends Subcommand {
     check(
         "Provider",
         () -> {
-          var unused = new Remote(provider, config.secrets(), config.clock()).headers();
+          var unused = new Remote(provider, config.secrets(), config.clock()).access();
           return provider + ", not called" + (provider.oauth2() == null ? "" : "; got a token");
         });
     showDays(config);
