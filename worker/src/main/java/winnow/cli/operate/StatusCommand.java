@@ -1,46 +1,43 @@
 package winnow.cli.operate;
 
-import static java.util.stream.Collectors.groupingBy;
-
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import winnow.cli.support.BadInputException;
 import winnow.cli.support.Display;
 import winnow.cli.support.Exit;
 import winnow.cli.support.Subcommand;
 import winnow.config.Config;
-import winnow.events.Deliveries;
 import winnow.ledger.db.Ledger;
-import winnow.ledger.query.Days;
+import winnow.ledger.db.LedgerException;
 import winnow.ledger.query.OpenBatches;
-import winnow.ledger.query.ScheduledRuns;
-import winnow.ledger.store.Brake;
 import winnow.ledger.store.WorkflowResults;
-import winnow.report.Wording;
-import winnow.temporal.AbandonedBatches;
-import winnow.temporal.LedgerCheck;
+import winnow.operations.health.Health;
+import winnow.operations.health.HealthReport;
 import winnow.temporal.Runs;
-import winnow.workflows.CollectionState;
+import winnow.temporal.Server;
+import winnow.temporal.TemporalException;
 import winnow.workflows.Status;
-import winnow.workflows.activity.BatchRef;
-import winnow.workflows.activity.Step;
-import winnow.workflows.format.Text;
+import winnow.workflows.Totals;
+import winnow.workflows.format.Json;
 
 @Command(
     name = "status",
-    description = "Show what is open, and what needs a person. Exits 3 if anything does.",
-    footer = {"  winnow status", "  winnow status daily-2027-01-04-3f9c2b7d51e0-batch-7"})
+    description =
+        "Show recent days, what is open, and what needs a person. Exits 3 if anything does.",
+    footer = {
+      "  winnow status",
+      "  winnow status --format json",
+      "  winnow status daily-2027-01-04-3f9c2b7d51e0-batch-7"
+    })
 public final class StatusCommand extends Subcommand {
-  private static final int RECENT_DAYS = 5;
+  private enum Format {
+    TEXT,
+    JSON
+  }
 
   @Parameters(
       arity = "0..1",
@@ -48,185 +45,113 @@ public final class StatusCommand extends Subcommand {
       description = "Only this workflow, with its totals.")
   private @Nullable String workflow;
 
-  private boolean attention;
+  @Option(names = "--format", paramLabel = "FORMAT", description = "text or json. Default: text.")
+  private Format format = Format.TEXT;
+
+  @Option(
+      names = "--all",
+      description = "List every problem. By default text shows three of each kind.")
+  private boolean all;
 
   @Override
   public Integer call() {
     Config config = config();
+    HealthReport report;
     try (Ledger ledger = config.openLedger()) {
-      return withRunsIfReachable(
-          config,
-          runs -> {
-            if (workflow == null) {
-              showAll(ledger, runs);
-            } else {
-              showOne(ledger, runs, workflow);
-            }
-            return attention ? Exit.ATTENTION : Exit.DONE;
+      report = show(new Health(config, ledger));
+    } catch (LedgerException e) {
+      report = HealthReport.withoutLedger(e);
+      showAll(config, report);
+    }
+    return report.ok() ? Exit.DONE : Exit.ATTENTION;
+  }
+
+  private HealthReport show(Health health) {
+    Server server;
+    try {
+      server = connect();
+    } catch (TemporalException e) {
+      terminal().note(e.getMessage() + " Going by the ledger alone.");
+      return show(
+          health,
+          Optional.empty(),
+          () -> {
+            throw e;
           });
+    }
+    try (server) {
+      Runs runs = new Runs(server, health.config().taskQueue());
+      return show(health, Optional.of(runs), () -> runs);
     }
   }
 
-  private void showAll(Ledger ledger, Optional<Runs> runs) {
-    say("Ledger: " + ledger.name());
-    for (Days.Day day : new Days(ledger).recent(RECENT_DAYS)) {
-      attention |= day.overdue();
-      Wording.day(day).forEach(this::say);
+  private HealthReport show(Health health, Optional<Runs> runs, Supplier<Runs> temporal) {
+    if (workflow != null) {
+      return showOne(health, workflow, runs, temporal);
     }
-    new ScheduledRuns(ledger)
-        .missed()
-        .ifPresent(
-            date ->
-                alert(
-                    "The scheduled list of "
-                        + date
-                        + " is missing. `winnow daily --date "
-                        + date
-                        + "` collects it."));
-    List<OpenBatches.OpenBatch> open = new OpenBatches(ledger).open();
-    Set<OpenBatches.OpenBatch> gone = orphans(runs, ledger, open);
-    showBrake(ledger);
-    showOpen(open, gone);
-    runs.ifPresent(
-        reachable -> {
-          showWorkers(reachable, ledger, () -> !open.isEmpty() || !reachable.running().isEmpty());
-          // A run whose source or ledger is down has nothing in the ledger to be found by.
-          Set<String> unlisted = reachable.needingAttention();
-          open.stream()
-              .filter(batch -> batch.parked().isPresent())
-              .forEach(batch -> unlisted.remove(batch.workflowId()));
-          unlisted.stream().limit(3).forEach(id -> showOwnWord(id, reachable.status(id), true));
-          unlisted.stream().skip(3).forEach(id -> alert("Needs attention: " + id));
-        });
-    for (Deliveries.Backlog backlog : new Deliveries(ledger).backlogs()) {
-      if (backlog.events() > 0) {
-        attention |= backlog.problem() != null;
-        say(
-            "Undelivered events for "
-                + backlog.key()
-                + ": "
-                + backlog.events()
-                + (backlog.problem() == null ? "." : " (" + backlog.problem() + ")."));
-      }
+    HealthReport report = health.check(temporal);
+    showAll(health.config(), report);
+    return report;
+  }
+
+  private void showAll(Config config, HealthReport report) {
+    String ledger = Ledger.nameOf(config.ledgerUrl());
+    if (format == Format.JSON) {
+      terminal().out().println(Json.write(StatusJson.of(report, ledger)));
+      return;
     }
-    if (!attention) {
+    StatusText text = new StatusText(terminal(), all);
+    say("Ledger: " + ledger);
+    text.days(report);
+    text.open(report);
+    text.problems(report);
+    if (report.ok()) {
       say("Nothing needs attention.");
     }
   }
 
-  private void showOne(Ledger ledger, Optional<Runs> runs, String id) {
-    OpenBatches overview = new OpenBatches(ledger);
-    Optional<BatchRef> batches = overview.batchesOf(id);
+  private HealthReport showOne(
+      Health health, String id, Optional<Runs> runs, Supplier<Runs> temporal) {
+    Ledger ledger = health.ledger();
+    Optional<Totals> totals =
+        new OpenBatches(ledger).batchesOf(id).map(ref -> WorkflowResults.totals(ledger, ref));
     Runs.Life life = runs.map(reachable -> reachable.life(id)).orElse(Runs.Life.UNKNOWN);
-    if (batches.isEmpty() && life == Runs.Life.UNKNOWN) {
+    if (totals.isEmpty() && life == Runs.Life.UNKNOWN) {
       throw new BadInputException("The ledger " + ledger.name() + " knows no workflow " + id + ".");
+    }
+    boolean running = life == Runs.Life.RUNNING;
+    // Only the run itself knows that its source or its ledger is down.
+    Optional<Status> own =
+        runs.filter(
+                reachable ->
+                    (running || totals.isEmpty())
+                        && !reachable.pollers(terminal().clock().instant()).isEmpty())
+            .flatMap(reachable -> reachable.status(id));
+    HealthReport report = health.checkWorkflow(id, running, own, temporal);
+    if (format == Format.JSON) {
+      terminal()
+          .out()
+          .println(
+              Json.write(
+                  StatusJson.of(report, ledger.name())
+                      .put("workflow_id", id)
+                      .putPOJO("totals", totals.orElse(null))));
+      return report;
     }
     say(
         "Workflow "
             + id
-            + (life == Runs.Life.UNKNOWN
-                ? ""
-                : life == Runs.Life.RUNNING ? " is running." : " is closed."));
-    batches.ifPresent(ref -> Display.totals(terminal(), WorkflowResults.totals(ledger, ref)));
-    List<OpenBatches.OpenBatch> open =
-        overview.open().stream()
-            .filter(batch -> batch.workflowId().equals(id) || batch.listWorkflowId().equals(id))
-            .toList();
-    Set<OpenBatches.OpenBatch> gone = orphans(runs, ledger, open);
-    if (!open.isEmpty()) {
-      showBrake(ledger);
-      showOpen(open, gone);
-    }
-    runs.ifPresent(
-        reachable ->
-            showWorkers(reachable, ledger, () -> !open.isEmpty() || life == Runs.Life.RUNNING));
-    // Only the run itself knows that its source or its ledger is down.
-    if (batches.isEmpty() || (life == Runs.Life.RUNNING && !attention)) {
-      showOwnWord(
-          id,
-          runs.orElseThrow()
-              .status(id)
-              .filter(now -> open.stream().noneMatch(batch -> why(batch).equals(now.detail()))),
-          false);
-    }
-  }
-
-  private void showBrake(Ledger ledger) {
-    new Brake(ledger)
-        .reason()
-        .ifPresent(why -> alert("The brake is on: " + why + ". `winnow resume` lifts it."));
-  }
-
-  private void showOpen(List<OpenBatches.OpenBatch> open, Set<OpenBatches.OpenBatch> gone) {
-    attention |= open.stream().anyMatch(batch -> batch.parked().isPresent());
-    Display.parked(terminal(), open, batch -> !gone.contains(batch));
-    Map<String, List<OpenBatches.OpenBatch>> byReason =
-        open.stream()
-            .filter(batch -> batch.parked().isEmpty())
-            .collect(groupingBy(StatusCommand::why, LinkedHashMap::new, Collectors.toList()));
-    byReason.forEach(
-        (why, batches) ->
-            say(
-                "Open: "
-                    + batches.get(0).workflowId()
-                    + (batches.size() > 1 ? " and " + (batches.size() - 1) + " more" : "")
-                    + ", "
-                    + Text.entries(batches.stream().mapToLong(OpenBatches.OpenBatch::open).sum())
-                    + ". "
-                    + why));
-    gone.forEach(this::showGone);
-  }
-
-  private static String why(OpenBatches.OpenBatch batch) {
-    return batch.obstacle() instanceof Step.Waiting waiting
-        ? waiting.why()
-        : "Queued, or in a call.";
-  }
-
-  private static Set<OpenBatches.OpenBatch> orphans(
-      Optional<Runs> runs, Ledger ledger, List<OpenBatches.OpenBatch> open) {
-    return runs.isEmpty() || open.isEmpty()
-        ? Set.of()
-        : new LinkedHashSet<>(
-            new AbandonedBatches(runs.get(), new OpenBatches(ledger)).among(open));
-  }
-
-  private void showGone(OpenBatches.OpenBatch batch) {
-    // Its workflow ID may name a newer run by now, which must not be cancelled with it.
-    String name = batch.replaced() ? batch.runId() : batch.workflowId();
-    alert(
-        "Workflow gone: "
-            + batch.workflowId()
-            + ", "
-            + Text.entries(batch.open())
-            + " open, and nothing will send them. "
-            + (batch.parked().isPresent()
-                ? "Decide its attempt."
-                : "`winnow cancel " + Text.shellWord(name) + "` closes them."));
-  }
-
-  /** Work that has no worker would wait for ever. */
-  private void showWorkers(Runs runs, Ledger ledger, BooleanSupplier anyWork) {
-    List<Runs.Poller> workers = runs.pollers(terminal().clock().instant());
-    if (workers.isEmpty() && anyWork.getAsBoolean()) {
-      alert("No worker polls the task queue " + runs.taskQueue() + ".");
-    }
-    LedgerCheck.stranger(workers, ledger)
-        .ifPresent(why -> alert("This is not the whole picture: " + why + "."));
-  }
-
-  private void showOwnWord(String id, Optional<Status> status, boolean listedAsParked) {
-    if (status.map(now -> now.state() == CollectionState.NEEDS_ATTENTION).orElse(listedAsParked)) {
-      alert(
-          "Needs attention: "
-              + id
-              + status.map(Status::cause).map(cause -> ", cause " + cause.word()).orElse(""));
-    }
-    status.ifPresent(now -> say("  " + now.detail()));
-  }
-
-  private void alert(String line) {
-    attention = true;
-    say(line);
+            + (life == Runs.Life.UNKNOWN ? "" : running ? " is running." : " is closed."));
+    totals.ifPresent(found -> Display.totals(terminal(), found));
+    StatusText text = new StatusText(terminal(), all);
+    text.open(report);
+    text.problems(report);
+    own.map(Status::detail)
+        .filter(
+            detail ->
+                report.ok()
+                    && report.open().stream().map(StatusText::why).noneMatch(detail::equals))
+        .ifPresent(detail -> say("  " + detail));
+    return report;
   }
 }

@@ -1,0 +1,87 @@
+package winnow.cli.operate;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import winnow.cli.support.Terminal;
+import winnow.ledger.query.OpenBatches;
+import winnow.operations.health.HealthReport;
+import winnow.operations.health.Problem;
+import winnow.operations.health.ProblemKind;
+import winnow.report.Wording;
+import winnow.workflows.activity.Step;
+import winnow.workflows.format.Text;
+
+/** How the verdict on health looks on a terminal. */
+record StatusText(Terminal terminal, boolean everyProblem) {
+  /** Hundreds of batches usually share one cause, and a few of them show it. */
+  private static final int SHOWN_OF_A_KIND = 3;
+
+  private static final int SHOWN_REASONS = 10;
+
+  void days(HealthReport report) {
+    report.days().forEach(day -> Wording.day(day).forEach(terminal::say));
+  }
+
+  /** The batches that need nobody, one line for each thing that they wait for. */
+  void open(HealthReport report) {
+    Map<String, List<OpenBatches.OpenBatch>> byReason =
+        report.open().stream()
+            .filter(batch -> batch.parked().isEmpty())
+            .collect(groupingBy(StatusText::why, LinkedHashMap::new, Collectors.toList()));
+    int shown = everyProblem ? byReason.size() : SHOWN_REASONS;
+    byReason.values().stream()
+        .limit(shown)
+        .forEach(batches -> sayOpen(batches, why(batches.get(0))));
+    List<OpenBatches.OpenBatch> rest =
+        byReason.values().stream().skip(shown).flatMap(List::stream).toList();
+    if (!rest.isEmpty()) {
+      sayOpen(rest, "`winnow status --all` says what they wait for.");
+    }
+  }
+
+  private void sayOpen(List<OpenBatches.OpenBatch> batches, String why) {
+    terminal.say(
+        "Open: "
+            + batches.get(0).workflowId()
+            + (batches.size() > 1 ? " and " + (batches.size() - 1) + " more" : "")
+            + ", "
+            + Text.entries(batches.stream().mapToLong(OpenBatches.OpenBatch::open).sum())
+            + ". "
+            + why);
+  }
+
+  static String why(OpenBatches.OpenBatch batch) {
+    return batch.obstacle() instanceof Step.Waiting waiting
+        ? waiting.why()
+        : "Queued, or in a call.";
+  }
+
+  void problems(HealthReport report) {
+    for (ProblemKind kind : ProblemKind.values()) {
+      List<Problem> problems = report.of(kind);
+      int shown = everyProblem ? problems.size() : SHOWN_OF_A_KIND;
+      problems.stream().limit(shown).forEach(this::problem);
+      if (problems.size() > shown) {
+        terminal.say(
+            "And "
+                + Text.number(problems.size() - shown)
+                + " more of the kind "
+                + kind.word()
+                + ". `winnow status --all` lists them.");
+      }
+    }
+  }
+
+  private void problem(Problem problem) {
+    terminal.say(problem.text());
+    problem.advice().forEach(line -> terminal.say("    " + line));
+    String command = problem.command();
+    if (command != null && problem.advice().isEmpty() && !problem.text().contains(command)) {
+      terminal.say("    Next: " + command);
+    }
+  }
+}

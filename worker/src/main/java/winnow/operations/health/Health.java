@@ -1,0 +1,127 @@
+package winnow.operations.health;
+
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import winnow.config.Config;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.LedgerException;
+import winnow.ledger.query.Days;
+import winnow.ledger.query.OpenBatches;
+import winnow.temporal.Runs;
+import winnow.temporal.TemporalException;
+import winnow.workflows.Status;
+
+/**
+ * Finds everything that needs a person. Every worker does so more than once a minute, so a check
+ * reads open rows through an index, and never all entries.
+ */
+public record Health(Config config, Ledger ledger) {
+  private static final int RECENT_DAYS = 7;
+
+  private static final List<Function<Situation, Stream<Problem>>> CHECKS =
+      List.of(
+          BatchChecks::brake,
+          BatchChecks::parked,
+          BatchChecks::abandoned,
+          DayChecks::overdue,
+          DayChecks::missingLists,
+          ServiceChecks::temporalLostSomething,
+          ServiceChecks::noWorker,
+          ServiceChecks::otherLedger,
+          ServiceChecks::troubledRuns,
+          ServiceChecks::undeliveredEvents);
+
+  /** These keep every open batch from being sent. */
+  private static final Set<ProblemKind> STOP_EVERYTHING =
+      EnumSet.of(
+          ProblemKind.LEDGER,
+          ProblemKind.OTHER_LEDGER,
+          ProblemKind.BRAKE,
+          ProblemKind.TEMPORAL,
+          ProblemKind.NO_WORKER);
+
+  /**
+   * An outage of the ledger or of Temporal is one of the problems, and is not thrown.
+   *
+   * @param temporal may throw {@link TemporalException}
+   */
+  public HealthReport check(Supplier<Runs> temporal) {
+    try {
+      return read(temporal);
+    } catch (LedgerException e) {
+      return HealthReport.withoutLedger(e);
+    }
+  }
+
+  private HealthReport read(Supplier<Runs> temporal) {
+    List<Problem> problems = new ArrayList<>();
+    List<OpenBatches.OpenBatch> open = new OpenBatches(ledger).open();
+    List<Days.Day> days = new Days(ledger).recent(RECENT_DAYS);
+    try {
+      ledger.change(tx -> {});
+    } catch (LedgerException e) {
+      problems.add(ServiceChecks.ledgerIsDown(e));
+    }
+    TemporalFacts facts = null;
+    try {
+      facts = TemporalFacts.read(config, ledger, temporal.get(), open);
+    } catch (TemporalException e) {
+      long entries = open.stream().mapToLong(OpenBatches.OpenBatch::open).sum();
+      if (entries > 0) {
+        problems.add(ServiceChecks.temporalIsDown(String.valueOf(e.getMessage()), entries));
+      }
+    }
+    Situation now = new Situation(config, ledger, open, days, facts);
+    CHECKS.stream().flatMap(check -> check.apply(now)).forEach(problems::add);
+    return new HealthReport(
+        problems,
+        days,
+        open,
+        facts == null ? HealthReport.Coverage.LEDGER_ONLY : HealthReport.Coverage.EVERYTHING);
+  }
+
+  /**
+   * The part of the verdict that bears on one workflow and its children.
+   *
+   * @param own what the workflow says of itself. It is newer than Temporal's listings
+   */
+  public HealthReport checkWorkflow(
+      String id, boolean running, Optional<Status> own, Supplier<Runs> temporal) {
+    HealthReport all = check(temporal);
+    List<OpenBatches.OpenBatch> open =
+        all.open().stream()
+            .filter(
+                batch ->
+                    List.of(batch.workflowId(), batch.listWorkflowId(), batch.runId()).contains(id))
+            .toList();
+    Set<String> family =
+        open.stream()
+            .map(OpenBatches.OpenBatch::workflowId)
+            .collect(Collectors.toCollection(HashSet::new));
+    family.add(id);
+    List<Problem> problems = new ArrayList<>();
+    for (Problem problem : all.problems()) {
+      if (problem.workflowId() == null
+          ? STOP_EVERYTHING.contains(problem.kind()) && (running || !open.isEmpty())
+          : family.contains(problem.workflowId())) {
+        problems.add(problem);
+      }
+    }
+    if (problems.isEmpty() && running && all.covers(ProblemKind.NO_WORKER)) {
+      if (own.filter(TemporalFacts::isOutage).isPresent()) {
+        problems.add(ServiceChecks.troubledRun(id, own.get()));
+      } else if (own.isEmpty() && temporal.get().pollers(config.clock().instant()).isEmpty()) {
+        problems.add(ServiceChecks.noWorker(config));
+      }
+    }
+    return new HealthReport(problems, List.of(), open, all.coverage());
+  }
+}

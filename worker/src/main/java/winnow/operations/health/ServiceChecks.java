@@ -1,0 +1,133 @@
+package winnow.operations.health;
+
+import java.time.Duration;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import winnow.config.Config;
+import winnow.events.Deliveries;
+import winnow.ledger.db.LedgerException;
+import winnow.temporal.LedgerCheck;
+import winnow.workflows.Cause;
+import winnow.workflows.Status;
+import winnow.workflows.format.Text;
+
+/**
+ * The problems of what Winnow depends on: the ledger, Temporal, workers, the source and webhooks.
+ */
+final class ServiceChecks {
+  /** A target that neither fails nor takes its events is a problem after this long. */
+  private static final Duration LONGEST_DELIVERY = Duration.ofMinutes(15);
+
+  static Problem ledgerIsDown(LedgerException failure) {
+    return Problem.of(
+        ProblemKind.LEDGER,
+        "",
+        failure.getMessage() + " Nothing is sent until it can be written again.",
+        "winnow check");
+  }
+
+  static Problem temporalIsDown(String why, long openEntries) {
+    return Problem.of(
+        ProblemKind.TEMPORAL,
+        "unreachable",
+        why + " Until it is back nothing is sent, with " + Text.entries(openEntries) + " open.",
+        "winnow check");
+  }
+
+  static Stream<Problem> temporalLostSomething(Situation now) {
+    return temporal(now)
+        .filter(facts -> !facts.lost().isEmpty())
+        .map(
+            facts ->
+                Problem.of(
+                    ProblemKind.TEMPORAL,
+                    "lost",
+                    "Temporal lacks "
+                        + String.join(" and ", facts.lost())
+                        + ", so runs hang or do not start. A worker restores that within a minute if Temporal lets it, and its log says why if not.",
+                    "winnow check"));
+  }
+
+  /** Work that has no worker would wait for ever. */
+  static Stream<Problem> noWorker(Situation now) {
+    return temporal(now)
+        .filter(facts -> facts.workers().isEmpty() && (facts.anyRunning() || !now.open().isEmpty()))
+        .map(facts -> noWorker(now.config()));
+  }
+
+  static Problem noWorker(Config config) {
+    return Problem.of(
+        ProblemKind.NO_WORKER,
+        "",
+        "No worker polls the task queue "
+            + config.taskQueue()
+            + ". Nothing is sent until one does.",
+        "winnow worker");
+  }
+
+  static Stream<Problem> otherLedger(Situation now) {
+    return temporal(now)
+        .flatMap(facts -> LedgerCheck.stranger(facts.workers(), now.ledger()).stream())
+        .map(
+            why ->
+                Problem.of(
+                    ProblemKind.OTHER_LEDGER,
+                    "",
+                    "This is not the whole picture: "
+                        + why
+                        + ". Give every worker and command the same ledger.url.",
+                    null));
+  }
+
+  /** A run whose source or ledger is down has nothing in the ledger to be found by. */
+  static Stream<Problem> troubledRuns(Situation now) {
+    return temporal(now)
+        .flatMap(facts -> facts.troubled().stream())
+        .map(run -> troubledRun(run.workflowId(), run.status()));
+  }
+
+  static Problem troubledRun(String id, @Nullable Status status) {
+    Cause cause = status == null ? null : status.cause();
+    return Problem.of(
+            cause == null ? ProblemKind.WORKFLOW : ProblemKind.of(cause),
+            id,
+            "Needs attention: "
+                + id
+                + (status == null || cause == null
+                    ? ". Its page in the Web UI says why."
+                    : ", cause " + cause.word() + ". " + status.detail()),
+            cause == null ? "winnow status " + Text.shellWord(id) : "winnow check")
+        .inWorkflow(id);
+  }
+
+  static Stream<Problem> undeliveredEvents(Situation now) {
+    return new Deliveries(now.ledger())
+        .backlogs().stream()
+            .filter(
+                backlog ->
+                    backlog.problem() != null || backlog.oldest().compareTo(LONGEST_DELIVERY) > 0)
+            .map(
+                backlog ->
+                    Problem.of(
+                        ProblemKind.UNDELIVERED_EVENTS,
+                        backlog.key(),
+                        "Undelivered events for "
+                            + backlog.key()
+                            + ": "
+                            + backlog.events()
+                            + " ("
+                            + Objects.requireNonNullElse(
+                                backlog.problem(),
+                                "the oldest has waited for "
+                                    + Text.count(backlog.oldest().toMinutes(), "minute"))
+                            + "). Collections go on, and a worker keeps trying.",
+                        null));
+  }
+
+  private static Stream<TemporalFacts> temporal(Situation now) {
+    return Stream.ofNullable(now.temporal());
+  }
+
+  private ServiceChecks() {}
+}

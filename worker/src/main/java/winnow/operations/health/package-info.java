@@ -1,0 +1,9 @@
+/**
+ * The one list of problems. {@code status}, the metrics, the operator workflow and {@code
+ * attention.needed} all read it from {@link winnow.operations.health.Health}. It reads the ledger
+ * and Temporal, and never prints.
+ *
+ * <p>To add a kind of problem, add it to {@link winnow.operations.health.ProblemKind}, add the
+ * function that finds it to {@code Health.CHECKS}, and give the runbook a section of that name.
+ */
+package winnow.operations.health;
