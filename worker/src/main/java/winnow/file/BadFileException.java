@@ -2,9 +2,7 @@ package winnow.file;
 
 import winnow.workflows.format.Text;
 
-/**
- * A file that is refused whole. A person is there to mend it, so the message says where and how.
- */
+/** A file that is refused whole. The message says where the fault is, and how to correct it. */
 public final class BadFileException extends RuntimeException {
   BadFileException(String problem) {
     super(problem);

@@ -1,27 +1,45 @@
 package winnow.file;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import java.text.Normalizer;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import winnow.workflows.UserId;
 
-/** What a table's cells mean. Where one could mean two things, it is refused and not guessed. */
+/** Undoes what a spreadsheet adds to a cell's text, and refuses what it has destroyed. */
 final class Cells {
+  private static final String SPACE = "[\\s\\p{Z}\\u200B\\uFEFF]";
   private static final Pattern SPACE_AROUND =
-      Pattern.compile("^[\\s\\p{Z}\\u200B\\uFEFF]+|[\\s\\p{Z}\\u200B\\uFEFF]+$");
+      Pattern.compile("^" + SPACE + "++|(?<!" + SPACE + ")" + SPACE + "++$");
   private static final Pattern ROUNDED = Pattern.compile("\\d([.,]\\d+)?[eE]\\+\\d+");
-  private static final Pattern AMBIGUOUS = Pattern.compile("[1-9]\\d{0,2}[.,]\\d{3}");
+  private static final Pattern FORMULA_ERROR =
+      Pattern.compile("#(N/A|(REF|VALUE|DIV/0|NUM|NULL|SPILL)!|NAME\\?|#+)");
 
-  /** Whole digits, in groups under one mark or not, then perhaps a fraction under another. */
-  private static final Pattern AMOUNT =
-      Pattern.compile(
-          "(\\d+|[1-9]\\d{0,2}([.,'’\\p{Z}])\\d{3}(?:\\2\\d{3})*)(?:(?!\\2)[.,](\\d+))?");
+  /** Exports write {@code ="007"} or {@code '007} to stop a spreadsheet from dropping the zeros. */
+  private static final Pattern TEXT_WRAPPER = Pattern.compile("(?s)=\"(.*)\"|'([-+=@\\d][^']*)");
 
-  static String trim(String cell) {
+  /** A cell without the space and the text wrapper around it. */
+  static String text(String cell) {
+    String text = trim(cell);
+    if (!text.startsWith("=") && !text.startsWith("'")) {
+      return text;
+    }
+    Matcher wrapped = TEXT_WRAPPER.matcher(text);
+    return !wrapped.matches()
+        ? text
+        : trim(
+            wrapped.group(1) == null ? wrapped.group(2) : wrapped.group(1).replace("\"\"", "\""));
+  }
+
+  /** An ID or a reference. A name may start with an apostrophe, but here that is a wrapper. */
+  static String identifier(long line, String column, String cell) {
+    if (cell.startsWith("#") && FORMULA_ERROR.matcher(cell).matches()) {
+      throw BadFileException.at(
+          line, cell, "this " + column + " is a spreadsheet's error. Enter the value itself");
+    }
+    return cell.lastIndexOf('\'') == 0 ? cell.substring(1) : cell;
+  }
+
+  private static String trim(String cell) {
     boolean tight =
         !cell.isEmpty()
             && Character.isLetterOrDigit(cell.charAt(0))
@@ -41,48 +59,9 @@ final class Cells {
     return name.equals("userid") ? "user_id" : name;
   }
 
-  /** An empty cell is no field, unless the entry cannot do without it. */
-  static Optional<JsonNode> value(long line, String column, String cell) {
-    if (ROUNDED.matcher(cell).matches()) {
-      throw BadFileException.at(
-          line,
-          cell,
-          "a spreadsheet may have rounded this "
-              + column
-              + ". Format the column as text, and enter it again");
-    }
-    return switch (column) {
-      case "user_id" -> Optional.of(UserId.typed(cell).json());
-      case "amount" -> Optional.of(TextNode.valueOf(amount(line, cell)));
-      default ->
-          cell.isEmpty() && !column.equals("reference")
-              ? Optional.empty()
-              : Optional.of(TextNode.valueOf(Normalizer.normalize(cell, Normalizer.Form.NFC)));
-    };
-  }
-
-  /** As digits with a decimal point, and every digit kept. */
-  private static String amount(long line, String cell) {
-    if (cell.isEmpty()) {
-      throw new BadFileException("line " + line + " has no amount. Give it one, or remove the row");
-    }
-    if (AMBIGUOUS.matcher(cell).matches()) {
-      throw BadFileException.at(
-          line,
-          cell,
-          "this amount is ambiguous: it may be thousands or a fraction. Write it as "
-              + cell.replaceAll("\\D", "")
-              + ".00 or as "
-              + cell.replace(',', '.')
-              + "0");
-    }
-    Matcher amount = AMOUNT.matcher(cell);
-    if (!amount.matches()) {
-      throw BadFileException.at(
-          line, cell, "an amount must be a number such as 19.90, with no sign and no currency");
-    }
-    return amount.group(1).replaceAll("\\D", "")
-        + (amount.group(3) == null ? "" : "." + amount.group(3));
+  /** Whether it is a long number as a spreadsheet shows it, such as 1.23457E+15. */
+  static boolean isRounded(String cell) {
+    return cell.indexOf('+') > 0 && ROUNDED.matcher(cell).matches();
   }
 
   private Cells() {}

@@ -1,37 +1,17 @@
 package winnow.file;
 
-import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.Reader;
-import java.io.UncheckedIOException;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
-import okio.ByteString;
 import winnow.entry.EntryRules;
-import winnow.jq.Documents;
-import winnow.source.ListStream;
 import winnow.workflows.format.Json;
 
 /** A list in a file: JSON, one ID a line, or a table as a spreadsheet saves it. */
 public final class ListFile {
-  /** A header is not looked for beyond this. */
-  private static final int HEAD_CHARS = 1 << 20;
-
-  private static final Pattern JSON_START =
-      Pattern.compile("\\s*(\\{\\s*[\"}]|\\[\\s*([\"{\\[\\]\\d-]|null|$))");
-
   private final Path file;
   private final EntryRules rules;
 
@@ -76,79 +56,50 @@ public final class ListFile {
     var unused = read(action);
   }
 
+  /** Returns the columns that were not read. */
   private List<String> read(Consumer<Line> action) {
-    try {
-      refuseBinary();
-      try (BufferedReader text = Files.newBufferedReader(file)) {
-        String head = head(text);
-        Optional<Table> table = Table.find(head, rules.objectsAllowed());
-        if (JSON_START.matcher(head).lookingAt() && (table.isEmpty() || head.contains("{"))) {
-          readJson(text, action);
-          return List.of();
-        }
-        return table.orElseGet(Table::ofBareIds).read(text, action);
-      }
-    } catch (JsonProcessingException e) {
-      throw new BadFileException("it " + Documents.problem(e));
-    } catch (IOException e) {
-      throw unreadable(e);
-    } catch (UncheckedIOException e) {
-      throw unreadable(requireNonNull(e.getCause()));
-    }
+    return TextFile.read(
+        file,
+        Header.USER_ID,
+        text -> {
+          if (text.isJson()) {
+            text.readJson(action);
+            return List.of();
+          }
+          Table table =
+              new Table(
+                  text.layout().orElse(Table.Layout.BARE_IDS), rules.objectsAllowed(), this::isId);
+          Header header = table.header();
+          TotalsCheck totals = new TotalsCheck();
+          text.readRows(
+              table,
+              row -> {
+                totals.add(row);
+                action.accept(new Line(row.line(), entry(header, row)));
+              });
+          totals.end();
+          return header.names().stream()
+              .filter(name -> !name.isEmpty() && !header.isRead(name))
+              .toList();
+        });
   }
 
-  private static RuntimeException unreadable(IOException e) {
-    return e instanceof CharacterCodingException
-        ? new BadFileException("its encoding is not UTF-8. Save it as \"CSV UTF-8\"")
-        : new UncheckedIOException(e);
+  private boolean isId(String cell) {
+    return rules.check(0, TextNode.valueOf(cell)).problem() == null;
   }
 
-  private void refuseBinary() throws IOException {
-    try (InputStream input = Files.newInputStream(file)) {
-      ByteString start = ByteString.of(input.readNBytes(512));
-      if (start.startsWith(ByteString.decodeHex("504b0304"))
-          || start.startsWith(ByteString.decodeHex("d0cf11e0"))) {
-        throw new BadFileException(
-            "it is a workbook or an archive. Save the sheet as \"CSV UTF-8\"");
-      }
-      if (start.indexOf(new byte[] {0}) >= 0) {
-        throw new BadFileException(
-            "it holds NUL bytes, so its encoding is UTF-16 or it is not text. Save it as \"CSV UTF-8\"");
+  /** An empty ID or reference is kept, so that the rules for entries refuse it. */
+  private static JsonNode entry(Header header, Table.Row row) {
+    ObjectNode fields = row.fields();
+    if (header.amountIndex() >= 0 && !fields.has(Header.AMOUNT)) {
+      throw new BadFileException(
+          "line " + row.line() + " has no amount. Give it one, or remove the row");
+    }
+    for (String name : List.of(Header.USER_ID, Header.REFERENCE)) {
+      if (!fields.has(name) && header.names().contains(name)) {
+        fields.put(name, "");
       }
     }
-  }
-
-  /** The start of the text, which is left unread but for its byte order mark. */
-  private static String head(BufferedReader text) throws IOException {
-    text.mark(1);
-    if (text.read() != '\uFEFF') {
-      text.reset();
-    }
-    text.mark(HEAD_CHARS + 1);
-    char[] head = new char[HEAD_CHARS];
-    int length = Math.max(0, text.read(head));
-    text.reset();
-    return new String(head, 0, length);
-  }
-
-  /** A list, or a workflow's input that holds nothing but one. */
-  private static void readJson(Reader text, Consumer<Line> action) throws IOException {
-    try (JsonParser parser = Documents.STRICT.createParser(text)) {
-      boolean wrapped = parser.nextToken() == JsonToken.START_OBJECT;
-      String shape =
-          "JSON must be a list, or {\"user_ids\": [...]} with no other field. Give a date with --date";
-      if (wrapped
-          && (!"user_ids".equals(parser.nextFieldName())
-              || parser.nextToken() != JsonToken.START_ARRAY)) {
-        throw new BadFileException(shape);
-      }
-      ListStream.read(
-          parser,
-          entry -> action.accept(new Line(parser.currentTokenLocation().getLineNr(), entry)));
-      if (wrapped && parser.nextToken() != JsonToken.END_OBJECT) {
-        throw new BadFileException(shape);
-      }
-      Documents.expectEnd(parser);
-    }
+    return fields.size() == 1 ? fields.path(Header.USER_ID) : fields;
   }
 }
