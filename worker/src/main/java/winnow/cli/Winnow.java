@@ -31,6 +31,7 @@ import winnow.cli.support.Terminal;
 import winnow.config.ConfigException;
 import winnow.entry.RefusedListException;
 import winnow.ledger.db.LedgerException;
+import winnow.operations.BadRequestException;
 import winnow.source.SourceException;
 import winnow.temporal.TemporalException;
 import winnow.workflows.format.Dates;
@@ -113,6 +114,7 @@ public final class Winnow extends RootCommand {
     boolean badInput =
         e instanceof ConfigException
             || e instanceof BadInputException
+            || e instanceof BadRequestException
             || e instanceof RefusedListException;
     boolean failure =
         e instanceof LedgerException

@@ -3,12 +3,12 @@ package winnow.cli.operate;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 import winnow.calendar.BusinessCalendar;
-import winnow.cli.support.BadInputException;
 import winnow.cli.support.Exit;
 import winnow.cli.support.Subcommand;
 import winnow.config.Config;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.query.AttemptDetails;
+import winnow.operations.Searches;
 import winnow.provider.Reply;
 import winnow.workflows.format.Text;
 
@@ -25,12 +25,7 @@ public final class AttemptCommand extends Subcommand {
     Config config = config();
     BusinessCalendar calendar = config.calendar();
     try (Ledger ledger = config.openLedger()) {
-      AttemptDetails attempt =
-          AttemptDetails.find(ledger, id)
-              .orElseThrow(
-                  () ->
-                      new BadInputException(
-                          "The ledger " + ledger.name() + " has no attempt " + id + "."));
+      AttemptDetails attempt = new Searches(ledger).attempt(id);
       say(
           "Attempt "
               + id
@@ -41,7 +36,7 @@ public final class AttemptCommand extends Subcommand {
               + ", "
               + Text.entries(attempt.entries()));
       say(
-          "Claimed "
+          "Made "
               + calendar.show(attempt.claimedAt())
               + ", deadline "
               + calendar.show(attempt.deadline()));

@@ -4,9 +4,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 import winnow.cli.support.RecordedActCommand;
 import winnow.ledger.db.Ledger;
-import winnow.ledger.operator.Holds;
 import winnow.ledger.store.Act;
-import winnow.workflows.UserId;
+import winnow.operations.UserHolds;
 
 @Command(name = "release", description = "End a user's hold.", footer = "  winnow release 42")
 public final class ReleaseCommand extends RecordedActCommand {
@@ -15,9 +14,6 @@ public final class ReleaseCommand extends RecordedActCommand {
 
   @Override
   protected String apply(Ledger ledger, Act act) {
-    return id
-        + (new Holds(ledger).release(UserId.of(id), act)
-            ? " is released. Entries that were skipped meanwhile stay skipped."
-            : " was not on hold.");
+    return new UserHolds(ledger, config().entryRules()).release(id, act);
   }
 }

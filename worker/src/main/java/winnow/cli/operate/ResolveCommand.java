@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -17,14 +16,11 @@ import winnow.cli.support.Exit;
 import winnow.cli.support.Subcommand;
 import winnow.config.Config;
 import winnow.ledger.db.Ledger;
-import winnow.ledger.operator.Decisions;
-import winnow.ledger.query.OpenBatches;
 import winnow.ledger.store.Act;
-import winnow.temporal.Runs;
-import winnow.workflows.Cause;
+import winnow.operations.Resolutions;
+import winnow.provider.Protocol;
 import winnow.workflows.Decision;
 import winnow.workflows.Resolution;
-import winnow.workflows.activity.DecisionResult;
 import winnow.workflows.format.LowercaseEnum;
 
 @Command(
@@ -78,16 +74,13 @@ public final class ResolveCommand extends Subcommand {
     Decision decision = decision();
     Config config = config();
     try (Ledger ledger = config.openLedger()) {
-      Decisions decisions = new Decisions(ledger, config.provider().protocol());
-      List<OpenBatches.OpenBatch> parked =
-          new OpenBatches(ledger)
-              .open().stream().filter(batch -> batch.parked().isPresent()).toList();
+      Protocol protocol = config.provider().protocol();
       return withRunsIfReachable(
           config,
-          runs ->
-              all
-                  ? resolveAll(decisions, runs, decision, parked)
-                  : resolveOne(decisions, runs, decision, parked));
+          runs -> {
+            Resolutions resolutions = new Resolutions(ledger, protocol, runs);
+            return all ? resolveAll(resolutions, decision) : resolveOne(resolutions, decision);
+          });
     }
   }
 
@@ -104,10 +97,6 @@ public final class ResolveCommand extends Subcommand {
     if (all && (words.size() > 1 || attempt != null || !without.isEmpty())) {
       throw new BadInputException("--all takes no workflow, no --attempt and no --without.");
     }
-    if (all && decision != Decision.RECHECK && decision != Decision.RETRY) {
-      throw new BadInputException(
-          "--all serves recheck and retry only. A doubt is never decided in bulk.");
-    }
     if (!all && (words.size() < 2 || attempt == null)) {
       throw new BadInputException(
           "Name the workflow, the decision and --attempt. `winnow status` shows the whole command.");
@@ -118,107 +107,30 @@ public final class ResolveCommand extends Subcommand {
     return decision;
   }
 
-  private int resolveOne(
-      Decisions decisions,
-      Optional<Runs> runs,
-      Decision decision,
-      List<OpenBatches.OpenBatch> parked) {
-    Optional<OpenBatches.OpenBatch> batch =
-        parked.stream().filter(open -> attemptOf(open).equals(attempt)).findAny();
-    if (batch.isEmpty() && dryRun) {
-      throw new BadInputException("The attempt " + attempt + " does not wait for a person.");
-    }
-    if (batch.isEmpty() && decision == Decision.RETRY) {
-      // Only a batch that was seen parked has been checked for a workflow that can send it.
-      terminal()
-          .note(
-              "Nothing was changed: the attempt "
-                  + attempt
-                  + " does not wait for a person. `winnow status` shows those that do.");
-      return Exit.FAILED;
-    }
-    DecisionResult ruling =
-        decide(decisions, runs, decision, words.get(0), requireNonNull(attempt), batch);
-    if (ruling.taken()) {
-      say(ruling.message());
-    } else {
-      terminal().note(ruling.message());
-    }
-    return ruling.taken() ? Exit.DONE : Exit.FAILED;
-  }
-
-  private int resolveAll(
-      Decisions decisions,
-      Optional<Runs> runs,
-      Decision decision,
-      List<OpenBatches.OpenBatch> parked) {
-    int taken = 0;
-    for (OpenBatches.OpenBatch batch : parked) {
-      Cause cause = batch.parked().orElseThrow().cause();
-      DecisionResult ruling =
-          cause == Cause.REFUSED || (cause == Cause.IN_DOUBT && decision == Decision.RECHECK)
-              ? decide(
-                  decisions,
-                  runs,
-                  decision,
-                  batch.workflowId(),
-                  attemptOf(batch),
-                  Optional.of(batch))
-              : new DecisionResult(
-                  false, "Left as it is: cause " + cause.word() + " is never decided in bulk.");
-      taken += ruling.taken() ? 1 : 0;
-      say(batch.workflowId() + ": " + ruling.message());
-    }
-    say(
-        dryRun
-            ? "Dry run: nothing was changed."
-            : "Decided " + taken + " of " + parked.size() + " parked batches.");
-    return dryRun || taken == parked.size() ? Exit.DONE : Exit.ATTENTION;
-  }
-
-  private DecisionResult decide(
-      Decisions decisions,
-      Optional<Runs> runs,
-      Decision decision,
-      String workflow,
-      String id,
-      Optional<OpenBatches.OpenBatch> batch) {
-    if (decision == Decision.RETRY && runs.isEmpty()) {
-      return new DecisionResult(
-          false,
-          "Nothing was changed: retry needs Temporal, to know that a workflow is there to send the batch.");
-    }
-    if (decision == Decision.RETRY
-        && batch
-            .filter(
-                open -> open.replaced() || runs.get().life(open.workflowId()) != Runs.Life.RUNNING)
-            .isPresent()) {
-      return new DecisionResult(
-          false,
-          "Nothing was changed: its workflow is gone, so nothing would send it. Decide cancel, then collect these users again.");
-    }
-    if (dryRun) {
-      return new DecisionResult(
-          true,
-          decision == Decision.RETRY
-              ? "would be sent again."
-              : "would be: " + Display.meaning(decisions.reread(id, all)));
-    }
+  private int resolveOne(Resolutions resolutions, Decision decision) {
     Act act = actor.act();
-    DecisionResult ruling =
-        decisions.decide(
-            workflow, new Resolution(decision, id, act.by(), act.note(), without), all);
-    if (ruling.taken()) {
-      runs.ifPresent(
-          reachable ->
-              reachable.wake(
-                  batch.map(OpenBatches.OpenBatch::workflowId).orElse(workflow),
-                  decision.word() + ", says " + act.by()));
+    Resolution resolution =
+        new Resolution(decision, requireNonNull(attempt), act.by(), act.note(), without);
+    Resolutions.Resolved result = resolutions.one(words.get(0), resolution, dryRun);
+    if (result.taken()) {
+      say(text(result));
+    } else {
+      terminal().note(text(result));
     }
-    return ruling;
+    return result.taken() ? Exit.DONE : Exit.FAILED;
   }
 
-  private static String attemptOf(OpenBatches.OpenBatch batch) {
-    return requireNonNull(batch.parked().orElseThrow().call()).attempt();
+  private int resolveAll(Resolutions resolutions, Decision decision) {
+    List<Resolutions.Resolved> results = resolutions.all(decision, actor.act(), dryRun);
+    results.forEach(result -> say(result.workflowId() + ": " + text(result)));
+    say(dryRun ? "Dry run: nothing was changed." : Resolutions.summary(results));
+    return dryRun || results.stream().allMatch(Resolutions.Resolved::taken)
+        ? Exit.DONE
+        : Exit.ATTENTION;
+  }
+
+  private static String text(Resolutions.Resolved result) {
+    return result.message()
+        + (result.reread() == null ? "" : " " + Display.meaning(result.reread()));
   }
 }

@@ -4,12 +4,12 @@ import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import winnow.cli.support.BadInputException;
 import winnow.cli.support.Exit;
 import winnow.cli.support.Subcommand;
 import winnow.config.Config;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.query.UserRecord;
+import winnow.operations.Searches;
 import winnow.report.UserReport;
 import winnow.workflows.UserId;
 
@@ -31,14 +31,12 @@ public final class UserCommand extends Subcommand {
 
   @Override
   public Integer call() throws IOException {
-    // Entries that came without an ID are stored under these keys, and may be anybody's.
-    if (id.isBlank() || id.equals("null")) {
-      throw new BadInputException("\"" + id + "\" is not an ID.");
-    }
+
     Config config = config();
     try (Ledger ledger = config.openLedger()) {
-      UserId user = UserId.typed(id);
-      UserRecord person = UserRecord.find(ledger, user);
+      Searches.FoundUser found = new Searches(ledger).user(id);
+      UserId user = found.id();
+      UserRecord person = found.record();
       switch (format) {
         case TEXT -> UserReport.text(user, person, config.calendar(), this::say);
         case JSON -> say(UserReport.json(user, person));

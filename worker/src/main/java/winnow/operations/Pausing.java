@@ -1,0 +1,35 @@
+package winnow.operations;
+
+import java.util.List;
+import java.util.Optional;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.query.OpenBatches;
+import winnow.ledger.store.Act;
+import winnow.ledger.store.Brake;
+import winnow.temporal.Runs;
+import winnow.workflows.activity.Step;
+
+/** Pulls and lifts the brake. Each method says what it did. */
+public record Pausing(Ledger ledger) {
+  public String pause(Act act) {
+    new Brake(ledger).pause(act);
+    return "The brake is on. Calls in flight will finish, and nothing more is sent until a person resumes.";
+  }
+
+  /** {@code runs} is empty if Temporal is out of reach. */
+  public String resume(Act act, Optional<Runs> runs) {
+    List<String> waiting =
+        new OpenBatches(ledger)
+            .open().stream()
+                .filter(batch -> batch.obstacle() instanceof Step.Waiting)
+                .map(OpenBatches.OpenBatch::workflowId)
+                .toList();
+    if (!new Brake(ledger).resume(act)) {
+      return "The brake was not on.";
+    }
+    runs.ifPresent(temporal -> Waking.all(temporal, waiting, "resumed by " + act.by()));
+    return runs.isPresent()
+        ? "The brake is off, and the batches that waited for it go on."
+        : "The brake is off. Waiting batches go on within 5 minutes once Temporal is back.";
+  }
+}
