@@ -1,66 +1,88 @@
 # Each runbook link is relative to the repository's root. Test with: promtool test rules alerts_test.yml
-# Every worker reports the same ledger, so the rules fold the workers together.
+# winnow_problems counts what `winnow status` lists. Every worker reports the same, so the rules fold the workers together.
 groups:
   - name: winnow
     rules:
+      # Every kind of problem that has no rule of its own below.
       - alert: WinnowNeedsAttention
-        expr: max by (job, cause) (winnow_batches_needing_attention) > 0
+        expr: >-
+          max by (job, cause) (label_replace(
+            winnow_problems{kind!~"ledger|temporal|no_worker|source|brake|missing_list|overdue|calendar|undelivered_events"},
+            "cause", "$1", "kind", "(.+)")) > 0
         labels: {severity: page}
         annotations:
-          summary: "Batches that wait for a person, cause {{ $labels.cause }}: {{ $value }}. See `winnow status`."
+          summary: "Problems of the kind {{ $labels.cause }} that wait for a person: {{ $value }}. See `winnow status`."
           runbook_url: "docs/runbook.md#{{ $labels.cause }}"
 
+      # A frozen ledger gives no list of problems, so winnow_ledger_up counts too.
       - alert: WinnowLedgerDown
-        expr: min by (job) (winnow_ledger_up) == 0
+        expr: max by (job) (winnow_problems{kind="ledger"}) > 0 or min by (job) (winnow_ledger_up) == 0
         for: 5m
         labels: {severity: page}
         annotations:
-          summary: A worker cannot read the ledger, and sends nothing.
+          summary: A worker cannot write to the ledger, and sends nothing.
           runbook_url: docs/runbook.md#ledger
 
-      # A fetch that fails is made again at least every 5 minutes.
+      - alert: WinnowTemporalDown
+        expr: max by (job) (winnow_problems{kind="temporal"}) > 0
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: Temporal is out of reach while entries are open, or has lost a search attribute or a schedule.
+          runbook_url: docs/runbook.md#temporal
+
       - alert: WinnowSourceDown
-        expr: sum by (job) (increase(temporal_activity_execution_failed_total{job="winnow", activity_type="Fetch"}[10m])) > 0
-        for: 20m
+        expr: max by (job) (winnow_problems{kind="source"}) > 0
         labels: {severity: page}
         annotations:
           summary: The daily list cannot be fetched.
           runbook_url: docs/runbook.md#source
 
       - alert: WinnowBrakeOn
-        expr: max by (job) (winnow_brake) == 1
+        expr: max by (job) (winnow_problems{kind="brake"}) > 0
         labels: {severity: page}
         annotations:
           summary: The brake is on. Nothing is sent until `winnow resume`.
-          runbook_url: docs/runbook.md#the-brake
+          runbook_url: docs/runbook.md#brake
 
-      # A worker that is gone, or that cannot reach Temporal, collects nothing and reports no trouble.
+      # A worker that is gone, or that cannot reach Temporal, collects nothing and may report no problem.
       - alert: WinnowNoWorker
-        expr: absent(winnow_ready == 1) unless on () winnow_ledger_up == 0
+        expr: >-
+          (absent(winnow_ready == 1) or max(winnow_problems{kind="no_worker"}) > 0)
+          unless on () winnow_ledger_up == 0
         for: 5m
         labels: {severity: page}
         annotations:
           summary: No worker is running and in touch with Temporal.
-          runbook_url: docs/runbook.md#no-worker
+          runbook_url: docs/runbook.md#no_worker
 
       - alert: WinnowDayMissing
-        expr: max by (job) (winnow_scheduled_list_missing) == 1
+        expr: max by (job) (winnow_problems{kind="missing_list"}) > 0
         labels: {severity: page}
         annotations:
-          summary: The last scheduled date has no list.
-          runbook_url: docs/runbook.md#a-day-is-late-or-missing
+          summary: "Scheduled dates that have no list: {{ $value }}."
+          runbook_url: docs/runbook.md#missing_list
 
+      # The second gauge adds the date.
       - alert: WinnowDayLate
-        expr: max by (job, date) (winnow_day_overdue) == 1
+        expr: max by (job, date) (winnow_day_overdue) == 1 and on (job) winnow_problems{kind="overdue"} > 0
         for: 5m
         labels: {severity: page}
         annotations:
           summary: "The hours of {{ $labels.date }} are over, and entries are still open."
-          runbook_url: docs/runbook.md#a-day-is-late-or-missing
+          runbook_url: docs/runbook.md#overdue
 
-      - alert: WinnowEventsUndelivered
-        expr: max by (job) (winnow_oldest_undelivered_event_age_seconds) > 900
+      - alert: WinnowCalendarEnding
+        expr: max by (job) (winnow_problems{kind="calendar"}) > 0
         labels: {severity: ticket}
         annotations:
-          summary: A notify target has left an event untaken for 15 minutes.
-          runbook_url: docs/runbook.md#undelivered-events
+          summary: The holiday files end within a month.
+          runbook_url: docs/runbook.md#calendar
+
+      - alert: WinnowEventsUndelivered
+        expr: max by (job) (winnow_problems{kind="undelivered_events"}) > 0
+        for: 15m
+        labels: {severity: ticket}
+        annotations:
+          summary: A notify target has not taken its events for 15 minutes.
+          runbook_url: docs/runbook.md#undelivered_events

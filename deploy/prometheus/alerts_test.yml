@@ -5,13 +5,13 @@ tests:
   - name: each cause pages once, however many workers report it
     interval: 1m
     input_series:
-      - series: 'winnow_batches_needing_attention{job="winnow", instance="a", cause="in_doubt"}'
+      - series: 'winnow_problems{job="winnow", instance="a", kind="in_doubt"}'
         values: 0 2 2 0
-      - series: 'winnow_batches_needing_attention{job="winnow", instance="b", cause="in_doubt"}'
+      - series: 'winnow_problems{job="winnow", instance="b", kind="in_doubt"}'
         values: 0 2 2 0
-      - series: 'winnow_batches_needing_attention{job="winnow", instance="a", cause="refused"}'
+      - series: 'winnow_problems{job="winnow", instance="a", kind="refused"}'
         values: 0 0 1 0
-      - series: 'winnow_batches_needing_attention{job="winnow", instance="a", cause="contradicted"}'
+      - series: 'winnow_problems{job="winnow", instance="a", kind="contradicted"}'
         values: 0 0 1 0
     alert_rule_test:
       - {eval_time: 0m, alertname: WinnowNeedsAttention, exp_alerts: []}
@@ -20,15 +20,15 @@ tests:
         exp_alerts:
           - exp_labels: {job: winnow, severity: page, cause: in_doubt}
             exp_annotations:
-              summary: "Batches that wait for a person, cause in_doubt: 2. See `winnow status`."
+              summary: "Problems of the kind in_doubt that wait for a person: 2. See `winnow status`."
               runbook_url: docs/runbook.md#in_doubt
           - exp_labels: {job: winnow, severity: page, cause: refused}
             exp_annotations:
-              summary: "Batches that wait for a person, cause refused: 1. See `winnow status`."
+              summary: "Problems of the kind refused that wait for a person: 1. See `winnow status`."
               runbook_url: docs/runbook.md#refused
           - exp_labels: {job: winnow, severity: page, cause: contradicted}
             exp_annotations:
-              summary: "Batches that wait for a person, cause contradicted: 1. See `winnow status`."
+              summary: "Problems of the kind contradicted that wait for a person: 1. See `winnow status`."
               runbook_url: docs/runbook.md#contradicted
       - {eval_time: 3m, alertname: WinnowNeedsAttention, exp_alerts: []}
 
@@ -47,16 +47,65 @@ tests:
         exp_alerts:
           - exp_labels: {job: winnow, severity: page}
             exp_annotations:
-              summary: "A worker cannot read the ledger, and sends nothing."
+              summary: "A worker cannot write to the ledger, and sends nothing."
               runbook_url: docs/runbook.md#ledger
 
-  - name: a source that stays down pages
+  - name: a ledger that can be read but not written pages
     interval: 1m
     input_series:
-      - series: 'temporal_activity_execution_failed_total{job="winnow", instance="a", activity_type="Fetch"}'
-        values: 1+0.2x40
+      - series: 'winnow_problems{job="winnow", instance="a", kind="ledger"}'
+        values: 0 1x10
     alert_rule_test:
-      - eval_time: 30m
+      - {eval_time: 3m, alertname: WinnowLedgerDown, exp_alerts: []}
+      - {eval_time: 7m, alertname: WinnowNeedsAttention, exp_alerts: []}
+      - eval_time: 7m
+        alertname: WinnowLedgerDown
+        exp_alerts:
+          - exp_labels: {job: winnow, severity: page}
+            exp_annotations:
+              summary: "A worker cannot write to the ledger, and sends nothing."
+              runbook_url: docs/runbook.md#ledger
+
+  - name: a shortfall pages, as does any kind without a rule of its own
+    interval: 1m
+    input_series:
+      - series: 'winnow_problems{job="winnow", instance="a", kind="shortfall"}'
+        values: 0 1
+    alert_rule_test:
+      - {eval_time: 0m, alertname: WinnowNeedsAttention, exp_alerts: []}
+      - eval_time: 1m
+        alertname: WinnowNeedsAttention
+        exp_alerts:
+          - exp_labels: {job: winnow, cause: shortfall, severity: page}
+            exp_annotations:
+              summary: "Problems of the kind shortfall that wait for a person: 1. See `winnow status`."
+              runbook_url: docs/runbook.md#shortfall
+
+  - name: a Temporal that stays down pages, and a blip does not
+    interval: 1m
+    input_series:
+      - series: 'winnow_problems{job="winnow", instance="a", kind="temporal"}'
+        values: 1 1 0 1x10
+    alert_rule_test:
+      - {eval_time: 6m, alertname: WinnowTemporalDown, exp_alerts: []}
+      - {eval_time: 9m, alertname: WinnowNeedsAttention, exp_alerts: []}
+      - eval_time: 9m
+        alertname: WinnowTemporalDown
+        exp_alerts:
+          - exp_labels: {job: winnow, severity: page}
+            exp_annotations:
+              summary: "Temporal is out of reach while entries are open, or has lost a search attribute or a schedule."
+              runbook_url: docs/runbook.md#temporal
+
+  - name: a source that is down past give_up_after pages
+    interval: 1m
+    input_series:
+      - series: 'winnow_problems{job="winnow", instance="a", kind="source"}'
+        values: 0 1
+    alert_rule_test:
+      - {eval_time: 0m, alertname: WinnowSourceDown, exp_alerts: []}
+      - {eval_time: 1m, alertname: WinnowNeedsAttention, exp_alerts: []}
+      - eval_time: 1m
         alertname: WinnowSourceDown
         exp_alerts:
           - exp_labels: {job: winnow, severity: page}
@@ -64,19 +113,26 @@ tests:
               summary: "The daily list cannot be fetched."
               runbook_url: docs/runbook.md#source
 
-  - name: a source that comes back does not page
+  - name: holiday files that are about to end make a ticket
     interval: 1m
     input_series:
-      - series: 'temporal_activity_execution_failed_total{job="winnow", instance="a", activity_type="Fetch"}'
-        values: 1 2 3 4x40
+      - series: 'winnow_problems{job="winnow", instance="a", kind="calendar"}'
+        values: 0 1
     alert_rule_test:
-      - {eval_time: 10m, alertname: WinnowSourceDown, exp_alerts: []}
-      - {eval_time: 30m, alertname: WinnowSourceDown, exp_alerts: []}
+      - {eval_time: 0m, alertname: WinnowCalendarEnding, exp_alerts: []}
+      - {eval_time: 1m, alertname: WinnowNeedsAttention, exp_alerts: []}
+      - eval_time: 1m
+        alertname: WinnowCalendarEnding
+        exp_alerts:
+          - exp_labels: {job: winnow, severity: ticket}
+            exp_annotations:
+              summary: "The holiday files end within a month."
+              runbook_url: docs/runbook.md#calendar
 
   - name: the brake pages
     interval: 1m
     input_series:
-      - series: 'winnow_brake{job="winnow", instance="a"}'
+      - series: 'winnow_problems{job="winnow", instance="a", kind="brake"}'
         values: 0 1
     alert_rule_test:
       - {eval_time: 0m, alertname: WinnowBrakeOn, exp_alerts: []}
@@ -86,7 +142,7 @@ tests:
           - exp_labels: {job: winnow, severity: page}
             exp_annotations:
               summary: "The brake is on. Nothing is sent until `winnow resume`."
-              runbook_url: docs/runbook.md#the-brake
+              runbook_url: docs/runbook.md#brake
 
   - name: only the death of the last worker pages
     interval: 1m
@@ -103,7 +159,7 @@ tests:
           - exp_labels: {severity: page}
             exp_annotations:
               summary: "No worker is running and in touch with Temporal."
-              runbook_url: docs/runbook.md#no-worker
+              runbook_url: docs/runbook.md#no_worker
 
   - name: a worker that is cut off from Temporal is no worker
     interval: 1m
@@ -117,12 +173,12 @@ tests:
           - exp_labels: {severity: page}
             exp_annotations:
               summary: "No worker is running and in touch with Temporal."
-              runbook_url: docs/runbook.md#no-worker
+              runbook_url: docs/runbook.md#no_worker
 
   - name: a day that never ran pages
     interval: 1m
     input_series:
-      - series: 'winnow_scheduled_list_missing{job="winnow", instance="a"}'
+      - series: 'winnow_problems{job="winnow", instance="a", kind="missing_list"}'
         values: 0 1
     alert_rule_test:
       - {eval_time: 0m, alertname: WinnowDayMissing, exp_alerts: []}
@@ -131,8 +187,8 @@ tests:
         exp_alerts:
           - exp_labels: {job: winnow, severity: page}
             exp_annotations:
-              summary: "The last scheduled date has no list."
-              runbook_url: docs/runbook.md#a-day-is-late-or-missing
+              summary: "Scheduled dates that have no list: 1."
+              runbook_url: docs/runbook.md#missing_list
 
   - name: a late day pages by its date
     interval: 1m
@@ -141,6 +197,8 @@ tests:
         values: 1x10
       - series: 'winnow_day_overdue{job="winnow", instance="a", date="2027-01-05"}'
         values: 0x10
+      - series: 'winnow_problems{job="winnow", instance="a", kind="overdue"}'
+        values: 1x10
     alert_rule_test:
       - eval_time: 6m
         alertname: WinnowDayLate
@@ -148,19 +206,20 @@ tests:
           - exp_labels: {job: winnow, severity: page, date: "2027-01-04"}
             exp_annotations:
               summary: "The hours of 2027-01-04 are over, and entries are still open."
-              runbook_url: docs/runbook.md#a-day-is-late-or-missing
+              runbook_url: docs/runbook.md#overdue
 
-  - name: an event that waits for 15 minutes makes a ticket
+  - name: a target that fails for 15 minutes makes a ticket
     interval: 1m
     input_series:
-      - series: 'winnow_oldest_undelivered_event_age_seconds{job="winnow", instance="a"}'
-        values: 0+60x20
+      - series: 'winnow_problems{job="winnow", instance="a", kind="undelivered_events"}'
+        values: 1x20
     alert_rule_test:
       - {eval_time: 14m, alertname: WinnowEventsUndelivered, exp_alerts: []}
+      - {eval_time: 16m, alertname: WinnowNeedsAttention, exp_alerts: []}
       - eval_time: 16m
         alertname: WinnowEventsUndelivered
         exp_alerts:
           - exp_labels: {job: winnow, severity: ticket}
             exp_annotations:
-              summary: "A notify target has left an event untaken for 15 minutes."
-              runbook_url: docs/runbook.md#undelivered-events
+              summary: "A notify target has not taken its events for 15 minutes."
+              runbook_url: docs/runbook.md#undelivered_events

@@ -13,6 +13,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import winnow.ledger.db.Ledger;
+import winnow.operations.health.HealthReport;
 
 /** Serves {@code /metrics}, {@code /health} and {@code /ready}. */
 public final class Monitoring implements AutoCloseable {
@@ -24,6 +25,7 @@ public final class Monitoring implements AutoCloseable {
       InetSocketAddress address,
       PrometheusMeterRegistry metrics,
       Ledger ledger,
+      Supplier<HealthReport> health,
       Supplier<Optional<String>> unready) {
     try {
       http = HttpServer.create(address, 0);
@@ -37,20 +39,13 @@ public final class Monitoring implements AutoCloseable {
               + e.getMessage(),
           e);
     }
-    LedgerGauges gauges = new LedgerGauges(metrics, ledger, threads);
+    Scraper scraper = new Scraper(metrics, ledger, health, () -> unready.get().isEmpty(), threads);
     http.createContext(
         "/",
         exchange -> {
           try (exchange) {
             switch (exchange.getRequestURI().getPath()) {
-              case "/metrics" -> {
-                String text;
-                synchronized (gauges) {
-                  gauges.refresh(() -> unready.get().isEmpty());
-                  text = metrics.scrape();
-                }
-                answer(exchange, 200, text);
-              }
+              case "/metrics" -> answer(exchange, 200, scraper.scrape());
               // Alive, whatever else is down: a restart would mend nothing, and risks a doubt.
               case "/health" -> answer(exchange, 200, "Alive.\n");
               case "/ready" -> {

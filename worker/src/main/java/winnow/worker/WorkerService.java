@@ -24,6 +24,7 @@ import winnow.ledger.query.ScheduledRuns;
 import winnow.ledger.store.Brake;
 import winnow.ledger.store.LedgerIdentity;
 import winnow.monitoring.Monitoring;
+import winnow.operations.health.Health;
 import winnow.temporal.LedgerCheck;
 import winnow.temporal.Runs;
 import winnow.temporal.Schedules;
@@ -74,11 +75,19 @@ public final class WorkerService implements AutoCloseable {
     TemporalWatch watch = new TemporalWatch(server);
     closers.push(watch::close);
     WriteProbe probe = new WriteProbe(ledger);
+    Runs runs = new Runs(server, config.taskQueue());
+    Health health = new Health(config, ledger);
     listen.ifPresent(
         address ->
             closers.push(
-                new Monitoring(address, metrics, ledger, () -> unready(probe, watch))::close));
-    Runs runs = new Runs(server, config.taskQueue());
+                new Monitoring(
+                        address,
+                        metrics,
+                        ledger,
+                        () -> health.check(() -> runs),
+                        () -> unready(probe, watch))
+                    ::close));
+
     if (!onceTemporalAnswers(watch, () -> setUpTemporal(config, runs, ledger))) {
       return;
     }
@@ -151,7 +160,7 @@ public final class WorkerService implements AutoCloseable {
     } else if (!working) {
       return Optional.of("Starting.");
     }
-    return probe.problem().map(why -> "The ledger does not answer.");
+    return probe.problem().map(why -> "The ledger cannot be written.");
   }
 
   /** Lets calls in flight finish. If the worker is still starting, that ends first. */

@@ -137,6 +137,9 @@ class MonitoringTest {
             entry("winnow_batches_needing_attention{cause=in_doubt}", 1),
             entry("winnow_batches_needing_attention{cause=refused}", 0),
             entry("winnow_brake", 1),
+            entry("winnow_problems{kind=brake}", 1),
+            entry("winnow_problems{kind=in_doubt}", 1),
+            entry("winnow_problems{kind=refused}", 0),
             entry("winnow_events_undelivered", 3),
             entry("winnow_day_complete" + date, 0),
             entry("winnow_ledger_up", 1),
@@ -162,19 +165,15 @@ class MonitoringTest {
 
   @Test
   void aFailingSourceShowsInTheMetricThatItsAlertReads() {
-    site.set("source.url", "http://127.0.0.1:" + Programs.freePort());
+    site.set("source.url", "http://127.0.0.1:" + Programs.freePort())
+        .set("provider.give_up_after", "1s");
     startWorker();
     site.winnow("daily");
 
     await()
         .atMost(PATIENCE)
         .untilAsserted(
-            () ->
-                assertThat(metrics().keySet())
-                    .anyMatch(
-                        name ->
-                            name.startsWith(
-                                "temporal_activity_execution_failed_total{activity_type=Fetch,")));
+            () -> assertThat(metrics()).containsEntry("winnow_problems{kind=source}", 1.0));
   }
 
   @Test
@@ -185,7 +184,7 @@ class MonitoringTest {
       site.winnow("collect", "1", "--wait");
       try (Socket unused = silent.accept()) {
         assertThat(site.winnow("collect", "2", "--wait").out()).contains("1 collected");
-        assertThat(site.winnow("status").out()).contains("Undelivered events for notify[0]: 2");
+        assertThat(metrics()).containsEntry("winnow_events_undelivered", 2.0);
       }
     }
   }
@@ -202,7 +201,7 @@ class MonitoringTest {
     assertThat(get("/health").statusCode()).isEqualTo(200);
     assertThat(get("/ready"))
         .returns(503, HttpResponse::statusCode)
-        .returns("The ledger does not answer.\n", HttpResponse::body);
+        .returns("The ledger cannot be written.\n", HttpResponse::body);
     assertThat(metrics())
         .containsEntry("winnow_ledger_up", 0.0)
         .containsEntry("winnow_ready", 0.0)

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import winnow.config.Config;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
+import winnow.ledger.db.WriteProbe;
 import winnow.ledger.query.Days;
 import winnow.ledger.query.OpenBatches;
 import winnow.temporal.Runs;
@@ -23,7 +24,7 @@ import winnow.workflows.Status;
  * Finds everything that needs a person. Every worker does so more than once a minute, so a check
  * reads open rows through an index, and never all entries.
  */
-public record Health(Config config, Ledger ledger) {
+public final class Health {
   private static final int RECENT_DAYS = 7;
 
   private static final List<Function<Situation, Stream<Problem>>> CHECKS =
@@ -48,6 +49,24 @@ public record Health(Config config, Ledger ledger) {
           ProblemKind.TEMPORAL,
           ProblemKind.NO_WORKER);
 
+  private final Config config;
+  private final Ledger ledger;
+  private final WriteProbe probe;
+
+  public Health(Config config, Ledger ledger) {
+    this.config = config;
+    this.ledger = ledger;
+    this.probe = new WriteProbe(ledger);
+  }
+
+  public Config config() {
+    return config;
+  }
+
+  public Ledger ledger() {
+    return ledger;
+  }
+
   /**
    * An outage of the ledger or of Temporal is one of the problems, and is not thrown.
    *
@@ -65,11 +84,7 @@ public record Health(Config config, Ledger ledger) {
     List<Problem> problems = new ArrayList<>();
     List<OpenBatches.OpenBatch> open = new OpenBatches(ledger).open();
     List<Days.Day> days = new Days(ledger).recent(RECENT_DAYS);
-    try {
-      ledger.change(tx -> {});
-    } catch (LedgerException e) {
-      problems.add(ServiceChecks.ledgerIsDown(e));
-    }
+    probe.problem().map(ServiceChecks::ledgerIsDown).ifPresent(problems::add);
     TemporalFacts facts = null;
     try {
       facts = TemporalFacts.read(config, ledger, temporal.get(), open);

@@ -33,7 +33,10 @@ public record HealthReport(
   /** All that can be said of a ledger that cannot even be read. */
   public static HealthReport withoutLedger(LedgerException failure) {
     return new HealthReport(
-        List.of(ServiceChecks.ledgerIsDown(failure)), List.of(), List.of(), Coverage.NOTHING);
+        List.of(ServiceChecks.ledgerIsDown(String.valueOf(failure.getMessage()))),
+        List.of(),
+        List.of(),
+        Coverage.NOTHING);
   }
 
   /** Whether every problem of this kind is in the report. An outage can hide some. */

@@ -6,7 +6,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.config.Config;
 import winnow.events.Deliveries;
-import winnow.ledger.db.LedgerException;
 import winnow.temporal.LedgerCheck;
 import winnow.workflows.Cause;
 import winnow.workflows.Status;
@@ -19,11 +18,11 @@ final class ServiceChecks {
   /** A target that neither fails nor takes its events is a problem after this long. */
   private static final Duration LONGEST_DELIVERY = Duration.ofMinutes(15);
 
-  static Problem ledgerIsDown(LedgerException failure) {
+  static Problem ledgerIsDown(String why) {
     return Problem.of(
         ProblemKind.LEDGER,
         "",
-        failure.getMessage() + " Nothing is sent until it can be written again.",
+        why + " Nothing is sent until it can be written again.",
         "winnow check");
   }
 

@@ -1,0 +1,82 @@
+package winnow.monitoring;
+
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.WriteProbe;
+import winnow.operations.health.HealthReport;
+
+/**
+ * Answers a scrape in time, whatever is frozen. A reading that is late shows in the next scrape.
+ */
+final class Scraper {
+  /** Well inside Prometheus's 10 s, so that a dead ledger does not look like a dead worker. */
+  private static final long PATIENCE_SECONDS = 4;
+
+  private final PrometheusMeterRegistry metrics;
+  private final Gauges gauges;
+  private final Reading ledgerUp;
+  private final Reading counts;
+  private final Reading problems;
+  private final Reading ready;
+
+  Scraper(
+      PrometheusMeterRegistry metrics,
+      Ledger ledger,
+      Supplier<HealthReport> health,
+      BooleanSupplier isReady,
+      Executor threads) {
+    this.metrics = metrics;
+    gauges = new Gauges(metrics);
+    HealthGauges healthGauges = new HealthGauges(gauges);
+    WriteProbe probe = new WriteProbe(ledger);
+    ledgerUp = new Reading(() -> probe.problem().isEmpty(), threads);
+    counts = new Reading(new LedgerGauges(gauges, ledger)::read, threads);
+    problems =
+        new Reading(
+            () -> {
+              healthGauges.show(health.get());
+              return true;
+            },
+            threads);
+    ready = new Reading(isReady, threads);
+  }
+
+  synchronized String scrape() {
+    CompletableFuture<Boolean> up = ledgerUp.start();
+    CompletableFuture<Boolean> working = ready.start();
+    CompletableFuture.allOf(counts.start(), problems.start()).join();
+    gauges.set(
+        "winnow.ledger.up",
+        "1 if the ledger could be written during this scrape",
+        Gauges.flag(up.join()));
+    gauges.set(
+        "winnow.ready", "1 if this worker can work", Gauges.flag(up.join() && working.join()));
+    gauges.publish();
+    return metrics.scrape();
+  }
+
+  /** One question that may hang. It is not asked again until it has been answered. */
+  private static final class Reading {
+    private final BooleanSupplier question;
+    private final Executor threads;
+    private CompletableFuture<Boolean> answer = CompletableFuture.completedFuture(true);
+
+    Reading(BooleanSupplier question, Executor threads) {
+      this.question = question;
+      this.threads = threads;
+    }
+
+    /** The answer, or false once time is up. */
+    CompletableFuture<Boolean> start() {
+      if (answer.isDone()) {
+        answer = CompletableFuture.supplyAsync(question::getAsBoolean, threads);
+      }
+      return answer.copy().completeOnTimeout(false, PATIENCE_SECONDS, TimeUnit.SECONDS);
+    }
+  }
+}
