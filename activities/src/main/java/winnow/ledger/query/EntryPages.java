@@ -1,0 +1,74 @@
+package winnow.ledger.query;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import winnow.entry.Entry;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.Tx;
+import winnow.ledger.store.AttemptRow;
+import winnow.ledger.store.BatchRow;
+import winnow.ledger.store.Entries;
+import winnow.ledger.store.EntryOutcome;
+import winnow.workflows.Outcome;
+
+/** Reads the entries that a person asks to see, a bounded number at a time. */
+public record EntryPages(Ledger ledger) {
+  /** An entry, and all the entries of its user in its batch, which its reason may quote. */
+  public record Item(EntryOutcome outcome, List<Entry> sameUser) {}
+
+  /** Some of {@code total} entries. */
+  public record Page(long total, List<Item> entries) {}
+
+  /** Who was in this call. Nobody after a purge. */
+  public List<Entry> ofAttempt(String attemptId) {
+    return ledger.snapshot(
+        tx ->
+            AttemptRow.find(tx, attemptId)
+                .map(attempt -> Entries.of(tx, attempt))
+                .orElse(List.of()));
+  }
+
+  /** The entries of a date that are not collected. Only the batches on the page are read. */
+  public Page leftOut(LocalDate date, long skip, int limit) {
+    record Count(long list, int batch, int leftOut) {}
+    return ledger.snapshot(
+        tx -> {
+          List<Item> page = new ArrayList<>();
+          long before = 0;
+          for (Count count :
+              tx.list(
+                  "SELECT b.list_id, b.number, b.total - b.collected AS left_out FROM list l JOIN batch b ON b.list_id = l.id"
+                      + " WHERE l.collection_date = ? AND l.stored_at IS NOT NULL AND l.purged_at IS NULL AND b.total > b.collected"
+                      + " ORDER BY 1, 2",
+                  row ->
+                      new Count(
+                          row.number("list_id"), row.integer("number"), row.integer("left_out")),
+                  date)) {
+            if (before + count.leftOut() > skip && page.size() < limit) {
+              leftOut(tx, BatchRow.get(tx, count.list(), count.batch()))
+                  .skip(Math.max(0, skip - before))
+                  .limit(limit - page.size())
+                  .forEach(page::add);
+            }
+            before += count.leftOut();
+          }
+          return new Page(before, page);
+        });
+  }
+
+  private static Stream<Item> leftOut(Tx tx, BatchRow batch) {
+    List<EntryOutcome> all = new ArrayList<>();
+    EntryOutcome.forEachOf(tx, batch, all::add);
+    Map<String, List<Entry>> byUser =
+        all.stream().map(EntryOutcome::entry).collect(groupingBy(Entry::userKey));
+    return all.stream()
+        .filter(entry -> entry.outcome() != Outcome.COLLECTED)
+        .map(entry -> new Item(entry, requireNonNull(byUser.get(entry.entry().userKey()))));
+  }
+}

@@ -1,0 +1,158 @@
+package winnow.operator;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import winnow.calendar.BusinessCalendar;
+import winnow.entry.Entry;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.query.AttemptDetails;
+import winnow.ledger.query.EntryPages;
+import winnow.ledger.query.UserRecord;
+import winnow.ledger.store.Act;
+import winnow.ledger.store.EntryOutcome;
+import winnow.operations.Searches;
+import winnow.provider.Reply;
+import winnow.workflows.Outcome;
+import winnow.workflows.format.Json;
+import winnow.workflows.format.Text;
+
+/**
+ * Answers the updates that only read, and puts each on record. An answer stays in Temporal's
+ * history, so it has an entry's ID, reference and money, and none of its other fields.
+ */
+record LookUps(Ledger ledger) {
+  /** With IDs, references and reasons at their longest, a page still fits in a payload. */
+  static final int PAGE = 500;
+
+  private static final int REPLY_BYTES = 16 << 10;
+
+  /** A call can be resent hundreds of times. These many bodies fit even if each byte is escaped. */
+  private static final int MOST_BODIES = 8;
+
+  JsonNode user(String idOrReference, Act act) {
+    Searches.FoundUser found = new Searches(ledger).user(idOrReference);
+    UserRecord person = found.record();
+    record(act, "look up user", null, null, person.isUnknown() ? null : found.id().key());
+    ObjectNode json = Json.MAPPER.createObjectNode();
+    if (person.isUnknown()) {
+      json.put(
+          "note", "The ledger has no user or reference " + Text.line(idOrReference, 256) + ".");
+    } else {
+      json.putPOJO("user_id", found.id()).put("on_hold", person.hold() != null);
+    }
+    if (person.purgedBefore() != null) {
+      json.putPOJO("purged_before", person.purgedBefore());
+    }
+    List<UserRecord.Item> newestFirst = new ArrayList<>(person.entries());
+    Collections.reverse(newestFirst);
+    List<Entry> own = newestFirst.stream().map(item -> item.reported().entry()).toList();
+    if (own.size() > PAGE) {
+      json.put("note", "These are the newest " + PAGE + " of " + Text.entries(own.size()) + ".");
+    }
+    json.putArray("entries")
+        .addAll(
+            newestFirst.stream()
+                .limit(PAGE)
+                .map(item -> outcome(item.reported(), item.reason(), own))
+                .toList());
+    return json;
+  }
+
+  JsonNode attempt(String id, int page, Act act) {
+    AttemptDetails attempt = new Searches(ledger).attempt(id);
+    record(act, "look up attempt", attempt.workflowId(), id, null);
+    BusinessCalendar calendar = ledger.policy().calendar();
+    ObjectNode json =
+        Json.MAPPER
+            .createObjectNode()
+            .put("attempt", id)
+            .put("workflow_id", attempt.workflowId())
+            .put("made_at", calendar.show(attempt.claimedAt()))
+            .put("state", attempt.state().word())
+            .put("why", attempt.why())
+            .put("decision", attempt.decided());
+    ArrayNode replies = json.putArray("replies");
+    int firstWithBody = attempt.replies().size() - MOST_BODIES;
+    for (AttemptDetails.Heard heard : attempt.replies()) {
+      ObjectNode item =
+          replies.addObject().put("received_at", calendar.show(heard.at())).put("why", heard.why());
+      Reply reply = heard.reply();
+      if (reply != null) {
+        item.put("status", reply.status()).put("bytes", reply.body().size());
+        if (replies.size() > firstWithBody) {
+          item.put(
+              "body", reply.body().substring(0, Math.min(REPLY_BYTES, reply.body().size())).utf8());
+        }
+      }
+    }
+    List<Entry> call = new EntryPages(ledger).ofAttempt(id);
+    paged(json, page, call.size())
+        .addAll(call.stream().skip(first(page)).limit(PAGE).map(LookUps::debt).toList());
+    return json;
+  }
+
+  JsonNode leftOut(LocalDate date, int page, Act act) {
+    EntryPages.Page found = new EntryPages(ledger).leftOut(date, first(page), PAGE);
+    record(act, "look up the entries left out on " + date, null, null, null);
+    ObjectNode json = Json.MAPPER.createObjectNode().putPOJO("collection_date", date);
+    paged(json, page, found.total())
+        .addAll(
+            found.entries().stream()
+                .map(item -> outcome(item.outcome(), item.outcome().reason(), item.sameUser()))
+                .toList());
+    return json;
+  }
+
+  private static long first(int page) {
+    return (page - 1L) * PAGE;
+  }
+
+  private static ArrayNode paged(ObjectNode json, int page, long count) {
+    return json.put("entry_count", count)
+        .put("page", page)
+        .put("pages", Math.max(1, (count + PAGE - 1) / PAGE))
+        .putArray("entries");
+  }
+
+  private static ObjectNode debt(Entry entry) {
+    ObjectNode json = Json.MAPPER.createObjectNode().putPOJO("user_id", entry.userId());
+    if (entry.reference() != null) {
+      json.put("reference", entry.reference());
+    }
+    return json;
+  }
+
+  /** A provider's reason may quote the fields of any of the user's entries. */
+  private static ObjectNode outcome(
+      EntryOutcome entry, @Nullable String reason, List<Entry> sameUser) {
+    String blanked = reason;
+    if (blanked != null && entry.outcome() == Outcome.REJECTED) {
+      for (Entry other : sameUser) {
+        blanked = other.withoutFields(blanked);
+      }
+    }
+    return debt(entry.entry())
+        .putPOJO("collection_date", entry.collectionDate())
+        .put("outcome", entry.outcome().word())
+        .put("reason", blanked == null ? null : Text.line(blanked, 300))
+        .put("workflow_id", entry.workflowId())
+        .put("attempt", entry.attempt());
+  }
+
+  private void record(
+      Act act,
+      String action,
+      @Nullable String workflowId,
+      @Nullable String attemptId,
+      @Nullable String userKey) {
+    ledger.change(
+        tx ->
+            act.record(tx, action, workflowId, attemptId, userKey, tx.calendar().dateOf(tx.now())));
+  }
+}

@@ -1,0 +1,39 @@
+package winnow.operator;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.temporal.failure.ApplicationFailure;
+import org.jspecify.annotations.Nullable;
+import winnow.config.Config;
+import winnow.config.ConfigException;
+import winnow.entry.RefusedListException;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.LedgerException;
+import winnow.operations.BadRequestException;
+import winnow.operations.health.Health;
+import winnow.temporal.Runs;
+import winnow.temporal.TemporalException;
+import winnow.workflows.activity.OperatorActivities;
+import winnow.workflows.activity.OperatorPage;
+import winnow.workflows.format.Json;
+
+/** The operator workflow's way to the ledger. */
+public record OperatorActivitiesImpl(Config config, Ledger ledger, Runs runs)
+    implements OperatorActivities {
+  @Override
+  public OperatorPage page() {
+    return OperatorPages.of(new Health(config, ledger).check(() -> runs), config.today());
+  }
+
+  @Override
+  public JsonNode perform(String update, String updateId, @Nullable JsonNode input) {
+    try {
+      return Json.MAPPER.valueToTree(
+          new OperatorUpdates(config, ledger, runs).perform(update, input));
+    } catch (BadRequestException | RefusedListException | ConfigException e) {
+      throw ApplicationFailure.newNonRetryableFailure(e.getMessage(), "Refused");
+    } catch (LedgerException | TemporalException e) {
+      throw ApplicationFailure.newNonRetryableFailure(
+          e.getMessage() + " Check this workflow's page, then send the update again.", "Outage");
+    }
+  }
+}

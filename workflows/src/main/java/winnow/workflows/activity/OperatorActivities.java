@@ -1,0 +1,17 @@
+package winnow.workflows.activity;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.temporal.activity.ActivityInterface;
+import org.jspecify.annotations.Nullable;
+
+/** What the operator workflow asks of its worker. Both are local activities. */
+@ActivityInterface(namePrefix = "Operator")
+public interface OperatorActivities {
+  OperatorPage page();
+
+  /**
+   * Does what an update asks, at most once for each update, and gives the answer. Throws a
+   * non-retryable failure whose message is for the person if it cannot be done.
+   */
+  JsonNode perform(String update, String updateId, @Nullable JsonNode input);
+}

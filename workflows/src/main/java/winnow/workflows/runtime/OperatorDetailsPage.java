@@ -1,0 +1,66 @@
+package winnow.workflows.runtime;
+
+import static java.util.stream.Collectors.joining;
+import static winnow.workflows.activity.UpdateCall.toOperator;
+import static winnow.workflows.runtime.Markdown.code;
+import static winnow.workflows.runtime.Markdown.escape;
+import static winnow.workflows.runtime.Markdown.list;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import winnow.workflows.activity.OperatorPage;
+import winnow.workflows.activity.UpdateCall;
+import winnow.workflows.format.Text;
+
+/** The operator workflow's details in the Web UI, in Markdown. */
+final class OperatorDetailsPage {
+  static String headline(OperatorPage page) {
+    int count = page.problemCount();
+    return count == 0
+        ? "Nothing needs attention."
+        : Text.count(count, "problem") + (count == 1 ? " needs" : " need") + " attention.";
+  }
+
+  static String of(OperatorPage page) {
+    int unlisted = page.problemCount() - page.problems().size();
+    return page.problems().stream().map(OperatorDetailsPage::problem).collect(joining())
+        + (unlisted == 0
+            ? ""
+            : "Not shown: "
+                + Text.count(unlisted, "more problem")
+                + " of these kinds. They move up as those above end.\n\n")
+        + list("Recent days", page.days().stream().map(Markdown::escape).toList())
+        + list("Updates", updates(page.today().toString()))
+        + "To send an update, open **More Actions**, choose **Send an Update**, and paste its JSON with your own name in it."
+        + " Each also takes a `note`. Its answer is the update's result in the History tab.";
+  }
+
+  private static String problem(OperatorPage.Item item) {
+    return "**"
+        + escape(item.kind())
+        + ".** "
+        + escape(item.text().replace("`", ""))
+        + "\n\n"
+        + item.remedies().stream()
+            .map(remedy -> "- " + line(remedy.text(), remedy.update()) + "\n")
+            .collect(joining("", "", "\n"));
+  }
+
+  private static List<String> updates(String today) {
+    return List.of(
+        line("Look up a user by ID or reference.", toOperator("user", "id", "42")),
+        line("See who was in a call, and its replies.", toOperator("attempt", "id", "its ID")),
+        line("List who was not collected on a date.", toOperator("left_out", "date", today)),
+        line("Stop all sending.", toOperator("pause")),
+        line("Go on sending.", toOperator("resume")),
+        line("Stop charging a user.", toOperator("hold", "id", "42")),
+        line("Charge them again.", toOperator("release", "id", "42")));
+  }
+
+  private static String line(String text, @Nullable UpdateCall update) {
+    return escape(text)
+        + (update == null ? "" : " Send " + code(update.name()) + " with " + code(update.json()));
+  }
+
+  private OperatorDetailsPage() {}
+}
