@@ -12,6 +12,7 @@ import java.io.Writer;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import winnow.ledger.query.DayJson;
 import winnow.ledger.query.Days;
 import winnow.ledger.query.RecordedAct;
 import winnow.ledger.query.ReportSnapshot;
@@ -47,7 +48,7 @@ public final class JsonReport {
     if (!oneDate) {
       head.putNull("collection_date");
     }
-    head.putArray("days").addAll(days.stream().map(JsonReport::day).toList());
+    head.putArray("days").addAll(days.stream().map(DayJson::of).toList());
     try (JsonGenerator json = WRITER.createGenerator(out)) {
       json.writeStartObject();
       for (Map.Entry<String, JsonNode> field : head.properties()) {
@@ -74,17 +75,6 @@ public final class JsonReport {
       json.writeEndObject();
       json.writeRaw('\n');
     }
-  }
-
-  /** One collection date, as in a report and in an export's manifest. */
-  public static ObjectNode day(Days.Day day) {
-    ObjectNode json =
-        counts(day.totals())
-            .put("complete", day.complete())
-            .put("on_time", day.onTime())
-            .put("purged", day.purged());
-    day.remarks().forEach(json.putArray("remarks")::add);
-    return json;
   }
 
   private static ObjectNode counts(Totals totals) {

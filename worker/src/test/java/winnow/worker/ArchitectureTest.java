@@ -1,6 +1,8 @@
 package winnow.worker;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -18,6 +20,7 @@ import javax.xml.xpath.XPathFactory;
 import org.junit.jupiter.api.Test;
 import org.w3c.dom.NodeList;
 import winnow.collection.Sender;
+import winnow.ledger.store.Transitions;
 import winnow.provider.HttpProvider;
 import winnow.provider.Provider;
 
@@ -107,6 +110,22 @@ class ArchitectureTest {
         .callMethod(UUID.class, "randomUUID")
         .orShould()
         .callMethod(Math.class, "random")
+        .check(WINNOW);
+  }
+
+  @Test
+  void theLakeCannotReachTheCodeThatSendsMoney() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("winnow.lake..", "winnow.kafka..", "winnow.ledger.archive..")
+        .should()
+        .transitivelyDependOnClassesThat(
+            resideInAnyPackage(
+                    "winnow.collection..",
+                    "winnow.ledger.sending..",
+                    "winnow.ledger.intake..",
+                    "winnow.ledger.operator..")
+                .or(belongToAnyOf(Provider.class, HttpProvider.class, Transitions.class)))
         .check(WINNOW);
   }
 

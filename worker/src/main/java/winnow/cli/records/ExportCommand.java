@@ -1,6 +1,5 @@
 package winnow.cli.records;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -12,10 +11,13 @@ import winnow.cli.support.BadInputException;
 import winnow.cli.support.Exit;
 import winnow.cli.support.Subcommand;
 import winnow.config.Config;
-import winnow.export.Export;
+import winnow.lake.SchemaFile;
+import winnow.lake.export.LedgerExport;
+import winnow.lake.store.Store;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.query.ReportSnapshot;
 import winnow.report.Wording;
+import winnow.workflows.format.Text;
 
 @Command(
     name = "export",
@@ -27,24 +29,20 @@ public final class ExportCommand extends Subcommand {
   @Option(
       names = "--out",
       required = true,
-      paramLabel = "DIR",
-      description = "The folder. A date that is there already is replaced.")
-  private Path out = Path.of("");
+      paramLabel = "WHERE",
+      description = "A folder, or s3://BUCKET/PREFIX. A date that is there already is replaced.")
+  private String out = "";
 
   @Override
-  public Integer call() throws IOException {
+  public Integer call() {
     Config config = config();
     DateRange.Span span = dates.span(config);
-    if (Files.exists(out) && !Files.isDirectory(out)) {
-      throw new BadInputException("--out " + out + " is not a folder.");
-    }
-    try (Ledger ledger = config.openLedger();
-        Export export = Export.into(out)) {
-      export.writeSchema();
+    try (Store store = openStore();
+        Ledger ledger = config.openLedger()) {
+      LedgerExport export = new LedgerExport(ledger, store, config.taskQueue());
+      SchemaFile.write(store);
       List<LocalDate> found = ReportSnapshot.dates(ledger, span.from(), span.to());
-      found.forEach(
-          date ->
-              ReportSnapshot.read(ledger, date, date, extract -> export.write(extract, this::say)));
+      found.forEach(date -> show(export.export(date)));
       if (found.isEmpty()) {
         say(
             "Nothing to export: the ledger "
@@ -55,5 +53,34 @@ public final class ExportCommand extends Subcommand {
       }
       return Exit.DONE;
     }
+  }
+
+  private Store openStore() {
+    try {
+      if (!Store.isS3(out) && Files.exists(Path.of(out)) && !Files.isDirectory(Path.of(out))) {
+        throw new BadInputException("--out " + out + " is not a folder.");
+      }
+      return Store.at(out);
+    } catch (IllegalArgumentException e) {
+      throw new BadInputException("--out cannot be " + out + ": " + e.getMessage() + ".");
+    }
+  }
+
+  private void show(LedgerExport.Exported date) {
+    if (date.day() != null) {
+      Wording.day(date.day()).forEach(this::say);
+    }
+    if (date.keptFolder() != null) {
+      say(
+          "  "
+              + place(date.keptFolder())
+              + " is kept as it was, since the ledger no longer has all its entries.");
+    }
+    date.written()
+        .forEach(file -> say("  " + place(file.folder()) + ": " + Text.count(file.rows(), "row")));
+  }
+
+  private String place(String folder) {
+    return out.replaceFirst("/$", "") + "/" + folder;
   }
 }

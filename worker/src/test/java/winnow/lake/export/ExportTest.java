@@ -1,4 +1,4 @@
-package winnow.export;
+package winnow.lake.export;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

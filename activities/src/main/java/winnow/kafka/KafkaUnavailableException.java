@@ -1,0 +1,37 @@
+package winnow.kafka;
+
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/**
+ * Kafka did not do what was asked. The client's own message is never shown, since it can quote the
+ * {@code kafka} settings and so a password.
+ */
+public final class KafkaUnavailableException extends RuntimeException {
+  public KafkaUnavailableException(Throwable failure) {
+    super(explain(failure));
+  }
+
+  private static String explain(Throwable failure) {
+    Throwable last = failure;
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof AuthenticationException) {
+        return "Kafka refused the login or the TLS handshake. Check the kafka settings.";
+      } else if (cause instanceof AuthorizationException) {
+        return "Kafka denied access. Check the ACLs of Winnow's user.";
+      } else if (cause instanceof UnknownTopicOrPartitionException) {
+        return "Kafka has no such topic or partition.";
+      } else if (cause instanceof RecordTooLargeException) {
+        return "The record is larger than Kafka takes. Raise kafka.max.request.size and the topic's max.message.bytes.";
+      } else if (cause instanceof org.apache.kafka.common.errors.TimeoutException) {
+        return "Kafka did not answer in time. Check the brokers, the topic and kafka.bootstrap.servers.";
+      }
+      last = cause;
+    }
+    return "The Kafka client failed with "
+        + last.getClass().getSimpleName()
+        + ". Check the kafka settings, and that the brokers' names resolve.";
+  }
+}

@@ -1,0 +1,2 @@
+/** Kafka's clients, made from the {@code kafka} section, for the lake and for events. */
+package winnow.kafka;

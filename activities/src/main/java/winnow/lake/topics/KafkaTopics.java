@@ -1,0 +1,108 @@
+package winnow.lake.topics;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.ExecutionException;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+import org.jspecify.annotations.Nullable;
+import winnow.kafka.KafkaClients;
+import winnow.kafka.KafkaUnavailableException;
+
+/** What Kafka says of its topics. Every method throws {@link KafkaUnavailableException}. */
+public final class KafkaTopics implements AutoCloseable {
+  /** A topic's ID, in hexadecimal, and how many partitions it has. */
+  public record Description(String topic, String id, int partitions) {}
+
+  private final KafkaClients clients;
+  private @Nullable Admin admin;
+
+  public KafkaTopics(KafkaClients clients) {
+    this.clients = clients;
+  }
+
+  /** Made at first use, so that a broker whose name does not resolve yet stops no worker. */
+  private synchronized Admin admin() {
+    if (admin == null) {
+      admin = clients.admin();
+    }
+    return admin;
+  }
+
+  /** The topics whose whole names match, sorted. Kafka's own start with two underscores. */
+  public List<String> matching(Pattern names) {
+    return answer(admin().listTopics().names()).stream()
+        .filter(name -> !name.startsWith("__") && names.matcher(name).matches())
+        .sorted()
+        .toList();
+  }
+
+  public Description describe(String topic) {
+    TopicDescription found =
+        requireNonNull(answer(admin().describeTopics(List.of(topic)).allTopicNames()).get(topic));
+    Uuid id = found.topicId();
+    return new Description(
+        topic,
+        String.format(
+            Locale.ROOT, "%016x%016x", id.getMostSignificantBits(), id.getLeastSignificantBits()),
+        found.partitions().size());
+  }
+
+  /** For each partition, the offset after its last record, whether that is committed or not. */
+  public List<Long> endOffsets(Description topic) {
+    return offsets(topic, OffsetSpec.latest());
+  }
+
+  List<Long> startOffsets(Description topic) {
+    return offsets(topic, OffsetSpec.earliest());
+  }
+
+  private List<Long> offsets(Description topic, OffsetSpec which) {
+    List<TopicPartition> partitions =
+        IntStream.range(0, topic.partitions())
+            .mapToObj(number -> new TopicPartition(topic.topic(), number))
+            .toList();
+    var found =
+        answer(
+            admin()
+                .listOffsets(
+                    partitions.stream().collect(toMap(partition -> partition, unused -> which)))
+                .all());
+    return partitions.stream()
+        .map(partition -> requireNonNull(found.get(partition)).offset())
+        .toList();
+  }
+
+  /** {@code checkpoint} runs between polls, and throws to end a read. */
+  PartitionReader reader(Runnable checkpoint) {
+    return new PartitionReader(clients, checkpoint);
+  }
+
+  private static <T> T answer(KafkaFuture<T> request) {
+    try {
+      return request.get();
+    } catch (ExecutionException e) {
+      throw new KafkaUnavailableException(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new KafkaUnavailableException(e);
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    if (admin != null) {
+      admin.close(Duration.ZERO);
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package winnow.lake.topics;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.io.TempDir;
+import winnow.kafka.KafkaClients;
+import winnow.lake.Lake;
+import winnow.lake.LakeSettings;
+import winnow.lake.store.JsonFile;
+import winnow.lake.store.Store;
+import winnow.lake.table.Catalog;
+import winnow.testing.Duck;
+import winnow.testing.KafkaBroker;
+import winnow.testing.WatchedStore;
+import winnow.workflows.ArchiveResult.Source;
+import winnow.workflows.activity.ArchiveActivities.Share;
+import winnow.workflows.activity.ArchiveActivities.Started;
+
+/** A topic of a test's own on the real broker, a lake in a folder, and passes without Temporal. */
+abstract class TopicCase {
+  /** 20:00 in Singapore. */
+  static final Instant MONDAY = Instant.parse("2027-01-04T12:00:00Z");
+
+  final KafkaBroker kafka = KafkaBroker.shared();
+  String topic = KafkaBroker.newName();
+  Instant now = MONDAY;
+  ZoneId zone = ZoneId.of("Asia/Singapore");
+  Map<String, ProtobufMessage> messages = Map.of();
+  Duration keep;
+  long rangeBytes = 1 << 20;
+  @TempDir Path folder;
+
+  static Instant day(int afterMonday) {
+    return MONDAY.plus(Duration.ofDays(afterMonday));
+  }
+
+  Lake lake(Consumer<String> aroundWrite) {
+    KafkaClients clients = new KafkaClients(Map.of("bootstrap.servers", kafka.address));
+    return new Lake(
+        new LakeSettings(
+            folder.toString(),
+            Duration.ofHours(1),
+            zone,
+            new LakeSettings.Topics(clients, Pattern.compile(topic + ".*"), messages, keep)),
+        new WatchedStore(Store.at(folder.toString()), aroundWrite),
+        Clock.fixed(now, zone),
+        rangeBytes);
+  }
+
+  @CanIgnoreReturnValue
+  Source pass() {
+    return pass(step -> {});
+  }
+
+  /** The steps that the workflow takes for one topic. */
+  @CanIgnoreReturnValue
+  Source pass(Consumer<String> aroundWrite) {
+    try (Lake lake = lake(aroundWrite)) {
+      Catalog.file(lake.store())
+          .update(known -> lake.withTopics(known.orElse(Catalog.EMPTY), List.of(topic)));
+      TopicArchive archive = lake.archiveOf(topic, () -> {});
+      Started started = archive.start(now);
+      Source result = started.soFar();
+      for (int partition : started.partitions()) {
+        Share share =
+            new Share(
+                topic,
+                started.goal().topicId(),
+                partition,
+                started.goal().endOffsets().get(partition));
+        result = result.then(archive.copy(share, Instant.MAX).source());
+      }
+      return started.goal() == null ? result : result.then(archive.finish(started.goal(), now));
+    }
+  }
+
+  Path table() {
+    return folder.resolve("topics/" + topic);
+  }
+
+  List<String> query(String sql) {
+    return Duck.rows(table(), sql);
+  }
+
+  List<String> values() {
+    return query("SELECT value FROM $table ORDER BY value");
+  }
+
+  TopicManifest manifest(String date) {
+    return new JsonFile<>(
+            Store.at(table().toString()), "dt=" + date + "/_manifest.json", TopicManifest.class)
+        .read()
+        .orElseThrow();
+  }
+
+  void assertManifestsCountTheirRows() {
+    for (String row : query("SELECT dt, count(*) FROM $table GROUP BY dt")) {
+      String date = row.substring(0, row.indexOf(' '));
+      assertThat(date + " " + manifest(date).rows()).isEqualTo(row);
+    }
+  }
+
+  /** What a test throws to end a pass as a killed worker would. */
+  static final class Killed extends RuntimeException {}
+
+  void passUntil(String step) {
+    assertThatThrownBy(
+            () ->
+                pass(
+                    reached -> {
+                      if (reached.matches(step)) {
+                        throw new Killed();
+                      }
+                    }))
+        .isInstanceOf(Killed.class);
+  }
+}
