@@ -8,14 +8,21 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.zone.ZoneOffsetTransition;
+import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** When the bank takes collections. */
+/**
+ * When the bank takes collections.
+ *
+ * @param leadDays how many business days before its collection date a list is sent
+ */
 public record BusinessCalendar(
-    ZoneId zone, Set<DayOfWeek> weekend, Set<LocalDate> holidays, Hours hours) {
+    ZoneId zone, Set<DayOfWeek> weekend, Set<LocalDate> holidays, Hours hours, int leadDays) {
   /** Wall-clock hours. They end before {@code until}, and a null {@code until} is midnight. */
   public record Hours(LocalTime from, @Nullable LocalTime until) {
     public static final Hours ALL_DAY = new Hours(LocalTime.MIDNIGHT, null);
@@ -41,12 +48,52 @@ public record BusinessCalendar(
     return date;
   }
 
-  /** The first moment at which a list that is due on this date may be sent. */
+  /** The day on which a list that is due on this date is sent. */
+  public LocalDate sendingDay(LocalDate due) {
+    LocalDate day = collectionDate(due);
+    for (int left = leadDays; left > 0; left--) {
+      do {
+        day = day.minusDays(1);
+      } while (closure(day).isPresent());
+    }
+    return day;
+  }
+
+  /** The due dates whose lists are sent on this day. There are none unless it is a business day. */
+  public List<LocalDate> dueDatesSentOn(LocalDate day) {
+    return Stream.iterate(
+            earliestValueDate(day), due -> sendingDay(due).equals(day), due -> due.minusDays(1))
+        .sorted()
+        .toList();
+  }
+
+  /**
+   * When a call made now takes its money: on the collection date or, if it is late, as soon as it
+   * can.
+   */
+  public LocalDate valueDate(LocalDate collectionDate, Instant now) {
+    return Collections.max(List.of(collectionDate(collectionDate), earliestValueDate(dateOf(now))));
+  }
+
+  private LocalDate earliestValueDate(LocalDate sentOn) {
+    LocalDate day = collectionDate(sentOn);
+    for (int left = leadDays; left > 0; left--) {
+      day = collectionDate(day.plusDays(1));
+    }
+    return day;
+  }
+
+  /** By when a list that is due on this date must have been sent, to be on time. */
+  public Instant cutOff(LocalDate due) {
+    return closing(sendingDay(due));
+  }
+
+  /** When the hours begin on the first business day on or after this date. */
   public Instant opening(LocalDate due) {
     return at(collectionDate(due).atTime(hours.from()));
   }
 
-  /** The cut-off of a list that is due on this date. */
+  /** When they end on that day. */
   public Instant closing(LocalDate due) {
     LocalDate date = collectionDate(due);
     return at(hours.until() == null ? date.plusDays(1).atStartOfDay() : date.atTime(hours.until()));
@@ -64,11 +111,16 @@ public record BusinessCalendar(
   /** Empty if a list of this collection date may be sent now. */
   public Optional<Closed> closedFor(LocalDate collectionDate, Instant now) {
     LocalDate today = dateOf(now);
-    if (collectionDate.isAfter(today)) {
+    LocalDate first = leadDays == 0 ? collectionDate : sendingDay(collectionDate);
+    if (first.isAfter(today)) {
       String closedToday = closure(today).map(what -> today + " is " + what + ", and ").orElse("");
       return Optional.of(
           new Closed(
-              opening(collectionDate), closedToday + "its collection date is " + collectionDate));
+              opening(first),
+              closedToday
+                  + "its collection date is "
+                  + collectionDate
+                  + (leadDays == 0 ? "" : ", so its sending day is " + first)));
     }
     if (now.isBefore(opening(today))) {
       String why =

@@ -6,6 +6,7 @@ import io.temporal.activity.ActivityExecutionContext;
 import io.temporal.failure.ApplicationFailure;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -14,15 +15,19 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import winnow.calendar.BusinessCalendar;
 import winnow.entry.RefusedListException;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
 import winnow.ledger.intake.ListStore;
+import winnow.ledger.operator.Approvals;
 import winnow.ledger.operator.Cancellations;
 import winnow.ledger.operator.Decisions;
 import winnow.ledger.query.RunOverviews;
 import winnow.ledger.sending.Claims;
+import winnow.ledger.store.ReviewHolds;
 import winnow.ledger.store.WorkflowResults;
+import winnow.workflows.Approval;
 import winnow.workflows.Cause;
 import winnow.workflows.Resolution;
 import winnow.workflows.Totals;
@@ -30,10 +35,12 @@ import winnow.workflows.activity.AssignedBatches;
 import winnow.workflows.activity.BatchRef;
 import winnow.workflows.activity.CollectionActivities;
 import winnow.workflows.activity.DecisionResult;
+import winnow.workflows.activity.DueDates;
 import winnow.workflows.activity.ListOrigin;
 import winnow.workflows.activity.Outage;
 import winnow.workflows.activity.RunOverview;
 import winnow.workflows.activity.Step;
+import winnow.workflows.format.Text;
 
 /** The workflows' way to the ledger, the source and the provider. */
 public final class CollectionActivitiesImpl implements CollectionActivities {
@@ -44,6 +51,8 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
 
   /** How long a worker that has just started gives its workflows to write their cancels. */
   private static final Duration CATCHING_UP = Duration.ofSeconds(5);
+
+  private static final Duration MOST_CLOCK_ERROR = Duration.ofMinutes(1);
 
   private final Instant startedAt;
   private final Ledger ledger;
@@ -81,6 +90,31 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
   }
 
   @Override
+  public AssignedBatches openStored(String listId, String workflowId) {
+    return explained(() -> lists.start(listId, workflowId));
+  }
+
+  @Override
+  public @Nullable DueDates dueDates(ListOrigin firing) {
+    BusinessCalendar calendar = ledger.policy().calendar();
+    LocalDate firedOn = firing.dueDate(calendar.zone());
+    return calendar.leadDays() == 0
+        ? null
+        : explained(
+            () -> new DueDates(firedOn, lists.withoutDailyList(calendar.dueDatesSentOn(firedOn))));
+  }
+
+  @Override
+  public @Nullable String heldForReview(BatchRef batches) {
+    return explained(() -> ledger.snapshot(tx -> ReviewHolds.of(tx, batches))).orElse(null);
+  }
+
+  @Override
+  public DecisionResult approve(BatchRef batches, Approval approval) {
+    return explained(() -> new Approvals(ledger).approve(batches.list(), approval));
+  }
+
+  @Override
   public @Nullable Step look(BatchRef batch) {
     return explained(() -> claims.look(batch)).orElse(null);
   }
@@ -96,7 +130,25 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
       return new Step.Waiting(
           "It was queued before this worker started, so it first looks for a cancel.", null);
     }
-    return heartbeating(() -> sender.send(batch));
+    return heartbeating(
+        () -> {
+          requireTemporalsTime();
+          return sender.send(batch);
+        });
+  }
+
+  /** A wrong clock would count a charge on the wrong day, or send on a closed one. */
+  private void requireTemporalsTime() {
+    Instant handedOver =
+        Instant.ofEpochMilli(Activity.getExecutionContext().getInfo().getStartedTimestamp());
+    Duration apart = Duration.between(handedOver, ledger.clock().instant()).abs();
+    if (apart.compareTo(MOST_CLOCK_ERROR) > 0) {
+      throw new LedgerException(
+          "This worker sends nothing, since its clock is "
+              + Text.count(apart.toMinutes(), "minute")
+              + " or more from Temporal's. Set the clock that is wrong.",
+          null);
+    }
   }
 
   @Override

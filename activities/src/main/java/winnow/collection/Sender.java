@@ -21,6 +21,7 @@ import org.slf4j.event.Level;
 import winnow.http.NoTokenException;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.sending.Claims;
+import winnow.ledger.sending.PreparedCall;
 import winnow.ledger.sending.ReplyRecorder;
 import winnow.provider.Answer;
 import winnow.provider.Attempt;
@@ -42,7 +43,7 @@ public final class Sender {
   private record InHand(BatchRef batch, Attempt attempt, Answer answer) {}
 
   private final Claims claims;
-  private final ReplyRecorder settlements;
+  private final ReplyRecorder replies;
   private final Provider provider;
   private final Clock clock;
   private final MeterRegistry metrics;
@@ -59,7 +60,7 @@ public final class Sender {
   public Sender(
       Ledger ledger, Protocol protocol, Provider provider, int concurrency, MeterRegistry metrics) {
     this.claims = new Claims(ledger, protocol);
-    this.settlements = new ReplyRecorder(ledger);
+    this.replies = new ReplyRecorder(ledger);
     this.provider = provider;
     this.clock = ledger.clock();
     this.metrics = metrics;
@@ -82,20 +83,21 @@ public final class Sender {
     if (known.isPresent()) {
       return known.get();
     }
+    PreparedCall prepared = claims.prepare(batch);
     // The line is taken before the claim, so that no claim waits out its deadline in a queue.
     lines.acquireUninterruptibly();
     AtomicBoolean held = new AtomicBoolean(true);
     Runnable freeLine = () -> lines.release(held.getAndSet(false) ? 1 : 0);
     calls.readLock().lock();
     try {
-      return claimAndCall(batch, freeLine);
+      return claimAndCall(batch, prepared, freeLine);
     } finally {
       calls.readLock().unlock();
       freeLine.run();
     }
   }
 
-  private Step claimAndCall(BatchRef batch, Runnable freeLine) {
+  private Step claimAndCall(BatchRef batch, @Nullable PreparedCall prepared, Runnable freeLine) {
     Provider.Line line = null;
     Verdict unsendable = null;
     try {
@@ -108,11 +110,11 @@ public final class Sender {
     if (stopping) {
       return STOPPING;
     }
-    Claims.Turn turn = claims.claim(batch, unsendable, lastClaimed);
-    if (turn instanceof Claims.Turn.Tell tell) {
+    Claims.Result turn = claims.claim(batch, prepared, unsendable, lastClaimed);
+    if (turn instanceof Claims.Result.Tell tell) {
       return tell.step();
     }
-    Attempt attempt = ((Claims.Turn.Send) turn).attempt();
+    Attempt attempt = ((Claims.Result.Send) turn).attempt();
     Instant began = clock.instant();
     lastClaimed = new Call(attempt.id(), 0, attempt.entries().size(), began);
     Answer answer = requireNonNull(line).send(attempt);
@@ -122,8 +124,8 @@ public final class Sender {
     }
     observe(attempt, answer, Duration.between(began, answer.at()));
     try {
-      return settlements
-          .settle(batch, attempt, answer)
+      return replies
+          .record(batch, attempt, answer)
           .orElse(new Step.Waiting(answer.verdict().why(), Duration.ZERO));
     } catch (RuntimeException e) {
       inHand.add(new InHand(batch, attempt, answer));
@@ -149,7 +151,7 @@ public final class Sender {
   public void storeRepliesInHand() {
     for (InHand reply = inHand.peek(); reply != null; reply = inHand.peek()) {
       try {
-        var unused = settlements.settle(reply.batch(), reply.attempt(), reply.answer());
+        var unused = replies.record(reply.batch(), reply.attempt(), reply.answer());
       } catch (RuntimeException e) {
         inHand.add(reply); // To the back, so that the others get their turn.
         inHand.remove(reply);

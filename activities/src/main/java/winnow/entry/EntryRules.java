@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import winnow.jq.Expression;
+import winnow.jq.TimeLimit;
 import winnow.workflows.UserId;
 import winnow.workflows.format.Json;
 import winnow.workflows.format.Text;
@@ -15,15 +17,21 @@ import winnow.workflows.format.Text;
  * What makes an entry well formed.
  *
  * @param idPattern replaces the rule that an ID is a UUID or a whole number
- * @param objectsAllowed false under the default request, which would drop an entry's amount
+ * @param objectsAllowed false under the default request, which would drop every field but the
+ *     user's ID. An object may then hold only that and a reference.
  */
-public record EntryRules(@Nullable Pattern idPattern, boolean objectsAllowed) {
+public record EntryRules(
+    @Nullable Pattern idPattern, boolean objectsAllowed, AmountUnit amountUnit) {
   public static final int MOST_ENTRIES = 10_000_000;
   private static final int LONGEST_ID = 256;
   public static final int MOST_BYTES = 4096;
 
-  /** An entry, and why it is invalid if it is. */
-  public record Checked(Entry entry, @Nullable String problem) {}
+  /**
+   * An entry, and why it is invalid if it is.
+   *
+   * @param identified whether its ID and reference are well formed, even if its amount is not
+   */
+  public record Checked(Entry entry, @Nullable String problem, boolean identified) {}
 
   /** {@code position} counts from 1. One past the limit refuses the whole list. */
   public Checked check(int position, JsonNode element) {
@@ -34,7 +42,15 @@ public record EntryRules(@Nullable Pattern idPattern, boolean objectsAllowed) {
     if (idPattern == null && element.isTextual() && UserId.isUuid(element.asText())) {
       String uuid = element.asText();
       return new Checked(
-          new Entry(position, UserId.keyOf(uuid), '"' + uuid + '"', null, null), null);
+          new Entry(
+              position,
+              UserId.keyOf(uuid),
+              '"' + uuid + '"',
+              null,
+              null,
+              EntryAmount.Missing.ABSENT),
+          null,
+          true);
     }
     JsonNode id = element.isObject() ? element.path("user_id") : element;
     String fields = element.isObject() ? Json.write(element) : null;
@@ -42,8 +58,9 @@ public record EntryRules(@Nullable Pattern idPattern, boolean objectsAllowed) {
     if (problem == null && fields != null) {
       problem = objectProblem(element, fields);
     }
+    AmountUnit.Result money = amountUnit.read(element);
     if (problem != null) {
-      return new Checked(invalid(position, id, fields), problem);
+      return new Checked(invalid(position, id, fields, money.amount()), problem, false);
     }
     JsonNode reference = element.path("reference");
     return new Checked(
@@ -51,13 +68,16 @@ public record EntryRules(@Nullable Pattern idPattern, boolean objectsAllowed) {
             position,
             UserId.keyOf(id.asText()),
             Json.write(id),
-            reference.isMissingNode() ? null : UserId.keyOf(reference.asText()),
-            fields),
-        null);
+            reference.isMissingNode() ? null : References.keyOf(reference.asText()),
+            fields,
+            money.amount()),
+        money.problem(),
+        true);
   }
 
   /** Keeps what a person needs to find it, and no more than the limits allow. */
-  private static Entry invalid(int position, JsonNode id, @Nullable String fields) {
+  private static Entry invalid(
+      int position, JsonNode id, @Nullable String fields, EntryAmount amount) {
     String text = Text.line(id.asText(), LONGEST_ID);
     JsonNode shown =
         !id.isValueNode()
@@ -68,7 +88,8 @@ public record EntryRules(@Nullable Pattern idPattern, boolean objectsAllowed) {
         UserId.keyOf(text),
         Json.write(shown),
         null,
-        fields == null || isTooLarge(fields) ? null : fields);
+        fields == null || isTooLarge(fields) ? null : fields,
+        amount);
   }
 
   private @Nullable String idProblem(JsonNode id) {
@@ -84,16 +105,25 @@ public record EntryRules(@Nullable Pattern idPattern, boolean objectsAllowed) {
       return problem;
     }
     if (idPattern != null) {
-      return idPattern.matcher(text).matches() ? null : "the ID does not match ids.pattern";
+      return matches(idPattern, text) ? null : "the ID does not match ids.pattern";
     }
     return UserId.isUuid(text) || text.chars().allMatch(c -> c >= '0' && c <= '9')
         ? null
         : "the ID is neither a UUID nor a whole number";
   }
 
+  /** A pattern that takes this long on one ID would take days on a list, so the list is refused. */
+  private static boolean matches(Pattern pattern, String id) {
+    try {
+      return new TimeLimit().matches("ids.pattern", pattern, id);
+    } catch (Expression.FailedException e) {
+      throw new RefusedListException(e.getMessage() + ". Simplify the pattern");
+    }
+  }
+
   private @Nullable String objectProblem(JsonNode element, String fields) {
-    if (!objectsAllowed) {
-      return "an object needs provider.request, since the default request would drop its fields";
+    if (!objectsAllowed && element.size() > (element.has("reference") ? 2 : 1)) {
+      return "an object with other fields than user_id and reference needs provider.request, since the default request would drop them";
     }
     if (isTooLarge(fields)) {
       return "the entry is past the limit of 4 KiB";
@@ -106,7 +136,7 @@ public record EntryRules(@Nullable Pattern idPattern, boolean objectsAllowed) {
     return reference.isNull()
         ? "the reference is empty"
         : reference.isTextual() || reference.isIntegralNumber()
-            ? nameProblem("reference", reference.asText())
+            ? nameProblem("reference", References.keyOf(reference.asText()))
             : "a reference must be a string or a whole number";
   }
 

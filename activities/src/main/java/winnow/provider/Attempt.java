@@ -15,6 +15,10 @@ public record Attempt(
     String id,
     int send,
     String workflowId,
-    List<Entry> entries,
+    CallEntries call,
     ByteString request,
-    Instant deadline) {}
+    Instant deadline) {
+  public List<Entry> entries() {
+    return call.entries();
+  }
+}

@@ -128,7 +128,7 @@ public final class HttpProvider implements Provider {
             ? new Verdict.Deferred(
                 "The provider answered HTTP 401, so its token may have been revoked. The next call uses a new one.",
                 Duration.ZERO)
-            : protocol.read(reply, attempt.entries(), false);
+            : protocol.read(reply, attempt.call(), false);
     return new Answer(
         blank(verdict),
         new Reply(reply.status(), secrets.blank(reply.body()), reply.retryAfter()),

@@ -5,46 +5,83 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import winnow.entry.Entry;
+import winnow.entry.Debit;
+import winnow.entry.DebitId;
+import winnow.entry.References;
 import winnow.workflows.UserId;
 import winnow.workflows.format.Json;
 import winnow.workflows.format.Text;
 
-/** Matches the names in a refusal to the entries of the call. */
-final class RejectionMatcher {
+/**
+ * Finds the entries of a call that a name stands for: a name in a refusal, or one that a person
+ * typed.
+ */
+public final class RejectionMatcher {
   /** Far more than the ledger keeps, so that an echoed token is still whole when it is blanked. */
   private static final int LONGEST_REASON = 32 << 10;
 
-  private final List<Entry> call;
+  private final List<Debit> call;
   private final Map<String, List<Integer>> byUser = new HashMap<>();
   private final Map<String, Integer> byReference = new HashMap<>();
+  private final Map<DebitId, Integer> byDebitId = new HashMap<>();
   private final Map<Integer, String> reasons = new TreeMap<>();
   private boolean outsider;
   private boolean ambiguous;
+  private boolean byIndexAlone;
 
-  RejectionMatcher(List<Entry> call) {
-    this.call = call;
+  public RejectionMatcher(CallEntries entries) {
+    this.call = entries.debits();
     for (int index = 0; index < call.size(); index++) {
-      byUser.computeIfAbsent(call.get(index).userKey(), user -> new ArrayList<>(1)).add(index);
-      String reference = call.get(index).reference();
-      if (reference != null) {
-        byReference.put(reference, index);
+      Debit debit = call.get(index);
+      byUser.computeIfAbsent(debit.entry().userKey(), user -> new ArrayList<>(1)).add(index);
+      if (debit.entry().reference() != null) {
+        byReference.put(debit.entry().reference(), index);
+      }
+      if (debit.id() != null) {
+        byDebitId.put(debit.id(), index);
       }
     }
   }
 
-  /** A name stands for all the entries that fit each of its user_id, reference and index. */
+  /** The indexes of the entries that have this text as their user's ID, reference or debit ID. */
+  public Set<Integer> matching(String typed) {
+    Set<Integer> matches = new TreeSet<>(byUser.getOrDefault(UserId.keyOf(typed), List.of()));
+    matches.addAll(withReference(typed));
+    matches.addAll(withDebitId(typed));
+    return matches;
+  }
+
+  /** A name stands for the entries that fit each of its index, debit_id, reference and user_id. */
   void add(JsonNode name) {
+    List<List<Integer>> fitting = new ArrayList<>();
+    if (name.hasNonNull("index")) {
+      fitting.add(withIndex(name.path("index")));
+    }
+    if (name.hasNonNull("debit_id")) {
+      fitting.add(withDebitId(text(name.path("debit_id"))));
+    }
+    if (name.hasNonNull("reference")) {
+      fitting.add(withReference(text(name.path("reference"))));
+    }
+    if (name.hasNonNull("user_id")) {
+      fitting.add(byUser.getOrDefault(UserId.keyOf(text(name.path("user_id"))), List.of()));
+    }
     List<Integer> matches =
-        candidates(name).stream()
-            .filter(index -> fits(name.path("user_id"), call.get(index).userKey()))
-            .filter(index -> fits(name.path("reference"), call.get(index).reference()))
-            .toList();
+        fitting.isEmpty()
+            ? List.of()
+            : fitting.get(0).stream()
+                .filter(index -> fitting.stream().allMatch(fit -> fit.contains(index)))
+                .toList();
     outsider |= matches.isEmpty();
     ambiguous |= matches.size() > 1;
+    // Beside a field that only one entry has, an index in the wrong order would match nobody.
+    byIndexAlone |=
+        name.hasNonNull("index")
+            && fitting.stream().skip(1).noneMatch(fit -> fit.size() == 1 && !matches.isEmpty());
     JsonNode reason = name.path("reason");
     String text =
         Text.line(
@@ -53,29 +90,26 @@ final class RejectionMatcher {
         index -> reasons.merge(index, text, (first, next) -> first.isEmpty() ? next : first));
   }
 
-  private List<Integer> candidates(JsonNode name) {
-    if (name.hasNonNull("index")) {
-      JsonNode index = name.path("index");
-      boolean inCall =
-          index.canConvertToExactIntegral()
-              && index.canConvertToInt()
-              && index.asInt() >= 0
-              && index.asInt() < call.size();
-      return inCall ? List.of(index.asInt()) : List.of();
-    }
-    if (name.hasNonNull("reference")) {
-      return Stream.ofNullable(byReference.get(key(name.path("reference")))).toList();
-    }
-    return byUser.getOrDefault(key(name.path("user_id")), List.of());
+  private List<Integer> withIndex(JsonNode index) {
+    boolean inCall =
+        index.canConvertToExactIntegral()
+            && index.canConvertToInt()
+            && index.asInt() >= 0
+            && index.asInt() < call.size();
+    return inCall ? List.of(index.asInt()) : List.of();
   }
 
-  private static boolean fits(JsonNode given, @Nullable String key) {
-    return given.isMissingNode() || given.isNull() || key(given).equals(key);
+  private List<Integer> withReference(String reference) {
+    return Stream.ofNullable(byReference.get(References.keyOf(reference))).toList();
+  }
+
+  private List<Integer> withDebitId(String id) {
+    return DebitId.parse(id).map(byDebitId::get).stream().toList();
   }
 
   /** A number that went through floating point may have become another ID, so it fits none. */
-  private static String key(JsonNode name) {
-    return name.isTextual() || name.isIntegralNumber() ? UserId.keyOf(name.asText()) : "";
+  private static String text(JsonNode name) {
+    return name.isTextual() || name.isIntegralNumber() ? name.asText() : "";
   }
 
   Map<Integer, String> reasons() {
@@ -88,5 +122,10 @@ final class RejectionMatcher {
 
   boolean isAmbiguous() {
     return ambiguous;
+  }
+
+  /** Whether some name rests on its index being in the call's order. */
+  boolean reliesOnOrder() {
+    return byIndexAlone;
   }
 }

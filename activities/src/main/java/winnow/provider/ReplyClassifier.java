@@ -3,15 +3,16 @@ package winnow.provider;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.IntNode;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import winnow.entry.Entry;
+import java.util.stream.Stream;
 import winnow.jq.Documents;
 import winnow.jq.Expression;
 
 /** The table of replies: what one reply says of one call. Whatever is not certain is a doubt. */
-record ReplyClassifier(Protocol protocol, Reply reply, List<Entry> call, boolean believeEverybody) {
+record ReplyClassifier(Protocol protocol, Reply reply, CallEntries call, boolean believeEverybody) {
   private static final Set<Integer> TURNED_AWAY = Set.of(401, 403, 404, 405, 413, 415);
   private static final Set<Integer> MAY_BE_REFUSAL = Set.of(400, 402, 422);
 
@@ -52,7 +53,10 @@ record ReplyClassifier(Protocol protocol, Reply reply, List<Entry> call, boolean
               + (accepted ? "both a success and a refusal." : "neither a success nor a refusal."));
     }
     if (accepted) {
-      return new Verdict.Accepted();
+      return protocol.othersCharged() && namesSomebody(body, variables)
+          ? new Verdict.Unclear(
+              "The provider's reply reads as a success, but provider.reply.rejected finds failures in it.")
+          : new Verdict.Accepted();
     }
     if (protocol.closed().holds(body, variables)) {
       return new Verdict.Closed();
@@ -74,7 +78,35 @@ record ReplyClassifier(Protocol protocol, Reply reply, List<Entry> call, boolean
     return ofRefusal(naming);
   }
 
+  /**
+   * The expression was written for refusals, so it may well fail on a success. That means nothing.
+   */
+  private boolean namesSomebody(JsonNode body, Map<String, JsonNode> variables) {
+    List<JsonNode> names = new ArrayList<>();
+    try {
+      protocol
+          .rejected()
+          .run(
+              body,
+              variables,
+              name -> {
+                if (Stream.of("user_id", "reference", "debit_id", "index")
+                    .anyMatch(name::hasNonNull)) {
+                  names.add(name);
+                  throw protocol.rejected().failure("one name is enough");
+                }
+              });
+      return false;
+    } catch (Expression.FailedException e) {
+      return !names.isEmpty();
+    }
+  }
+
   private Verdict ofRefusal(RejectionMatcher naming) {
+    if (call.reordered() && naming.reliesOnOrder()) {
+      return new Verdict.Unclear(
+          "The provider's refusal names entries by index, and provider.request has changed their order. Name them by reference or debit_id.");
+    }
     String flaw =
         naming.hasOutsider()
             ? "names somebody outside the call"
@@ -93,8 +125,8 @@ record ReplyClassifier(Protocol protocol, Reply reply, List<Entry> call, boolean
       return new Verdict.Refused(
           "The provider's refusal names all "
               + call.size()
-              + " entries, which may be an unlisted holiday."
-              + " If they are all bad, recheck believes it.");
+              + " entries. If today is a holiday, add it to the calendar and retry."
+              + " To record them all as rejected, recheck this one attempt.");
     }
     return new Verdict.Named(naming.reasons(), protocol.othersCharged());
   }

@@ -2,12 +2,17 @@ package winnow.provider;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import winnow.entry.Debit;
+import winnow.entry.DebitId;
 import winnow.entry.Entry;
+import winnow.entry.EntryAmount;
+import winnow.entry.References;
 import winnow.jq.Documents;
 import winnow.jq.Expression;
 import winnow.workflows.UserId;
@@ -39,29 +44,37 @@ public record SampleVerdict(Verdict verdict, List<JsonNode> names) {
     return new SampleVerdict(verdict, verdict instanceof Verdict.Accepted ? List.of() : names);
   }
 
-  private static List<Entry> callWith(List<JsonNode> names) {
+  /** A call that holds each entry named, and one more. */
+  private static CallEntries callWith(List<JsonNode> names) {
     int indexed =
         names.stream()
             .mapToInt(name -> Math.min(name.path("index").asInt(-1), LARGEST_CALL) + 1)
             .reduce(0, Math::max);
-    List<Entry> call =
-        new ArrayList<>(
-            Collections.nCopies(indexed + 1, new Entry(0, "somebody else", "null", null, null)));
+    List<Debit> call =
+        new ArrayList<>(Collections.nCopies(indexed + 1, debitOf(MissingNode.getInstance())));
     for (JsonNode name : names) {
-      Entry entry =
-          new Entry(
-              0,
-              UserId.keyOf(name.path("user_id").asText("nobody")),
-              "null",
-              name.hasNonNull("reference") ? UserId.keyOf(name.path("reference").asText()) : null,
-              null);
+      Debit debit = debitOf(name);
       int index = name.path("index").asInt(-1);
       if (index >= 0 && index < indexed) {
-        call.set(index, entry);
-      } else if (!call.contains(entry)) {
-        call.add(entry);
+        call.set(index, debit);
+      } else if (!call.contains(debit)) {
+        call.add(debit);
       }
     }
-    return call;
+    return new CallEntries(call, false);
+  }
+
+  private static Debit debitOf(JsonNode name) {
+    String reference =
+        name.hasNonNull("reference") ? References.keyOf(name.path("reference").asText()) : null;
+    Entry entry =
+        new Entry(
+            0,
+            UserId.keyOf(name.path("user_id").asText("somebody else")),
+            "null",
+            reference,
+            null,
+            EntryAmount.Missing.ABSENT);
+    return new Debit(entry, DebitId.parse(name.path("debit_id").asText("")).orElse(null), 1);
   }
 }

@@ -1,22 +1,46 @@
 package winnow.provider;
 
 import java.time.Duration;
-import java.util.Locale;
 import java.util.Map;
 import winnow.workflows.format.Text;
 
 /** What a call can come to. Each {@code why} is in Winnow's own words, fit for history and logs. */
 public sealed interface Verdict {
-  String why();
+  /** One for each kind of verdict, so that a switch must handle them all. */
+  enum Kind {
+    ACCEPTED("accepted"),
+    NAMED("named"),
+    CLOSED("closed"),
+    DEFERRED("deferred"),
+    REFUSED("refused"),
+    UNCLEAR("unclear");
 
-  /** Its name in the ledger, in logs and in metrics. */
-  default String word() {
-    return getClass().getSimpleName().toLowerCase(Locale.ROOT);
+    private final String word;
+
+    Kind(String word) {
+      this.word = word;
+    }
+
+    /** As it is stored in the ledger, and shown in logs and metrics. */
+    public String word() {
+      return word;
+    }
   }
 
-  /** Whether it says who was charged, which is all that can end a doubt. */
+  Kind kind();
+
+  String why();
+
+  default String word() {
+    return kind().word();
+  }
+
+  /** Whether it says who was charged. Only such a verdict can end a doubt. */
   default boolean isClear() {
-    return this instanceof Accepted || this instanceof Named;
+    return switch (kind()) {
+      case ACCEPTED, NAMED -> true;
+      case CLOSED, DEFERRED, REFUSED, UNCLEAR -> false;
+    };
   }
 
   /** The entries that it names, by their index in the call, with their reasons. */
@@ -26,11 +50,26 @@ public sealed interface Verdict {
 
   /** Whether the entries that it does not name are known to have been charged. */
   default boolean othersCharged() {
-    return this instanceof Accepted;
+    return kind() == Kind.ACCEPTED;
+  }
+
+  /** How long the provider asked to be left alone. */
+  default Duration retryAfter() {
+    return Duration.ZERO;
+  }
+
+  /** More about it, which may quote the reply. So it is only for a person who asks. */
+  default String detail() {
+    return "";
   }
 
   /** Everybody was charged. */
   record Accepted() implements Verdict {
+    @Override
+    public Kind kind() {
+      return Kind.ACCEPTED;
+    }
+
     @Override
     public String why() {
       return "The provider accepted the call.";
@@ -39,6 +78,11 @@ public sealed interface Verdict {
 
   /** A refusal that names entries, by their index in the call. A reason may be empty. */
   record Named(Map<Integer, String> reasons, boolean othersCharged) implements Verdict {
+    @Override
+    public Kind kind() {
+      return Kind.NAMED;
+    }
+
     @Override
     public String why() {
       return "The provider named "
@@ -51,25 +95,41 @@ public sealed interface Verdict {
   /** Nobody was charged, because the bank is closed today. */
   record Closed() implements Verdict {
     @Override
+    public Kind kind() {
+      return Kind.CLOSED;
+    }
+
+    @Override
     public String why() {
       return "The provider said that the bank is closed.";
     }
   }
 
   /** Nobody was charged, and a later try may work: no connection was made, or a 429. */
-  record Deferred(String why, Duration retryAfter) implements Verdict {}
+  record Deferred(String why, Duration retryAfter) implements Verdict {
+    @Override
+    public Kind kind() {
+      return Kind.DEFERRED;
+    }
+  }
 
   /** Nobody was charged, and sending again would not help. */
-  record Refused(String why) implements Verdict {}
+  record Refused(String why) implements Verdict {
+    @Override
+    public Kind kind() {
+      return Kind.REFUSED;
+    }
+  }
 
-  /**
-   * Nobody knows who was charged.
-   *
-   * @param detail may quote the reply, so it is only for a person who asks
-   */
+  /** Nobody knows who was charged. */
   record Unclear(String why, String detail) implements Verdict {
     public Unclear(String why) {
       this(why, "");
+    }
+
+    @Override
+    public Kind kind() {
+      return Kind.UNCLEAR;
     }
   }
 }

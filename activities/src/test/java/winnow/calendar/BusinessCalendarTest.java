@@ -21,7 +21,8 @@ class BusinessCalendarTest {
         ZoneId.of(zone),
         Set.of(),
         Set.of(),
-        new BusinessCalendar.Hours(LocalTime.parse(from), LocalTime.parse(until)));
+        new BusinessCalendar.Hours(LocalTime.parse(from), LocalTime.parse(until)),
+        0);
   }
 
   private final BusinessCalendar singapore =
@@ -29,7 +30,8 @@ class BusinessCalendarTest {
           ZoneId.of("Asia/Singapore"),
           Set.of(DayOfWeek.SATURDAY, DayOfWeek.SUNDAY),
           Set.of(LocalDate.parse("2027-02-08")),
-          new BusinessCalendar.Hours(LocalTime.of(9, 0), LocalTime.of(16, 0)));
+          new BusinessCalendar.Hours(LocalTime.of(9, 0), LocalTime.of(16, 0)),
+          0);
 
   @ParameterizedTest
   @CsvSource({
@@ -66,7 +68,7 @@ class BusinessCalendarTest {
   @CsvSource({"Pacific/Kiritimati, 2027-01-05", "UTC, 2027-01-04", "Pacific/Pago_Pago, 2027-01-03"})
   void oneMomentIsThreeDatesAroundTheWorld(ZoneId zone, LocalDate date) {
     BusinessCalendar calendar =
-        new BusinessCalendar(zone, Set.of(), Set.of(), BusinessCalendar.Hours.ALL_DAY);
+        new BusinessCalendar(zone, Set.of(), Set.of(), BusinessCalendar.Hours.ALL_DAY, 0);
     Instant now = Instant.parse("2027-01-04T10:30:00Z");
 
     assertThat(calendar.dateOf(now)).isEqualTo(date);
@@ -84,7 +86,7 @@ class BusinessCalendarTest {
   })
   void aDayOnWhichTheClocksChangeIsOpenFromEndToEnd(ZoneId zone, LocalDate date, Duration length) {
     BusinessCalendar calendar =
-        new BusinessCalendar(zone, Set.of(), Set.of(), BusinessCalendar.Hours.ALL_DAY);
+        new BusinessCalendar(zone, Set.of(), Set.of(), BusinessCalendar.Hours.ALL_DAY, 0);
 
     assertThat(Duration.between(calendar.opening(date), calendar.closing(date))).isEqualTo(length);
     assertThat(calendar.opening(date)).isEqualTo(calendar.closing(date.minusDays(1)));

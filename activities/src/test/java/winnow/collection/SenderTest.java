@@ -11,8 +11,8 @@ import org.junit.jupiter.api.Test;
 import winnow.http.NoTokenException;
 import winnow.ledger.EventType;
 import winnow.ledger.db.LedgerException;
+import winnow.ledger.operator.Adoption;
 import winnow.ledger.store.Brake;
-import winnow.ledger.store.LedgerIdentity;
 import winnow.provider.Attempt;
 import winnow.provider.Provider;
 import winnow.testing.LedgerCase;
@@ -66,7 +66,7 @@ class SenderTest extends LedgerCase {
   @Test
   void aReplyThatCannotBeStoredHoldsUpItsOwnBatchAndNoOther() {
     BatchRef stuck = list("1");
-    duringCall = () -> sql("UPDATE attempt SET state = 'damaged'");
+    duringCall = () -> sql("UPDATE attempt SET value_date = 'DAMAGED'");
     assertThatThrownBy(() -> sender.send(stuck)).hasMessageContaining("DAMAGED");
     BatchRef delayed = list("2");
     duringCall = () -> sql("ALTER TABLE reply RENAME TO away");
@@ -90,7 +90,7 @@ class SenderTest extends LedgerCase {
     assertThat(sender.send(again)).isInstanceOf(Step.Parked.class);
     assertThat(calls).hasSize(1);
 
-    new LedgerIdentity(ledger()).adopt(OPS);
+    new Adoption(ledger()).adopt(OPS);
     new Brake(ledger()).resume(OPS);
     assertThat(sender.send(list("2"))).isInstanceOf(Step.Done.class);
   }

@@ -34,28 +34,37 @@ class EntryRulesTest {
       {'user_id': 1, 'reference': []}       | a reference must be
       """)
   void anEntryThatIsNotWellFormedSaysWhy(String json, String problem) {
-    assertThat(check(new EntryRules(null, true), json).problem()).contains(problem);
+    assertThat(check(new EntryRules(null, true, AmountUnit.MAJOR), json).problem())
+        .contains(problem);
   }
 
   @Test
   void anIdKeepsItsFormAndIsComparedByItsText() {
-    EntryRules rules = new EntryRules(null, false);
+    EntryRules rules = new EntryRules(null, false, AmountUnit.MAJOR);
 
-    assertThat(check(rules, "42").entry()).isEqualTo(new Entry(1, "42", "42", null, null));
-    assertThat(check(rules, "'007'").entry()).isEqualTo(new Entry(1, "007", "\"007\"", null, null));
+    assertThat(check(rules, "42").entry())
+        .isEqualTo(new Entry(1, "42", "42", null, null, EntryAmount.Missing.ABSENT));
+    assertThat(check(rules, "'007'").entry())
+        .isEqualTo(new Entry(1, "007", "\"007\"", null, null, EntryAmount.Missing.ABSENT));
     assertThat(check(rules, "'0B9E6A52-7C1D-4E38-A5F4-92D3C8E71B60'").entry().userKey())
         .isEqualTo("0b9e6a52-7c1d-4e38-a5f4-92d3c8e71b60");
   }
 
   @Test
   void anObjectNeedsARequestThatCanCarryItsFields() {
-    assertThat(check(new EntryRules(null, false), "{'user_id': 1}").problem())
+    assertThat(
+            check(new EntryRules(null, false, AmountUnit.MAJOR), "{'user_id': 1, 'amount': 5}")
+                .problem())
         .contains("provider.request");
+    assertThat(
+            check(new EntryRules(null, false, AmountUnit.MAJOR), "{'user_id': 1, 'reference': 'a'}")
+                .problem())
+        .isNull();
   }
 
   @Test
   void aPatternReplacesTheRuleButNotTheLimit() {
-    EntryRules rules = new EntryRules(Pattern.compile("cus_\\w+"), false);
+    EntryRules rules = new EntryRules(Pattern.compile("cus_\\w+"), false, AmountUnit.MAJOR);
 
     assertThat(check(rules, "'cus_A1'").problem()).isNull();
     assertThat(check(rules, "42").problem()).contains("ids.pattern");

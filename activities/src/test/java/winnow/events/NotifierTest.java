@@ -32,13 +32,16 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 import winnow.calendar.BusinessCalendar;
+import winnow.entry.AmountUnit;
 import winnow.ledger.EventType;
 import winnow.ledger.Policy;
+import winnow.ledger.ReviewLimits;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.store.Act;
 import winnow.ledger.store.Brake;
 import winnow.testing.Bank;
 import winnow.testing.Database;
+import winnow.testing.Policies;
 import winnow.testing.TestClock;
 
 @ParameterizedClass
@@ -83,7 +86,7 @@ class NotifierTest {
             url,
             new Policy(
                 new BusinessCalendar(
-                    ZoneOffset.UTC, Set.of(), Set.of(), BusinessCalendar.Hours.ALL_DAY),
+                    ZoneOffset.UTC, Set.of(), Set.of(), BusinessCalendar.Hours.ALL_DAY, 0),
                 500,
                 Duration.ofSeconds(30),
                 Duration.ofHours(1),
@@ -92,7 +95,10 @@ class NotifierTest {
                 Stream.of(targets)
                     .map(path -> new Policy.Subscription(path, Set.of(EventType.BRAKE_PULLED)))
                     .toList(),
-                null),
+                null,
+                AmountUnit.MAJOR,
+                ReviewLimits.DEFAULT,
+                () -> Policies.BINDING),
             clock);
     ledgers.add(ledger);
     return ledger;

@@ -34,11 +34,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import winnow.entry.Entry;
+import winnow.entry.EntryAmount;
 import winnow.http.Endpoint;
 import winnow.http.NoTokenException;
 import winnow.http.Secrets;
 import winnow.http.Tls;
 import winnow.testing.Bank;
+import winnow.testing.Policies;
 import winnow.testing.Programs;
 import winnow.testing.TestClock;
 
@@ -56,13 +58,7 @@ class HttpProviderTest {
   }
 
   private Provider provider(Endpoint endpoint) {
-    Protocol protocol =
-        Protocol.of(
-            name ->
-                name.equals("rejected")
-                    ? Protocol.compile(name, "{user_id: 1, reason: .why}")
-                    : Protocol.byDefault(name),
-            false);
+    Protocol protocol = Policies.protocol(Map.of("rejected", "{user_id: 1, reason: .why}"), false);
     return new HttpProvider(
         endpoint,
         protocol,
@@ -97,7 +93,8 @@ class HttpProviderTest {
                 "attempt-1",
                 1,
                 "workflow",
-                List.of(new Entry(1, "1", "1", null, null)),
+                CallEntries.of(
+                    List.of(new Entry(1, "1", "1", null, null, EntryAmount.Missing.ABSENT))),
                 ByteString.encodeUtf8("{\"user_ids\":[1]}"),
                 clock.instant().plus(timeout)));
   }

@@ -14,8 +14,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import winnow.entry.AmountUnit;
 import winnow.entry.Entry;
 import winnow.entry.EntryRules;
+import winnow.testing.Policies;
 import winnow.workflows.format.Json;
 
 class ReplyClassifierTest {
@@ -24,24 +26,21 @@ class ReplyClassifierTest {
   private static final String UUID_ID = "0b9e6a52-7c1d-4e38-a5f4-92d3c8e71b60";
 
   private static Protocol protocol(Map<String, String> shapes, boolean othersCharged) {
-    return Protocol.of(
-        name ->
-            shapes.containsKey(name)
-                ? Protocol.compile(name, shapes.get(name))
-                : Protocol.byDefault(name),
-        othersCharged);
+    return Policies.protocol(shapes, othersCharged);
   }
 
   private static List<Entry> call(String json) {
     return Json.read(json.replace('\'', '"'))
         .valueStream()
-        .map(element -> new EntryRules(null, true).check(0, element).entry())
+        .map(element -> new EntryRules(null, true, AmountUnit.MAJOR).check(0, element).entry())
         .toList();
   }
 
   private static Verdict read(Protocol protocol, int status, String body, String call) {
     return protocol.read(
-        new Reply(status, ByteString.encodeUtf8(body.replace('\'', '"'))), call(call), false);
+        new Reply(status, ByteString.encodeUtf8(body.replace('\'', '"'))),
+        CallEntries.of(call(call)),
+        false);
   }
 
   private static String refusal(String names) {
@@ -112,8 +111,9 @@ class ReplyClassifierTest {
     Reply reply = new Reply(200, ByteString.encodeUtf8(refusal(twenty).replace('\'', '"')));
 
     assertThat(read(DEFAULT, 200, refusal(nineteen), nineteen)).isInstanceOf(Verdict.Named.class);
-    assertThat(DEFAULT.read(reply, call(twenty), false)).isInstanceOf(Verdict.Refused.class);
-    assertThat(DEFAULT.read(reply, call(twenty), true).reasons()).hasSize(20);
+    assertThat(DEFAULT.read(reply, CallEntries.of(call(twenty)), false))
+        .isInstanceOf(Verdict.Refused.class);
+    assertThat(DEFAULT.read(reply, CallEntries.of(call(twenty)), true).reasons()).hasSize(20);
   }
 
   @ParameterizedTest
@@ -155,8 +155,14 @@ class ReplyClassifierTest {
         "[{'user_id':18446744073709551615,'amount':19.90},{'user_id':'007','amount':0.10000000000000000001}]";
 
     assertThat(
-            protocol(Map.of("request", "map({user_id, amount})"), false)
-                .write(call(entries), "key", LocalDate.EPOCH)
+            ((WrittenRequest.Body)
+                    RequestWriter.of("map({user_id, amount})", false)
+                        .write(
+                            CallEntries.of(call(entries)).debits(),
+                            "key",
+                            LocalDate.EPOCH,
+                            LocalDate.EPOCH))
+                .bytes()
                 .utf8())
         .isEqualTo(entries.replace('\'', '"'));
   }

@@ -59,9 +59,11 @@ final class Audit {
           .as("%s is %s, and whether it was charged", debit, entry.outcome())
           .isEqualTo(entry.outcome().equals("collected"));
     }
-    assertThat(count("SELECT SUM(collected) FROM batch")).isEqualTo(charged.size());
-    assertThat(count("SELECT SUM(collected + rejected + invalid + skipped + cancelled) FROM batch"))
-        .isEqualTo(count("SELECT SUM(total) FROM batch"))
+    assertThat(count("SELECT SUM(collected) FROM batch_now")).isEqualTo(charged.size());
+    assertThat(
+            count(
+                "SELECT SUM(collected + rejected + invalid + skipped + cancelled) FROM batch_now"))
+        .isEqualTo(count("SELECT SUM(total) FROM batch_now"))
         .isEqualTo(teller.debits.size());
     assertThat(count("SELECT COUNT(*) FROM attempt WHERE state <> 'settled'")).isZero();
   }

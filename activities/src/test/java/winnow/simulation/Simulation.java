@@ -17,9 +17,11 @@ import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import winnow.calendar.BusinessCalendar;
 import winnow.collection.Sender;
+import winnow.entry.AmountUnit;
 import winnow.entry.EntryRules;
 import winnow.entry.RefusedListException;
 import winnow.ledger.Policy;
+import winnow.ledger.ReviewLimits;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
 import winnow.ledger.intake.ListStore;
@@ -29,6 +31,7 @@ import winnow.ledger.sending.ReplyRecorder;
 import winnow.ledger.store.Act;
 import winnow.provider.Attempt;
 import winnow.provider.Protocol;
+import winnow.testing.Policies;
 import winnow.testing.TestClock;
 import winnow.workflows.activity.AssignedBatches;
 import winnow.workflows.activity.BatchRef;
@@ -104,7 +107,8 @@ final class Simulation implements AutoCloseable {
             Set.of(),
             dice.chance(25)
                 ? new BusinessCalendar.Hours(LocalTime.of(9, 0), LocalTime.of(16, 0))
-                : BusinessCalendar.Hours.ALL_DAY),
+                : BusinessCalendar.Hours.ALL_DAY,
+            0),
         2 + dice.below(4),
         Duration.ofSeconds(30),
         dice.pick(List.of(Duration.ofMinutes(1), Duration.ofHours(1), Duration.ofDays(4))),
@@ -114,7 +118,10 @@ final class Simulation implements AutoCloseable {
                 "bank", dice.pick(List.of(Duration.ofSeconds(80), Duration.ofDays(1))))
             : null,
         List.of(),
-        null);
+        null,
+        AmountUnit.MAJOR,
+        ReviewLimits.DEFAULT,
+        () -> Policies.BINDING);
   }
 
   private Sender newWorker() {
@@ -241,9 +248,10 @@ final class Simulation implements AutoCloseable {
           new Debit(
               name + "." + left, user, dice.chance(percentReferenced) ? reference : null, date));
     }
-    ListOrigin origin = new ListOrigin(name, name, due, time.instant(), time.instant());
+    ListOrigin origin =
+        new ListOrigin(name, name, due, time.instant(), time.instant(), null, false);
     boolean daily = dice.chance(50);
-    ListStore store = new ListStore(ledger, new EntryRules(null, true));
+    ListStore store = new ListStore(ledger, new EntryRules(null, true, AmountUnit.MAJOR));
     Supplier<AssignedBatches> storing =
         () -> store.store(origin, daily, day -> debits.stream().map(Debit::json).toList()::forEach);
     AssignedBatches share = storing.get();

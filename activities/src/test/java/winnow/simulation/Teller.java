@@ -17,6 +17,7 @@ import okio.ByteString;
 import winnow.ledger.Policy;
 import winnow.provider.Protocol;
 import winnow.provider.Reply;
+import winnow.testing.Policies;
 import winnow.workflows.format.Json;
 
 /** The provider's side. It sees only requests, counts every charge, and checks promise 1. */
@@ -53,7 +54,7 @@ final class Teller {
             "refused", body + " | .status == \"Error\"",
             "rejected", body + " | .named[]",
             "closed", body + " | .closed == true");
-    return Protocol.of(name -> Protocol.compile(name, shapes.get(name)), chargesOthers);
+    return Policies.protocol(shapes, chargesOthers);
   }
 
   List<Debit> read(ByteString request) {

@@ -66,7 +66,7 @@ final class Wire implements Provider {
     return new Answer(
         reply == null
             ? new Verdict.Unclear("No reply came.")
-            : protocol.read(reply, attempt.entries(), false),
+            : protocol.read(reply, attempt.call(), false),
         reply,
         time.instant());
   }

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import winnow.entry.AmountUnit;
 import winnow.entry.EntryRules;
 import winnow.entry.RefusedListException;
 import winnow.http.Endpoint;
@@ -83,7 +84,8 @@ class SourceTest {
     List<JsonNode> list =
         fetch(Source.Paging.NONE, "[{'junk': [" + "{},".repeat(500_000) + "{}], 'user_id': 5}, 6]");
 
-    EntryRules.Checked oversized = new EntryRules(null, true).check(1, list.get(0));
+    EntryRules.Checked oversized =
+        new EntryRules(null, true, AmountUnit.MAJOR).check(1, list.get(0));
     assertThat(oversized.problem()).contains("4 KiB");
     assertThat(oversized.entry().userKey()).isEqualTo("5");
     assertThat(list.get(0).path("junk").size()).isLessThan(5000);

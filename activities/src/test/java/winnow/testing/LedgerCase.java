@@ -18,10 +18,13 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 import winnow.calendar.BusinessCalendar;
+import winnow.entry.AmountUnit;
 import winnow.entry.EntryRules;
 import winnow.entry.Feed;
+import winnow.ledger.Binding;
 import winnow.ledger.EventType;
 import winnow.ledger.Policy;
+import winnow.ledger.ReviewLimits;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.intake.ListStore;
 import winnow.ledger.operator.Decisions;
@@ -65,6 +68,11 @@ public abstract class LedgerCase {
   protected int pauseAfter;
   protected Policy.Resending resending;
   protected boolean othersCharged;
+  protected Set<LocalDate> holidays = Set.of();
+  protected int leadDays;
+  protected AmountUnit amountUnit = AmountUnit.MAJOR;
+  protected ReviewLimits review = ReviewLimits.DEFAULT;
+  protected Binding binding = Policies.BINDING;
 
   private String url;
   private Ledger ledger;
@@ -86,17 +94,25 @@ public abstract class LedgerCase {
         at,
         new Policy(
             new BusinessCalendar(
-                ZoneOffset.UTC, Set.of(DayOfWeek.SATURDAY, DayOfWeek.SUNDAY), Set.of(), hours),
+                ZoneOffset.UTC,
+                Set.of(DayOfWeek.SATURDAY, DayOfWeek.SUNDAY),
+                holidays,
+                hours,
+                leadDays),
             batchSize,
             Duration.ofSeconds(30),
             Duration.ofHours(1),
             pauseAfter,
             resending,
             List.of(new Policy.Subscription("target", Set.of(EventType.values()))),
-            null),
+            null,
+            amountUnit,
+            review,
+            () -> binding),
         clock);
   }
 
+  /** Its next use opens it again, as after a restart with the settings above. */
   @AfterEach
   protected void closeLedger() {
     if (ledger != null) {
@@ -105,16 +121,18 @@ public abstract class LedgerCase {
     }
   }
 
-  protected Protocol protocol() {
-    return Protocol.of(
-        name ->
-            shapes.containsKey(name)
-                ? Protocol.compile(name, shapes.get(name))
-                : Protocol.byDefault(name),
-        othersCharged);
+  protected EntryRules rules() {
+    return new EntryRules(null, true, amountUnit);
   }
 
-  /** Stores Monday's list of these entries, where "1:a" is user 1 with the reference a. */
+  protected Protocol protocol() {
+    return Policies.protocol(shapes, othersCharged);
+  }
+
+  /**
+   * Stores Monday's list of these entries, where "1:a" is user 1 with the reference a, and
+   * "1:a=9.50" or "1=9.50" has that amount in euros.
+   */
   protected BatchRef list(String entries) {
     return list(MONDAY, entries);
   }
@@ -129,37 +147,43 @@ public abstract class LedgerCase {
 
   /** The run and its workflow have one name. */
   protected BatchRef store(String run, LocalDate due, boolean daily, Feed feed) {
-    ListOrigin origin = new ListOrigin(run, run, due, clock.instant(), clock.instant());
-    return new ListStore(ledger(), new EntryRules(null, true))
-        .store(origin, daily, date -> feed)
-        .batch();
+    ListOrigin origin =
+        new ListOrigin(run, run, due, clock.instant(), clock.instant(), null, false);
+    return new ListStore(ledger(), rules()).store(origin, daily, date -> feed).batch();
   }
 
   protected static Feed feed(String entries) {
-    String json = entries.replaceAll("(\\d+):(\\w+)", "{\"user_id\": $1, \"reference\": \"$2\"}");
+    String json =
+        entries
+            .replaceAll(
+                "(\\d+):(\\w+)=([\\d.]+)",
+                "{\"user_id\": $1, \"reference\": \"$2\", \"amount\": $3, \"currency\": \"EUR\"}")
+            .replaceAll(
+                "(\\d+)=([\\d.]+)", "{\"user_id\": $1, \"amount\": $2, \"currency\": \"EUR\"}")
+            .replaceAll("(\\d+):(\\w+)", "{\"user_id\": $1, \"reference\": \"$2\"}");
     return Json.read("[" + json + "]")::forEach;
   }
 
   /** Claims the batch, which must give something to send. */
   protected Attempt claim(BatchRef batch) {
-    Claims.Turn turn = new Claims(ledger(), protocol()).claim(batch, null, null);
-    assertThat(turn).isInstanceOf(Claims.Turn.Send.class);
-    return ((Claims.Turn.Send) turn).attempt();
+    Claims.Result turn = new Claims(ledger(), protocol()).claim(batch, null, null, null);
+    assertThat(turn).isInstanceOf(Claims.Result.Send.class);
+    return ((Claims.Result.Send) turn).attempt();
   }
 
   /** Tries to claim the batch, which must give nothing to send. */
   protected Step step(BatchRef batch) {
-    Claims.Turn turn = new Claims(ledger(), protocol()).claim(batch, null, null);
-    assertThat(turn).isInstanceOf(Claims.Turn.Tell.class);
-    return ((Claims.Turn.Tell) turn).step();
+    Claims.Result turn = new Claims(ledger(), protocol()).claim(batch, null, null, null);
+    assertThat(turn).isInstanceOf(Claims.Result.Tell.class);
+    return ((Claims.Result.Tell) turn).step();
   }
 
   protected Answer answer(Attempt attempt, Reply reply) {
-    return new Answer(protocol().read(reply, attempt.entries(), false), reply, clock.instant());
+    return new Answer(protocol().read(reply, attempt.call(), false), reply, clock.instant());
   }
 
   protected void settle(BatchRef batch, Attempt attempt, Reply reply) {
-    var unused = new ReplyRecorder(ledger()).settle(batch, attempt, answer(attempt, reply));
+    var unused = new ReplyRecorder(ledger()).record(batch, attempt, answer(attempt, reply));
   }
 
   /** One whole call. */
@@ -216,7 +240,7 @@ public abstract class LedgerCase {
         .read(
             tx ->
                 tx.list(
-                    "SELECT outcome || COALESCE(': ' || reason, '') AS line FROM entry_now WHERE run_id = ? ORDER BY position",
+                    "SELECT outcome || COALESCE(': ' || reason, '') AS line FROM entry_now WHERE list_id = (SELECT id FROM list WHERE run_id = ?) ORDER BY position",
                     row -> row.text("line"),
                     list.list()));
   }

@@ -114,6 +114,21 @@ public final class Starter {
         Map.of());
   }
 
+  /**
+   * For Winnow's own commands: starts the list that they have written to the ledger under {@code
+   * listId}.
+   */
+  public CollectionHandle stored(String workflowId, String listId, LocalDate date) {
+    var unused =
+        start(
+            CollectionWorkflow.class,
+            workflowId,
+            "A stored list, due " + date,
+            new Request(listId, date.toString()),
+            Map.of("stored_list", listId));
+    return new CollectionHandle(client.newUntypedWorkflowStub(workflowId), workflowId, listId);
+  }
+
   /** A collection that is already there, or one of its batches. */
   public CollectionHandle find(String workflowId) {
     return new CollectionHandle(client.newUntypedWorkflowStub(workflowId), workflowId, null);

@@ -7,7 +7,9 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import winnow.cli.collect.CollectCommand;
 import winnow.cli.collect.DailyCommand;
+import winnow.cli.collect.ImportCommand;
 import winnow.cli.operate.AdoptLedgerCommand;
+import winnow.cli.operate.ApproveCommand;
 import winnow.cli.operate.AttemptCommand;
 import winnow.cli.operate.CancelCommand;
 import winnow.cli.operate.HoldCommand;
@@ -22,6 +24,7 @@ import winnow.cli.records.ReportCommand;
 import winnow.cli.records.UserCommand;
 import winnow.cli.setup.CheckCommand;
 import winnow.cli.setup.DemoCommand;
+import winnow.cli.setup.RebindCommand;
 import winnow.cli.setup.SandboxCommand;
 import winnow.cli.setup.WorkerCommand;
 import winnow.cli.support.BadInputException;
@@ -31,6 +34,7 @@ import winnow.cli.support.Terminal;
 import winnow.config.ConfigException;
 import winnow.entry.RefusedListException;
 import winnow.ledger.db.LedgerException;
+import winnow.ledger.store.LedgerBinding;
 import winnow.operations.BadRequestException;
 import winnow.source.SourceException;
 import winnow.temporal.TemporalException;
@@ -51,11 +55,14 @@ import winnow.workflows.format.Dates;
       CheckCommand.class,
       WorkerCommand.class,
       AdoptLedgerCommand.class,
+      RebindCommand.class,
       CollectCommand.class,
       DailyCommand.class,
+      ImportCommand.class,
       StatusCommand.class,
       AttemptCommand.class,
       ResolveCommand.class,
+      ApproveCommand.class,
       CancelCommand.class,
       PauseCommand.class,
       ResumeCommand.class,
@@ -115,6 +122,7 @@ public final class Winnow extends RootCommand {
         e instanceof ConfigException
             || e instanceof BadInputException
             || e instanceof BadRequestException
+            || e instanceof LedgerBinding.MismatchException
             || e instanceof RefusedListException;
     boolean failure =
         e instanceof LedgerException

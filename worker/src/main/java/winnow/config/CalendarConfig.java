@@ -23,7 +23,7 @@ final class CalendarConfig {
       Pattern.compile("(\\d\\d?):([0-5]\\d) ?[-–] ?(\\d\\d?):([0-5]\\d)");
 
   static BusinessCalendar read(Section section, Clock clock) {
-    section.only("zone", "weekend", "holidays", "ics", "hours");
+    section.only("zone", "weekend", "holidays", "ics", "hours", "lead_days");
     ZoneId zone = section.get("zone", CalendarConfig::zone);
     // A key with nothing after it must not open the weekend by accident: that takes [].
     Set<DayOfWeek> weekend =
@@ -41,7 +41,8 @@ final class CalendarConfig {
         zone,
         weekend,
         Set.copyOf(holidays),
-        section.optional("hours", CalendarConfig::hours).orElse(BusinessCalendar.Hours.ALL_DAY));
+        section.optional("hours", CalendarConfig::hours).orElse(BusinessCalendar.Hours.ALL_DAY),
+        section.number("lead_days", 0, 30, 0));
   }
 
   /** Only a name that Temporal knows too. An offset would also miss daylight saving. */

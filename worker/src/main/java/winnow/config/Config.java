@@ -1,24 +1,33 @@
 package winnow.config;
 
+import com.google.common.base.Suppliers;
+import io.temporal.envconfig.ClientConfigProfile;
+import io.temporal.envconfig.LoadClientConfigProfileOptions;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import winnow.calendar.BusinessCalendar;
 import winnow.calendar.Cron;
+import winnow.entry.AmountUnit;
 import winnow.entry.EntryRules;
 import winnow.events.Target;
 import winnow.http.Secrets;
 import winnow.jq.Expression;
+import winnow.ledger.Binding;
 import winnow.ledger.Policy;
 import winnow.ledger.db.Ledger;
 import winnow.source.Source;
+import winnow.workflows.format.LowercaseEnum;
+import winnow.workflows.format.Text;
 
 /**
  * The configuration file. Loading it checks every key and the plain values. Secrets, certificates
@@ -28,6 +37,7 @@ import winnow.source.Source;
 public final class Config {
   private final Section root;
   private final Clock clock;
+  private final Map<String, String> environment;
   private final ProviderConfig provider;
   private final EndpointConfig source;
   private final List<NotifyConfig> notify;
@@ -36,7 +46,8 @@ public final class Config {
   private final String taskQueue;
   private final Secrets secrets = new Secrets();
 
-  private Config(Section root, Clock clock) {
+  private Config(Section root, Map<String, String> environment, Clock clock) {
+    this.environment = environment;
     this.root =
         root.only(
             "task_queue",
@@ -47,7 +58,9 @@ public final class Config {
             "schedule",
             "ledger",
             "monitoring",
-            "notify");
+            "notify",
+            "amount_unit",
+            "review");
     this.clock = clock;
     provider = new ProviderConfig(root.section("provider"));
     var unused = root.section("provider").raw("url");
@@ -68,22 +81,88 @@ public final class Config {
         < subscriptions.size()) {
       throw root.bad("notify", "lists one url twice. List it once, with all its events");
     }
+    taskQueue = root.optional("task_queue", Config::queueName).orElse("collections");
+    AmountUnit amountUnit =
+        root.optional(
+                "amount_unit",
+                word ->
+                    LowercaseEnum.find(AmountUnit.class, word)
+                        .orElseThrow(
+                            () -> new IllegalArgumentException("it must be major or minor")))
+            .orElse(AmountUnit.MAJOR);
+    boolean undatedSource =
+        root.section("source").has("url")
+            && !root.section("source").textIfSet("url").contains("{date}");
     policy =
         provider.policy(
             calendar,
             subscriptions,
             schedule
                 .optional("cron", line -> Cron.parse(line, calendar.zone(), clock.instant()))
-                .orElse(null));
+                .orElse(null),
+            amountUnit,
+            ReviewConfig.read(root.section("review"), undatedSource),
+            Suppliers.memoize(
+                    () ->
+                        new Binding(
+                            namespace(), taskQueue, calendar.zone().getId(), provider.origin()))
+                ::get);
+    checkLeadDays(undatedSource);
     entryRules =
         new EntryRules(
             root.section("ids").only("pattern").optional("pattern", Pattern::compile).orElse(null),
-            provider.hasOwnRequest());
-    taskQueue = root.optional("task_queue", Config::queueName).orElse("collections");
+            provider.hasOwnRequest(),
+            amountUnit);
+  }
+
+  /**
+   * Each business day sends the lists of later dates, so each needs a firing and a source that
+   * knows dates.
+   */
+  private void checkLeadDays(boolean undatedSource) {
+    BusinessCalendar calendar = policy.calendar();
+    Cron schedule = policy.schedule();
+    if (calendar.leadDays() == 0) {
+      return;
+    }
+    if (undatedSource && !root.section("source").textIfSet("url").contains("${")) {
+      throw root.section("source")
+          .bad(
+              "url",
+              "needs {date} in it, since calendar.lead_days fetches the lists of later dates");
+    }
+    if (schedule != null) {
+      today()
+          .datesUntil(today().plusYears(1))
+          .filter(day -> calendar.closure(day).isEmpty() && schedule.firstOn(day).isEmpty())
+          .findFirst()
+          .ifPresent(
+              day -> {
+                throw root.section("schedule")
+                    .bad(
+                        "cron",
+                        "must fire on every business day, since calendar.lead_days is set. It does not fire on "
+                            + day);
+              });
+    }
+  }
+
+  /** As the Temporal CLI finds it. */
+  private String namespace() {
+    try {
+      ClientConfigProfile profile =
+          ClientConfigProfile.load(
+              LoadClientConfigProfileOptions.newBuilder().setEnvOverrides(environment).build());
+      return Objects.requireNonNullElse(profile.getNamespace(), "default");
+    } catch (IOException | RuntimeException e) {
+      throw new ConfigException(
+          "The Temporal connection settings (TEMPORAL_* or temporal.toml) cannot be read: "
+              + Text.line(String.valueOf(e.getMessage()), 300));
+    }
   }
 
   public static Config load(Path file, Map<String, String> environment, Clock clock) {
-    return new Config(new Section(file, environment, "", YamlFile.read(file)), clock);
+    return new Config(new Section(file, environment, "", YamlFile.read(file)), environment, clock);
   }
 
   private static String queueName(String name) {
@@ -183,6 +262,26 @@ public final class Config {
     return "jdbc:sqlite:" + ledger.file(file.group(1));
   }
 
+  public boolean hasLedger() {
+    return Ledger.exists(ledgerUrl(), policy, clock);
+  }
+
+  /** For a command that must not make a ledger: a new one would know of no earlier charge. */
+  public Ledger openExistingLedger() {
+    if (!hasLedger()) {
+      throw noLedger();
+    }
+    return openLedger();
+  }
+
+  public ConfigException noLedger() {
+    return new ConfigException(
+        "Nothing was done: there is no ledger at "
+            + Ledger.nameOf(ledgerUrl())
+            + ". Point ledger.url at the one that knows your earlier charges. If there are none, `winnow check` makes a new one.");
+  }
+
+  /** Makes the ledger if there is none. */
   public Ledger openLedger() {
     return Ledger.open(ledgerUrl(), policy, clock);
   }

@@ -3,17 +3,23 @@ package winnow.config;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import okhttp3.Headers;
+import okhttp3.HttpUrl;
 import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 import winnow.calendar.BusinessCalendar;
 import winnow.calendar.Cron;
+import winnow.entry.AmountUnit;
 import winnow.http.Endpoint;
 import winnow.http.Secrets;
 import winnow.jq.Expression;
+import winnow.ledger.Binding;
 import winnow.ledger.Policy;
+import winnow.ledger.ReviewLimits;
 import winnow.provider.Idempotency;
 import winnow.provider.Protocol;
+import winnow.provider.RequestWriter;
 
 /** The {@code provider} section. */
 public final class ProviderConfig {
@@ -82,7 +88,12 @@ public final class ProviderConfig {
   }
 
   Policy policy(
-      BusinessCalendar calendar, List<Policy.Subscription> subscriptions, @Nullable Cron schedule) {
+      BusinessCalendar calendar,
+      List<Policy.Subscription> subscriptions,
+      @Nullable Cron schedule,
+      AmountUnit amountUnit,
+      ReviewLimits review,
+      Supplier<Binding> binding) {
     Duration timeout =
         section.optional("timeout", Section::duration).orElse(Duration.ofSeconds(30));
     if (timeout.compareTo(LONGEST_TIMEOUT) > 0) {
@@ -98,7 +109,10 @@ public final class ProviderConfig {
             ? null
             : new Policy.Resending(keyScope(idempotency), idempotency.window()),
         subscriptions,
-        schedule);
+        schedule,
+        amountUnit,
+        review,
+        binding);
   }
 
   /** Without the URL's query, where a token may be rotated. */
@@ -107,6 +121,12 @@ public final class ProviderConfig {
             section.textIfSet("url").replaceFirst("\\?.*", "") + " " + declared.header())
         .sha256()
         .hex();
+  }
+
+  /** Null if a variable in the URL's host is not set, as it need not be for every command. */
+  @Nullable String origin() {
+    HttpUrl url = HttpUrl.parse(section.textIfSet("url"));
+    return url == null || url.host().contains("${") ? null : Endpoint.origin(url);
   }
 
   public int concurrency() {
@@ -128,9 +148,14 @@ public final class ProviderConfig {
   public Protocol protocol() {
     Function<String, Expression> shape =
         name ->
-            (name.equals("request") ? section : reply)
+            reply
                 .optional(name, text -> Protocol.compile(name, text))
                 .orElseGet(() -> Protocol.byDefault(name));
-    return Protocol.of(shape, othersCharged);
+    boolean keyInBody = idempotency != null && idempotency.header() == null;
+    RequestWriter request =
+        section
+            .optional("request", text -> RequestWriter.of(text, keyInBody))
+            .orElseGet(RequestWriter::byDefault);
+    return Protocol.of(request, shape, othersCharged);
   }
 }

@@ -17,7 +17,8 @@ import winnow.workflows.format.Text;
 /** Cancels a workflow's unsent entries. A call in flight finishes, and a doubt stays. */
 public record Cancelling(Ledger ledger) {
   /** A cancel that is in the ledger, and that Temporal has yet to hear of. */
-  public record Written(String workflow, Act act, List<String> batches) {}
+  public record Written(
+      String workflow, Act act, List<String> batches, List<String> heldForReview) {}
 
   /**
    * What came of a cancel.
@@ -30,7 +31,8 @@ public record Cancelling(Ledger ledger) {
 
   /** The ledger comes first: from its commit on nothing is claimed, even with Temporal frozen. */
   public Written write(String workflow, Act act) {
-    return new Written(workflow, act, new Cancellations(ledger).cancel(workflow, act));
+    List<String> held = new Approving(ledger).held();
+    return new Written(workflow, act, new Cancellations(ledger).cancel(workflow, act), held);
   }
 
   /** {@code runs} is empty if Temporal is out of reach. */
@@ -41,6 +43,8 @@ public record Cancelling(Ledger ledger) {
     if (!told) { // A parent that has closed cannot pass it on.
       runs.ifPresent(temporal -> Waking.all(temporal, cancel.batches(), why));
     }
+    runs.ifPresent(
+        temporal -> new Approving(ledger).wakeFreed(cancel.heldForReview(), temporal, why));
     OpenBatches batches = new OpenBatches(ledger);
     Optional<BatchRef> known = batches.batchesOf(workflow);
     if (known.isEmpty() && !told) {

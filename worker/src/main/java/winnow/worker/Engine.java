@@ -28,6 +28,8 @@ import winnow.ledger.db.LedgerException;
 import winnow.ledger.intake.ListStore;
 import winnow.ledger.operator.Decisions;
 import winnow.ledger.sending.ReplyRecorder;
+import winnow.ledger.store.LedgerBinding;
+import winnow.ledger.store.Subscriptions;
 import winnow.provider.HttpProvider;
 import winnow.provider.Protocol;
 import winnow.provider.Provider;
@@ -59,6 +61,7 @@ final class Engine implements AutoCloseable {
   Engine(Config config, Ledger ledger, MeterRegistry metrics) {
     this.config = config;
     this.ledger = ledger;
+    new LedgerBinding(ledger).require();
     ProviderConfig settings = config.provider();
     Protocol protocol = settings.protocol();
     Provider provider =
@@ -94,6 +97,8 @@ final class Engine implements AutoCloseable {
 
   void start(WorkerFactory workers) {
     factory = workers;
+    new LedgerBinding(ledger).join();
+    Subscriptions.keep(ledger);
     Worker worker =
         workers.newWorker(
             config.taskQueue(),

@@ -173,7 +173,9 @@ final class Bench implements AutoCloseable {
                         "aged-" + ago,
                         null,
                         then.instant(),
-                        then.instant()),
+                        then.instant(),
+                        null,
+                        false),
                     true,
                     due ->
                         element ->

@@ -23,8 +23,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import winnow.calendar.BusinessCalendar;
+import winnow.entry.AmountUnit;
 import winnow.http.Secrets;
+import winnow.ledger.Binding;
 import winnow.ledger.Policy;
+import winnow.ledger.ReviewLimits;
 import winnow.testing.Site;
 import winnow.workflows.format.Json;
 
@@ -61,14 +64,20 @@ class ConfigTest {
                     ZoneId.of("Asia/Singapore"),
                     Set.of(DayOfWeek.SATURDAY, DayOfWeek.SUNDAY),
                     Set.of(),
-                    BusinessCalendar.Hours.ALL_DAY),
+                    BusinessCalendar.Hours.ALL_DAY,
+                    0),
                 500,
                 Duration.ofSeconds(30),
                 Duration.ofHours(1),
                 5,
                 null,
                 List.of(),
-                null));
+                null,
+                AmountUnit.MAJOR,
+                ReviewLimits.DEFAULT,
+                config.policy().binding()));
+    assertThat(config.policy().binding().get())
+        .isEqualTo(new Binding("default", "collections", "Asia/Singapore", "http://127.0.0.1:1"));
     assertThat(config.taskQueue()).isEqualTo("collections");
     assertThat(config.provider().concurrency()).isEqualTo(4);
     assertThat(config.ledgerUrl()).isEqualTo("jdbc:sqlite:" + site.folder.resolve("winnow.db"));
@@ -207,7 +216,8 @@ class ConfigTest {
         .allSatisfy(command -> assertThat(site.winnow(command.split(" ", -1)).code()).isZero());
     assertThat(site.winnow("daily", "--dry-run").err())
         .contains("source.headers.Key needs the environment variable SOURCE_KEY");
-    assertThat(site.winnow("collect", "1", "--embedded").err()).contains("PROVIDER_TOKEN");
+    assertThat(site.withLedger().winnow("collect", "1", "--embedded").err())
+        .contains("PROVIDER_TOKEN");
     assertThat(site.bank.calls).isEmpty();
   }
 

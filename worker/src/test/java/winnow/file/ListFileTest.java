@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import winnow.entry.AmountUnit;
 import winnow.entry.EntryRules;
 import winnow.workflows.format.Json;
 
@@ -30,7 +31,8 @@ class ListFileTest {
 
   private ListFile file(byte[] bytes, boolean withFields) throws IOException {
     return new ListFile(
-        Files.write(folder.resolve("list"), bytes), new EntryRules(null, withFields));
+        Files.write(folder.resolve("list"), bytes),
+        new EntryRules(null, withFields, AmountUnit.MAJOR));
   }
 
   private List<Line> lines(String text) throws IOException {

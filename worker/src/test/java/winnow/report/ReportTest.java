@@ -101,14 +101,14 @@ class ReportTest extends BooksCase {
   void textFromOutsideStaysTextInEveryFormat() {
     String reason = "=1+1;@x, \"<script>{}\033[2J\u202e\n";
     books.rejects.put("1", reason);
-    books.daily("[{'user_id': 1, 'amount': -5}, '+cmd']");
+    books.daily("[{'user_id': 1, 'amount': 5}, '+cmd', {'user_id': 2, 'amount': -5}]");
 
     List<NamedCsvRecord> rows =
         CsvReader.builder().ofNamedCsvRecord(books.out("report", "--format", "csv")).stream()
             .toList();
     assertThat(rows)
         .extracting(row -> row.getField("user_id"), row -> row.getField("amount"))
-        .containsExactly(tuple("1", "-5"), tuple("'+cmd", ""));
+        .containsExactly(tuple("1", "5"), tuple("'+cmd", ""), tuple("2", "-5"));
     assertThat(rows.get(0).getField("reason")).isEqualTo("'=1+1;'@x, \"<script>{} [2J  ");
     assertThat(books.out("report", "--format", "html"))
         .contains("&quot;&lt;script&gt;{}")
@@ -117,7 +117,7 @@ class ReportTest extends BooksCase {
         .isEqualTo("=1+1;@x, \"<script>{} [2J  ");
     books.daily(
         "['\\u001b\u202e']"); // An ID is kept as it came, where a reason is stored as one line.
-    assertThat(books.report(MONDAY).at("/entries/2/user_id").asText()).isEqualTo("\033\u202e");
+    assertThat(books.report(MONDAY).at("/entries/3/user_id").asText()).isEqualTo("\033\u202e");
     for (String format : List.of("text", "json", "csv", "html")) {
       assertThat(books.out("report", "--format", format)).doesNotContain("\033", "\u202e");
     }

@@ -67,7 +67,13 @@ public final class Books implements AutoCloseable {
     return new ListStore(ledger(), config.entryRules())
         .store(
             new ListOrigin(
-                run, "run-" + run, LocalDate.parse(due), clock.instant(), clock.instant()),
+                run,
+                "run-" + run,
+                LocalDate.parse(due),
+                clock.instant(),
+                clock.instant(),
+                null,
+                false),
             daily,
             date -> feed)
         .batch();
@@ -90,7 +96,7 @@ public final class Books implements AutoCloseable {
   public void send(BatchRef list) {
     for (int number = list.first(); number <= list.last(); number++) {
       BatchRef batch = list.batch(number).afterRound(Integer.MAX_VALUE);
-      while (claim(batch) instanceof Claims.Turn.Send send) {
+      while (claim(batch) instanceof Claims.Result.Send send) {
         List<Entry> call = send.attempt().entries();
         Map<Integer, String> named = new HashMap<>();
         for (int index = 0; index < call.size(); index++) {
@@ -108,14 +114,14 @@ public final class Books implements AutoCloseable {
 
   /** Sends a list of one batch, and gets no clear reply. */
   public Attempt doubt(BatchRef batch) {
-    Attempt attempt = ((Claims.Turn.Send) claim(batch)).attempt();
+    Attempt attempt = ((Claims.Result.Send) claim(batch)).attempt();
     answer(batch, attempt, new Verdict.Unclear("The call timed out."));
     return attempt;
   }
 
   /** Claims a list of one batch, and lets the deadline pass with no reply at all. */
   public Attempt abandon(BatchRef batch) {
-    Attempt attempt = ((Claims.Turn.Send) claim(batch)).attempt();
+    Attempt attempt = ((Claims.Result.Send) claim(batch)).attempt();
     clock.advance(Duration.ofMinutes(1));
     new ReplyRecorder(ledger()).sweep();
     return attempt;
@@ -129,9 +135,10 @@ public final class Books implements AutoCloseable {
         .isTrue();
   }
 
-  private Claims.Turn claim(BatchRef batch) {
-    Claims.Turn turn = new Claims(ledger(), config.provider().protocol()).claim(batch, null, null);
-    if (turn instanceof Claims.Turn.Send send) {
+  private Claims.Result claim(BatchRef batch) {
+    Claims.Result turn =
+        new Claims(ledger(), config.provider().protocol()).claim(batch, null, null, null);
+    if (turn instanceof Claims.Result.Send send) {
       send.attempt().entries().forEach(entry -> sent.add(entry.userKey()));
     }
     return turn;
@@ -140,7 +147,7 @@ public final class Books implements AutoCloseable {
   /** The reply echoes the request, so it names every user of the call. */
   public void answer(BatchRef batch, Attempt attempt, Verdict verdict) {
     new ReplyRecorder(ledger())
-        .settle(
+        .record(
             batch,
             attempt,
             new Answer(verdict, new Reply(200, attempt.request()), clock.instant()));

@@ -18,6 +18,8 @@ import java.util.UUID;
 import winnow.cli.Winnow;
 import winnow.cli.support.Terminal;
 import winnow.config.Config;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.store.LedgerBinding;
 import winnow.workflows.format.Json;
 
 /** One installation: a folder, a configuration, a bank, and the commands, run in this process. */
@@ -68,6 +70,15 @@ public final class Site implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Makes the ledger, as {@code winnow check} does. */
+  @CanIgnoreReturnValue
+  public Site withLedger() {
+    try (Ledger ledger = config().openLedger()) {
+      new LedgerBinding(ledger).markSetUp();
+    }
+    return this;
   }
 
   public Config config() {

@@ -227,7 +227,7 @@ class CollectingTest extends OnServer {
   void aServerWhoseTlsFailsIsNotTakenForNoServer() {
     site.environment.put("TEMPORAL_TLS", "true");
 
-    Site.Ran run = site.winnow("collect", "1", "--embedded");
+    Site.Ran run = site.withLedger().winnow("collect", "1", "--embedded");
 
     assertThat(run.code()).isEqualTo(1);
     assertThat(run.err()).contains("TLS failed");

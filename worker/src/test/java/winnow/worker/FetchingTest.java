@@ -51,7 +51,8 @@ class FetchingTest extends OnServer {
   void aCancelReachesAListThatWasStoredByATryThatNeverSaidSo() {
     String id = workflows.daily(null);
     try (Ledger ledger = site.config().openLedger()) {
-      ListOrigin origin = new ListOrigin(firstRunId(id), id, null, Instant.now(), Instant.now());
+      ListOrigin origin =
+          new ListOrigin(firstRunId(id), id, null, Instant.now(), Instant.now(), null, false);
       var unused =
           new ListStore(ledger, site.config().entryRules())
               .store(origin, true, due -> Json.read("[1, 2]")::forEach);

@@ -112,7 +112,7 @@ class InterruptingTest extends OnServer {
         workflows.start(
             "CollectionWorkflow",
             workflows.options(),
-            "{'user_ids': [2], 'collection_date': '2999-01-01'}");
+            "{'user_ids': [2], 'collection_date': '" + site.config().today().plusDays(300) + "'}");
     workflows.awaitState(waiting, CollectionState.WAITING);
     assertThat(site.winnow("status", waiting).out()).containsOnlyOnce("Nothing is sent now");
 

@@ -42,7 +42,7 @@ class RecordHistories extends OnServer {
         workflows.start(
             "CollectionWorkflow",
             workflows.options(),
-            "{'user_ids': [3], 'collection_date': '2999-01-01'}");
+            "{'user_ids': [3], 'collection_date': '" + site.config().today().plusDays(300) + "'}");
     workflows.awaitState(waiting, CollectionState.WAITING);
 
     site.bank.due = "";

@@ -13,7 +13,9 @@ public enum Cause implements LowercaseEnum {
   /** A late reply says the opposite of a person's decision. */
   CONTRADICTED,
   LEDGER,
-  SOURCE;
+  SOURCE,
+  /** The list is held until a person approves or cancels it. */
+  REVIEW;
 
   /** Null for a word that a newer worker uses, so that an older client can read the rest. */
   @JsonCreator

@@ -34,4 +34,14 @@ public interface CollectionWorkflow {
   /** Makes a waiting batch read the ledger now. {@code why} is for those who read the history. */
   @SignalMethod(description = "Read the ledger again now.")
   void wake(@Nullable JsonNode why);
+
+  /**
+   * Takes an {@link Approval}, and lets a list that is held for review go. Fails if the ledger
+   * refuses it.
+   */
+  @UpdateMethod(description = "Let a held list go: {\"by\": \"your name\"}")
+  String approve(@Nullable JsonNode approval);
+
+  @UpdateValidatorMethod(updateName = "approve")
+  void validateApproval(@Nullable JsonNode approval);
 }

@@ -2,6 +2,9 @@ package winnow.workflows;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.temporal.workflow.QueryMethod;
+import io.temporal.workflow.SignalMethod;
+import io.temporal.workflow.UpdateMethod;
+import io.temporal.workflow.UpdateValidatorMethod;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 import org.jspecify.annotations.Nullable;
@@ -15,4 +18,18 @@ public interface DailyCollectionWorkflow {
 
   @QueryMethod(description = "The state, and why.")
   Status status();
+
+  /**
+   * Takes an {@link Approval}, and lets a list that is held for review go. Fails if the ledger
+   * refuses it.
+   */
+  @UpdateMethod(description = "Let a held list go: {\"by\": \"your name\"}")
+  String approve(@Nullable JsonNode approval);
+
+  @UpdateValidatorMethod(updateName = "approve")
+  void validateApproval(@Nullable JsonNode approval);
+
+  /** Makes a run that is held for review read the ledger now. */
+  @SignalMethod(description = "Read the ledger again now.")
+  void wake(@Nullable JsonNode why);
 }

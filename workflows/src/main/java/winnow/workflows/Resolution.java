@@ -38,16 +38,13 @@ public record Resolution(
     Decision decision =
         LowercaseEnum.find(Decision.class, word)
             .orElseThrow(() -> fields.wrong("\"" + Text.line(word, 40) + "\" is not a decision"));
-    List<JsonNode> without = fields.has("without") ? fields.list("without") : List.of();
-    if (!without.stream().allMatch(name -> name.isTextual() || name.isIntegralNumber())) {
-      throw fields.wrong("\"without\" may hold only IDs and references");
-    }
+
     String note = requireNonNull(json).path("note").asText("");
     return new Resolution(
         decision,
         fields.text("attempt"),
         fields.text("by"),
         note.isBlank() ? null : note,
-        without.stream().map(JsonNode::asText).toList());
+        fields.names("without"));
   }
 }

@@ -27,5 +27,8 @@ public final class Visibility {
     return "operator-" + taskQueue;
   }
 
+  /** The memo of a closed run that holds its {@link Amounts}. */
+  public static final String AMOUNTS = "amounts";
+
   private Visibility() {}
 }

@@ -1,6 +1,8 @@
 package winnow.ledger.db;
 
 import com.zaxxer.hikari.HikariDataSource;
+import java.io.File;
+import java.nio.file.Path;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -13,6 +15,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import winnow.ledger.Policy;
 import winnow.workflows.format.Text;
 
@@ -25,6 +28,9 @@ public final class Ledger implements AutoCloseable {
   private final Map<Connection, PreparedStatements> prepared = new ConcurrentHashMap<>();
   private final Policy policy;
   private final Clock clock;
+
+  /** Null for PostgreSQL, and until the ledger is made. */
+  private @Nullable SqliteFile file;
 
   /** SQLite makes a waiting writer sleep and poll. This process's writers queue here instead. */
   private final Lock writer = new ReentrantLock(true);
@@ -43,10 +49,19 @@ public final class Ledger implements AutoCloseable {
     Ledger ledger = new Ledger(url, policy, clock);
     try {
       Schema.migrate(ledger, ledger.reading);
+      ledger.file = ledger.sqlite ? new SqliteFile(Path.of(ledger.name)) : null;
       return ledger;
     } catch (RuntimeException e) {
       ledger.close();
       throw e instanceof LedgerException known ? known : ledger.failure(e);
+    }
+  }
+
+  /** Whether there is a ledger at this JDBC URL. It makes none. */
+  public static boolean exists(String url, Policy policy, Clock clock) {
+    try (Ledger ledger = new Ledger(url, policy, clock)) {
+      return (!ledger.sqlite || new File(ledger.name).length() > 0)
+          && ledger.read(Schema::version) > 0;
     }
   }
 
@@ -102,6 +117,9 @@ public final class Ledger implements AutoCloseable {
   }
 
   private <T> T locked(Function<Tx, T> work, boolean commit) {
+    if (file != null) {
+      file.requireUnchanged();
+    }
     try {
       if (!writer.tryLock(ConnectionPools.PATIENCE_MILLIS, TimeUnit.MILLISECONDS)) {
         throw new LedgerException("The ledger " + name + " cannot be used: it is locked.", null);

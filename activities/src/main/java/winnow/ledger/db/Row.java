@@ -8,6 +8,9 @@ import java.util.Objects;
 import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.Entry;
+import winnow.entry.EntryAmount;
+import winnow.entry.EntryKey;
+import winnow.entry.Lineage;
 import winnow.provider.Reply;
 import winnow.workflows.format.LowercaseEnum;
 
@@ -60,14 +63,37 @@ public record Row(ResultSet columns) {
     return bytes == null ? null : ByteString.of(bytes);
   }
 
-  /** From the columns that {@link Entries#COLUMNS} names. */
+  /** From the columns that {@code Entries.COLUMNS} names. */
   public Entry entry() throws SQLException {
     return new Entry(
         integer("position"),
         text("user_key"),
         text("user_id"),
         textOrNull("reference"),
-        textOrNull("fields"));
+        textOrNull("fields"),
+        amount());
+  }
+
+  /** From the columns {@code amount} and {@code currency}. */
+  public EntryAmount amount() throws SQLException {
+    String amount = textOrNull("amount");
+    return EntryAmount.ofStored(amount, amount == null ? null : textOrNull("currency"));
+  }
+
+  public EntryKey entryKey() throws SQLException {
+    return new EntryKey(number("list_id"), integer("batch"), integer("position"));
+  }
+
+  /** From a row of {@code entry}. Null unless a recollect or a retry made it. */
+  public @Nullable Lineage lineage() throws SQLException {
+    return textOrNull("screen_from") == null
+        ? null
+        : new Lineage(
+            new EntryKey(
+                number("follows_list"), integer("follows_batch"), integer("follows_position")),
+            date("due_date"),
+            date("screen_from"),
+            integer("try_number"));
   }
 
   /** From a row of {@code reply}. Null if the send got none. */

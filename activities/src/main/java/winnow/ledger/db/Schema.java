@@ -12,8 +12,8 @@ import org.flywaydb.core.Flyway;
 
 /** Makes a ledger's tables, or brings them up to date. */
 final class Schema {
-  /** The newest migration. */
-  private static final int VERSION = 1;
+  /** The newest migration. Ledger format 1 is migration 1, and format 2 is migrations 2 and 3. */
+  private static final int VERSION = 3;
 
   static void migrate(Ledger ledger, DataSource connections) {
     if (!ledger.isSqlite()) {
@@ -29,6 +29,7 @@ final class Schema {
     try (FileChannel channel =
         FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
       var unused = channel.lock();
+      SqliteFile.createPrivate(Path.of(ledger.name()));
       upgrade(ledger, connections);
       Files.deleteIfExists(lock); // Whoever comes next has nothing left to do.
     } catch (IOException e) {
@@ -51,10 +52,13 @@ final class Schema {
       Flyway.configure()
           .dataSource(connections)
           .locations("classpath:winnow/ledger")
+          .javaMigrations(new StoredEntriesMigration(ledger))
           .placeholders(
               Map.of(
                   "clustered",
                   ledger.isSqlite() ? "WITHOUT ROWID" : "",
+                  "generated",
+                  ledger.isSqlite() ? "VIRTUAL" : "STORED",
                   "now",
                   ledger.clock().millis() + ""))
           .load()
@@ -62,7 +66,7 @@ final class Schema {
     }
   }
 
-  private static long version(Tx tx) {
+  static long version(Tx tx) {
     try {
       return tx.count(
           "SELECT MAX(CAST(version AS INTEGER)) FROM flyway_schema_history WHERE success");

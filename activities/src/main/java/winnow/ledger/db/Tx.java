@@ -17,7 +17,10 @@ import winnow.calendar.BusinessCalendar;
 import winnow.ledger.Policy;
 import winnow.workflows.format.LowercaseEnum;
 
-/** One turn on the ledger, at one moment. Arguments take the ledger's forms for times and words. */
+/**
+ * SQL access with a fixed {@code now}. It binds instants as epoch milliseconds, dates as ISO text
+ * and enums in lower case.
+ */
 public record Tx(PreparedStatements statements, Policy policy, Instant now) {
   @FunctionalInterface
   public interface Mapper<T> {
@@ -92,6 +95,10 @@ public record Tx(PreparedStatements statements, Policy policy, Instant now) {
 
   public long count(String sql, @Nullable Object... args) {
     return find(sql, row -> row.columns().getLong(1), args).orElseThrow();
+  }
+
+  public boolean exists(String query, @Nullable Object... args) {
+    return !list(query + " LIMIT 1", row -> true, args).isEmpty();
   }
 
   /** A number that no other writing transaction gets. */

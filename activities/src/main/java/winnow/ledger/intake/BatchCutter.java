@@ -1,16 +1,17 @@
 package winnow.ledger.intake;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import okio.Utf8;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.Entry;
-import winnow.entry.EntryRules;
+import winnow.entry.EntryKey;
 import winnow.workflows.Outcome;
 
-/** Cuts a list, which comes in key order, into batches, and marks its repeats. */
+/** Cuts a list, which comes sorted by user and reference, into batches, and skips its repeats. */
 public final class BatchCutter {
   public static final String REPEATED = "repeated in the list";
 
@@ -20,22 +21,22 @@ public final class BatchCutter {
   /** Several batches are in memory at once, as text and as JSON. */
   private static final int MOST_FIELD_CHARS = 4 << 20;
 
-  public record Item(Entry entry, Outcome outcome, @Nullable String reason) {}
-
   private final int batchSize;
-  private final Consumer<List<Item>> action;
-  private List<Item> batch = new ArrayList<>();
-  private @Nullable Entry lastValid;
+  private final Consumer<List<NewEntry>> action;
+  private List<NewEntry> batch = new ArrayList<>();
+  private int batchNumber = 1;
+  private @Nullable Entry lastPending;
+  private int lastPendingBatch;
   private int idBytes;
   private int fieldChars;
 
-  BatchCutter(int batchSize, Consumer<List<Item>> action) {
+  BatchCutter(int batchSize, Consumer<List<NewEntry>> action) {
     this.batchSize = batchSize;
     this.action = action;
   }
 
-  void add(EntryRules.Checked checked) {
-    Entry entry = checked.entry();
+  void add(NewEntry added) {
+    Entry entry = added.entry();
     int bytes = (int) Utf8.size(entry.userJson()) + 1;
     if (batch.size() == batchSize
         || idBytes + bytes > MOST_ID_BYTES
@@ -44,25 +45,32 @@ public final class BatchCutter {
     }
     idBytes += bytes;
     fieldChars += entry.fields() == null ? 0 : entry.fields().length();
-    if (checked.problem() != null) {
-      batch.add(new Item(entry, Outcome.INVALID, checked.problem()));
-      return;
+    if (added.outcome() != Outcome.PENDING) {
+      batch.add(added);
+    } else if (lastPending != null
+        && lastPending.userKey().equals(entry.userKey())
+        && Objects.equals(lastPending.reference(), entry.reference())) {
+      EntryKey first = new EntryKey(0, lastPendingBatch, lastPending.position());
+      batch.add(
+          new NewEntry(
+              entry,
+              added.lineage(),
+              Outcome.SKIPPED,
+              REPEATED,
+              entry.isPlainlySameDebt(lastPending, true) ? null : first));
+    } else {
+      batch.add(added);
+      lastPending = entry;
+      lastPendingBatch = batchNumber;
     }
-    boolean repeated =
-        lastValid != null
-            && lastValid.userKey().equals(entry.userKey())
-            && Objects.equals(lastValid.reference(), entry.reference());
-    batch.add(
-        repeated
-            ? new Item(entry, Outcome.SKIPPED, REPEATED)
-            : new Item(entry, Outcome.PENDING, null));
-    lastValid = entry;
   }
 
   void finish() {
     if (!batch.isEmpty()) {
+      batch.sort(Comparator.comparingInt(added -> added.entry().position()));
       action.accept(batch);
       batch = new ArrayList<>();
+      batchNumber++;
       idBytes = 0;
       fieldChars = 0;
     }

@@ -1,182 +1,249 @@
 package winnow.ledger.intake;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
-import java.time.LocalDate;
+import com.google.common.hash.Hashing;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import winnow.calendar.BusinessCalendar;
+import java.util.stream.IntStream;
 import winnow.entry.Entry;
-import winnow.entry.RefusedListException;
+import winnow.entry.EntryAmount;
+import winnow.entry.EntryKey;
+import winnow.entry.Lineage;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
 import winnow.ledger.db.Tx;
+import winnow.ledger.store.Closing;
 import winnow.ledger.store.Entries;
-import winnow.ledger.store.ListRow;
+import winnow.ledger.store.ListKind;
+import winnow.ledger.store.RiskySkip;
+import winnow.ledger.store.Transitions;
+import winnow.workflows.Amounts;
 import winnow.workflows.Outcome;
 import winnow.workflows.activity.BatchRef;
-import winnow.workflows.activity.ListOrigin;
+import winnow.workflows.format.Json;
 
 /**
  * A list being written into the ledger, in short transactions so that calls go on beside it. It
- * counts for nothing until the last one, and a later try for the same run discards it.
+ * counts for nothing until {@link Publication} has taken it, and a later try for the same run
+ * discards it.
  */
 public final class ListDraft {
   /** About a tenth of a second of the ledger's lock. */
   private static final int CHUNK_CHARS = 2 << 20;
 
   private static final int CHARS_A_ROW = 100;
+  private static final int BATCHES_DISCARDED_AT_ONCE = 20;
 
-  private final ListOrigin origin;
-  private final boolean daily;
-  private final LocalDate dueDate;
-  private final LocalDate collectionDate;
-  private final List<List<BatchCutter.Item>> unwritten = new ArrayList<>();
+  private final ListHeader header;
+  private final List<List<NewEntry>> unwritten = new ArrayList<>();
   private long unwrittenChars;
   private long id;
   private int batches;
+  private long digest;
 
-  public ListDraft(ListOrigin origin, boolean daily, BusinessCalendar calendar) {
-    this.origin = origin;
-    this.daily = daily;
-    this.dueDate = origin.dueDate(calendar.zone());
-    this.collectionDate = calendar.collectionDate(dueDate);
-  }
-
-  public LocalDate dueDate() {
-    return dueDate;
-  }
-
-  public LocalDate collectionDate() {
-    return collectionDate;
+  public ListDraft(ListHeader header) {
+    this.header = header;
   }
 
   /** Returns whether it is time to {@link #write}. */
-  public boolean add(List<BatchCutter.Item> batch) {
+  public boolean add(List<NewEntry> batch) {
     unwritten.add(batch);
-    for (BatchCutter.Item item : batch) {
-      String fields = item.entry().fields();
+    for (NewEntry added : batch) {
+      Entry entry = added.entry();
       unwrittenChars +=
-          CHARS_A_ROW + item.entry().userJson().length() + (fields == null ? 0 : fields.length());
+          CHARS_A_ROW
+              + entry.userJson().length()
+              + (entry.fields() == null ? 0 : entry.fields().length());
+      digest += digestOf(entry);
     }
     return unwrittenChars >= CHUNK_CHARS;
   }
 
-  void write(Tx tx) {
+  /** A list's digest is the sum of these, so that it does not depend on the list's order. */
+  public static long digestOf(Entry entry) {
+    return Hashing.farmHashFingerprint64()
+        .hashUnencodedChars(entry.userKey() + '\n' + entry.reference() + '\n' + entry.moneyKey())
+        .asLong();
+  }
+
+  public void write(Tx tx) {
     if (id == 0) {
       id = tx.serial();
       tx.update(
-          "INSERT INTO list (id, run_id, workflow_id, daily, due_date, collection_date, batches) VALUES (?, ?, ?, ?, ?, ?, 0)"
-              + " ON CONFLICT DO NOTHING",
+          "INSERT INTO list (id, run_id, workflow_id, daily, kind, due_date, collection_date, started_by, scheduled, batches)"
+              + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0) ON CONFLICT DO NOTHING",
           id,
-          origin.runId(),
-          origin.workflowId(),
-          daily,
-          dueDate,
-          collectionDate);
+          header.runId(),
+          header.workflowId(),
+          header.daily(),
+          header.kind(),
+          header.dueDate(),
+          header.collectionDate(),
+          header.startedBy(),
+          header.scheduled());
     }
-    if (tx.count("SELECT COUNT(*) FROM list WHERE id = ? AND run_id = ?", id, origin.runId())
-        == 0) {
-      throw new LedgerException("Another worker took over storing this list.", null);
-    }
+    requireOwn(tx, id, header);
     unwritten.forEach(batch -> write(tx, ++batches, batch));
     unwritten.clear();
     unwrittenChars = 0;
   }
 
-  private void write(Tx tx, int number, List<BatchCutter.Item> items) {
-    Map<Outcome, Long> counts =
-        items.stream().collect(groupingBy(BatchCutter.Item::outcome, counting()));
+  /** Writes the rest, and returns the list's ID. */
+  public long finish(Tx tx) {
+    write(tx);
     tx.update(
-        "INSERT INTO batch (list_id, number, workflow_id, total, open, invalid, skipped) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "UPDATE list SET batches = ?, digest = ?, written_at = ? WHERE id = ?",
+        batches,
+        digest,
+        tx.now(),
+        id);
+    if (batches == 1 && !header.daily()) {
+      // It has no children: the run that received it sends it.
+      tx.update("UPDATE batch SET workflow_id = ? WHERE list_id = ?", header.workflowId(), id);
+    }
+    return id;
+  }
+
+  static void requireOwn(Tx tx, long id, ListHeader header) {
+    if (!tx.exists("SELECT 1 FROM list WHERE id = ? AND run_id = ?", id, header.runId())) {
+      throw new LedgerException("Another worker took over storing this list.", null);
+    }
+  }
+
+  private void write(Tx tx, int number, List<NewEntry> entries) {
+    Map<Outcome, Long> counts = entries.stream().collect(groupingBy(NewEntry::outcome, counting()));
+    long open = counts.getOrDefault(Outcome.PENDING, 0L);
+    boolean hasAmounts =
+        entries.stream().anyMatch(added -> added.entry().amount() != EntryAmount.Missing.ABSENT);
+    tx.update(
+        "INSERT INTO batch (list_id, number, workflow_id, total, open, invalid, skipped, amounts, amounts_open) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         id,
         number,
-        BatchRef.of(origin.runId(), daily, collectionDate, 0).batch(number).childId(),
-        items.size(),
-        counts.getOrDefault(Outcome.PENDING, 0L),
+        header.kind() == ListKind.IMPORT
+            ? header.workflowId()
+            : BatchRef.of(header.runId(), header.daily(), header.collectionDate(), 0)
+                .batch(number)
+                .childId(),
+        entries.size(),
+        open,
         counts.getOrDefault(Outcome.INVALID, 0L),
-        counts.getOrDefault(Outcome.SKIPPED, 0L));
-    String date = collectionDate.toString();
-    items.sort(Comparator.comparingInt(item -> item.entry().position()));
+        counts.getOrDefault(Outcome.SKIPPED, 0L),
+        hasAmounts ? Json.write(amountsOf(entries)) : null,
+        open);
+    insert(tx, number, entries);
+    if (header.kind() == ListKind.IMPORT) {
+      Transitions.recordImport(tx, id, number, entries.size(), header.collectionDate());
+    }
+  }
+
+  public static Amounts amountsOf(List<NewEntry> entries) {
+    return Amounts.total(
+        entries.stream().map(added -> added.entry().amount().times(1, added.outcome())).toList());
+  }
+
+  private void insert(Tx tx, int number, List<NewEntry> entries) {
+    String date = header.collectionDate().toString();
     tx.each(
-        "INSERT INTO entry (list_id, batch, collection_date, "
+        "INSERT INTO entry (list_id, batch, collection_date, slot, "
             + Entries.COLUMNS
-            + ", outcome, reason, round)"
-            + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        items,
-        item -> {
-          Entry entry = item.entry();
+            + ", outcome, reason, round) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        IntStream.range(0, entries.size()).boxed().toList(),
+        slot -> {
+          NewEntry added = entries.get(slot);
+          Entry entry = added.entry();
           return Tx.args(
               id,
               number,
               date,
+              slot,
               entry.position(),
               entry.userKey(),
               entry.userJson(),
               entry.reference(),
               entry.fields(),
-              item.outcome(),
-              item.reason(),
-              item.outcome() == Outcome.PENDING ? null : 0);
+              entry.amount().storedAmount(),
+              entry.amount().currency(),
+              added.outcome(),
+              added.reason(),
+              added.outcome() == Outcome.PENDING ? null : 0);
         });
+    tx.each(
+        "UPDATE entry SET follows_list = ?, follows_batch = ?, follows_position = ?, due_date = ?, screen_from = ?, try_number = ?"
+            + " WHERE list_id = ? AND batch = ? AND position = ?",
+        entries.stream().filter(added -> added.lineage() != null).toList(),
+        added -> {
+          Lineage lineage = requireNonNull(added.lineage());
+          EntryKey follows = lineage.follows();
+          return Tx.args(
+              follows.listId(),
+              follows.batch(),
+              follows.position(),
+              lineage.dueDate(),
+              lineage.screenFrom(),
+              lineage.tryNumber(),
+              id,
+              number,
+              added.entry().position());
+        });
+    RiskySkip.record(
+        tx,
+        id,
+        number,
+        entries.stream().filter(added -> added.repeats() != null).map(this::riskyRepeat).toList());
   }
 
-  public ListRow publish(Tx tx) {
-    refuseIfPurged(tx);
-    write(tx);
-    tx.update("UPDATE list SET batches = ?, stored_at = ? WHERE id = ?", batches, tx.now(), id);
-    tx.update(
-        "INSERT INTO day (collection_date) VALUES (?) ON CONFLICT DO NOTHING", collectionDate);
-    if (batches == 1 && !daily) { // It has no children: the run that received it sends it.
-      tx.update("UPDATE batch SET workflow_id = ? WHERE list_id = ?", origin.workflowId(), id);
-    }
-    return new ListRow(id, origin.runId(), daily, collectionDate, batches);
+  private Closing riskyRepeat(NewEntry repeat) {
+    EntryKey first = requireNonNull(repeat.repeats());
+    return new Closing(
+        repeat.entry().position(),
+        repeat.outcome(),
+        repeat.reason(),
+        new RiskySkip(
+            RiskySkip.Kind.OTHER_DEBT, new EntryKey(id, first.batch(), first.position())));
   }
 
-  /**
-   * Who was charged before that date is no longer known, so such a list could charge them again.
-   */
-  void refuseIfPurged(Tx tx) {
-    tx.find(
-            "SELECT purged_before FROM control WHERE purged_before > ?",
-            row -> row.text("purged_before"),
-            collectionDate)
-        .ifPresent(
-            before -> {
-              throw new RefusedListException(
-                  "the list is for "
-                      + collectionDate
-                      + ", and the ledger was purged before "
-                      + before);
-            });
+  /** Removes the draft of this run, if there is one. A list that is stored whole stays. */
+  public static void discard(Ledger ledger, String runId) {
+    ledger
+        .read(
+            tx ->
+                tx.find(
+                    "SELECT id FROM list WHERE run_id = ? AND stored_at IS NULL",
+                    row -> row.number("id"),
+                    runId))
+        .ifPresent(id -> discard(ledger, id));
   }
 
-  /** Removes what a try that died left behind. */
   public static void discard(Ledger ledger, long id) {
-    String isDraft = "SELECT COUNT(*) FROM list WHERE id = ? AND stored_at IS NULL";
     // Taking its run ID away stops its writer, should that be alive after all.
-    ledger.change(
-        tx ->
-            tx.update(
-                "UPDATE list SET run_id = ? WHERE id = ? AND stored_at IS NULL",
-                "discarded " + id,
-                id));
-    boolean more = ledger.read(tx -> tx.count(isDraft, id) > 0);
+    boolean more =
+        ledger.write(
+            tx ->
+                tx.update(
+                        "UPDATE list SET run_id = ?, written_at = NULL WHERE id = ? AND stored_at IS NULL",
+                        "discarded " + id,
+                        id)
+                    > 0);
     while (more) {
-      more =
-          ledger.write(
-              tx -> {
-                long keep = tx.count("SELECT MAX(number) FROM batch WHERE list_id = ?", id) - 20;
-                tx.update("DELETE FROM entry WHERE list_id = ? AND batch > ?", id, keep);
-                tx.update("DELETE FROM batch WHERE list_id = ? AND number > ?", id, keep);
-                if (keep <= 0) {
-                  tx.update("DELETE FROM list WHERE id = ?", id);
-                }
-                return keep > 0;
-              });
+      more = ledger.write(tx -> discardLastBatches(tx, id));
     }
+  }
+
+  private static boolean discardLastBatches(Tx tx, long id) {
+    long keep =
+        tx.count("SELECT MAX(number) FROM batch WHERE list_id = ?", id) - BATCHES_DISCARDED_AT_ONCE;
+    for (String table : List.of("entry", "risky_skip", "twin", "attempt")) {
+      tx.update("DELETE FROM " + table + " WHERE list_id = ? AND batch > ?", id, keep);
+    }
+    tx.update("DELETE FROM twin WHERE other_list = ? AND other_batch > ?", id, keep);
+    tx.update("DELETE FROM batch WHERE list_id = ? AND number > ?", id, keep);
+    if (keep <= 0) {
+      tx.update("DELETE FROM list WHERE id = ?", id);
+    }
+    return keep > 0;
   }
 }

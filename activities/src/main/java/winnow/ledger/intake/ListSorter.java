@@ -9,22 +9,27 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import winnow.entry.Entry;
+import winnow.entry.EntryAmount;
 import winnow.entry.EntryRules;
-import winnow.entry.Feed;
+import winnow.entry.Lineage;
 import winnow.ledger.Policy;
 import winnow.ledger.db.LedgerException;
 import winnow.ledger.db.PreparedStatements;
 import winnow.ledger.db.Tx;
+import winnow.workflows.format.Json;
 
 /**
- * A list on its way into the ledger, in a temporary database on disk. There it is validated and
- * sorted, in little memory and without the ledger's lock.
+ * Validates and sorts a list without the ledger's lock. A long one, or one with references or
+ * amounts, goes through a temporary database on disk, so that it takes little memory.
  */
-public final class ListSorter {
+public final class ListSorter implements AutoCloseable {
   public static final String OTHER_USER = "the reference is known under another user";
+  static final String TWINS =
+      "another entry of this list may be the same debt, and has another amount or currency";
 
-  /** About 16 MiB of heap. A list of bare IDs that fits is sorted there. */
+  /** About 16 MiB of heap. */
   private static final int BUFFERED_CHARS = 16 << 20;
 
   private static final int CHARS_AN_ENTRY = 200;
@@ -33,41 +38,51 @@ public final class ListSorter {
   private static final String SCRATCH =
       "jdbc:sqlite:?journal_mode=OFF&synchronous=OFF&cache_size=-16000&jdbc.get_generated_keys=false";
 
-  private final Tx scratch;
-  private final List<EntryRules.Checked> buffer = new ArrayList<>();
+  /** {@code money} is equal for equal amounts, and null for an entry that can be nobody's twin. */
+  private record Buffered(NewEntry added, @Nullable String money) {}
+
+  private final Policy policy;
+  private final List<Buffered> buffer = new ArrayList<>();
+  private @Nullable Connection connection;
+  private @Nullable Tx scratch;
   private int bufferedChars;
   private int size;
   private boolean hasReferences;
+  private boolean hasAmounts;
 
-  private ListSorter(Tx scratch) {
-    this.scratch = scratch;
-    scratch.update(
-        "CREATE TABLE item (position INTEGER PRIMARY KEY, user_key, user_id, reference, fields, problem)");
+  private ListSorter(Policy policy) {
+    this.policy = policy;
   }
 
-  /** Reads the feed to its end, and hands {@code batch} each batch. */
+  /**
+   * Reads the elements to their end, and then hands over each batch, in the list's order within it.
+   */
   public static void cut(
-      Policy policy, EntryRules rules, Feed feed, Consumer<List<BatchCutter.Item>> batch) {
-    try (Connection connection = DriverManager.getConnection(SCRATCH)) {
-      connection.setAutoCommit(false);
-      ListSorter spool =
-          new ListSorter(new Tx(new PreparedStatements(connection), policy, Instant.EPOCH));
-      feed.forEach(element -> spool.add(rules, element));
-
+      Policy policy, EntryRules rules, Elements elements, Consumer<List<NewEntry>> batch) {
+    try (ListSorter sorter = new ListSorter(policy)) {
+      elements.forEach((element, lineage) -> sorter.add(rules, element, lineage));
       BatchCutter cutter = new BatchCutter(policy.batchSize(), batch);
-      spool.inKeyOrder(cutter::add);
+      sorter.inKeyOrder(cutter::add);
       cutter.finish();
     } catch (SQLException | PreparedStatements.FailedException e) {
-      throw new LedgerException(
-          "The list could not be written to the worker's temporary folder. Is its disk full?", e);
+      throw diskFailure(e);
     }
   }
 
-  private void add(EntryRules rules, JsonNode element) {
+  private static LedgerException diskFailure(Exception cause) {
+    return new LedgerException(
+        "The list could not be written to the temporary folder. Is its disk full?", cause);
+  }
+
+  private void add(EntryRules rules, JsonNode element, @Nullable Lineage lineage) {
     EntryRules.Checked checked = rules.check(++size, element);
-    hasReferences |= checked.entry().reference() != null;
-    buffer.add(checked);
     Entry entry = checked.entry();
+    hasReferences |= entry.reference() != null;
+    hasAmounts |= entry.amount() != EntryAmount.Missing.ABSENT;
+    buffer.add(
+        new Buffered(
+            NewEntry.of(entry, lineage, checked.problem()),
+            checked.identified() ? entry.moneyKey() : null));
     bufferedChars +=
         CHARS_AN_ENTRY
             + 2 * entry.userJson().length()
@@ -77,42 +92,110 @@ public final class ListSorter {
     }
   }
 
+  private Tx scratch() {
+    if (scratch == null) {
+      try {
+        connection = DriverManager.getConnection(SCRATCH);
+        connection.setAutoCommit(false);
+      } catch (SQLException e) {
+        throw diskFailure(e);
+      }
+      scratch = new Tx(new PreparedStatements(connection), policy, Instant.EPOCH);
+      scratch.update(
+          "CREATE TABLE item (position INTEGER PRIMARY KEY, user_key, user_id, reference, fields, amount, currency, money, lineage, problem)");
+    }
+    return scratch;
+  }
+
   private void flush() {
-    scratch.each(
-        "INSERT INTO item VALUES (?, ?, ?, ?, ?, ?)",
-        buffer,
-        checked -> {
-          Entry entry = checked.entry();
-          return Tx.args(
-              entry.position(),
-              entry.userKey(),
-              entry.userJson(),
-              entry.reference(),
-              entry.fields(),
-              checked.problem());
-        });
+    scratch()
+        .each(
+            "INSERT INTO item VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            buffer,
+            item -> {
+              Entry entry = item.added().entry();
+              Lineage lineage = item.added().lineage();
+              return Tx.args(
+                  entry.position(),
+                  entry.userKey(),
+                  entry.userJson(),
+                  entry.reference(),
+                  entry.fields(),
+                  entry.amount().storedAmount(),
+                  entry.amount().currency(),
+                  item.money(),
+                  lineage == null ? null : Json.write(lineage),
+                  item.added().reason());
+            });
     buffer.clear();
     bufferedChars = 0;
   }
 
-  /** Repeats come side by side, and a batch touches few pages of the ledger's index. */
-  private void inKeyOrder(Consumer<EntryRules.Checked> action) {
-    if (buffer.size() == size && !hasReferences) {
-      buffer.sort(Comparator.comparing(checked -> checked.entry().userKey())); // Stable.
-      buffer.forEach(action);
+  /**
+   * In this order repeats come side by side, and a batch touches few pages of the ledger's index.
+   */
+  private void inKeyOrder(Consumer<NewEntry> action) {
+    if (scratch == null && !hasReferences && !hasAmounts) {
+      buffer.sort(Comparator.comparing(item -> item.added().entry().userKey())); // Stable.
+      buffer.forEach(item -> action.accept(item.added()));
       return;
     }
     flush();
     if (hasReferences) {
-      scratch.update("CREATE INDEX by_reference ON item (reference)");
-      scratch.update(
-          "UPDATE item SET problem = ? WHERE user_key <> (SELECT first.user_key FROM item first"
-              + " WHERE first.reference = item.reference ORDER BY first.position LIMIT 1)",
-          OTHER_USER);
+      scratch().update("CREATE INDEX by_reference ON item (reference)");
     }
-    scratch.forEach(
-        "SELECT * FROM item ORDER BY user_key, reference, position",
-        row -> new EntryRules.Checked(row.entry(), row.textOrNull("problem")),
-        action);
+    if (hasAmounts) {
+      invalidateTwinsThatDiffer();
+    }
+    if (hasReferences) {
+      scratch()
+          .update(
+              "UPDATE item SET problem = ? WHERE problem IS NULL AND user_key <> (SELECT first.user_key FROM item first"
+                  + " WHERE first.reference = item.reference ORDER BY first.position LIMIT 1)",
+              OTHER_USER);
+    }
+    scratch()
+        .forEach(
+            "SELECT * FROM item ORDER BY user_key, reference, position",
+            row -> {
+              String lineage = row.textOrNull("lineage");
+              return NewEntry.of(
+                  row.entry(),
+                  lineage == null
+                      ? null
+                      : Json.MAPPER.convertValue(Json.read(lineage), Lineage.class),
+                  row.textOrNull("problem"));
+            },
+            action);
+  }
+
+  /** Twins have one reference, or one user while either has no reference. */
+  private void invalidateTwinsThatDiffer() {
+    String invalidate = "UPDATE item SET problem = ? WHERE problem IS NULL AND ";
+    Tx tables = scratch();
+    tables.update(
+        invalidate
+            + "reference IN (SELECT reference FROM item GROUP BY reference HAVING MIN(money) <> MAX(money))",
+        TWINS);
+    tables.update("CREATE TABLE bare (user_key PRIMARY KEY, least, most) WITHOUT ROWID");
+    tables.update(
+        "INSERT INTO bare SELECT user_key, MIN(money), MAX(money) FROM item WHERE reference IS NULL AND money IS NOT NULL GROUP BY user_key");
+    String differsFromABareEntry =
+        "EXISTS (SELECT 1 FROM bare WHERE bare.user_key = item.user_key AND (least <> item.money OR most <> item.money))";
+    tables.update(
+        invalidate
+            + "("
+            + differsFromABareEntry
+            + " OR (reference IS NULL AND user_key IN (SELECT user_key FROM item WHERE "
+            + differsFromABareEntry
+            + ")))",
+        TWINS);
+  }
+
+  @Override
+  public void close() throws SQLException {
+    if (connection != null) {
+      connection.close();
+    }
   }
 }

@@ -1,49 +1,125 @@
 package winnow.ledger.intake;
 
+import java.time.Duration;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import winnow.entry.EntryRules;
 import winnow.entry.Feed;
+import winnow.entry.RefusedListException;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.store.ListKind;
 import winnow.ledger.store.ListRow;
 import winnow.workflows.activity.AssignedBatches;
 import winnow.workflows.activity.ListOrigin;
+import winnow.workflows.format.Text;
 
 /** Stores each list once. A reset or a repeated activity finds the list that its run received. */
 public record ListStore(Ledger ledger, EntryRules rules) {
+  private static final Duration REPEATED_FILE_WINDOW = Duration.ofDays(7);
+
   /** {@code feed} gives the list for a due date, and is not asked if the list is there already. */
   public AssignedBatches store(ListOrigin origin, boolean daily, Function<LocalDate, Feed> feed) {
-    ListDraft draft = new ListDraft(origin, daily, ledger.policy().calendar());
-    ledger
-        .read(
-            tx ->
-                tx.find(
-                    "SELECT id FROM list WHERE run_id = ? AND stored_at IS NULL",
-                    row -> row.number("id"),
-                    origin.runId()))
-        .ifPresent(id -> ListDraft.discard(ledger, id));
-    Optional<ListRow> stored =
+    ListHeader header =
+        ListHeader.of(origin, daily ? ListKind.DAILY : ListKind.GIVEN, ledger.policy().calendar());
+    return store(header, () -> Elements.of(feed.apply(header.dueDate())));
+  }
+
+  /**
+   * For a run that makes its own list. {@code elements} is not asked if the list is there already.
+   */
+  public AssignedBatches store(ListHeader header, Supplier<Elements> elements) {
+    ListDraft.discard(ledger, header.runId());
+    return find(header.runId())
+        .orElseGet(
+            () -> {
+              // A fetch that runs past midnight still got the list of the day on which it began.
+              LocalDate today = ledger.policy().calendar().dateOf(ledger.clock().instant());
+              return new Publication(ledger, write(header, elements), header).publish(today);
+            });
+  }
+
+  /**
+   * Writes a list for a command, which then starts a workflow with the list's run ID. The list
+   * counts for nothing until that workflow calls {@link #start}.
+   */
+  public void prepare(ListHeader header, Elements elements) {
+    var unused = write(header, () -> elements);
+  }
+
+  /** Takes a list that a command prepared for this workflow. The worker's own limits review it. */
+  public AssignedBatches start(String runId, String workflowId) {
+    record Prepared(long id, ListHeader header) {}
+    Prepared list =
+        ledger
+            .read(
+                tx ->
+                    tx.find(
+                        "SELECT * FROM list WHERE run_id = ? AND workflow_id = ? AND written_at IS NOT NULL AND kind <> 'import'",
+                        row -> new Prepared(row.number("id"), ListHeader.of(row)),
+                        Text.line(runId, 100),
+                        workflowId))
+            .orElseThrow(
+                () ->
+                    new RefusedListException(
+                        "the worker's ledger has no stored list for this workflow. The command that starts it must use the workers' ledger"));
+    return find(runId)
+        .orElseGet(
+            () ->
+                new Publication(ledger, list.id(), list.header()).publish(list.header().dueDate()));
+  }
+
+  /** A list of the last week that has the same entries as these, and another due date. */
+  public Optional<ListHeader> sameListOnAnotherDate(Feed feed, LocalDate due) {
+    AtomicLong digest = new AtomicLong();
+    feed.forEach(element -> digest.addAndGet(ListDraft.digestOf(rules.check(0, element).entry())));
+    return ledger.read(
+        tx ->
+            tx.find(
+                "SELECT * FROM list WHERE digest = ? AND written_at > ? AND due_date <> ? ORDER BY id DESC LIMIT 1",
+                ListHeader::of,
+                digest.get(),
+                tx.now().minus(REPEATED_FILE_WINDOW),
+                due));
+  }
+
+  /** Those of these due dates that have no daily list. */
+  public List<LocalDate> withoutDailyList(List<LocalDate> dueDates) {
+    return ledger.read(
+        tx ->
+            dueDates.stream()
+                .filter(
+                    due ->
+                        !tx.exists(
+                            "SELECT 1 FROM list WHERE due_date = ? AND daily AND stored_at IS NOT NULL",
+                            due))
+                .toList());
+  }
+
+  private Optional<AssignedBatches> find(String runId) {
+    return ledger.read(tx -> ListRow.find(tx, runId)).map(ListRow::share);
+  }
+
+  private long write(ListHeader header, Supplier<Elements> elements) {
+    var unused =
         ledger.read(
             tx -> {
-              Optional<ListRow> list = ListRow.find(tx, origin.runId());
-              if (list.isEmpty()) {
-                draft.refuseIfPurged(tx);
-              }
-              return list;
+              header.requireAcceptedDate(tx);
+              return header;
             });
-    if (stored.isPresent()) {
-      return stored.get().share();
-    }
+    ListDraft draft = new ListDraft(header);
     ListSorter.cut(
         ledger.policy(),
         rules,
-        feed.apply(draft.dueDate()),
+        elements.get(),
         batch -> {
           if (draft.add(batch)) {
             ledger.change(draft::write);
           }
         });
-    return ledger.write(draft::publish).share();
+    return ledger.write(draft::finish);
   }
 }

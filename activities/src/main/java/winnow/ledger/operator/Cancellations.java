@@ -4,14 +4,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.ledger.db.Ledger;
-import winnow.ledger.db.Tx;
+import winnow.ledger.sending.VerdictEffects;
 import winnow.ledger.store.Act;
-import winnow.ledger.store.AttemptRow;
-import winnow.ledger.store.AttemptState;
 import winnow.ledger.store.BatchRow;
-import winnow.ledger.store.Entries;
 import winnow.ledger.store.Transitions;
-import winnow.provider.Verdict;
 import winnow.workflows.activity.BatchRef;
 
 /** A person stops batches. A call in flight finishes, and a doubt stays a doubt. */
@@ -47,10 +43,7 @@ public record Cancellations(Ledger ledger) {
                   BatchRow.where(tx, condition + " AND finished_at IS NULL", args);
               List<BatchRow> running =
                   open.stream().filter(batch -> batch.stoppedBy() == null).toList();
-              tx.each(
-                  "UPDATE batch SET stopped_by = ? WHERE list_id = ? AND number = ?",
-                  running,
-                  batch -> Tx.args(act.by(), batch.listId(), batch.number()));
+              Transitions.stop(tx, running, act.by());
               if (!running.isEmpty()) {
                 BatchRow first = running.get(0);
                 String named =
@@ -62,32 +55,8 @@ public record Cancellations(Ledger ledger) {
               return open;
             });
     for (BatchRow stopped : batches) {
-      ledger.change(tx -> stop(tx, stopped.reread(tx)));
+      ledger.change(tx -> VerdictEffects.stop(tx, stopped.reread(tx)));
     }
     return batches.stream().map(BatchRow::workflowId).toList();
-  }
-
-  /**
-   * Does what a cancel means for one batch. If the first send never arrived, a resend is a charge.
-   */
-  public static void stop(Tx tx, BatchRow batch) {
-    AttemptRow attempt = batch.attempt(tx).orElse(null);
-    if (attempt != null && attempt.state() == AttemptState.RESENDING) {
-      Transitions.park(
-          tx,
-          batch,
-          attempt,
-          new Verdict.Unclear(attempt.why() + " It is not resent, since the batch was cancelled."));
-    } else if (!batch.finished() && !batch.isHeld(tx)) {
-      close(tx, batch);
-    }
-  }
-
-  /** Finishes a batch that no attempt holds, and that has nothing more to send. */
-  public static void close(Tx tx, BatchRow batch) {
-    tx.update(
-        "UPDATE attempt SET state = 'settled' WHERE id = ? AND state = 'refused'",
-        batch.attemptId());
-    Entries.release(tx, batch);
   }
 }

@@ -1,8 +1,5 @@
 package winnow.ledger.operator;
 
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -10,11 +7,11 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import winnow.entry.Entry;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
 import winnow.ledger.sending.ReplyRecorder;
 import winnow.ledger.sending.StoredReplies;
+import winnow.ledger.sending.VerdictEffects;
 import winnow.ledger.store.Act;
 import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.AttemptState;
@@ -22,11 +19,12 @@ import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.Entries;
 import winnow.ledger.store.Transitions;
 import winnow.provider.Answer;
+import winnow.provider.CallEntries;
 import winnow.provider.Protocol;
+import winnow.provider.RejectionMatcher;
 import winnow.provider.Verdict;
 import winnow.workflows.Decision;
 import winnow.workflows.Resolution;
-import winnow.workflows.UserId;
 import winnow.workflows.activity.BatchRef;
 import winnow.workflows.activity.DecisionResult;
 import winnow.workflows.format.Text;
@@ -78,19 +76,14 @@ public record Decisions(Ledger ledger, Protocol protocol) {
               AttemptRow.find(tx, Text.line(resolution.attempt(), 36)).orElse(null);
           BatchRow batch = attempt == null ? null : BatchRow.of(tx, attempt);
           if (attempt == null || batch == null || !isOwn.test(batch)) {
-            return refuse(
+            return DecisionResult.refused(
                 "this workflow has no attempt "
                     + Text.line(resolution.attempt(), 60)
                     + ". `winnow status` shows the right one");
           }
           DecisionResult result = rule(tx, batch, attempt, resolution, believeEverybody);
           if (result.taken()) {
-            tx.update(
-                "UPDATE attempt SET decision = ?, decided_by = ?, decided_at = ? WHERE id = ? AND decision IS NULL",
-                resolution.decision(),
-                resolution.by(),
-                tx.now(),
-                attempt.id());
+            Transitions.noteDecision(tx, attempt, resolution.decision(), resolution.by());
             new Act(resolution.by(), resolution.note())
                 .record(
                     tx,
@@ -116,13 +109,13 @@ public record Decisions(Ledger ledger, Protocol protocol) {
     if (!resolution.without().isEmpty()
         && decision != Decision.COLLECTED
         && decision != Decision.RETRY) {
-      return refuse("only collected and retry take `without`");
+      return DecisionResult.refused("only collected and retry take `without`");
     }
     if (attempt.id().equals(batch.contradicted())) {
       return reconcile(tx, batch, attempt, decision);
     }
     if (!attempt.state().waitsForAPerson()) {
-      return refuse(
+      return DecisionResult.refused(
           attempt.decided() != null
               ? "this attempt was decided already (" + attempt.decided() + ")"
               : "this attempt does not wait for a person: it is " + attempt.state().word());
@@ -131,25 +124,21 @@ public record Decisions(Ledger ledger, Protocol protocol) {
       return recheck(tx, batch, attempt, believeEverybody);
     }
     if (decision == Decision.COLLECTED && attempt.state() != AttemptState.IN_DOUBT) {
-      return refuse("collected is only for a doubt, and this call is known to have charged nobody");
+      return DecisionResult.refused(
+          "collected is only for a doubt, and this call is known to have charged nobody");
     }
     return settle(tx, batch, attempt, resolution);
   }
 
   private static DecisionResult settle(
       Tx tx, BatchRow batch, AttemptRow attempt, Resolution resolution) {
-    List<Entry> call = Entries.of(tx, attempt);
-    Map<String, Set<Integer>> byName = new HashMap<>();
-    for (int index = 0; index < call.size(); index++) {
-      for (String name : Arrays.asList(call.get(index).userKey(), call.get(index).reference())) {
-        byName.computeIfAbsent(name, unused -> new HashSet<>()).add(index);
-      }
-    }
+    CallEntries call = Entries.of(tx, attempt);
+    RejectionMatcher matcher = new RejectionMatcher(call);
     Map<Integer, String> without = new TreeMap<>();
     for (String name : resolution.without()) {
-      Set<Integer> matches = byName.getOrDefault(UserId.keyOf(name), Set.of());
+      Set<Integer> matches = matcher.matching(name);
       if (matches.size() != 1) {
-        return refuse(
+        return DecisionResult.refused(
             "\""
                 + Text.line(name, 256)
                 + "\" in `without` matches "
@@ -159,23 +148,19 @@ public record Decisions(Ledger ledger, Protocol protocol) {
       without.put(matches.iterator().next(), "not charged, says " + resolution.by());
     }
     if (resolution.decision() == Decision.CANCEL) {
-      batch.set(tx, "stopped_by = ?", resolution.by());
+      Transitions.stop(tx, List.of(batch), resolution.by());
     }
     boolean collected = resolution.decision() == Decision.COLLECTED;
+    Transitions.end(tx, attempt);
     // With no clear reply, the call may have gone on until its deadline, and crossed midnight.
-    Transitions.clear(
+    VerdictEffects.recordOutcomes(
         tx,
         batch.reread(tx),
         attempt,
-        call,
+        call.entries(),
         new Verdict.Named(without, collected),
         attempt.deadline());
-    // The record keeps what the provider was heard to say, beside what the person said.
-    tx.update(
-        "UPDATE attempt SET verdict = ?, why = ? WHERE id = ?",
-        attempt.state() == AttemptState.IN_DOUBT ? "unclear" : "refused",
-        attempt.why(),
-        attempt.id());
+
     String rest = Text.entries(call.size() - without.size());
     return new DecisionResult(
         true,
@@ -192,11 +177,11 @@ public record Decisions(Ledger ledger, Protocol protocol) {
       Tx tx, BatchRow batch, AttemptRow attempt, boolean believeEverybody) {
     Answer answer = StoredReplies.of(tx, attempt, protocol, believeEverybody);
     Verdict verdict = answer.verdict();
-    if (!verdict.isClear() && !(verdict instanceof Verdict.Closed && batch.closedDays() == 0)) {
+    if (!verdict.isClear() && !(verdict.kind() == Verdict.Kind.CLOSED && batch.closedDays() == 0)) {
       return new DecisionResult(
           false, "The batch stays parked, and no decision was made. " + verdict.why());
     }
-    Transitions.apply(tx, attempt, Entries.of(tx, attempt), verdict, answer.at());
+    VerdictEffects.apply(tx, attempt, Entries.of(tx, attempt).entries(), verdict, answer.at());
     return new DecisionResult(true, verdict.why());
   }
 
@@ -204,17 +189,14 @@ public record Decisions(Ledger ledger, Protocol protocol) {
   private static DecisionResult reconcile(
       Tx tx, BatchRow batch, AttemptRow attempt, Decision decision) {
     if (decision != Decision.RECHECK) {
-      return refuse(
+      return DecisionResult.refused(
           "this attempt was settled already, and a late reply contradicts that. Only recheck applies");
     }
     if (batch.isHeld(tx)) {
-      return refuse("the batch's newer attempt " + batch.attemptId() + " must be settled first");
+      return DecisionResult.refused(
+          "the batch's newer attempt " + batch.attemptId() + " must be settled first");
     }
-    batch.set(tx, "contradicted = NULL");
+    Transitions.acknowledgeContradiction(tx, batch);
     return new DecisionResult(true, "Recorded as reconciled. " + attempt.why());
-  }
-
-  private static DecisionResult refuse(String why) {
-    return new DecisionResult(false, "Nothing was changed: " + why + ".");
   }
 }

@@ -73,7 +73,7 @@ public record Days(Ledger ledger) {
 
   static Day of(Tx tx, LocalDate date) {
     // A holiday that was added later moves the hours along with the calls.
-    Instant closing = tx.calendar().closing(date);
+    Instant closing = tx.calendar().cutOff(date);
     Totals totals =
         tx.find(
                 "SELECT " + WorkflowResults.SUMS + " FROM batch_now WHERE collection_date = ?",

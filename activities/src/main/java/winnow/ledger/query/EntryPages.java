@@ -30,7 +30,7 @@ public record EntryPages(Ledger ledger) {
     return ledger.snapshot(
         tx ->
             AttemptRow.find(tx, attemptId)
-                .map(attempt -> Entries.of(tx, attempt))
+                .map(attempt -> Entries.of(tx, attempt).entries())
                 .orElse(List.of()));
   }
 

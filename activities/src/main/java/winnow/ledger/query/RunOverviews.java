@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
+import winnow.ledger.store.BatchAmounts;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.Brake;
 import winnow.ledger.store.ListRow;
@@ -61,7 +62,8 @@ public record RunOverviews(Ledger ledger) {
         Stream.concat(cancels.stream(), decisions(tx, single, range).stream())
             .limit(MOST_LINES)
             .toList(),
-        waits);
+        waits,
+        BatchAmounts.where(tx, IN_RANGE, range));
   }
 
   private static boolean hasReply(Tx tx, ListRow list, int batch) {

@@ -3,7 +3,9 @@ package winnow.ledger.query;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -51,24 +53,9 @@ public record UserRecord(
               places(tx, key).stream().flatMap(place -> item(tx, place).stream()).toList();
           return new UserRecord(
               entries,
-              entries.stream()
-                  .map(item -> item.reported().entry().reference())
-                  .filter(Objects::nonNull)
-                  .distinct()
-                  .flatMap(
-                      reference ->
-                          tx
-                              .find(
-                                  "SELECT * FROM debt WHERE reference = ? AND user_key = ?",
-                                  row ->
-                                      new Debt(
-                                          row.text("reference"), row.textOrNull("collected_by")),
-                                  reference,
-                                  key)
-                              .stream())
-                  .toList(),
+              debts(entries),
               tx.find(
-                      "SELECT * FROM hold WHERE user_key = ?",
+                      "SELECT * FROM user_hold WHERE user_key = ?",
                       row -> new Hold(row.text("held_by"), row.time("held_at")),
                       key)
                   .orElse(null),
@@ -81,6 +68,21 @@ public record UserRecord(
                       row -> row.date("purged_before"))
                   .orElse(null));
         });
+  }
+
+  private static List<Debt> debts(List<Item> entries) {
+    Map<String, Debt> debts = new LinkedHashMap<>();
+    for (Item item : entries) {
+      EntryOutcome entry = item.reported();
+      String reference = entry.entry().reference();
+      if (reference != null && entry.attempt() != null) {
+        debts.merge(
+            reference,
+            new Debt(reference, entry.outcome() == Outcome.COLLECTED ? entry.workflowId() : null),
+            (earlier, later) -> later.collectedBy() == null ? earlier : later);
+      }
+    }
+    return List.copyOf(debts.values());
   }
 
   public boolean isUnknown() {

@@ -90,7 +90,7 @@ public final class Purge {
                   some,
                   event -> Tx.args(event.id(), event.target())));
     }
-    OrphanedDebts.forget(ledger);
+
     return work.scope();
   }
 
@@ -105,7 +105,14 @@ public final class Purge {
           before + " is still to come. The latest date allowed is today, " + today + ".");
     }
     List<BatchRow> open =
-        BatchRow.where(tx, BatchRow.OPEN + " AND open > 0 AND collection_date < ? LIMIT 1", before);
+        BatchRow.where(
+            tx,
+            BatchRow.OPEN
+                + " AND open > 0 AND (collection_date < ?"
+                // A holiday that was added later can give one due date two collection dates.
+                + " OR due_date IN (SELECT due_date FROM list WHERE collection_date < ? AND stored_at IS NOT NULL)) LIMIT 1",
+            before,
+            before);
     if (!open.isEmpty()) {
       throw new RefusedException(
           open.get(0).workflowId()
@@ -122,7 +129,7 @@ public final class Purge {
         tx ->
             tx.update(
                 "UPDATE act SET user_key = NULL, note = NULL WHERE collection_date < ? AND user_key IS NOT NULL"
-                    + " AND NOT EXISTS (SELECT 1 FROM hold WHERE hold.user_key = act.user_key)",
+                    + " AND NOT EXISTS (SELECT 1 FROM user_hold WHERE user_hold.user_key = act.user_key)",
                 before));
     for (RecordedAct act :
         ledger.read(
@@ -166,13 +173,20 @@ public final class Purge {
             tx.update(
                 "DELETE FROM reply WHERE attempt_id IN (SELECT id FROM attempt" + batches + ")",
                 args);
+            // A collected reference stays without its user, so that it is never collected again.
+            tx.update(
+                "INSERT INTO debt (reference, collected_by) SELECT reference, workflow_id FROM entry_now"
+                    + batches
+                    + " AND stored = 'collected' AND reference IS NOT NULL ON CONFLICT DO NOTHING",
+                args);
+            tx.update("DELETE FROM risky_skip" + batches, args);
             tx.update("DELETE FROM entry" + batches, args);
           });
     }
   }
 
   /**
-   * Then rests as long as it took: a worker polls for SQLite's lock, and would never find it free.
+   * Runs one purge transaction, then sleeps equally long, so that workers can take the write lock.
    */
   static void step(Ledger ledger, Consumer<Tx> work) {
     long began = System.nanoTime();

@@ -2,24 +2,25 @@ package winnow.ledger.sending;
 
 import static java.util.stream.Collectors.toSet;
 
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import winnow.entry.Entry;
 import winnow.ledger.db.Tx;
-import winnow.ledger.operator.Cancellations;
 import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.Entries;
-import winnow.ledger.store.Outbox;
 import winnow.ledger.store.Transitions;
 import winnow.provider.Answer;
 import winnow.provider.Attempt;
 import winnow.provider.Verdict;
-import winnow.workflows.Cause;
+import winnow.workflows.Outcome;
+import winnow.workflows.format.Text;
 
-/** A reply that comes after its attempt was settled, and says something else. */
+/** Evidence that comes after its attempt has let its users go, and that contradicts the record. */
 final class LateReplies {
+  /** For a reply to an attempt that was settled without it. */
   static void check(Tx tx, AttemptRow attempt, Attempt sent, Answer late) {
     Verdict verdict = late.verdict();
     Set<Integer> charged = charged(sent.entries(), verdict);
@@ -28,39 +29,77 @@ final class LateReplies {
         sent.send() < attempt.sends()
             ? !charged.isEmpty()
             : attempt.sends() == 1 || verdict.isClear();
-    if (verdict instanceof Verdict.Unclear
+    if (verdict.kind() == Verdict.Kind.UNCLEAR
         || !speaksForAll
         || charged.equals(Entries.collectedBy(tx, attempt))) {
       return;
     }
     BatchRow batch = BatchRow.of(tx, attempt);
-    String why =
+    Transitions.contradict(
+        tx,
+        batch,
+        attempt,
         "A late reply contradicts "
             + (attempt.decided() == null ? "an earlier one" : "the decision " + attempt.decided())
             + ". "
-            + verdict.why();
-    tx.update("UPDATE attempt SET why = ? WHERE id = ?", why, attempt.id());
-    batch.set(tx, "contradicted = ?", attempt.id());
-    Outbox.attentionNeeded(tx, batch, Cause.CONTRADICTED, attempt.id(), why);
-    if (Entries.markLate(tx, batch, attempt, charged)) {
-      believe(tx, batch.reread(tx), attempt, sent.entries(), late);
+            + verdict.why());
+    if (Transitions.markLateCharges(tx, batch, attempt, charged)) {
+      recordCharges(tx, batch.reread(tx), attempt, sent.entries(), late);
     }
   }
 
   /**
    * Records what the reply says was charged, so that nobody sends it again. It undoes no charge.
    */
-  private static void believe(
+  private static void recordCharges(
       Tx tx, BatchRow batch, AttemptRow attempt, List<Entry> call, Answer late) {
-    Entries.charge(tx, batch, attempt, Transitions.dayOf(tx, attempt, late.at()));
+    Transitions.noteCharge(tx, batch, attempt, attempt.chargeDay(tx.calendar(), late.at()));
     if (batch.isHeld(tx)) {
-      Entries.collectLate(tx, batch);
-      Entries.recount(tx, batch);
+      Transitions.collectLateCharges(tx, batch);
+      Transitions.recount(tx, batch);
     } else {
-      Entries.close(
-          tx, batch, attempt.round(), Transitions.rejections(call, late.verdict().reasons()));
-      Cancellations.close(tx, batch);
+      Transitions.close(
+          tx, batch, attempt.round(), VerdictEffects.rejections(call, late.verdict().reasons()));
+      VerdictEffects.finish(tx, batch);
     }
+  }
+
+  /**
+   * A refused attempt held nobody, so other lists were free to send its users. If it turns out to
+   * have charged them, those who were sent again meanwhile may have paid twice.
+   */
+  static void checkForDoubleCharge(Tx tx, BatchRow batch, AttemptRow attempt, LocalDate chargedOn) {
+    List<Candidate> collected = Candidate.of(tx, batch, Outcome.COLLECTED);
+    Rivals rivals = new Rivals(tx, batch, Outcome.COLLECTED, collected);
+    List<Rival> again =
+        collected.stream()
+            .flatMap(
+                candidate ->
+                    rivals
+                        .of(candidate)
+                        .filter(rival -> repeats(batch, candidate, chargedOn, rival))
+                        .limit(1))
+            .toList();
+    if (!again.isEmpty()) {
+      Transitions.contradict(
+          tx,
+          batch,
+          attempt,
+          "This call turns out to have charged, and "
+              + Text.entries(again.size())
+              + " of it went out again meanwhile, as in "
+              + again.get(0).workflowId()
+              + ".");
+    }
+  }
+
+  /** Whether promise 1 would have kept the rival out, had the charge been on record. */
+  private static boolean repeats(
+      BatchRow batch, Candidate charged, LocalDate chargedOn, Rival rival) {
+    return rival.kind() != Rival.Kind.REJECTED
+        && ((charged.entry().reference() != null && rival.entry().reference() != null)
+            || !chargedOn.isBefore(rival.collectionDate())
+            || rival.dueDate().equals(charged.dueDate(batch)));
   }
 
   private static Set<Integer> charged(List<Entry> call, Verdict verdict) {

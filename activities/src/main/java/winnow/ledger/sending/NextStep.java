@@ -1,7 +1,11 @@
 package winnow.ledger.sending;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import winnow.calendar.BusinessCalendar;
@@ -9,17 +13,20 @@ import winnow.ledger.db.Tx;
 import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.AttemptState;
 import winnow.ledger.store.BatchRow;
+import winnow.ledger.store.BatchState;
 import winnow.ledger.store.Brake;
+import winnow.ledger.store.ReviewHolds;
 import winnow.ledger.store.WorkflowResults;
 import winnow.workflows.Cause;
 import winnow.workflows.activity.BatchRef;
 import winnow.workflows.activity.Step;
 
-/** What keeps a batch from moving now, as far as reading can tell. */
+/** Works out, by reading alone, what a batch's workflow should do next and what it waits for. */
 public final class NextStep {
   private final Tx tx;
   private final @Nullable String brake;
   private final boolean outage;
+  private final Map<Long, Optional<String>> reviews = new HashMap<>();
 
   public NextStep(Tx tx) {
     this.tx = tx;
@@ -46,7 +53,7 @@ public final class NextStep {
               null));
     }
     AttemptRow attempt = batch.attempt(tx).orElse(null);
-    if (batch.finished() && batch.contradicted() == null) {
+    if (BatchState.of(batch, attempt, tx.now()) == BatchState.FINISHED) {
       return Optional.of(
           new Step.Done(attempt == null ? null : attempt.call(), WorkflowResults.totals(tx, ref)));
     }
@@ -62,29 +69,29 @@ public final class NextStep {
 
   /** A {@link Step.Waiting} or a {@link Step.Parked}, if anything is in the way. */
   public Optional<Step> obstacle(BatchRow batch, @Nullable AttemptRow attempt) {
-    AttemptState state = attempt == null ? AttemptState.SETTLED : attempt.state();
-    if (attempt != null && attempt.hasLapsed(tx.now())) {
-      return Optional.empty();
-    }
-    if (attempt != null && state == AttemptState.CALLING) {
-      return waiting(
-          "A call is in flight, or its worker has died. That is known by ",
-          attempt.deadline().plus(AttemptRow.GRACE).plusMillis(1));
-    }
-    if (attempt != null && state == AttemptState.IN_DOUBT) {
-      return Optional.of(new Step.Parked(Cause.IN_DOUBT, attempt.why(), attempt.call()));
-    }
-    if (batch.contradicted() != null && state != AttemptState.RESENDING) {
-      AttemptRow late = AttemptRow.find(tx, batch.contradicted()).orElseThrow();
-      return Optional.of(new Step.Parked(Cause.CONTRADICTED, late.why(), late.call()));
-    }
-    if (batch.stoppedBy() != null || batch.open() == 0) {
-      return Optional.empty();
-    }
-    if (attempt != null && state == AttemptState.REFUSED) {
-      return Optional.of(new Step.Parked(Cause.REFUSED, attempt.why(), attempt.call()));
-    }
-    return gate(batch, attempt);
+    return switch (BatchState.of(batch, attempt, tx.now())) {
+      case LAPSED, CLOSING, FINISHED -> Optional.empty();
+      case CALLING ->
+          waiting(
+              "A call is in flight, or its worker has died. That is known by ",
+              requireNonNull(attempt).deadline().plus(AttemptRow.GRACE).plusMillis(1));
+      case IN_DOUBT -> parked(Cause.IN_DOUBT, requireNonNull(attempt));
+      case CONTRADICTED ->
+          parked(
+              Cause.CONTRADICTED,
+              AttemptRow.find(tx, requireNonNull(batch.contradicted())).orElseThrow());
+      case REFUSED -> parked(Cause.REFUSED, requireNonNull(attempt));
+      case RESENDING -> gate(batch, attempt);
+      case READY ->
+          reviews
+              .computeIfAbsent(batch.listId(), list -> ReviewHolds.of(tx, batch))
+              .<Step>map(why -> new Step.Parked(Cause.REVIEW, why, null))
+              .or(() -> gate(batch, attempt));
+    };
+  }
+
+  private static Optional<Step> parked(Cause cause, AttemptRow attempt) {
+    return Optional.of(new Step.Parked(cause, attempt.why(), attempt.call()));
   }
 
   private Optional<Step> gate(BatchRow batch, @Nullable AttemptRow attempt) {

@@ -10,7 +10,6 @@ import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.AttemptState;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.Brake;
-import winnow.ledger.store.Transitions;
 import winnow.provider.Answer;
 import winnow.provider.Attempt;
 import winnow.provider.Reply;
@@ -21,10 +20,10 @@ import winnow.workflows.activity.Step;
 /** The second of a call's two transactions: it stores the raw reply, and what follows from it. */
 public record ReplyRecorder(Ledger ledger) {
   /** Can be repeated, and can come late. Returns the batch's next step, if reading can tell it. */
-  public Optional<Step> settle(BatchRef ref, Attempt attempt, Answer answer) {
+  public Optional<Step> record(BatchRef ref, Attempt attempt, Answer answer) {
     return ledger.write(
         tx -> {
-          settle(tx, attempt, answer);
+          record(tx, attempt, answer);
           return NextStep.of(tx, ref, BatchRow.find(tx, ref).orElse(null));
         });
   }
@@ -37,11 +36,11 @@ public record ReplyRecorder(Ledger ledger) {
                 .filter(attempt -> attempt.hasLapsed(tx.now()))
                 .toList();
     if (!ledger.read(lapsed).isEmpty()) {
-      ledger.change(tx -> lapsed.apply(tx).forEach(attempt -> Transitions.lapse(tx, attempt)));
+      ledger.change(tx -> lapsed.apply(tx).forEach(attempt -> VerdictEffects.lapse(tx, attempt)));
     }
   }
 
-  static void settle(Tx tx, Attempt sent, Answer answer) {
+  static void record(Tx tx, Attempt sent, Answer answer) {
     Verdict verdict = answer.verdict();
     Reply reply = answer.reply();
     AttemptRow attempt = AttemptRow.find(tx, sent.id()).orElse(null);
@@ -83,20 +82,21 @@ public record ReplyRecorder(Ledger ledger) {
     }
     if (attempt.state() == AttemptState.SETTLED) {
       LateReplies.check(tx, attempt, sent, answer);
-    } else if (sent.send() < attempt.sends() && !(verdict instanceof Verdict.Accepted)) {
+    } else if (sent.send() < attempt.sends() && verdict.kind() != Verdict.Kind.ACCEPTED) {
       return; // A later send may have been charged, whatever this one was told.
     } else if (attempt.sends() > 1 && !verdict.isClear()) {
       // A 429 or a 401 speaks of this send, and says nothing of those before it.
-      Transitions.doubt(
+      VerdictEffects.doubt(
           tx,
           attempt,
           new Verdict.Unclear(
               "It was sent " + attempt.sends() + " times with no clear reply. " + verdict.why()),
           reply == null ? Duration.ZERO : reply.retryAfter());
-    } else if (verdict instanceof Verdict.Unclear unclear) {
-      Transitions.doubt(tx, attempt, unclear, reply == null ? Duration.ZERO : reply.retryAfter());
+    } else if (verdict.kind() == Verdict.Kind.UNCLEAR) {
+      VerdictEffects.doubt(
+          tx, attempt, verdict, reply == null ? Duration.ZERO : reply.retryAfter());
     } else {
-      Transitions.apply(tx, attempt, sent.entries(), verdict, answer.at());
+      VerdictEffects.apply(tx, attempt, sent.entries(), verdict, answer.at());
     }
   }
 }

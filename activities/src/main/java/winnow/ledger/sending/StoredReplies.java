@@ -3,13 +3,12 @@ package winnow.ledger.sending;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
-import java.util.List;
 import java.util.function.Function;
-import winnow.entry.Entry;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.Entries;
 import winnow.provider.Answer;
+import winnow.provider.CallEntries;
 import winnow.provider.Protocol;
 import winnow.provider.Reply;
 import winnow.provider.Verdict;
@@ -17,7 +16,7 @@ import winnow.provider.Verdict;
 /** Reads an attempt's stored replies again, with today's protocol. */
 public final class StoredReplies {
   public static Answer of(Tx tx, AttemptRow attempt, Protocol protocol, boolean believeEverybody) {
-    List<Entry> call = Entries.of(tx, attempt);
+    CallEntries call = Entries.of(tx, attempt);
     Answer last = null;
     Answer refusal = null;
     boolean mayBeCharged = false;
@@ -25,14 +24,14 @@ public final class StoredReplies {
       Answer answer =
           read(tx, attempt, send, reply -> protocol.read(reply, call, believeEverybody));
       Verdict verdict = answer.verdict();
-      if (verdict instanceof Verdict.Accepted || attempt.sends() == 1) {
+      if (verdict.kind() == Verdict.Kind.ACCEPTED || attempt.sends() == 1) {
         return answer;
       }
       // A refusal ends the doubt only if no send after it can have been charged.
-      if (verdict instanceof Verdict.Named && !mayBeCharged && refusal == null) {
+      if (verdict.kind() == Verdict.Kind.NAMED && !mayBeCharged && refusal == null) {
         refusal = answer;
       }
-      mayBeCharged |= verdict instanceof Verdict.Unclear;
+      mayBeCharged |= verdict.kind() == Verdict.Kind.UNCLEAR;
       last = last == null ? answer : last;
     }
     return refusal != null
@@ -55,7 +54,7 @@ public final class StoredReplies {
               if (reply == null) {
                 String why = "There is no reply to read. " + row.text("why");
                 return new Answer(
-                    row.text("verdict").equals("unclear")
+                    row.text("verdict").equals(Verdict.Kind.UNCLEAR.word())
                         ? new Verdict.Unclear(why)
                         : new Verdict.Refused(why),
                     null,

@@ -12,7 +12,7 @@ public record Act(String by, @Nullable String note) {
     note = note == null || note.isBlank() ? null : Text.line(note, 1000);
   }
 
-  /** For an act on the whole ledger. A transaction can record one act. */
+  /** For an act on the whole ledger. */
   public void record(Tx tx, String action) {
     record(tx, action, null, null, null, tx.calendar().dateOf(tx.now()));
   }
@@ -24,6 +24,7 @@ public record Act(String by, @Nullable String note) {
       @Nullable String attemptId,
       @Nullable String userKey,
       LocalDate date) {
+    tx.update("UPDATE control SET writes = writes + 1"); // A transaction may record several.
     tx.update(
         "INSERT INTO act VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         tx.serial(),
@@ -37,7 +38,7 @@ public record Act(String by, @Nullable String note) {
         date);
   }
 
-  String describe() {
+  public String describe() {
     return by + (note == null ? "" : ": " + note);
   }
 }

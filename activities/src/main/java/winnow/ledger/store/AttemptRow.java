@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
@@ -11,12 +12,17 @@ import java.util.Objects;
 import java.util.Optional;
 import okio.ByteString;
 import org.jspecify.annotations.Nullable;
-import winnow.ledger.Policy;
+import winnow.calendar.BusinessCalendar;
 import winnow.ledger.db.Tx;
-import winnow.provider.Verdict;
 import winnow.workflows.activity.Call;
 
-/** A row of {@code attempt}. */
+/**
+ * A row of {@code attempt}.
+ *
+ * @param holdsUsers whether it keeps every other list from sending its users
+ * @param debitTag the start of its debit IDs, if it gave any out
+ * @param decided a person's decision and their name, if there was one
+ */
 public record AttemptRow(
     String id,
     long listId,
@@ -24,15 +30,18 @@ public record AttemptRow(
     int round,
     int entries,
     AttemptState state,
+    boolean holdsUsers,
     int sends,
     Instant claimedAt,
     Instant deadline,
     @Nullable Instant resendUntil,
     @Nullable Instant keyUntil,
     @Nullable String keyScope,
+    @Nullable String debitTag,
+    @Nullable LocalDate valueDate,
+    boolean reordered,
     String why,
     @Nullable String decided) {
-
   /** Time for a sender whose call ended at its deadline to store the reply. */
   public static final Duration GRACE = Duration.ofSeconds(3);
 
@@ -51,64 +60,21 @@ public record AttemptRow(
                 row.integer("round"),
                 row.integer("entries"),
                 row.word("state", AttemptState.class),
+                row.flag("holds_users"),
                 row.integer("sends"),
                 row.time("claimed_at"),
                 row.time("deadline"),
                 row.timeOrNull("resend_until"),
                 row.timeOrNull("key_until"),
                 row.textOrNull("key_scope"),
+                row.textOrNull("debit_tag"),
+                row.dateOrNull("value_date"),
+                row.flag("reordered"),
                 Objects.toString(row.textOrNull("why"), ""),
                 row.textOrNull("decision") == null
                     ? null
                     : row.text("decision") + ", by " + row.text("decided_by")),
         args);
-  }
-
-  /** The batch's next attempt, which holds its pending entries from now on. */
-  public static AttemptRow insert(Tx tx, BatchRow batch, String id, int entries) {
-    Policy policy = tx.policy();
-    Instant resendUntil = null;
-    Instant keyUntil = null;
-    Policy.Resending resending = policy.resending();
-    if (resending != null) {
-      keyUntil = tx.now().plus(resending.window());
-      // The last resend still needs time to arrive while the provider knows the key.
-      Duration margin = Collections.min(List.of(policy.timeout(), resending.window().dividedBy(2)));
-      resendUntil =
-          Collections.min(List.of(keyUntil.minus(margin), tx.now().plus(policy.giveUpAfter())));
-    }
-    AttemptRow attempt =
-        new AttemptRow(
-            id,
-            batch.listId(),
-            batch.number(),
-            batch.round() + 1,
-            entries,
-            AttemptState.CALLING,
-            1,
-            tx.now(),
-            tx.now().plus(policy.timeout()),
-            resendUntil,
-            keyUntil,
-            resending == null ? null : resending.scope(),
-            "",
-            null);
-    tx.update(
-        "INSERT INTO attempt (id, list_id, batch, round, entries, state, sends, claimed_at, deadline, resend_until, key_until, key_scope)"
-            + " VALUES (?, ?, ?, ?, ?, ?, 1, ?, ?, ?, ?, ?)",
-        id,
-        attempt.listId,
-        attempt.batch,
-        attempt.round,
-        entries,
-        attempt.state,
-        attempt.claimedAt,
-        attempt.deadline,
-        resendUntil,
-        keyUntil,
-        attempt.keyScope);
-    batch.set(tx, "round = ?, not_before = NULL", attempt.round);
-    return attempt;
   }
 
   /** The exact bytes, unless none were written or they are purged. */
@@ -119,24 +85,29 @@ public record AttemptRow(
         id);
   }
 
-  void move(Tx tx, AttemptState next, Verdict verdict) {
-    tx.update(
-        "UPDATE attempt SET state = ?, verdict = ?, why = ? WHERE id = ?",
-        next,
-        verdict.word(),
-        verdict.why(),
-        id);
+  /** Whether a reply for a call with this deadline can no longer be expected. */
+  public static boolean isPastDeadline(Instant deadline, Instant now) {
+    return now.isAfter(deadline.plus(GRACE));
   }
 
-  /** Whether time alone has moved it on: no reply by the deadline, or no resend in time. */
+  /** Whether its time is up: no reply came by the deadline, or it was not resent in time. */
   public boolean hasLapsed(Instant now) {
-    return (state == AttemptState.CALLING && now.isAfter(deadline.plus(GRACE)))
+    return (state == AttemptState.CALLING && isPastDeadline(deadline, now))
         || (state == AttemptState.RESENDING && !isInTimeToResend(now));
   }
 
-  /** While this holds, what a person learns from the provider may be overtaken by a resend. */
+  /** While this holds, a resend may yet charge what the provider now says is not charged. */
   public boolean isInTimeToResend(Instant now) {
     return resendUntil != null && !now.isAfter(resendUntil);
+  }
+
+  /**
+   * The day on which a charge counts: that of the call's end, or its value date if that is later.
+   * It is never before the day of the claim, even on a worker whose clock was set back.
+   */
+  public LocalDate chargeDay(BusinessCalendar calendar, Instant endedAt) {
+    LocalDate day = calendar.dateOf(Collections.max(List.of(endedAt, claimedAt)));
+    return valueDate != null && valueDate.isAfter(day) ? valueDate : day;
   }
 
   public Call call() {

@@ -2,7 +2,7 @@ package winnow.ledger.store;
 
 import winnow.workflows.format.LowercaseEnum;
 
-/** Where an attempt stands. The first three hold its users: nobody else may send them. */
+/** Where an attempt stands. {@link Transitions} has the changes that are allowed. */
 public enum AttemptState implements LowercaseEnum {
   /** Claimed, and before its deadline. */
   CALLING,
@@ -12,11 +12,8 @@ public enum AttemptState implements LowercaseEnum {
   IN_DOUBT,
   /** Charged nobody, and waits for a person. */
   REFUSED,
+  /** Ended, by a reply or by a decision. This has nothing to do with the bank's settlement. */
   SETTLED;
-
-  boolean holdsUsers() {
-    return this == CALLING || this == RESENDING || this == IN_DOUBT;
-  }
 
   public boolean waitsForAPerson() {
     return this == IN_DOUBT || this == REFUSED;

@@ -2,14 +2,17 @@ package winnow.ledger.store;
 
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import winnow.ledger.db.Tx;
 import winnow.workflows.activity.BatchRef;
 
-/** A row of {@code batch}, with what it needs of its list. */
+/**
+ * A row of {@code batch}, with what it needs of its list.
+ *
+ * @param heldFor the limits that its list tripped, unless that has been approved
+ */
 public record BatchRow(
     long listId,
     int number,
@@ -29,7 +32,9 @@ public record BatchRow(
     @Nullable String contradicted,
     int open,
     boolean finished,
-    @Nullable String attemptId) {
+    @Nullable String attemptId,
+    @Nullable String heldFor,
+    boolean hasAmounts) {
 
   /** As the index {@code batch_open} has it. */
   public static final String OPEN = "(finished_at IS NULL OR contradicted IS NOT NULL)";
@@ -69,7 +74,9 @@ public record BatchRow(
                 row.textOrNull("contradicted"),
                 row.integer("open"),
                 row.timeOrNull("finished_at") != null,
-                row.textOrNull("attempt_id")),
+                row.textOrNull("attempt_id"),
+                row.textOrNull("held_for"),
+                row.textOrNull("amounts") != null),
         args);
   }
 
@@ -82,13 +89,10 @@ public record BatchRow(
   }
 
   public boolean isHeld(Tx tx) {
-    return attempt(tx).filter(attempt -> attempt.state().holdsUsers()).isPresent();
+    return attempt(tx).filter(AttemptRow::holdsUsers).isPresent();
   }
 
-  public void set(Tx tx, String assignments, @Nullable Object... values) {
-    @Nullable Object[] args = Arrays.copyOf(values, values.length + 2);
-    args[values.length] = listId;
-    args[values.length + 1] = number;
-    tx.update("UPDATE batch SET " + assignments + " WHERE list_id = ? AND number = ?", args);
+  public BatchState state(Tx tx) {
+    return BatchState.of(this, attempt(tx).orElse(null), tx.now());
   }
 }

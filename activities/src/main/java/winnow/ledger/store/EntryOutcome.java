@@ -8,6 +8,7 @@ import java.time.LocalDate;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import winnow.entry.DebitId;
 import winnow.entry.Entry;
 import winnow.ledger.db.Row;
 import winnow.ledger.db.Tx;
@@ -20,6 +21,7 @@ import winnow.workflows.format.Json;
  * @param workflowId the workflow that sent it
  * @param runId what its list is known by
  * @param attempt the last attempt that held it, if any did
+ * @param debitId its ID in that attempt
  */
 public record EntryOutcome(
     Entry entry,
@@ -33,11 +35,13 @@ public record EntryOutcome(
     LocalDate dueDate,
     LocalDate collectionDate,
     @Nullable LocalDate chargedOn,
-    @Nullable String attempt) {
+    @Nullable String attempt,
+    @Nullable DebitId debitId,
+    int tryNumber) {
   private static final String SELECT =
       "SELECT "
           + Entries.COLUMNS
-          + ", outcome, reason, charged_on, attempt_id FROM entry_now WHERE list_id = ? AND batch = ?";
+          + ", outcome, reason, charged_on, attempt_id, due_date, debit_tag, slot, try_number FROM entry_now WHERE list_id = ? AND batch = ?";
 
   /** Streams a batch's entries, in the list's order. */
   public static void forEachOf(Tx tx, BatchRow batch, Consumer<EntryOutcome> action) {
@@ -68,10 +72,14 @@ public record EntryOutcome(
         batch.runId(),
         batch.daily(),
         batch.number(),
-        batch.dueDate(),
+        row.date("due_date"),
         batch.collectionDate(),
         row.dateOrNull("charged_on"),
-        row.textOrNull("attempt_id"));
+        row.textOrNull("attempt_id"),
+        row.textOrNull("debit_tag") == null
+            ? null
+            : new DebitId(row.text("debit_tag"), row.integer("slot")),
+        row.integer("try_number"));
   }
 
   /** The reference as it came. A missing node if there is none. */
@@ -83,6 +91,12 @@ public record EntryOutcome(
   public ObjectNode json() {
     ObjectNode json = Json.MAPPER.createObjectNode().set("user_id", entry.userId().json());
     json.put("outcome", outcome.word()).put("reason", reason).put("workflow_id", workflowId);
+    entry
+        .money()
+        .ifPresent(
+            money ->
+                json.put("amount", money.amount().toPlainString())
+                    .put("currency", money.currency()));
     JsonNode reference = reference();
     return reference.isMissingNode() ? json : json.set("reference", reference);
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.UUID;
@@ -53,6 +54,18 @@ public final class Outbox {
                 .put("collection_date", batch.collectionDate().toString()));
   }
 
+  public static void heldForReview(
+      Tx tx, long listId, String workflowId, LocalDate collectionDate, String why) {
+    add(
+        tx,
+        EventType.ATTENTION_NEEDED,
+        UUID.randomUUID(),
+        listId,
+        data ->
+            attention(data, workflowId, Cause.REVIEW, why)
+                .put("collection_date", collectionDate.toString()));
+  }
+
   /** Pages once for a run, however often its fetch fails. */
   public static void sourceIsDown(Ledger ledger, ListOrigin origin, String why) {
     UUID id = UUID.nameUUIDFromBytes(origin.runId().getBytes(UTF_8));
@@ -98,9 +111,7 @@ public final class Outbox {
   private static void add(
       Tx tx, EventType type, UUID id, @Nullable Long listId, Consumer<ObjectNode> data) {
     List<Policy.Subscription> takers =
-        tx.policy().subscriptions().stream()
-            .filter(target -> target.types().contains(type))
-            .toList();
+        Subscriptions.current(tx).stream().filter(target -> target.types().contains(type)).toList();
     if (takers.isEmpty()) {
       return;
     }

@@ -1,159 +1,321 @@
 package winnow.ledger.store;
 
-import java.time.Duration;
+import static winnow.ledger.store.AttemptState.CALLING;
+import static winnow.ledger.store.AttemptState.IN_DOUBT;
+import static winnow.ledger.store.AttemptState.REFUSED;
+import static winnow.ledger.store.AttemptState.RESENDING;
+import static winnow.ledger.store.AttemptState.SETTLED;
+import static winnow.ledger.store.Entries.OF_BATCH;
+
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.Collections;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import winnow.entry.Entry;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import winnow.ledger.db.Tx;
 import winnow.provider.Verdict;
 import winnow.workflows.Cause;
+import winnow.workflows.Decision;
 import winnow.workflows.Outcome;
-import winnow.workflows.format.Text;
 
-/** What each verdict does to an attempt, its batch and its entries. */
+/**
+ * Every change to the state of an attempt, a batch or an entry. Each checks the state that it
+ * starts from, and a change that is not allowed throws, which rolls its transaction back.
+ */
 public final class Transitions {
-  private static final int LONGEST_REASON = 1000;
-  private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(5);
+  /** What an attempt may become. A reply that comes late can still move a doubt. */
+  private static Set<AttemptState> allowedAfter(AttemptState state) {
+    return switch (state) {
+      case CALLING -> EnumSet.of(RESENDING, IN_DOUBT, REFUSED, SETTLED);
+      case RESENDING -> EnumSet.of(CALLING, RESENDING, IN_DOUBT, REFUSED, SETTLED);
+      case IN_DOUBT -> EnumSet.of(IN_DOUBT, REFUSED, SETTLED);
+      case REFUSED -> EnumSet.of(SETTLED);
+      case SETTLED -> EnumSet.noneOf(AttemptState.class);
+    };
+  }
 
-  /** {@code at} is when the call ended. A charge counts on that day, however late it is stored. */
-  public static void apply(
-      Tx tx, AttemptRow attempt, List<Entry> call, Verdict verdict, Instant at) {
-    BatchRow batch = BatchRow.of(tx, attempt);
-    if (verdict.isClear()) {
-      clear(tx, batch, attempt, call, verdict, at);
-      Brake.goodCall(tx);
-    } else if (verdict instanceof Verdict.Deferred deferred) {
-      defer(tx, batch, attempt, deferred);
-    } else if (verdict instanceof Verdict.Closed && batch.closedDays() == 0) {
-      batch.set(
-          tx,
-          "closed_days = 1, failing_since = NULL, failures = 0, not_before = ?",
-          tx.calendar().opening(tx.calendar().dateOf(at).plusDays(1)));
-      attempt.move(tx, AttemptState.SETTLED, verdict);
-      Entries.release(tx, batch);
-    } else if (verdict instanceof Verdict.Closed) {
-      park(
-          tx,
-          batch,
-          attempt,
-          new Verdict.Refused("The provider said that the bank is closed, twice in a row."));
-    } else {
-      park(tx, batch, attempt, verdict);
+  // Attempts.
+
+  /** Nothing to calling. The attempt holds all the batch's pending entries from now on. */
+  public static AttemptRow begin(Tx tx, BatchRow batch, NewAttempt attempt) {
+    require(
+        tx.update(
+            "UPDATE batch SET round = round + 1, not_before = NULL WHERE list_id = ? AND number = ? AND round = ? AND open = ?"
+                + " AND NOT EXISTS (SELECT 1 FROM attempt WHERE id = ? AND state <> 'settled')",
+            batch.listId(),
+            batch.number(),
+            batch.round(),
+            attempt.entries(),
+            batch.attemptId()),
+        "a new attempt of " + batch.workflowId());
+    attempt.insert(tx, batch.listId(), batch.number(), batch.round() + 1);
+    return AttemptRow.find(tx, attempt.id().toString()).orElseThrow();
+  }
+
+  /** Resending to calling. */
+  public static void resend(Tx tx, AttemptRow attempt, Instant deadline) {
+    change(tx, attempt, CALLING);
+    tx.update(
+        "UPDATE attempt SET sends = sends + 1, deadline = ? WHERE id = ?", deadline, attempt.id());
+  }
+
+  /** To the state that a verdict leads to. */
+  public static void move(Tx tx, AttemptRow attempt, AttemptState next, Verdict verdict) {
+    change(tx, attempt, next);
+    tx.update(
+        "UPDATE attempt SET verdict = ?, why = ? WHERE id = ?",
+        verdict.word(),
+        verdict.why(),
+        attempt.id());
+    if (next == RESENDING || next == IN_DOUBT || verdict.othersCharged()) {
+      LedgerBinding.fixOrigin(tx, attempt.id());
     }
   }
 
-  /** A verdict that says who was charged and who was rejected, from the provider or a person. */
-  public static void clear(
-      Tx tx, BatchRow batch, AttemptRow attempt, List<Entry> call, Verdict verdict, Instant at) {
-    Map<Integer, String> named = verdict.reasons();
-    Entries.close(tx, batch, attempt.round(), rejections(call, named));
-    if (verdict.othersCharged() && named.size() < call.size()) {
-      Entries.closeRest(tx, batch, Outcome.COLLECTED, null);
-      Entries.charge(tx, batch, attempt, dayOf(tx, attempt, at));
-    }
-    attempt.move(tx, AttemptState.SETTLED, verdict);
-    batch.set(
+  /** To settled, because of a person. The attempt keeps what the provider was heard to say. */
+  public static void end(Tx tx, AttemptRow attempt) {
+    change(tx, attempt, SETTLED);
+  }
+
+  private static void change(Tx tx, AttemptRow attempt, AttemptState next) {
+    require(
+        allowedAfter(attempt.state()).contains(next)
+            ? tx.update(
+                "UPDATE attempt SET state = ? WHERE id = ? AND state = ?",
+                next,
+                attempt.id(),
+                attempt.state())
+            : 0,
+        "attempt " + attempt.id() + " from " + attempt.state().word() + " to " + next.word());
+  }
+
+  /** Only the first decision is kept on the attempt. Each is an act on record too. */
+  public static void noteDecision(Tx tx, AttemptRow attempt, Decision decision, String by) {
+    tx.update(
+        "UPDATE attempt SET decision = ?, decided_by = ?, decided_at = ? WHERE id = ? AND decision IS NULL",
+        decision,
+        by,
+        tx.now(),
+        attempt.id());
+  }
+
+  // Batches.
+
+  /** It is not sent again before this moment. */
+  public static void delay(Tx tx, BatchRow batch, Instant notBefore) {
+    set(tx, batch, "not_before = ?", notBefore);
+  }
+
+  /** The provider did not take its call, and has taken none since {@code failingSince}. */
+  public static void countFailure(Tx tx, BatchRow batch, Instant failingSince, Instant notBefore) {
+    set(
         tx,
-        "filtered_round = ?, not_before = NULL, failing_since = NULL, failures = 0, closed_days = 0",
-        named.isEmpty() ? batch.filteredRound() : attempt.round());
-    Entries.release(tx, batch);
-  }
-
-  public static List<Entries.Closing> rejections(List<Entry> call, Map<Integer, String> named) {
-    return named.entrySet().stream()
-        .map(
-            name ->
-                new Entries.Closing(
-                    call.get(name.getKey()).position(),
-                    Outcome.REJECTED,
-                    name.getValue().isEmpty() ? null : Text.line(name.getValue(), LONGEST_REASON)))
-        .toList();
-  }
-
-  /** Never before the day of the claim, even on a worker whose clock was set back. */
-  public static LocalDate dayOf(Tx tx, AttemptRow attempt, Instant at) {
-    return tx.calendar().dateOf(Collections.max(List.of(at, attempt.claimedAt())));
-  }
-
-  private static void defer(Tx tx, BatchRow batch, AttemptRow attempt, Verdict.Deferred verdict) {
-    // A try that a closed day or the brake held up for hours starts the count again.
-    Instant stale = tx.now().minus(tx.policy().giveUpAfter()).minus(Duration.ofHours(1));
-    Instant since =
-        batch.failingSince() == null || batch.failingSince().isBefore(stale)
-            ? tx.now()
-            : batch.failingSince();
-    Instant giveUpAt = since.plus(tx.policy().giveUpAfter());
-    Instant allowed = tx.now().plus(verdict.retryAfter());
-    if (!tx.now().isBefore(giveUpAt) || allowed.isAfter(giveUpAt)) {
-      park(
-          tx,
-          batch,
-          attempt,
-          new Verdict.Refused(
-              verdict.why() + " It will not take the call within provider.give_up_after."));
-      return;
-    }
-    Instant next = Collections.min(List.of(tx.now().plus(backoff(batch.failures())), giveUpAt));
-    batch.set(
-        tx,
+        batch,
         "failing_since = ?, failures = failures + 1, not_before = ?",
-        since,
-        Collections.max(List.of(next, allowed)));
-    attempt.move(tx, AttemptState.SETTLED, verdict);
-    Entries.release(tx, batch);
+        failingSince,
+        notBefore);
   }
 
-  public static void lapse(Tx tx, AttemptRow attempt) {
-    doubt(
+  /** The provider said that the bank is closed. */
+  public static void countClosedDay(Tx tx, BatchRow batch, Instant notBefore) {
+    set(
         tx,
-        attempt,
-        new Verdict.Unclear(
-            attempt.state() == AttemptState.CALLING
-                ? "No reply was stored by the call's deadline: its worker may have died mid-call."
-                : attempt.why() + " The time for resending it has passed."),
-        Duration.ZERO);
+        batch,
+        "closed_days = 1, failing_since = NULL, failures = 0, not_before = ?",
+        notBefore);
   }
 
-  /** The attempt keeps its users, and is resent if it may be. Otherwise it waits for a person. */
-  public static void doubt(
-      Tx tx, AttemptRow attempt, Verdict.Unclear verdict, Duration retryAfter) {
-    BatchRow batch = BatchRow.of(tx, attempt);
-    Instant next =
-        tx.now().plus(Collections.max(List.of(backoff(attempt.sends() - 1), retryAfter)));
-    if (attempt.state() != AttemptState.IN_DOUBT
-        && batch.stoppedBy() == null
-        && attempt.resendUntil() != null
-        && next.isBefore(attempt.resendUntil())) {
-      attempt.move(tx, AttemptState.RESENDING, verdict);
-      batch.set(tx, "not_before = ?", next);
-    } else {
-      park(tx, batch, attempt, verdict);
+  /** It is known who was charged, so the counts of failures start again. */
+  public static void clearFailures(Tx tx, BatchRow batch, int lastRoundWithRejections) {
+    set(
+        tx,
+        batch,
+        "filtered_round = ?, not_before = NULL, failing_since = NULL, failures = 0, closed_days = 0",
+        lastRoundWithRejections);
+  }
+
+  /** Unfinished to cancelled: none of these is claimed again. */
+  public static void stop(Tx tx, List<BatchRow> batches, String by) {
+    tx.each(
+        "UPDATE batch SET stopped_by = ? WHERE list_id = ? AND number = ? AND finished_at IS NULL",
+        batches,
+        batch -> Tx.args(by, batch.listId(), batch.number()));
+  }
+
+  /** Any state to contradicted. */
+  public static void contradict(Tx tx, BatchRow batch, AttemptRow attempt, String why) {
+    tx.update("UPDATE attempt SET why = ? WHERE id = ?", why, attempt.id());
+    set(tx, batch, "contradicted = ?", attempt.id());
+    Outbox.attentionNeeded(tx, batch, Cause.CONTRADICTED, attempt.id(), why);
+  }
+
+  /** Contradicted to what it was before, once a person has seen it. */
+  public static void acknowledgeContradiction(Tx tx, BatchRow batch) {
+    set(tx, batch, "contradicted = NULL");
+  }
+
+  /**
+   * Ends each change that leaves no attempt holding the batch. It cancels what a person stopped,
+   * brings the counts up to date, and finishes the batch if no entry is left.
+   */
+  public static void release(Tx tx, BatchRow batch) {
+    if (batch.contradicted() != null) {
+      collectLateCharges(tx, batch);
+    }
+    if (batch.stoppedBy() != null) {
+      closePending(tx, batch, Outcome.CANCELLED, "cancelled by " + batch.stoppedBy());
+    }
+    if (recount(tx, batch) == 0) {
+      set(tx, batch, "finished_at = ?", tx.now());
+      Outbox.batchFinished(tx, batch);
     }
   }
 
-  /** Leaves the attempt to a person. Only a doubt keeps its users. */
-  public static void park(Tx tx, BatchRow batch, AttemptRow attempt, Verdict verdict) {
-    boolean doubt = verdict instanceof Verdict.Unclear;
-    // A batch that is cancelled or contradicted will not be sent on, so there is nothing to ask.
-    if (!doubt && (batch.stoppedBy() != null || batch.contradicted() != null)) {
-      attempt.move(tx, AttemptState.SETTLED, verdict);
-      Entries.release(tx, batch);
-      return;
+  /** Brings the batch's counts and sums up to date, and returns how many entries are open. */
+  public static int recount(Tx tx, BatchRow batch) {
+    Map<Outcome, Integer> counts = new EnumMap<>(Outcome.class);
+    tx.forEach(
+        "SELECT outcome, COUNT(*) AS n FROM entry" + OF_BATCH + " GROUP BY outcome",
+        row -> Map.entry(row.word("outcome", Outcome.class), row.integer("n")),
+        count -> counts.put(count.getKey(), count.getValue()),
+        batch.listId(),
+        batch.number());
+    set(
+        tx,
+        batch,
+        "collected = ?, rejected = ?, invalid = ?, skipped = ?, cancelled = ?, open = ?",
+        Stream.of(
+                Outcome.COLLECTED,
+                Outcome.REJECTED,
+                Outcome.INVALID,
+                Outcome.SKIPPED,
+                Outcome.CANCELLED,
+                Outcome.PENDING)
+            .map(outcome -> counts.getOrDefault(outcome, 0))
+            .toArray());
+    if (batch.hasAmounts()) {
+      BatchAmounts.refresh(tx, batch.listId(), batch.number());
     }
-    attempt.move(tx, doubt ? AttemptState.IN_DOUBT : AttemptState.REFUSED, verdict);
-    if (!attempt.state().waitsForAPerson()) {
-      Outbox.attentionNeeded(
-          tx, batch, doubt ? Cause.IN_DOUBT : Cause.REFUSED, attempt.id(), verdict.why());
-      Brake.badCall(tx);
-    }
+    ReviewHolds.forgetClosedTwins(tx, batch);
+    return counts.getOrDefault(Outcome.PENDING, 0);
   }
 
-  private static Duration backoff(int failures) {
-    return Collections.min(
-        List.of(Duration.ofSeconds(1L << Math.min(failures, 20)), LONGEST_BACKOFF));
+  private static void set(Tx tx, BatchRow batch, String assignments, Object... values) {
+    tx.update(
+        "UPDATE batch SET " + assignments + " WHERE list_id = ? AND number = ?",
+        Stream.concat(Stream.of(values), Stream.of(batch.listId(), batch.number())).toArray());
+  }
+
+  // Entries.
+
+  /** Gives outcomes to entries that were last in the attempt {@code round}. No charge is undone. */
+  public static void close(Tx tx, BatchRow batch, int round, List<Closing> closings) {
+    tx.each(
+        "UPDATE entry SET outcome = ?, reason = ?, round = ?"
+            + OF_BATCH
+            + " AND position = ? AND outcome <> 'collected'",
+        closings,
+        closing ->
+            Tx.args(
+                closing.outcome(),
+                closing.reason(),
+                round,
+                batch.listId(),
+                batch.number(),
+                closing.position()));
+    RiskySkip.record(tx, batch.listId(), batch.number(), closings);
+  }
+
+  /** Pending to collected, for all that the attempt still holds. */
+  public static void collectPending(Tx tx, BatchRow batch, AttemptRow attempt, LocalDate day) {
+    closePending(tx, batch, Outcome.COLLECTED, null);
+    noteCharge(tx, batch, attempt, day);
+  }
+
+  private static void closePending(
+      Tx tx, BatchRow batch, Outcome outcome, @Nullable String reason) {
+    tx.update(
+        "UPDATE entry SET outcome = ?, reason = ?, round = ?"
+            + OF_BATCH
+            + " AND outcome = 'pending'",
+        outcome,
+        reason,
+        batch.round(),
+        batch.listId(),
+        batch.number());
+  }
+
+  /** Makes the entries that an attempt collected count against later claims, from this day back. */
+  public static void noteCharge(Tx tx, BatchRow batch, AttemptRow attempt, LocalDate day) {
+    tx.update("UPDATE attempt SET charged_on = ? WHERE id = ?", day, attempt.id());
+    noteChargeDay(tx, batch.collectionDate(), day);
+  }
+
+  /** Tells later claims to look among this collection date's entries. */
+  public static void noteChargeDay(Tx tx, LocalDate collectionDate, LocalDate day) {
+    tx.update(
+        "UPDATE day SET last_charged_on = ? WHERE collection_date = ? AND COALESCE(last_charged_on, '') < ?",
+        day,
+        collectionDate,
+        day);
+  }
+
+  /** Pending to collected, for a whole batch of an import that is still being written. */
+  public static void recordImport(Tx tx, long listId, int batch, int entries, LocalDate day) {
+    NewAttempt attempt = NewAttempt.withoutRequest(entries);
+    attempt.insert(tx, listId, batch, 1);
+    tx.update(
+        "UPDATE attempt SET state = 'settled', why = 'Imported as collected elsewhere.', charged_on = ? WHERE id = ?",
+        day,
+        attempt.id().toString());
+    tx.update("UPDATE entry SET outcome = 'collected', round = 1" + OF_BATCH, listId, batch);
+    tx.update(
+        "UPDATE batch SET round = 1, open = 0, collected = total, finished_at = ? WHERE list_id = ? AND number = ?",
+        tx.now(),
+        listId,
+        batch);
+    BatchAmounts.refresh(tx, listId, batch);
+  }
+
+  /**
+   * Marks the entries that a settled attempt turns out to have charged. Returns whether any of them
+   * is not on record as collected.
+   */
+  public static boolean markLateCharges(
+      Tx tx, BatchRow batch, AttemptRow attempt, Set<Integer> positions) {
+    tx.each(
+        "UPDATE entry SET late_round = ?" + OF_BATCH + " AND position = ?",
+        positions,
+        position -> Tx.args(attempt.round(), batch.listId(), batch.number(), position));
+    return tx.count(
+            "SELECT COUNT(*) FROM entry"
+                + OF_BATCH
+                + " AND late_round = ? AND outcome <> 'collected'",
+            batch.listId(),
+            batch.number(),
+            attempt.round())
+        > 0;
+  }
+
+  /** Any outcome to collected, for the marked entries. Those in a newer call wait for its end. */
+  public static void collectLateCharges(Tx tx, BatchRow batch) {
+    tx.update(
+        "UPDATE entry SET outcome = 'collected', reason = NULL, round = late_round"
+            + OF_BATCH
+            + " AND late_round IS NOT NULL AND outcome <> 'collected'"
+            + (batch.isHeld(tx) ? " AND outcome <> 'pending'" : ""),
+        batch.listId(),
+        batch.number());
+  }
+
+  private static void require(int changedRows, String change) {
+    if (changedRows != 1) {
+      throw new IllegalStateException("This change of state is not allowed: " + change + ".");
+    }
   }
 
   private Transitions() {}

@@ -11,6 +11,7 @@ import winnow.entry.RefusedListException;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Row;
 import winnow.ledger.db.Tx;
+import winnow.workflows.Amounts;
 import winnow.workflows.LeftOut;
 import winnow.workflows.Outcome;
 import winnow.workflows.Totals;
@@ -36,6 +37,11 @@ public final class WorkflowResults {
 
   public static Totals totals(Ledger ledger, BatchRef ref) {
     return ledger.snapshot(tx -> totals(tx, ref));
+  }
+
+  public static Amounts amounts(Tx tx, BatchRef ref) {
+    return BatchAmounts.where(
+        tx, "run_id = ? AND number BETWEEN ? AND ?", ref.list(), ref.first(), ref.last());
   }
 
   public static Totals totals(Tx tx, BatchRef ref) {

@@ -98,13 +98,13 @@ class ListStoreTest extends LedgerCase {
   }
 
   @Test
-  void aListThatDiedHalfStoredCountsForNothingAndIsReplaced() {
+  void aListThatDiedBeforeItsLastTransactionCountsForNothingAndIsReplaced() {
     batchSize = 20;
     ledger().change(tx -> tx.update("ALTER TABLE day RENAME TO away"));
     assertThatThrownBy(() -> store("run", MONDAY, true, bulky(600)))
         .isInstanceOf(LedgerException.class);
     ledger().change(tx -> tx.update("ALTER TABLE away RENAME TO day"));
-    assertThat(count("entry")).isBetween(500L, 599L);
+    assertThat(count("entry")).isEqualTo(600);
     assertParked(BatchRef.of("run", true, MONDAY, 1), Cause.LEDGER, "does not know this batch");
 
     BatchRef list = store("run", MONDAY, true, feed("1"));

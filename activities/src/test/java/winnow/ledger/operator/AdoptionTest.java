@@ -9,6 +9,7 @@ import winnow.ledger.intake.ListSorter;
 import winnow.ledger.store.Brake;
 import winnow.ledger.store.LedgerIdentity;
 import winnow.provider.Attempt;
+import winnow.provider.CallEntries;
 import winnow.testing.LedgerCase;
 import winnow.workflows.Cause;
 import winnow.workflows.Decision;
@@ -18,7 +19,8 @@ import winnow.workflows.activity.Call;
 class AdoptionTest extends LedgerCase {
   private Attempt adoptedAttempt(BatchRef batch) {
     String id = assertParked(batch, Cause.IN_DOUBT, "adopted").call().attempt();
-    return new Attempt(id, 1, batch.list(), List.of(), ByteString.EMPTY, clock.instant());
+    return new Attempt(
+        id, 1, batch.list(), CallEntries.of(List.of()), ByteString.EMPTY, clock.instant());
   }
 
   @Test
@@ -35,7 +37,7 @@ class AdoptionTest extends LedgerCase {
     assertThat(provenance.isStranger("theirs", clock.instant())).isTrue();
     assertThat(provenance.firstLacking(List.of(lost))).contains(lost);
 
-    provenance.adopt(OPS);
+    new Adoption(ledger()).adopt(OPS);
 
     assertThat(provenance.isStranger("theirs", clock.instant())).isFalse();
     assertThat(provenance.firstLacking(List.of(lost))).isEmpty();
@@ -53,7 +55,7 @@ class AdoptionTest extends LedgerCase {
     BatchRef refused = list("3");
     Attempt before = call(refused, UNAUTHORIZED);
 
-    assertThat(new LedgerIdentity(ledger()).adopt(OPS)).isEqualTo(2);
+    assertThat(new Adoption(ledger()).adopt(OPS)).isEqualTo(2);
 
     assertEnds(finished, "collected");
     assertWaits(list("4"), "adopted by ops");
@@ -67,7 +69,7 @@ class AdoptionTest extends LedgerCase {
   @Test
   void aReferenceThatTheLostLedgerCollectedIsNotCollectedAgain() {
     BatchRef batch = list("1:a");
-    new LedgerIdentity(ledger()).adopt(OPS);
+    new Adoption(ledger()).adopt(OPS);
     new Brake(ledger()).resume(OPS);
     assertEnds(list("2:a"), "invalid: " + ListSorter.OTHER_USER);
 

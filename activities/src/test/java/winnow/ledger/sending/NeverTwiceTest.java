@@ -186,16 +186,16 @@ class NeverTwiceTest extends LedgerCase {
     Claims claims = new Claims(ledger(), protocol());
     List<BatchRef> lists = Stream.generate(() -> list("1, 2")).limit(8).toList();
     try (Ledger other = Ledger.open(url(), ledger().policy(), clock)) {
-      List<CompletableFuture<Claims.Turn>> turns = new ArrayList<>();
+      List<CompletableFuture<Claims.Result>> turns = new ArrayList<>();
       for (BatchRef batch : lists) {
         Claims worker = turns.size() % 2 == 0 ? claims : new Claims(other, protocol());
         turns.add(
             CompletableFuture.supplyAsync(
-                () -> worker.claim(batch, null, null), work -> new Thread(work).start()));
+                () -> worker.claim(batch, null, null, null), work -> new Thread(work).start()));
       }
 
       assertThat(turns.stream().map(CompletableFuture::join))
-          .filteredOn(Claims.Turn.Send.class::isInstance)
+          .filteredOn(Claims.Result.Send.class::isInstance)
           .hasSize(1);
     }
   }

@@ -1,25 +1,25 @@
 package winnow.cli.collect;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import winnow.cli.support.BadInputException;
+import winnow.cli.support.ListFileArgument;
 import winnow.cli.support.OnSignal;
 import winnow.config.Config;
-import winnow.file.BadFileException;
-import winnow.file.Line;
-import winnow.file.ListFile;
+import winnow.entry.Feed;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.intake.Elements;
+import winnow.ledger.intake.ListHeader;
+import winnow.ledger.intake.ListStore;
+import winnow.ledger.store.ListKind;
 import winnow.workflows.UserId;
 
 @Command(
@@ -43,59 +43,55 @@ public final class CollectCommand extends StartCommand {
     }
     Config config = config();
     LocalDate date = date(config);
+    String key = CollectionJob.newKey(date);
+    ListHeader header = CollectionJob.header(config, "collect-" + key, ListKind.GIVEN, date, by());
     if (file == null) {
-      List<Line> lines = ids.stream().map(id -> new Line(1, UserId.typed(id).json())).toList();
-      return run(config, job(date, lines::forEach));
+      List<JsonNode> entries = ids.stream().map(id -> UserId.typed(id).json()).toList();
+      return run(
+          config,
+          new CollectionJob(
+              header,
+              () -> Elements.of(entries::forEach),
+              starter -> starter.collect(key, date, entries)));
     }
-    // What is sent is what was checked, even from a pipe or from a file that is being edited.
-    Path copy = Files.createTempFile("winnow-list", null);
-    try (OnSignal unused = OnSignal.run(copy.toFile()::delete)) {
-      ListFile list = checked(config, file, copy);
-      return run(config, job(date, list::forEach));
-    } finally {
-      Files.delete(copy);
+    try (ListFileArgument list = new ListFileArgument(file, config.entryRules())) {
+      try (OnSignal unused = OnSignal.run(() -> terminal().note("Stopped. Nothing was sent."))) {
+        List<String> ignored = list.check("Nothing was sent. " + file).ignoredColumns();
+        if (!ignored.isEmpty()) {
+          terminal()
+              .note(
+                  "Only IDs are sent, since provider.request is not set. Not read: "
+                      + String.join(", ", ignored)
+                      + ".");
+        }
+        if (!hasDate() && config.hasLedger()) {
+          refuseIfSentOnAnotherDate(config, list.feed(), date);
+        }
+      }
+      return run(config, CollectionJob.stored(config, header, Elements.of(list.feed())));
     }
   }
 
-  private ListFile checked(Config config, Path file, Path copy) {
-    try (OnSignal unused = OnSignal.run(() -> terminal().note("Stopped. Nothing was sent."))) {
-      try (InputStream input = Files.newInputStream(file);
-          OutputStream output = Files.newOutputStream(copy)) {
-        input.transferTo(output);
-      } catch (IOException e) {
-        throw new BadInputException(
-            file
-                + (e instanceof NoSuchFileException
-                    ? " does not exist."
-                    : " cannot be read: " + e.getMessage()));
-      }
-      ListFile list = new ListFile(copy, config.entryRules());
-      List<String> ignored = list.check().ignoredColumns();
-      if (!ignored.isEmpty()) {
-        terminal()
-            .note(
-                "Only IDs are sent, since provider.request is not set. Not read: "
-                    + String.join(", ", ignored)
-                    + ".");
-      }
-      return list;
-    } catch (BadFileException e) {
-      throw new BadInputException("Nothing was sent. " + file + ": " + e.getMessage() + ".");
+  /** Running yesterday's command again would make each of its entries a new debt. */
+  private void refuseIfSentOnAnotherDate(Config config, Feed feed, LocalDate today) {
+    try (Ledger ledger = config.openLedger()) {
+      new ListStore(ledger, config.entryRules())
+          .sameListOnAnotherDate(feed, today)
+          .ifPresent(
+              earlier -> {
+                throw new BadInputException(
+                    "Nothing was sent. "
+                        + file
+                        + " has the same entries as "
+                        + earlier.workflowId()
+                        + ", which was due on "
+                        + earlier.dueDate()
+                        + ". To finish that collection, add --date "
+                        + earlier.dueDate()
+                        + ". If these users owe again today, add --date "
+                        + today
+                        + ".");
+              });
     }
-  }
-
-  private CollectionJob job(LocalDate date, Consumer<Consumer<Line>> lines) {
-    return new CollectionJob(
-        date,
-        false,
-        () -> element -> lines.accept(line -> element.accept(line.entry())),
-        (starter, started) -> {
-          Parts parts = new Parts(starter, date, started);
-          try (OnSignal unused =
-              OnSignal.run(() -> terminal().note("Stopped. " + parts.unsent()))) {
-            lines.accept(parts::add);
-            parts.start();
-          }
-        });
   }
 }

@@ -2,26 +2,57 @@ package winnow.cli.collect;
 
 import java.time.LocalDate;
 import java.util.UUID;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
-import winnow.entry.Feed;
+import winnow.config.Config;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.intake.Elements;
+import winnow.ledger.intake.ListHeader;
+import winnow.ledger.intake.ListStore;
+import winnow.ledger.store.ListKind;
 import winnow.starter.CollectionHandle;
 import winnow.starter.Starter;
 
 /**
- * What {@code collect} or {@code daily} is asked to do.
+ * What a command that starts a list is asked to do.
  *
- * @param feed its entries, for a dry run
- * @param start starts its workflows, and hands each over as soon as it exists
+ * @param header the list that it would make. Its workflow ID is only used where the command stores
+ *     the list.
+ * @param elements the list's entries, which are read only when they are needed
  */
-record CollectionJob(
-    LocalDate date,
-    boolean daily,
-    Supplier<Feed> feed,
-    BiConsumer<Starter, Consumer<CollectionHandle>> start) {
-  /** Each run of a command is a list of its own. The date is what keeps a second one harmless. */
-  static String newKey(LocalDate date) {
+public record CollectionJob(ListHeader header, Supplier<Elements> elements, Start start) {
+  /** Starts the job's workflow. */
+  @FunctionalInterface
+  public interface Start {
+    CollectionHandle on(Starter starter);
+  }
+
+  /** Each run of a command is a list of its own. Its date is what keeps a second run harmless. */
+  public static String newKey(LocalDate date) {
     return date + "-cli-" + UUID.randomUUID().toString().substring(24);
+  }
+
+  static ListHeader header(
+      Config config, String workflowId, ListKind kind, LocalDate due, String by) {
+    return ListHeader.ofCommand(workflowId, kind, due, config.calendar().collectionDate(due), by);
+  }
+
+  /**
+   * A job whose entries go straight into the ledger. Its workflow carries only the list's ID, so no
+   * entry reaches Temporal's history.
+   */
+  public static CollectionJob stored(Config config, ListHeader header, Elements elements) {
+    return new CollectionJob(
+        header,
+        () -> elements,
+        starter -> {
+          try (Ledger ledger = config.openExistingLedger()) {
+            new ListStore(ledger, config.entryRules()).prepare(header, elements);
+          }
+          return starter.stored(header.workflowId(), header.runId(), header.dueDate());
+        });
+  }
+
+  LocalDate date() {
+    return header.dueDate();
   }
 }

@@ -3,6 +3,8 @@ package winnow.cli.collect;
 import java.time.LocalDate;
 import picocli.CommandLine.Command;
 import winnow.config.Config;
+import winnow.ledger.intake.Elements;
+import winnow.ledger.store.ListKind;
 
 @Command(
     name = "daily",
@@ -13,14 +15,14 @@ public final class DailyCommand extends StartCommand {
   public Integer call() {
     Config config = config();
     config.requireSource();
-    return run(config, job(config, date(config)));
+    return run(config, job(config, date(config), by()));
   }
 
-  public static CollectionJob job(Config config, LocalDate date) {
+  public static CollectionJob job(Config config, LocalDate date, String by) {
+    String key = CollectionJob.newKey(date);
     return new CollectionJob(
-        date,
-        true,
-        () -> config.source().orElseThrow().due(date),
-        (starter, started) -> started.accept(starter.daily(CollectionJob.newKey(date), date)));
+        CollectionJob.header(config, "daily-" + key, ListKind.DAILY, date, by),
+        () -> Elements.of(config.source().orElseThrow().due(date)),
+        starter -> starter.daily(key, date));
   }
 }

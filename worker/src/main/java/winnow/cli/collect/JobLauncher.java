@@ -1,5 +1,7 @@
 package winnow.cli.collect;
 
+import static java.util.Objects.requireNonNull;
+
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowException;
 import java.util.ArrayList;
@@ -22,6 +24,7 @@ import winnow.starter.Starter;
 import winnow.temporal.Runs;
 import winnow.temporal.TemporalException;
 import winnow.worker.Embedded;
+import winnow.workflows.Amounts;
 import winnow.workflows.Totals;
 
 /** Starts a job, on the server or on an embedded one, and says how it went. */
@@ -101,24 +104,29 @@ public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
 
   private List<CollectionHandle> start(
       WorkflowClient client, List<CollectionHandle> started, boolean announce) {
-    try {
-      job.start()
-          .accept(
-              Starter.on(client, config.taskQueue()),
-              run -> {
-                started.add(run);
-                if (announce) {
-                  terminal.say(run.workflowId());
-                  terminal.out().flush();
-                }
-              });
+    String again =
+        " To be sure, run the same command again with --date "
+            + job.date()
+            + ": nobody is charged twice.";
+    try (OnSignal unused =
+        OnSignal.run(() -> terminal.note("Stopped. The list may not have been started." + again))) {
+      CollectionHandle run =
+          job.start()
+              .on(
+                  Starter.on(client, config.taskQueue())
+                      .by(requireNonNull(job.header().startedBy())));
+      started.add(run);
+      if (announce) {
+        terminal.say(run.workflowId());
+        terminal.out().flush();
+      }
       return started;
     } catch (WorkflowException e) {
-      throw new TemporalException(notStarted(e), e);
+      throw new TemporalException(notStarted(e) + again, e);
     }
   }
 
-  static String notStarted(WorkflowException e) {
+  private static String notStarted(WorkflowException e) {
     return "Temporal did not confirm the start: "
         + Objects.requireNonNullElse(e.getCause(), e).getMessage()
         + ".";
@@ -127,6 +135,11 @@ public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
   private int finish(RunFollower watch, RunFollower.Ending ending) {
     Optional<Totals> totals = watch.totals();
     totals.ifPresent(found -> Display.totals(terminal, found));
+    watch
+        .amounts()
+        .map(Amounts::summary)
+        .filter(sums -> !sums.isEmpty())
+        .ifPresent(sums -> terminal.say("Amounts: " + sums + "."));
     return switch (ending) {
       case FAILED -> Exit.FAILED;
       case WAITING -> Exit.ATTENTION;

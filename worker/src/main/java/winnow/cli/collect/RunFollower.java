@@ -17,6 +17,7 @@ import winnow.ledger.db.Ledger;
 import winnow.ledger.query.OpenBatches;
 import winnow.ledger.store.WorkflowResults;
 import winnow.starter.CollectionHandle;
+import winnow.workflows.Amounts;
 import winnow.workflows.Totals;
 import winnow.workflows.activity.AssignedBatches;
 
@@ -113,5 +114,13 @@ final class RunFollower {
                                     : run.getValue().getNow(null)))
                     .stream())
         .reduce(Totals::plus);
+  }
+
+  /** Empty where this machine's ledger does not know the list. */
+  Optional<Amounts> amounts() {
+    return results.keySet().stream()
+        .flatMap(run -> list(run).stream())
+        .map(list -> ledger.snapshot(tx -> WorkflowResults.amounts(tx, list.batch())))
+        .reduce(Amounts::plus);
   }
 }

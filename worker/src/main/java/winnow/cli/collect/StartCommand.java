@@ -3,13 +3,18 @@ package winnow.cli.collect;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import winnow.cli.support.ActorOptions;
+import winnow.cli.support.BadInputException;
 import winnow.cli.support.Subcommand;
 import winnow.config.Config;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.db.LedgerException;
+import winnow.ledger.store.LedgerBinding;
 import winnow.temporal.LedgerCheck;
 import winnow.temporal.Runs;
 import winnow.temporal.Server;
 import winnow.temporal.TemporalException;
+import winnow.workflows.format.Text;
 
 /** What {@code collect} and {@code daily} share. */
 abstract class StartCommand extends Subcommand {
@@ -35,6 +40,23 @@ abstract class StartCommand extends Subcommand {
           "Run on an in-process Temporal server and worker, with the real ledger and provider.")
   private boolean embedded;
 
+  @Option(
+      names = "--by",
+      paramLabel = "NAME",
+      description = "Who starts this list. Default: the login name.")
+  private String by = ActorOptions.login();
+
+  final String by() {
+    if (by.isBlank()) {
+      throw new BadInputException("--by needs a name.");
+    }
+    return Text.line(by.strip(), 100);
+  }
+
+  final boolean hasDate() {
+    return date != null;
+  }
+
   final LocalDate date(Config config) {
     return date != null ? date : config.today();
   }
@@ -45,11 +67,18 @@ abstract class StartCommand extends Subcommand {
     }
     JobLauncher launch = new JobLauncher(terminal(), config, job);
     if (!embedded) {
+      requireFittingLedger(config);
       try (Server server = connect()) {
         return launch.on(new Runs(server, config.taskQueue()), wait);
       }
     }
-    try (Ledger ledger = config.openLedger()) {
+    // A scratch container would get a new ledger each day, and charge everybody again.
+    try (Ledger ledger = config.openExistingLedger()) {
+      LedgerBinding binding = new LedgerBinding(ledger);
+      if (!binding.isSetUp()) {
+        throw config.noLedger();
+      }
+      binding.require();
       terminal().note("Ledger: " + ledger.name());
       try (Server server = connect()) {
         LedgerCheck.require(new Runs(server, config.taskQueue()), ledger);
@@ -61,6 +90,21 @@ abstract class StartCommand extends Subcommand {
         terminal().note("No Temporal server answers, so this ledger is not checked against one.");
       }
       return launch.embedded(ledger);
+    }
+  }
+
+  /**
+   * A start needs no ledger, since the worker stores the list. But one that can be read must fit.
+   */
+  private void requireFittingLedger(Config config) {
+    try {
+      if (config.hasLedger()) {
+        try (Ledger ledger = config.openLedger()) {
+          new LedgerBinding(ledger).require();
+        }
+      }
+    } catch (LedgerException e) {
+      terminal().note(String.valueOf(e.getMessage()));
     }
   }
 }

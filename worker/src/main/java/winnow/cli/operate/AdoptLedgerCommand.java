@@ -3,8 +3,8 @@ package winnow.cli.operate;
 import picocli.CommandLine.Command;
 import winnow.cli.support.RecordedActCommand;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.operator.Adoption;
 import winnow.ledger.store.Act;
-import winnow.ledger.store.LedgerIdentity;
 
 @Command(
     name = "adopt-ledger",
@@ -18,7 +18,7 @@ public final class AdoptLedgerCommand extends RecordedActCommand {
   @Override
   protected String apply(Ledger ledger, Act act) {
     return "Adopted. Batches put in doubt: "
-        + new LedgerIdentity(ledger).adopt(act)
+        + new Adoption(ledger).adopt(act)
         + ". The brake is on: reconcile with the provider, decide what `winnow status` lists, then `winnow resume`.";
   }
 }

@@ -1,7 +1,7 @@
 package winnow.cli.operate;
 
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Mixin;
 import winnow.cli.support.RecordedActCommand;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.store.Act;
@@ -9,14 +9,14 @@ import winnow.operations.UserHolds;
 
 @Command(
     name = "hold",
-    description = "Stop charging one user until they are released.",
+    description = "Stop charging a user, or those of a file, until they are released.",
     footer = "  winnow hold 42 --note 'disputes the debt'")
 public final class HoldCommand extends RecordedActCommand {
-  @Parameters(paramLabel = "ID", description = "The user's ID.")
-  private String id = "";
+  @Mixin private final UserArguments users = new UserArguments();
 
   @Override
   protected String apply(Ledger ledger, Act act) {
-    return new UserHolds(ledger, config().entryRules()).hold(id, act);
+    UserHolds holds = new UserHolds(ledger, config().entryRules());
+    return users.apply(holds.rules(), id -> holds.hold(id, act), file -> holds.hold(file, act));
   }
 }

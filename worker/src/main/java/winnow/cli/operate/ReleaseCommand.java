@@ -1,7 +1,7 @@
 package winnow.cli.operate;
 
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Mixin;
 import winnow.cli.support.RecordedActCommand;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.store.Act;
@@ -9,11 +9,12 @@ import winnow.operations.UserHolds;
 
 @Command(name = "release", description = "End a user's hold.", footer = "  winnow release 42")
 public final class ReleaseCommand extends RecordedActCommand {
-  @Parameters(paramLabel = "ID", description = "The user's ID.")
-  private String id = "";
+  @Mixin private final UserArguments users = new UserArguments();
 
   @Override
   protected String apply(Ledger ledger, Act act) {
-    return new UserHolds(ledger, config().entryRules()).release(id, act);
+    UserHolds holds = new UserHolds(ledger, config().entryRules());
+    return users.apply(
+        holds.rules(), id -> holds.release(id, act), file -> holds.release(file, act));
   }
 }

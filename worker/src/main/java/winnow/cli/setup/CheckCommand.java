@@ -20,6 +20,7 @@ import winnow.http.NoTokenException;
 import winnow.http.Remote;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
+import winnow.ledger.store.LedgerBinding;
 import winnow.provider.Protocol;
 import winnow.source.Source;
 import winnow.source.SourceException;
@@ -73,6 +74,9 @@ public final class CheckCommand extends Subcommand {
         "Ledger",
         () -> {
           try (Ledger ledger = config.openLedger()) {
+            LedgerBinding binding = new LedgerBinding(ledger);
+            binding.require();
+            binding.markSetUp();
             return ledger.name();
           }
         });
@@ -162,7 +166,8 @@ public final class CheckCommand extends Subcommand {
   private void showDays(Config config) {
     BusinessCalendar calendar = config.calendar();
     LocalDate today = config.today();
-    say("Due             Collected on");
+    boolean ahead = calendar.leadDays() > 0;
+    say("Due             Collected on" + (ahead ? "    Sent on" : ""));
     today
         .datesUntil(today.plusDays(DAYS_SHOWN))
         .forEach(
@@ -171,6 +176,7 @@ public final class CheckCommand extends Subcommand {
                     day(due)
                         + "  "
                         + day(calendar.collectionDate(due))
+                        + (ahead ? "  " + day(calendar.sendingDay(due)) : "")
                         + calendar.closure(due).map(why -> "  (due on " + why + ")").orElse("")));
     if (today
         .datesUntil(today.plusMonths(MONTHS_OF_HOLIDAYS))

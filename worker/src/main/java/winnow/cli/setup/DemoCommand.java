@@ -8,6 +8,7 @@ import java.util.Map;
 import picocli.CommandLine.Command;
 import winnow.cli.collect.DailyCommand;
 import winnow.cli.collect.JobLauncher;
+import winnow.cli.support.ActorOptions;
 import winnow.cli.support.Subcommand;
 import winnow.cli.support.TemporaryFolder;
 import winnow.config.Config;
@@ -44,7 +45,10 @@ public final class DemoCommand extends Subcommand {
       int code;
       try (Ledger ledger = config.openLedger()) {
         code =
-            new JobLauncher(terminal(), config, DailyCommand.job(config, config.today()))
+            new JobLauncher(
+                    terminal(),
+                    config,
+                    DailyCommand.job(config, config.today(), ActorOptions.login()))
                 .embedded(ledger);
       }
       Sandbox.Summary seen = sandbox.summary();

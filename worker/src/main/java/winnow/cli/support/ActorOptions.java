@@ -25,4 +25,13 @@ public final class ActorOptions {
     }
     return new Act(by, note);
   }
+
+  /** For an act that nobody should do without saying why. */
+  public Act actWithNote() {
+    Act act = act();
+    if (act.note() == null) {
+      throw new BadInputException("Nothing was changed: say why with --note.");
+    }
+    return act;
+  }
 }

@@ -1,7 +1,5 @@
 package winnow.cli.support;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -43,8 +41,8 @@ public final class Display {
     record Kind(Cause cause, boolean sendable) {}
     Set<Kind> advised = new HashSet<>();
     for (OpenBatches.OpenBatch batch : batches) {
-      if (batch.obstacle() instanceof Step.Parked parked) {
-        Call call = requireNonNull(parked.call());
+      if (batch.obstacle() instanceof Step.Parked parked && parked.call() != null) {
+        Call call = parked.call();
         terminal.say(
             "Needs attention: "
                 + batch.workflowId()
@@ -74,24 +72,16 @@ public final class Display {
   /** A verdict's consequence, for those who try a reply out. */
   public static String meaning(Verdict verdict) {
     String next =
-        verdict instanceof Verdict.Accepted
-            ? "collected"
-            : verdict instanceof Verdict.Named
-                ? "rejected, and the others "
-                    + (verdict.othersCharged() ? "collected" : "sent again")
-                : verdict instanceof Verdict.Closed
-                    ? "waits for the next business day"
-                    : verdict instanceof Verdict.Deferred
-                        ? "sent again later"
-                        : verdict instanceof Verdict.Refused
-                            ? "needs attention (refused)"
-                            : "needs attention (in_doubt)";
-    return next
-        + ". "
-        + verdict.why()
-        + (verdict instanceof Verdict.Unclear unclear && !unclear.detail().isEmpty()
-            ? " " + unclear.detail()
-            : "");
+        switch (verdict.kind()) {
+          case ACCEPTED -> "collected";
+          case NAMED ->
+              "rejected, and the others " + (verdict.othersCharged() ? "collected" : "sent again");
+          case CLOSED -> "waits for the next business day";
+          case DEFERRED -> "sent again later";
+          case REFUSED -> "needs attention (refused)";
+          case UNCLEAR -> "needs attention (in_doubt)";
+        };
+    return next + ". " + verdict.why() + (verdict.detail().isEmpty() ? "" : " " + verdict.detail());
   }
 
   private Display() {}

@@ -22,7 +22,7 @@ class EmbeddedTest {
 
   @BeforeEach
   void setUp(@TempDir Path folder) {
-    site = new Site(folder);
+    site = new Site(folder).withLedger();
   }
 
   @Test
@@ -41,7 +41,7 @@ class EmbeddedTest {
   @ParameterizedTest
   @EnumSource
   void aSecondRunChargesNobodyAgain(Database database) {
-    site.set("ledger.url", database.create(site.folder));
+    site.set("ledger.url", database.create(site.folder)).withLedger();
     site.bank.due = "[1, 2, 3, null]";
     site.bank.bad.add("1");
 
@@ -161,7 +161,7 @@ class EmbeddedTest {
             .toList();
 
     assertThat(commands)
-        .hasSize(19)
+        .contains("demo", "collect", "approve", "import", "rebind", "purge")
         .allSatisfy(
             command ->
                 assertThat(site.winnow(command, "--help").out())
@@ -170,7 +170,8 @@ class EmbeddedTest {
 
   @Test
   void aDryRunMakesNoLedger() {
+    site.set("ledger.url", "jdbc:sqlite:other.db");
     assertThat(site.winnow("collect", "1", "--dry-run").out()).contains("Would send 1 entry");
-    assertThat(site.folder.resolve("winnow.db")).doesNotExist();
+    assertThat(site.folder.resolve("other.db")).doesNotExist();
   }
 }

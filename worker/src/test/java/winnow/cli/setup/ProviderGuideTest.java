@@ -103,7 +103,7 @@ class ProviderGuideTest {
     remote.enqueue(Bank.reply(Integer.parseInt(statuses.group(2)), blocks.get(2)));
     remote.enqueue(Bank.reply(Integer.parseInt(statuses.group(1)), blocks.get(1)));
 
-    Site.Ran run = site.winnow("daily", "--embedded");
+    Site.Ran run = site.withLedger().winnow("daily", "--embedded");
 
     assertThat(run.out()).contains("2 collected, 1 rejected", "9  rejected  ACCOUNT_CLOSED");
     assertThat(remote.takeRequest().getHandshake().peerCertificates()).isNotEmpty();

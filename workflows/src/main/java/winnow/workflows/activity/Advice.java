@@ -75,6 +75,20 @@ public record Advice(String money, List<Choice> choices) {
           new Advice(
               "Money may have moved twice, or not at all. Reconcile this batch with the provider.",
               List.of(look, decide.apply("After you have reconciled it", Decision.RECHECK)));
+      case REVIEW ->
+          new Advice(
+              "Nothing more of this list is sent until a person approves it.",
+              List.of(
+                  new Choice(
+                      "If the list is right",
+                      "winnow approve " + Text.shellWord(workflowId),
+                      UpdateCall.toThisRun("approve"),
+                      null),
+                  new Choice(
+                      "If it is wrong",
+                      "winnow cancel " + Text.shellWord(workflowId),
+                      null,
+                      null)));
       case LEDGER, SOURCE ->
           new Advice(
               "Nothing is sent meanwhile.",

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.temporal.activity.ActivityInterface;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import winnow.workflows.Approval;
 import winnow.workflows.Resolution;
 import winnow.workflows.Totals;
 
@@ -18,6 +19,20 @@ public interface CollectionActivities {
 
   /** Fetches, validates and stores a daily list, once. */
   AssignedBatches fetch(ListOrigin origin);
+
+  /** Takes the list that a command has written to the ledger for this workflow, once. */
+  AssignedBatches openStored(String listId, String workflowId);
+
+  /**
+   * What a firing of the schedule must fetch. Null without {@code calendar.lead_days}: it then
+   * fetches its own date.
+   */
+  @Nullable DueDates dueDates(ListOrigin firing);
+
+  /** Why these batches' list is held for review, or null if it is not. */
+  @Nullable String heldForReview(BatchRef batches);
+
+  DecisionResult approve(BatchRef batches, Approval approval);
 
   /** The batch's next step, or null if it is time to {@link #send}. */
   @Nullable Step look(BatchRef batch);

@@ -20,31 +20,39 @@ import winnow.workflows.format.Json;
  * @param userIds the entries of a hand-started run; in a continued run, who is left, only to be
  *     read
  * @param batch set by Winnow alone, for children and continued runs
+ * @param storedList in place of the entries, the ID of a list that a command has written to the
+ *     ledger
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
 public record CollectionInput(
     @Nullable List<JsonNode> userIds,
     @Nullable LocalDate collectionDate,
-    @Nullable BatchRef batch) {
+    @Nullable BatchRef batch,
+    @Nullable String by,
+    @Nullable String storedList) {
   private static final int LONG_LIST_CHARS = 64 << 10;
   private static final String SHAPE =
-      "{\"user_ids\": [1, 2, 3], \"collection_date\": \"2027-01-04\"}, where the date is optional.";
+      "{\"user_ids\": [1, 2, 3], \"collection_date\": \"2027-01-04\"}, where the date and \"by\" are optional.";
 
   /**
    * Fails the run if its input has the wrong shape, or if it was started in a way that cannot work.
    */
   public static CollectionInput ofThisRun(@Nullable JsonNode json) {
     WorkflowInfo run = Workflow.getInfo();
-    InputFields fields = new InputFields(json, SHAPE, "user_ids", "collection_date", "batch");
+    InputFields fields =
+        new InputFields(json, SHAPE, "user_ids", "collection_date", "batch", "by", "stored_list");
     if (underCron()) {
       throw fields.wrong(
           "CollectionWorkflow cannot run under --cron, since a refusal would end the series."
               + " Give --cron to DailyCollectionWorkflow, or start this one without it");
     }
     LocalDate date = fields.date("collection_date");
+    if (fields.has("stored_list") && !fields.has("user_ids") && !fields.has("batch")) {
+      return new CollectionInput(null, date, null, null, fields.text("stored_list"));
+    }
     if (json == null || !json.has("batch")) {
-      return new CollectionInput(fields.list("user_ids"), date, null);
+      return new CollectionInput(fields.list("user_ids"), date, null, fields.by(), null);
     }
     // The first run of a chain stays the first when it is reset.
     if (run.getParentWorkflowId().isEmpty() && run.getContinuedExecutionRunId().isEmpty()) {
@@ -54,7 +62,9 @@ public record CollectionInput(
     return new CollectionInput(
         fields.has("user_ids") ? fields.list("user_ids") : null,
         date,
-        Json.MAPPER.convertValue(json.get("batch"), BatchRef.class));
+        Json.MAPPER.convertValue(json.get("batch"), BatchRef.class),
+        null,
+        null);
   }
 
   public static boolean underCron() {
@@ -63,7 +73,7 @@ public record CollectionInput(
   }
 
   public static CollectionInput of(AssignedBatches share, @Nullable List<JsonNode> left) {
-    return new CollectionInput(left, share.collectionDate(), share.batch());
+    return new CollectionInput(left, share.collectionDate(), share.batch(), null, null);
   }
 
   public boolean hasLongList() {

@@ -1,4 +1,8 @@
 package winnow.workflows.activity;
 
 /** The ledger's answer to a person's decision. */
-public record DecisionResult(boolean taken, String message) {}
+public record DecisionResult(boolean taken, String message) {
+  public static DecisionResult refused(String why) {
+    return new DecisionResult(false, "Nothing was changed: " + why + ".");
+  }
+}

@@ -2,6 +2,7 @@ package winnow.workflows.activity;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import winnow.workflows.Amounts;
 import winnow.workflows.Cause;
 import winnow.workflows.Totals;
 
@@ -20,7 +21,8 @@ public record RunOverview(
     boolean hasReply,
     boolean brakeIsOn,
     List<String> decisions,
-    List<Wait> waits) {
+    List<Wait> waits,
+    Amounts amounts) {
   /**
    * Batches that wait for the same reason.
    *

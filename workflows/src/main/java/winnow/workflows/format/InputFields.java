@@ -52,6 +52,20 @@ public final class InputFields {
     return elements;
   }
 
+  /** A list of IDs and references, which is empty if the field is not there. */
+  public List<String> names(String name) {
+    List<JsonNode> names = has(name) ? list(name) : List.of();
+    if (!names.stream().allMatch(one -> one.isTextual() || one.isIntegralNumber())) {
+      throw wrong("\"" + name + "\" may hold only IDs and references");
+    }
+    return names.stream().map(JsonNode::asText).toList();
+  }
+
+  /** The optional field {@code by}: who starts a list. */
+  public @Nullable String by() {
+    return has("by") ? Text.line(text("by").strip(), 100) : null;
+  }
+
   public @Nullable LocalDate date(String name) {
     if (!has(name)) {
       return null;

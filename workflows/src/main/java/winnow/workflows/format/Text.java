@@ -1,6 +1,11 @@
 package winnow.workflows.format;
 
+import static java.util.stream.Collectors.joining;
+
+import java.math.BigDecimal;
 import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Makes text from users and providers safe to show and to store. */
 public final class Text {
@@ -60,6 +65,21 @@ public final class Text {
 
   public static String entries(long count) {
     return number(count) + (count == 1 ? " entry" : " entries");
+  }
+
+  /** "EUR 1,200.50", with every digit. */
+  public static String money(@Nullable String currency, BigDecimal amount) {
+    String number = String.format(Locale.ROOT, "%,." + Math.max(0, amount.scale()) + "f", amount);
+    return currency == null || currency.isEmpty() ? number : currency + " " + number;
+  }
+
+  /** "EUR 1,200.50 and SGD 30.00", for the first ten currencies. */
+  public static String money(Map<String, BigDecimal> byCurrency) {
+    return byCurrency.entrySet().stream()
+            .limit(10)
+            .map(sum -> money(sum.getKey(), sum.getValue()))
+            .collect(joining(" and "))
+        + (byCurrency.size() > 10 ? " and more" : "");
   }
 
   private Text() {}

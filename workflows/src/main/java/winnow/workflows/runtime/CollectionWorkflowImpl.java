@@ -3,6 +3,7 @@ package winnow.workflows.runtime;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import winnow.workflows.Approval;
 import winnow.workflows.CollectionWorkflow;
 import winnow.workflows.Resolution;
 import winnow.workflows.Status;
@@ -83,5 +84,15 @@ public final class CollectionWorkflowImpl implements CollectionWorkflow {
   @Override
   public void wake(@Nullable JsonNode why) {
     timer.wake();
+  }
+
+  @Override
+  public String approve(@Nullable JsonNode approval) {
+    return run.approve(Approval.parse(approval));
+  }
+
+  @Override
+  public void validateApproval(@Nullable JsonNode approval) {
+    Approval.parse(approval);
   }
 }

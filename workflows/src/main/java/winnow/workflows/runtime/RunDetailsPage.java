@@ -82,7 +82,7 @@ record RunDetailsPage(String operator) {
                 + "\n\n";
     return open
         + lastCall
-        + (overview == null ? "" : waits(overview) + decisions(overview))
+        + (overview == null ? "" : amounts(overview) + waits(overview) + decisions(overview))
         + entries(
             "Left out",
             totals.leftOut(),
@@ -94,6 +94,7 @@ record RunDetailsPage(String operator) {
     return "As of "
         + escape(asOf.truncatedTo(ChronoUnit.SECONDS).toString())
         + ".\n\n"
+        + amounts(overview)
         + waits(overview)
         + brake(overview)
         + decisions(overview)
@@ -105,6 +106,7 @@ record RunDetailsPage(String operator) {
       return "";
     }
     return (overview.brakeIsOn() ? brake(overview) : "It goes on by itself.\n\n")
+        + amounts(overview)
         + decisions(overview);
   }
 
@@ -119,7 +121,7 @@ record RunDetailsPage(String operator) {
     return "**"
         + advice.money()
         + "**\n\n"
-        + (overview == null ? "" : decisions(overview))
+        + (overview == null ? "" : amounts(overview) + decisions(overview))
         + advice.choices().stream().map(this::choice).collect(joining())
         + "To send an update, open **More Actions**, choose **Send an Update**, and paste its JSON"
         + " with your own name in it.\n\n"
@@ -171,6 +173,16 @@ record RunDetailsPage(String operator) {
         + (wait.cause() == null
             ? (one ? "waits" : "wait")
             : (one ? "needs" : "need") + " a person (" + wait.cause().word() + ")");
+  }
+
+  private static String amounts(RunOverview overview) {
+    return list(
+        "Amounts",
+        overview.amounts().sums().stream()
+            .limit(20)
+            .map(
+                sum -> escape(Text.money(sum.currency(), sum.value()) + " " + sum.outcome().word()))
+            .toList());
   }
 
   private static String decisions(RunOverview overview) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import winnow.workflows.Amounts;
 import winnow.workflows.LeftOut;
 import winnow.workflows.Totals;
 import winnow.workflows.Visibility;
@@ -29,11 +30,12 @@ final class RunMemo {
   }
 
   /** One write with the last call, since each write of a memo costs the server a listing update. */
-  void close(@Nullable Call call, Totals totals) {
+  void close(@Nullable Call call, Totals totals, Amounts amounts) {
     boolean child = Workflow.getInfo().getParentWorkflowId().isPresent();
     List<LeftOut> leftOut =
         totals.leftOut().stream().limit(child ? LEFT_OUT_OF_A_CHILD : LeftOut.LIMIT).toList();
-    write(call, Map.of(Visibility.TOTALS, totals.withLeftOut(leftOut)));
+    write(
+        call, Map.of(Visibility.TOTALS, totals.withLeftOut(leftOut), Visibility.AMOUNTS, amounts));
   }
 
   private void write(@Nullable Call call, Map<String, Object> others) {

@@ -14,6 +14,7 @@ import winnow.workflows.Totals;
 import winnow.workflows.Visibility;
 import winnow.workflows.activity.Advice;
 import winnow.workflows.activity.AssignedBatches;
+import winnow.workflows.activity.DueDates;
 import winnow.workflows.activity.Outage;
 import winnow.workflows.activity.RunOverview;
 import winnow.workflows.activity.Step;
@@ -38,6 +39,15 @@ final class RunStatusView {
 
   void fetching() {
     show(CollectionState.COLLECTING, "Fetching the due entries from the source.", "");
+  }
+
+  void firing(DueDates due) {
+    show(
+        CollectionState.COLLECTING,
+        due.dates().isEmpty()
+            ? "No list is left to send on " + due.firedOn() + "."
+            : "Children are collecting the lists due " + due.dates() + ".",
+        "");
   }
 
   void collecting(AssignedBatches assigned) {
@@ -117,7 +127,7 @@ final class RunStatusView {
     if (overview == null) {
       memo.remember(done.call());
     } else {
-      memo.close(done.call(), done.totals());
+      memo.close(done.call(), done.totals(), overview.amounts());
     }
   }
 
@@ -144,7 +154,7 @@ final class RunStatusView {
     boolean waiting = status.state() != CollectionState.COLLECTING;
     CollectionState state = overview == null ? CollectionState.COLLECTING : CollectionState.DONE;
     if (overview != null) {
-      memo.close(null, overview.counts());
+      memo.close(null, overview.counts(), overview.amounts());
     }
     if (afterRefusal) {
       show(state, usual.detail(), usualMarkdown);

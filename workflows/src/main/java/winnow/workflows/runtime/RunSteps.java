@@ -10,13 +10,14 @@ import io.temporal.failure.CanceledFailure;
 import io.temporal.failure.TemporalFailure;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
-import java.time.LocalDate;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import winnow.workflows.Approval;
 import winnow.workflows.Cause;
 import winnow.workflows.Resolution;
 import winnow.workflows.Totals;
@@ -25,6 +26,7 @@ import winnow.workflows.activity.BatchRef;
 import winnow.workflows.activity.CollectionActivities;
 import winnow.workflows.activity.CollectionInput;
 import winnow.workflows.activity.DecisionResult;
+import winnow.workflows.activity.DueDates;
 import winnow.workflows.activity.ListOrigin;
 import winnow.workflows.activity.Outage;
 import winnow.workflows.activity.RunOverview;
@@ -52,7 +54,14 @@ final class RunSteps {
 
   /** Even a cancelled run stores its list, so that each entry has its outcome on record. */
   AssignedBatches open(CollectionInput input) {
-    ListOrigin origin = ListOrigin.ofThisRun(input.collectionDate());
+    String storedList = input.storedList();
+    if (storedList != null) {
+      CollectionActivities local = ActivityStubs.local("Take the stored list");
+      String workflowId = Workflow.getInfo().getWorkflowId();
+      return CancelRequest.despite(
+          () -> retries.persist(Cause.LEDGER, () -> local.openStored(storedList, workflowId)));
+    }
+    ListOrigin origin = ListOrigin.ofThisRun(input.collectionDate(), input.by());
     List<JsonNode> entries = requireNonNull(input.userIds());
     CollectionActivities local =
         ActivityStubs.local("Validate and store " + Text.entries(entries.size()));
@@ -60,8 +69,26 @@ final class RunSteps {
         () -> retries.persist(Cause.LEDGER, () -> local.open(origin, entries)));
   }
 
-  AssignedBatches fetch(@Nullable LocalDate date) {
-    ListOrigin origin = ListOrigin.ofThisRun(date);
+  /** Null unless this run is a firing of the schedule, and lists are sent ahead of their dates. */
+  @Nullable DueDates dueDates(ListOrigin origin) {
+    if (!origin.scheduled() || origin.date() != null || isFromFirstRelease("lead-days")) {
+      return null;
+    }
+    return retries
+        .persist(
+            Cause.LEDGER,
+            () ->
+                Optional.ofNullable(
+                    ActivityStubs.local("Which dates are sent today?").dueDates(origin)))
+        .orElse(null);
+  }
+
+  /** Whether this run's history was made by release 0.1.0, which did not have the named step. */
+  private static boolean isFromFirstRelease(String step) {
+    return Workflow.getVersion(step, Workflow.DEFAULT_VERSION, 1) == Workflow.DEFAULT_VERSION;
+  }
+
+  AssignedBatches fetch(ListOrigin origin) {
     view.fetching();
     try {
       return retries.persist(
@@ -148,6 +175,10 @@ final class RunSteps {
 
   /** Has children collect the batches. Under cron no later day fires until this run closes. */
   Step.Done delegate(AssignedBatches assigned) {
+    // Under cron the children wait instead, so that a held list stops no later day.
+    if (!CollectionInput.underCron() && !isFromFirstRelease("review")) {
+      new ReviewWait(view, timer, retries).untilReleased(assigned, this::finishWriting);
+    }
     finishWriting();
     if (!cancel.isRequested()) {
       ChildWorkflows children = ChildWorkflows.start(assigned);
@@ -186,7 +217,24 @@ final class RunSteps {
   }
 
   String decide(Resolution resolution) {
-    DecisionResult result = CancelRequest.despite(() -> ask(resolution));
+    return answer(
+        batches ->
+            batches.size() == 1
+                ? ActivityStubs.local(resolution.decision().word() + ", says " + resolution.by())
+                    .decide(batches, resolution)
+                : new DecisionResult(
+                    false,
+                    "This run has children, and makes no attempt itself. Send the decision to the child that needs it."));
+  }
+
+  String approve(Approval approval) {
+    return answer(
+        batches ->
+            ActivityStubs.local("Approved, says " + approval.by()).approve(batches, approval));
+  }
+
+  private String answer(Function<BatchRef, DecisionResult> update) {
+    DecisionResult result = CancelRequest.despite(() -> ask(update));
     if (!result.taken()) {
       throw ApplicationFailure.newNonRetryableFailure(result.message(), "DecisionRefused");
     }
@@ -195,19 +243,13 @@ final class RunSteps {
     return result.message();
   }
 
-  private DecisionResult ask(Resolution resolution) {
+  private DecisionResult ask(Function<BatchRef, DecisionResult> update) {
     // An update can arrive in a continued run's first task, ahead of the run's own code.
     if (assigned == null && !Workflow.await(Duration.ofSeconds(1), () -> assigned != null)) {
-      return new DecisionResult(false, "This run has made no attempt yet.");
-    }
-    if (requireNonNull(assigned).batch().size() != 1) {
-      return new DecisionResult(
-          false,
-          "This run has children, and makes no attempt itself. Send the decision to the child that needs it.");
+      return new DecisionResult(false, "This run has no list yet, so there is nothing to decide.");
     }
     try {
-      return ActivityStubs.local(resolution.decision().word() + ", says " + resolution.by())
-          .decide(requireNonNull(assigned).batch(), resolution);
+      return update.apply(requireNonNull(assigned).batch());
     } catch (ActivityFailure failure) {
       return new DecisionResult(
           false,

@@ -1,0 +1,21 @@
+package winnow.entry;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One entry in one attempt.
+ *
+ * @param id null for an attempt that gave out no debit IDs: an import, or one of ledger format 1
+ * @param tryNumber 1 unless the entry is a retry
+ */
+public record Debit(Entry entry, @Nullable DebitId id, int tryNumber) {
+  /** As {@code provider.request} sees it in {@code $debits}. */
+  public JsonNode asObject() {
+    return ((ObjectNode) entry.asObject())
+        .put("minor_units", entry.money().map(Money::minorUnits).orElse(null))
+        .put("try_number", tryNumber)
+        .put("debit_id", id == null ? null : id.toString());
+  }
+}

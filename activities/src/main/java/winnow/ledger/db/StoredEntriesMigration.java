@@ -1,0 +1,147 @@
+package winnow.ledger.db;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.flywaydb.core.api.MigrationVersion;
+import org.flywaydb.core.api.migration.Context;
+import org.flywaydb.core.api.migration.JavaMigration;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import winnow.entry.Entry;
+import winnow.entry.References;
+import winnow.workflows.Amounts;
+import winnow.workflows.Outcome;
+import winnow.workflows.format.Json;
+
+/**
+ * The part of ledger format 2 that SQL cannot do: it gives stored references their new spelling,
+ * and fills in amounts, their sums, and the slots of entries that may still be sent.
+ */
+final class StoredEntriesMigration implements JavaMigration {
+  private static final Logger LOG = LoggerFactory.getLogger(StoredEntriesMigration.class);
+  private static final int BATCHES_A_LOG_LINE = 1000;
+
+  private record Batch(long listId, int number, int open, boolean finished) {}
+
+  private record Stored(Entry entry, Outcome outcome) {}
+
+  private final Ledger ledger;
+
+  StoredEntriesMigration(Ledger ledger) {
+    this.ledger = ledger;
+  }
+
+  @Override
+  public void migrate(Context context) {
+    Tx tx = new Tx(new PreparedStatements(context.getConnection()), ledger.policy(), Instant.EPOCH);
+    List<Batch> batches =
+        tx.list(
+            "SELECT * FROM batch ORDER BY list_id, number",
+            row ->
+                new Batch(
+                    row.number("list_id"),
+                    row.integer("number"),
+                    row.integer("open"),
+                    row.timeOrNull("finished_at") != null));
+    for (int at = 0; at < batches.size(); at++) {
+      if (at > 0 && at % BATCHES_A_LOG_LINE == 0) {
+        LOG.info("Migrating the ledger: {} of {} batches.", at, batches.size());
+      }
+      migrate(tx, batches.get(at));
+    }
+    respellPurgedReferences(tx);
+  }
+
+  private static void migrate(Tx tx, Batch batch) {
+    // A finished batch needs no slots, so its bare IDs need no change.
+    List<Stored> entries =
+        tx.list(
+            "SELECT * FROM entry WHERE list_id = ? AND batch = ? AND (fields IS NOT NULL OR ?) ORDER BY position",
+            row -> new Stored(reread(tx, row.entry()), row.word("outcome", Outcome.class)),
+            batch.listId(),
+            batch.number(),
+            !batch.finished());
+    tx.each(
+        "UPDATE entry SET reference = ?, amount = ?, currency = ?, slot = ? WHERE list_id = ? AND batch = ? AND position = ?",
+        IntStream.range(0, entries.size()).boxed().toList(),
+        slot -> {
+          Entry entry = entries.get(slot).entry();
+          return Tx.args(
+              entry.reference(),
+              entry.amount().storedAmount(),
+              entry.amount().currency(),
+              batch.finished() ? null : slot,
+              batch.listId(),
+              batch.number(),
+              entry.position());
+        });
+    Amounts amounts =
+        Amounts.total(
+            entries.stream()
+                .map(stored -> stored.entry().amount().times(1, stored.outcome()))
+                .toList());
+    if (amounts.withoutAmount() < entries.size()) {
+      long total =
+          tx.count(
+              "SELECT total FROM batch WHERE list_id = ? AND number = ?",
+              batch.listId(),
+              batch.number());
+      tx.update(
+          "UPDATE batch SET amounts = ?, amounts_open = open WHERE list_id = ? AND number = ?",
+          Json.write(amounts.plus(new Amounts(List.of(), 0, total - entries.size()))),
+          batch.listId(),
+          batch.number());
+    }
+  }
+
+  private static Entry reread(Tx tx, Entry old) {
+    return new Entry(
+        old.position(),
+        old.userKey(),
+        old.userJson(),
+        old.reference() == null ? null : References.keyOf(old.reference()),
+        old.fields(),
+        tx.policy().amountUnit().read(old.asObject()).amount());
+  }
+
+  /** All of these were collected, so it does not matter which of two that merge is kept. */
+  private static void respellPurgedReferences(Tx tx) {
+    List<String> misspelled = new ArrayList<>();
+    tx.forEach(
+        "SELECT reference FROM debt",
+        row -> row.text("reference"),
+        reference -> {
+          if (!References.keyOf(reference).equals(reference)) {
+            misspelled.add(reference);
+          }
+        });
+    tx.each(
+        "INSERT INTO debt (reference, collected_by) SELECT ?, collected_by FROM debt WHERE reference = ? ON CONFLICT DO NOTHING",
+        misspelled,
+        old -> Tx.args(References.keyOf(old), old));
+    tx.each("DELETE FROM debt WHERE reference = ?", misspelled, old -> Tx.args(old));
+  }
+
+  @Override
+  public MigrationVersion getVersion() {
+    return MigrationVersion.fromVersion("3");
+  }
+
+  @Override
+  public String getDescription() {
+    return "stored entries";
+  }
+
+  @Override
+  public @Nullable Integer getChecksum() {
+    return null;
+  }
+
+  @Override
+  public boolean canExecuteInTransaction() {
+    return true;
+  }
+}

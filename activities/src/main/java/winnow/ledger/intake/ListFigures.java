@@ -1,0 +1,74 @@
+package winnow.ledger.intake;
+
+import static java.util.Objects.requireNonNull;
+
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import winnow.entry.EntryAmount;
+import winnow.entry.Money;
+import winnow.ledger.db.Row;
+import winnow.ledger.db.Tx;
+import winnow.ledger.store.BatchAmounts;
+import winnow.workflows.Amounts;
+import winnow.workflows.Outcome;
+import winnow.workflows.format.Text;
+
+/**
+ * What review needs to know of a list.
+ *
+ * @param largest the largest valid amount in each currency
+ */
+public record ListFigures(long entries, Amounts amounts, Map<String, BigDecimal> largest) {
+  public static final ListFigures EMPTY = new ListFigures(0, Amounts.NONE, Map.of());
+
+  static ListFigures ofStored(Tx tx, long listId) {
+    Map<String, BigDecimal> largest = new TreeMap<>();
+    if (!tx.policy().review().entryOver().isEmpty()) {
+      tx.forEach(
+          "SELECT amount, currency FROM entry WHERE list_id = ? AND outcome = 'pending'",
+          Row::amount,
+          amount -> note(largest, amount),
+          listId);
+    }
+    ListFigures figures = withoutLargest(tx, listId);
+    return new ListFigures(figures.entries, figures.amounts, largest);
+  }
+
+  /** Reads no entry. */
+  static ListFigures withoutLargest(Tx tx, long listId) {
+    return new ListFigures(
+        tx.count("SELECT SUM(total) FROM batch WHERE list_id = ?", listId),
+        BatchAmounts.ofList(tx, listId),
+        Map.of());
+  }
+
+  /** With one more batch. */
+  public ListFigures plus(List<NewEntry> batch) {
+    Map<String, BigDecimal> more = new TreeMap<>(largest);
+    batch.stream()
+        .filter(added -> added.outcome() == Outcome.PENDING)
+        .forEach(added -> note(more, added.entry().amount()));
+    return new ListFigures(entries + batch.size(), amounts.plus(ListDraft.amountsOf(batch)), more);
+  }
+
+  /** An entry with no amount, or with no ISO currency, is under "", which no limit names. */
+  private static void note(Map<String, BigDecimal> largest, EntryAmount amount) {
+    if (amount instanceof Money money && Money.fractionDigits(money.currency()) != null) {
+      largest.merge(requireNonNull(money.currency()), money.amount(), BigDecimal::max);
+    } else {
+      largest.putIfAbsent("", BigDecimal.ZERO);
+    }
+  }
+
+  /** The sum of its valid entries in each currency. */
+  Map<String, BigDecimal> sums() {
+    return amounts.byCurrency(outcome -> outcome != Outcome.INVALID);
+  }
+
+  /** As in "1,200 entries, for EUR 5,310.00". */
+  static String describe(long entries, Map<String, BigDecimal> sums) {
+    return Text.entries(entries) + (sums.isEmpty() ? "" : ", for " + Text.money(sums));
+  }
+}

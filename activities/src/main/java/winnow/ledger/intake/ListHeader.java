@@ -1,0 +1,89 @@
+package winnow.ledger.intake;
+
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import winnow.calendar.BusinessCalendar;
+import winnow.entry.RefusedListException;
+import winnow.ledger.db.Row;
+import winnow.ledger.db.Tx;
+import winnow.ledger.store.ListKind;
+import winnow.workflows.activity.ListOrigin;
+
+/**
+ * What is known of a list before its entries.
+ *
+ * @param runId what the list is known by: the original run ID of the run that received it, or a
+ *     random ID if a command stored it
+ * @param scheduled whether a schedule started it, and not a person or a service
+ */
+public record ListHeader(
+    String runId,
+    String workflowId,
+    ListKind kind,
+    LocalDate dueDate,
+    LocalDate collectionDate,
+    @Nullable String startedBy,
+    boolean scheduled) {
+  private static final int MOST_DAYS_AHEAD = 400;
+
+  static ListHeader of(ListOrigin origin, ListKind kind, BusinessCalendar calendar) {
+    LocalDate due = origin.dueDate(calendar.zone());
+    return new ListHeader(
+        origin.runId(),
+        origin.workflowId(),
+        kind,
+        due,
+        calendar.collectionDate(due),
+        origin.scheduled() ? "schedule" : origin.by(),
+        origin.scheduled());
+  }
+
+  /** For a list that a person's command stores. */
+  public static ListHeader ofCommand(
+      String workflowId, ListKind kind, LocalDate due, LocalDate collectionDate, String by) {
+    return new ListHeader(
+        UUID.randomUUID().toString(), workflowId, kind, due, collectionDate, by, false);
+  }
+
+  /** From a row of {@code list}. */
+  public static ListHeader of(Row row) throws SQLException {
+    return new ListHeader(
+        row.text("run_id"),
+        row.text("workflow_id"),
+        row.word("kind", ListKind.class),
+        row.date("due_date"),
+        row.date("collection_date"),
+        row.textOrNull("started_by"),
+        row.flag("scheduled"));
+  }
+
+  public boolean daily() {
+    return kind == ListKind.DAILY;
+  }
+
+  /** Throws {@link RefusedListException} if the ledger takes no list for these dates. */
+  void requireAcceptedDate(Tx tx) {
+    if (dueDate.isAfter(tx.calendar().dateOf(tx.now()).plusDays(MOST_DAYS_AHEAD))) {
+      throw new RefusedListException(
+          "the due date "
+              + dueDate
+              + " is over "
+              + MOST_DAYS_AHEAD
+              + " days ahead. Check its year");
+    }
+    // The ledger no longer knows who was charged for a purged date, so it could charge them again.
+    tx.find(
+            "SELECT purged_before FROM control WHERE purged_before > ?"
+                + " OR purged_before > (SELECT MIN(collection_date) FROM list WHERE due_date = ? AND stored_at IS NOT NULL)",
+            row -> row.text("purged_before"),
+            collectionDate,
+            dueDate)
+        .ifPresent(
+            before -> {
+              throw new RefusedListException(
+                  "the list is due on " + dueDate + ", and the ledger was purged before " + before);
+            });
+  }
+}

@@ -1,0 +1,25 @@
+package winnow.ledger.intake;
+
+import org.jspecify.annotations.Nullable;
+import winnow.entry.Entry;
+import winnow.entry.EntryKey;
+import winnow.entry.Lineage;
+import winnow.workflows.Outcome;
+
+/**
+ * An entry on its way into the ledger, with the outcome that it starts with.
+ *
+ * @param repeats for a repeat that is not plainly the same debt, the entry that it repeats. Its
+ *     list's ID is 0, since the list has none yet.
+ */
+public record NewEntry(
+    Entry entry,
+    @Nullable Lineage lineage,
+    Outcome outcome,
+    @Nullable String reason,
+    @Nullable EntryKey repeats) {
+  static NewEntry of(Entry entry, @Nullable Lineage lineage, @Nullable String problem) {
+    return new NewEntry(
+        entry, lineage, problem == null ? Outcome.PENDING : Outcome.INVALID, problem, null);
+  }
+}

@@ -1,0 +1,45 @@
+package winnow.ledger.operator;
+
+import java.util.List;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.Tx;
+import winnow.ledger.store.Act;
+import winnow.ledger.store.AttemptState;
+import winnow.ledger.store.BatchRow;
+import winnow.ledger.store.Brake;
+import winnow.ledger.store.NewAttempt;
+import winnow.ledger.store.Transitions;
+import winnow.provider.Verdict;
+
+/** Accepts a new or restored ledger as it is. */
+public record Adoption(Ledger ledger) {
+  /**
+   * Any of its unfinished batches may have been sent from the ledger that was lost, so each is put
+   * in doubt. Returns their number.
+   */
+  public int adopt(Act act) {
+    return ledger.write(
+        tx -> {
+          act.record(tx, "adopt-ledger");
+          tx.update("UPDATE control SET adopted_at = ?, set_up = TRUE", tx.now());
+          Brake.pull(tx, "the ledger was adopted by " + act.describe());
+          List<BatchRow> unfinished = BatchRow.where(tx, BatchRow.OPEN + " AND open > 0");
+          unfinished.forEach(batch -> putInDoubt(tx, batch));
+          return unfinished.size();
+        });
+  }
+
+  /** Always as a new attempt: what became of the last one says nothing of calls made after it. */
+  private static void putInDoubt(Tx tx, BatchRow batch) {
+    batch
+        .attempt(tx)
+        .filter(last -> last.state() != AttemptState.SETTLED)
+        .ifPresent(last -> Transitions.end(tx, last));
+    Transitions.move(
+        tx,
+        Transitions.begin(tx, batch, NewAttempt.withoutRequest(batch.open())),
+        AttemptState.IN_DOUBT,
+        new Verdict.Unclear(
+            "The ledger was adopted while this batch was unfinished. It may have been sent since the ledger last knew of it."));
+  }
+}

@@ -1,0 +1,174 @@
+package winnow.ledger.operator;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import winnow.entry.EntryKey;
+import winnow.entry.References;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.Tx;
+import winnow.ledger.intake.DayLimits;
+import winnow.ledger.intake.ListHeader;
+import winnow.ledger.store.Act;
+import winnow.ledger.store.BatchRow;
+import winnow.ledger.store.Closing;
+import winnow.ledger.store.ReviewHolds;
+import winnow.ledger.store.Transitions;
+import winnow.workflows.Approval;
+import winnow.workflows.Outcome;
+import winnow.workflows.UserId;
+import winnow.workflows.activity.DecisionResult;
+import winnow.workflows.format.Text;
+
+/** Lets a list that is held for review go, whole or without some of its entries. */
+public record Approvals(Ledger ledger) {
+  private record Target(
+      long id,
+      ListHeader header,
+      @Nullable String review,
+      boolean overDayLimit,
+      boolean needsSecondPerson) {}
+
+  private record Match(EntryKey key, String userKey) {}
+
+  /** {@code runId} is what the ledger knows the list by. */
+  public DecisionResult approve(String runId, Approval approval) {
+    return ledger.write(
+        tx ->
+            tx.find(
+                    "SELECT * FROM list WHERE run_id = ? AND stored_at IS NOT NULL",
+                    row ->
+                        new Target(
+                            row.number("id"),
+                            ListHeader.of(row),
+                            row.textOrNull("approved_by") == null ? row.textOrNull("review") : null,
+                            row.flag("over_day_limit"),
+                            row.flag("needs_second_person")),
+                    runId)
+                .map(list -> approve(tx, list, approval))
+                .orElse(DecisionResult.refused("the ledger does not know this list")));
+  }
+
+  private static DecisionResult approve(Tx tx, Target list, Approval approval) {
+    Optional<String> twin = ReviewHolds.twinOf(tx, list.id());
+    boolean open =
+        tx.exists(
+            "SELECT 1 FROM batch WHERE list_id = ? AND open > 0 AND stopped_by IS NULL", list.id());
+    if (!open || (list.review() == null && twin.isEmpty())) {
+      return DecisionResult.refused("this list is not held for review");
+    }
+    if (list.review() == null && approval.without().isEmpty()) {
+      return new DecisionResult(false, "Nothing was changed. " + twin.orElseThrow());
+    }
+    String starter = list.header().startedBy();
+    if (list.review() != null
+        && list.needsSecondPerson()
+        && starter != null
+        && isSamePerson(starter, approval.by())) {
+      return DecisionResult.refused(
+          starter + " started this list, so somebody else must approve it");
+    }
+    List<EntryKey> leftOut = new ArrayList<>();
+    for (String name : approval.without()) {
+      List<Match> matches = unsentEntriesNamed(tx, list, name);
+      long users = matches.stream().map(Match::userKey).distinct().count();
+      if (users != 1) {
+        return DecisionResult.refused(
+            "\""
+                + Text.line(name, 256)
+                + "\" in `without` "
+                + (users == 0
+                    ? "names no entry of this list that waits to be sent"
+                    : "is one user's ID and another user's reference"));
+      }
+      matches.forEach(match -> leftOut.add(match.key()));
+    }
+    return overADayLimitSince(tx, list).orElseGet(() -> record(tx, list, approval, leftOut));
+  }
+
+  private static boolean isSamePerson(String one, String other) {
+    return References.keyOf(one).equalsIgnoreCase(References.keyOf(other));
+  }
+
+  /**
+   * An ID stands for all of that user's entries. An entry whose call needs a decision is left
+   * alone.
+   */
+  private static List<Match> unsentEntriesNamed(Tx tx, Target list, String name) {
+    String unsent =
+        "SELECT list_id, batch, position, user_key FROM entry_now WHERE outcome = 'pending'"
+            + " AND COALESCE(attempt_state, 'settled') = 'settled' AND list_id + 0 = ? AND ";
+    return tx.list(
+        unsent + "collection_date || user_key = ? UNION " + unsent + "reference = ?",
+        row -> new Match(row.entryKey(), row.text("user_key")),
+        list.id(),
+        list.header().collectionDate() + UserId.keyOf(Text.line(name, 300)),
+        list.id(),
+        References.keyOf(Text.line(name, 300)));
+  }
+
+  /** Other lists may have gone since it was held. The person must see that before it goes too. */
+  private static Optional<DecisionResult> overADayLimitSince(Tx tx, Target list) {
+    List<String> reasons =
+        list.review() == null || list.overDayLimit()
+            ? List.of()
+            : new DayLimits(tx, list.header().collectionDate()).trippedWith(list.id());
+    if (reasons.isEmpty()) {
+      return Optional.empty();
+    }
+    String why = String.join(" ", reasons);
+    tx.update(
+        "UPDATE list SET review = ?, over_day_limit = TRUE WHERE id = ?",
+        list.review() + " " + why,
+        list.id());
+    return Optional.of(
+        new DecisionResult(
+            false,
+            "The list is still held, since other lists have gone meanwhile. "
+                + why
+                + " Approve it again to send it anyway."));
+  }
+
+  private static DecisionResult record(
+      Tx tx, Target list, Approval approval, List<EntryKey> leftOut) {
+    Map<Integer, List<Closing>> byBatch =
+        leftOut.stream()
+            .distinct()
+            .collect(
+                groupingBy(
+                    EntryKey::batch,
+                    TreeMap::new,
+                    Collectors.mapping(
+                        key ->
+                            new Closing(
+                                key.position(), Outcome.CANCELLED, "left out by " + approval.by()),
+                        Collectors.toList())));
+    byBatch.forEach(
+        (number, closings) -> {
+          BatchRow batch = BatchRow.get(tx, list.id(), number);
+          Transitions.close(tx, batch, batch.round(), closings);
+          Transitions.release(tx, batch);
+        });
+    tx.update(
+        "UPDATE list SET approved_by = ? WHERE id = ? AND review IS NOT NULL AND approved_by IS NULL",
+        approval.by(),
+        list.id());
+    ListHeader header = list.header();
+    new Act(approval.by(), approval.note())
+        .record(tx, "approve", header.workflowId(), null, null, header.collectionDate());
+    long cancelled = byBatch.values().stream().mapToLong(List::size).sum();
+    return new DecisionResult(
+        true,
+        "Approved"
+            + (cancelled == 0 ? "." : ", without " + Text.entries(cancelled) + ".")
+            + ReviewHolds.twinOf(tx, list.id())
+                .map(why -> " The list is still held. " + why)
+                .orElse(""));
+  }
+}

@@ -1,0 +1,73 @@
+package winnow.ledger.store;
+
+import java.util.Optional;
+import winnow.ledger.db.Tx;
+import winnow.workflows.activity.BatchRef;
+import winnow.workflows.format.Text;
+
+/** Says whether a list is held for review now: by a limit that it tripped, or by a twin. */
+public final class ReviewHolds {
+  /** Why nothing of this batch's list may be sent. The words are fit for workflow history. */
+  public static Optional<String> of(Tx tx, BatchRow batch) {
+    Optional<String> twin = twinOf(tx, batch.listId());
+    return batch.heldFor() == null
+        ? twin
+        : Optional.of(batch.heldFor() + twin.map(why -> " " + why).orElse(""));
+  }
+
+  /** Empty too if none of these batches has anything left to send. */
+  public static Optional<String> of(Tx tx, BatchRef batches) {
+    return BatchRow.where(
+            tx,
+            "run_id = ? AND number BETWEEN ? AND ? AND open > 0 AND stopped_by IS NULL LIMIT 1",
+            batches.list(),
+            batches.first(),
+            batches.last())
+        .stream()
+        .findAny()
+        .flatMap(batch -> of(tx, batch));
+  }
+
+  /** Names one pair of twins that this list and another have both yet to send. */
+  public static Optional<String> twinOf(Tx tx, long listId) {
+    return tx.find(
+        """
+        SELECT own.user_id, own.reference, (SELECT workflow_id FROM list WHERE id = t.other_list) AS other_workflow,
+          (SELECT due_date FROM list WHERE id = t.other_list) AS other_date
+        FROM twin t JOIN entry own ON own.list_id = t.list_id AND own.batch = t.batch AND own.position = t.position
+        WHERE t.list_id = ?
+          AND EXISTS (SELECT 1 FROM entry_now e WHERE e.list_id = t.list_id AND e.batch = t.batch
+            AND e.position = t.position AND e.outcome = 'pending')
+          AND EXISTS (SELECT 1 FROM entry_now e WHERE e.list_id = t.other_list AND e.batch = t.other_batch
+            AND e.position = t.other_position AND e.outcome = 'pending')
+        LIMIT 1
+        """,
+        row ->
+            "This list and "
+                + Text.line(row.text("other_workflow"), 300)
+                + " (due "
+                + row.text("other_date")
+                + ") give different amounts for what may be one debt, such as that of user "
+                + Text.line(row.text("user_id"), 300)
+                + (row.textOrNull("reference") == null
+                    ? ""
+                    : " with the reference " + row.text("reference"))
+                + ". Neither list is sent until the wrong one is cancelled, or approved without its wrong entries.",
+        listId);
+  }
+
+  /** An entry that has its outcome is nobody's twin. */
+  static void forgetClosedTwins(Tx tx, BatchRow batch) {
+    Object[] args = {batch.listId(), batch.number(), batch.listId(), batch.number()};
+    String closed =
+        " IN (SELECT position FROM entry" + Entries.OF_BATCH + " AND outcome <> 'pending')";
+    if (tx.exists("SELECT 1 FROM twin" + Entries.OF_BATCH, batch.listId(), batch.number())) {
+      tx.update("DELETE FROM twin" + Entries.OF_BATCH + " AND position" + closed, args);
+      tx.update(
+          "DELETE FROM twin WHERE other_list = ? AND other_batch = ? AND other_position" + closed,
+          args);
+    }
+  }
+
+  private ReviewHolds() {}
+}

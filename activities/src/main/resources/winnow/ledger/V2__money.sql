@@ -1,0 +1,143 @@
+-- Ledger format 2. StoredEntriesMigration, which follows, fills the new columns of stored entries.
+--
+-- SQLite cannot add a constraint to a table, so each CHECK comes with one of the new columns.
+-- A worker of format 1 that is still running must be able to store a reply, so the columns that it
+-- reads and writes for that are all still there. It must not claim a batch or store a list.
+
+DROP VIEW entry_now;
+DROP VIEW batch_now;
+
+-- Every claim and resend of format 1 reads the table "hold", and so fails from here on.
+ALTER TABLE hold RENAME TO user_hold;
+
+-- What the ledger belongs to. The first worker or embedded run sets the first three, and the first
+-- call that may have charged sets the origin.
+ALTER TABLE control ADD COLUMN namespace TEXT;
+ALTER TABLE control ADD COLUMN task_queue TEXT;
+ALTER TABLE control ADD COLUMN zone TEXT;
+ALTER TABLE control ADD COLUMN origin TEXT;
+-- Whether check, a worker or adopt-ledger has opened it. An embedded run takes no other ledger.
+ALTER TABLE control ADD COLUMN set_up BOOLEAN NOT NULL DEFAULT FALSE;
+-- JSON: the notify targets of the last worker that started, or null before the first.
+ALTER TABLE control ADD COLUMN subscriptions TEXT;
+-- When the ledger came from format 1, or null if it was made in a later format.
+ALTER TABLE control ADD COLUMN upgraded_at BIGINT;
+UPDATE control SET set_up = TRUE, upgraded_at = ${now} WHERE writes > 0;
+
+-- Lists that were never stored whole count for nothing, and their runs store them again.
+DELETE FROM entry WHERE list_id IN (SELECT id FROM list WHERE stored_at IS NULL);
+DELETE FROM batch WHERE list_id IN (SELECT id FROM list WHERE stored_at IS NULL);
+DELETE FROM list WHERE stored_at IS NULL;
+
+ALTER TABLE list ADD COLUMN kind TEXT;
+UPDATE list SET kind = CASE WHEN daily THEN 'daily' ELSE 'given' END;
+-- A name as it was given, "schedule", or null.
+ALTER TABLE list ADD COLUMN started_by TEXT
+  CHECK (kind IS NOT NULL AND kind IN ('daily', 'given', 'recollect', 'retry', 'import'));
+ALTER TABLE list ADD COLUMN scheduled BOOLEAN NOT NULL DEFAULT FALSE;
+-- When its last entry was written. A command's list then waits for its workflow to set stored_at.
+ALTER TABLE list ADD COLUMN written_at BIGINT;
+-- control.writes when stored_at was set.
+ALTER TABLE list ADD COLUMN stored_serial BIGINT NOT NULL DEFAULT 0;
+-- The same for any two lists that have the same users, references and amounts, in any order.
+ALTER TABLE list ADD COLUMN digest BIGINT;
+-- Why it was held for review. It is held for as long as approved_by is null.
+ALTER TABLE list ADD COLUMN review TEXT;
+ALTER TABLE list ADD COLUMN over_day_limit BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE list ADD COLUMN needs_second_person BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE list ADD COLUMN approved_by TEXT;
+CREATE INDEX list_by_due_date ON list (due_date);
+CREATE INDEX list_by_serial ON list (stored_serial);
+
+-- JSON: its amounts by currency and outcome, which outlive a purge. Null if no entry has an amount.
+ALTER TABLE batch ADD COLUMN amounts TEXT
+  CHECK (total = open + collected + rejected + invalid + skipped + cancelled);
+-- The value of "open" when they were added up. They are out of date if it has changed since.
+ALTER TABLE batch ADD COLUMN amounts_open INTEGER;
+
+-- Its place in its batch, from 0, for its debit IDs.
+ALTER TABLE entry ADD COLUMN slot INTEGER
+  CHECK (outcome IN ('pending', 'collected', 'rejected', 'invalid', 'skipped', 'cancelled'));
+-- A plain decimal in major units. Empty if the entry's amount is no number, and null if it has none.
+ALTER TABLE entry ADD COLUMN amount TEXT;
+ALTER TABLE entry ADD COLUMN currency TEXT;
+-- These are null unless a recollect or a retry copied the entry from the one that it follows.
+ALTER TABLE entry ADD COLUMN follows_list BIGINT;
+ALTER TABLE entry ADD COLUMN follows_batch INTEGER;
+ALTER TABLE entry ADD COLUMN follows_position INTEGER;
+ALTER TABLE entry ADD COLUMN due_date TEXT;
+ALTER TABLE entry ADD COLUMN screen_from TEXT;
+ALTER TABLE entry ADD COLUMN try_number INTEGER;
+CREATE INDEX entry_by_reference ON entry (reference) WHERE reference IS NOT NULL;
+
+-- Entries now say which references were collected. This table keeps those of purged entries.
+DELETE FROM debt WHERE collected_by IS NULL
+  OR EXISTS (SELECT 1 FROM entry e WHERE e.reference = debt.reference AND e.outcome = 'collected');
+ALTER TABLE debt DROP COLUMN user_key;
+
+-- The start of its debit IDs. Null if it gave none out.
+ALTER TABLE attempt ADD COLUMN debit_tag TEXT
+  CHECK (state IN ('calling', 'resending', 'in_doubt', 'refused', 'settled'));
+ALTER TABLE attempt ADD COLUMN origin TEXT;       -- where it was sent
+ALTER TABLE attempt ADD COLUMN value_date TEXT;   -- when its money is taken
+ALTER TABLE attempt ADD COLUMN reordered BOOLEAN NOT NULL DEFAULT FALSE;
+-- While this is true its entries count as in doubt, and no other list may send their users.
+ALTER TABLE attempt ADD COLUMN holds_users BOOLEAN
+  GENERATED ALWAYS AS (state IN ('calling', 'resending', 'in_doubt')) ${generated};
+CREATE UNIQUE INDEX attempt_by_debit_tag ON attempt (debit_tag);
+CREATE INDEX attempt_holding_users ON attempt (list_id) WHERE holds_users;
+
+-- Entries of two lists that may be one debt, and that differ in amount or currency. Each pair is
+-- here in both directions, until one of the two has an outcome.
+CREATE TABLE twin (
+  list_id BIGINT NOT NULL,
+  batch INTEGER NOT NULL,
+  position INTEGER NOT NULL,
+  other_list BIGINT NOT NULL,
+  other_batch INTEGER NOT NULL,
+  other_position INTEGER NOT NULL,
+  PRIMARY KEY (list_id, batch, position, other_list, other_batch, other_position)
+) ${clustered};
+CREATE INDEX twin_by_other ON twin (other_list, other_batch);
+
+-- Each skipped entry whose skip may have cost money, and the entry that it was skipped for.
+CREATE TABLE risky_skip (
+  list_id BIGINT NOT NULL,
+  batch INTEGER NOT NULL,
+  position INTEGER NOT NULL,
+  -- other_debt: the two are not plainly the same debt.
+  -- unconfirmed: they are, but the other was only in a call or a doubt.
+  kind TEXT NOT NULL CHECK (kind IN ('other_debt', 'unconfirmed')),
+  for_list BIGINT NOT NULL,
+  for_batch INTEGER NOT NULL,
+  for_position INTEGER NOT NULL,
+  PRIMARY KEY (list_id, batch, position)
+) ${clustered};
+
+-- Batches and entries as they stand now. A claimed entry is in doubt until a reply or a person
+-- says otherwise, so a crash needs no recovery.
+CREATE VIEW batch_now AS
+SELECT b.*, l.run_id, l.workflow_id AS list_workflow_id, l.daily, l.kind, l.due_date,
+       l.collection_date, l.stored_at, a.id AS attempt_id,
+       CASE WHEN l.approved_by IS NULL THEN l.review END AS held_for,
+       CASE WHEN a.holds_users THEN 0 ELSE b.open END AS pending,
+       CASE WHEN a.holds_users THEN b.open ELSE 0 END AS in_doubt
+FROM list l
+JOIN batch b ON b.list_id = l.id
+LEFT JOIN attempt a ON a.list_id = b.list_id AND a.batch = b.number AND a.round = b.round
+WHERE l.stored_at IS NOT NULL;
+
+CREATE VIEW entry_now AS
+SELECT e.list_id, e.batch, e.position, e.slot, e.collection_date, e.user_key, e.user_id,
+       e.reference, e.fields, e.amount, e.currency, e.reason, e.outcome AS stored,
+       COALESCE(e.due_date, l.due_date) AS due_date, COALESCE(e.try_number, 1) AS try_number,
+       b.workflow_id, a.id AS attempt_id, a.debit_tag, a.state AS attempt_state, a.holds_users,
+       a.deadline,
+       CASE WHEN e.outcome = 'collected' THEN a.charged_on END AS charged_on,
+       CASE WHEN e.outcome = 'pending' AND a.holds_users THEN 'in_doubt' ELSE e.outcome END AS outcome
+FROM entry e
+JOIN list l ON l.id = e.list_id
+JOIN batch b ON b.list_id = e.list_id AND b.number = e.batch
+LEFT JOIN attempt a
+  ON a.list_id = e.list_id AND a.batch = e.batch AND a.round = COALESCE(e.round, b.round)
+WHERE l.stored_at IS NOT NULL;

@@ -1,0 +1,56 @@
+package winnow.cli.support;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import winnow.entry.EntryRules;
+import winnow.entry.Feed;
+import winnow.file.BadFileException;
+import winnow.file.ListFile;
+
+/** A list file that a command was given, copied and checked. */
+public final class ListFileArgument implements AutoCloseable {
+  private final Path copy;
+  private final OnSignal cleanUp;
+  private final ListFile list;
+
+  /** What is used is what was checked, even from a pipe or from a file that is being edited. */
+  public ListFileArgument(Path file, EntryRules rules) throws IOException {
+    copy = Files.createTempFile("winnow-list", null);
+    cleanUp = OnSignal.run(copy.toFile()::delete);
+    list = new ListFile(copy, rules);
+    try (InputStream input = Files.newInputStream(file);
+        OutputStream output = Files.newOutputStream(copy)) {
+      input.transferTo(output);
+    } catch (IOException e) {
+      close();
+      throw new BadInputException(
+          file
+              + (e instanceof NoSuchFileException
+                  ? " does not exist."
+                  : " cannot be read: " + e.getMessage()));
+    }
+  }
+
+  /** Reads it to its end. {@code nothingHappened} starts the message that refuses a bad file. */
+  public ListFile.Summary check(String nothingHappened) {
+    try {
+      return list.check();
+    } catch (BadFileException e) {
+      throw new BadInputException(nothingHappened + ": " + e.getMessage() + ".");
+    }
+  }
+
+  public Feed feed() {
+    return element -> list.forEach(line -> element.accept(line.entry()));
+  }
+
+  @Override
+  public void close() throws IOException {
+    cleanUp.close();
+    Files.delete(copy);
+  }
+}

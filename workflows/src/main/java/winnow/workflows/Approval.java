@@ -1,0 +1,31 @@
+package winnow.workflows;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import winnow.workflows.format.InputFields;
+import winnow.workflows.format.Text;
+
+/**
+ * A person's approval of a list that is held for review: the input of the {@code approve} update.
+ *
+ * @param without IDs or references of entries to cancel first
+ */
+public record Approval(String by, @Nullable String note, List<String> without) {
+  private static final String SHAPE =
+      "{\"by\": \"your name\"}, where \"note\" and \"without\": [1, \"inv-2\"] are optional.";
+
+  public Approval {
+    by = Text.line(by, 100);
+    note = note == null || note.isBlank() ? null : Text.line(note, 1000);
+    without = List.copyOf(without);
+  }
+
+  public static Approval parse(@Nullable JsonNode json) {
+    InputFields fields = new InputFields(json, SHAPE, "by", "note", "without");
+    return new Approval(
+        fields.text("by"), requireNonNull(json).path("note").asText(""), fields.names("without"));
+  }
+}
