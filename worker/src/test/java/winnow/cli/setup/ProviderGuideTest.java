@@ -69,7 +69,9 @@ class ProviderGuideTest {
   private static List<String> sections() throws IOException {
     String guide = Files.readString(Path.of("../docs/providers.md"));
     return List.of(
-        guide.substring(guide.indexOf("## Examples"), guide.indexOf("## Traps")).split("### ", -1));
+        guide
+            .substring(guide.indexOf("## Examples"), guide.indexOf("## Which jq"))
+            .split("### ", -1));
   }
 
   private static List<String> blocks(String section) {
