@@ -11,6 +11,8 @@ COPY --chmod=755 deploy/entrypoint.sh /usr/local/bin/winnow
 USER 10001
 WORKDIR /var/lib/winnow
 ENV WINNOW_CONFIG=/etc/winnow/winnow.yaml
+# The worker refuses a SQLite ledger on this file system, which goes when the container goes.
+ENV WINNOW_CONTAINER_ROOT=/
 # No shell stays between the container and Java, so SIGTERM reaches the worker.
 ENTRYPOINT ["winnow"]
 CMD ["worker"]

@@ -22,12 +22,19 @@ services:
     volumes:
       - ./config:/etc/winnow:ro
     depends_on:
+      # These also make Compose stop the worker first, so that it can store its last replies.
+      postgres:
+        condition: service_healthy
+      temporal:
+        condition: service_started
       temporal-namespace:
         condition: service_completed_successfully
 
   postgres:
     image: postgres:16
     restart: unless-stopped
+    # Temporal may take 60 connections, as limited below. A worker or a command takes up to 11.
+    command: [postgres, -c, max_connections=200]
     environment:
       POSTGRES_USER: winnow
       POSTGRES_PASSWORD: *password
@@ -69,6 +76,11 @@ services:
       POSTGRES_SEEDS: postgres
       POSTGRES_USER: winnow
       POSTGRES_PWD: *password
+      # For each of its four services. The defaults add up to 120, and could shut the ledger out.
+      SQL_MAX_CONNS: 10
+      SQL_MAX_IDLE_CONNS: 10
+      SQL_VIS_MAX_CONNS: 5
+      SQL_VIS_MAX_IDLE_CONNS: 5
       BIND_ON_IP: 0.0.0.0
       DYNAMIC_CONFIG_FILE_PATH: /etc/temporal/dynamic.yaml
     configs:
@@ -118,9 +130,12 @@ configs:
       CREATE DATABASE temporal_visibility;
   temporal:
     # Each refusal is a new run of one workflow, and by default those are a second apart.
+    # An eager activity goes straight to the worker that asked for it, without a turn on the queue.
     content: |
       history.workflowIdReuseMinimalInterval:
         - value: 0s
+      system.enableActivityEagerExecution:
+        - value: true
 
 volumes:
   postgres:

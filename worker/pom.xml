@@ -116,6 +116,8 @@
                     <exclude>META-INF/*.DSA</exclude>
                     <exclude>META-INF/*.RSA</exclude>
                     <exclude>**/module-info.class</exclude>
+                    <!-- Native libraries for 32-bit systems, phones, and systems that no JVM server runs on. -->
+                    <exclude>%regex[(.*/)?(x86|i386|arm|armv6|armv7|android-\w+|ppc|mips64|loongarch64|riscv64|SunOS|AIX|aix)/(.*/)?[^/]+\.(so|dll|jnilib|a)]</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -1,5 +1,8 @@
 package winnow.cli;
 
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.temporal.client.WorkflowServiceException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.LocalDate;
@@ -118,6 +121,13 @@ public final class Winnow extends RootCommand {
 
   /** One line for what a user can mend. Only a fault in Winnow gets a stack trace. */
   private static int explain(Terminal terminal, Exception e) throws Exception {
+    if (e instanceof StatusRuntimeException || e instanceof WorkflowServiceException) {
+      terminal.note(
+          "Temporal failed while this command ran ("
+              + Status.fromThrowable(e).getCode()
+              + "). What the command had asked for may still happen. See `winnow status`.");
+      return Exit.FAILED;
+    }
     boolean badInput =
         e instanceof ConfigException
             || e instanceof BadInputException

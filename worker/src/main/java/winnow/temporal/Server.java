@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -215,13 +216,16 @@ public final class Server implements AutoCloseable {
   private synchronized void startProbe() {
     Probe last = probe;
     if (last == null || last.answer().isDone()) {
-      probe =
-          new Probe(
-              service
-                  .futureStub()
-                  .withDeadlineAfter(PROBE_LIFE)
-                  .describeNamespace(describeNamespace()),
-              System.nanoTime() + PROBE_GRACE.toNanos());
+      // Not the future stub: on a new connection it first blocks to ask for the server's features.
+      FutureTask<?> ping =
+          new FutureTask<>(
+              () ->
+                  service
+                      .blockingStub()
+                      .withDeadlineAfter(PROBE_LIFE)
+                      .describeNamespace(describeNamespace()));
+      new DefaultThreadFactory("temporal-probe", true).newThread(ping).start();
+      probe = new Probe(ping, System.nanoTime() + PROBE_GRACE.toNanos());
     }
   }
 

@@ -56,6 +56,7 @@ final class Engine implements AutoCloseable {
   private final ScheduledExecutorService heartbeats = Executors.newScheduledThreadPool(2);
   private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(2);
   private @Nullable WorkerFactory factory;
+  private volatile boolean stopping;
 
   /** Reads all the settings that a worker needs, so that a bad one stops the start. */
   Engine(Config config, Ledger ledger, MeterRegistry metrics) {
@@ -154,6 +155,11 @@ final class Engine implements AutoCloseable {
             TimeUnit.MILLISECONDS);
   }
 
+  /** Whether it has stopped taking tasks and claims. Calls may still be in flight. */
+  boolean isStopping() {
+    return stopping;
+  }
+
   /** Takes no new claims, lets calls in flight finish, and stores their replies. */
   void stopSending() {
     long deadline = System.nanoTime() + config.policy().timeout().plus(STOP_MARGIN).toNanos();
@@ -161,6 +167,7 @@ final class Engine implements AutoCloseable {
     if (factory != null) {
       factory.shutdown();
       factory = null;
+      stopping = true;
       sender.awaitCalls(Duration.ofNanos(deadline - System.nanoTime()));
       storeRepliesBy(deadline);
     }

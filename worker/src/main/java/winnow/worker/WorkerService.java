@@ -15,9 +15,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import winnow.config.Config;
+import winnow.config.ContainerStorage;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.WriteProbe;
 import winnow.ledger.query.ScheduledRuns;
@@ -41,7 +43,9 @@ public final class WorkerService implements AutoCloseable {
   private final Deque<Runnable> closers = new ArrayDeque<>();
 
   private final CountDownLatch stopRequested = new CountDownLatch(1);
-  private volatile boolean working;
+
+  /** Null until the worker takes tasks. */
+  private volatile @Nullable Engine started;
 
   /** Starts a worker, and returns it once it takes tasks. */
   public static WorkerService start(Config config, Map<String, String> environment) {
@@ -66,6 +70,7 @@ public final class WorkerService implements AutoCloseable {
   private void openInOrder(Config config, Map<String, String> environment) {
     Optional<InetSocketAddress> listen = config.listen();
     PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    ContainerStorage.requireLasting(config.ledgerUrl(), environment);
     Ledger ledger = config.openLedger();
     closers.push(ledger::close);
     Engine engine = new Engine(config, ledger, metrics);
@@ -108,7 +113,12 @@ public final class WorkerService implements AutoCloseable {
     watch.restoreWith(() -> SearchAttributeSetup.register(server));
     Schedules.of(config).forEach(schedule -> watch.restoreWith(() -> schedule.restore(server)));
     watch.start();
-    working = true;
+    started = engine;
+    closers.push(
+        () ->
+            LOG.info(
+                "Stopping once the calls in flight have ended, in at most {} s. A kill before then leaves their batches in doubt.",
+                config.policy().timeout().toSeconds() + 20));
     LOG.info(
         "Working on the task queue {} at {}, with the ledger {}.",
         config.taskQueue(),
@@ -151,13 +161,18 @@ public final class WorkerService implements AutoCloseable {
     return false;
   }
 
+  boolean isStopping() {
+    Engine engine = started;
+    return engine != null && engine.isStopping();
+  }
+
   /** The probe is open to anybody, so its answers name no address and no file. */
   private Optional<String> unready(WriteProbe probe, TemporalWatch watch) {
-    if (stopRequested.getCount() == 0) {
+    if (isStopping()) {
       return Optional.of("Stopping.");
     } else if (watch.problem().isPresent()) {
       return Optional.of("Temporal cannot be used. The worker's log says why.");
-    } else if (!working) {
+    } else if (started == null) {
       return Optional.of("Starting.");
     }
     return probe.problem().map(why -> "The ledger cannot be written.");

@@ -67,12 +67,10 @@ abstract class OnServer {
 
   /** Stops the worker while it is in the call that {@code release} ends. */
   void stopWorkerDuring(CountDownLatch release) {
+    WorkerService running = worker;
     Thread stopping = new Thread(this::stopWorker);
     stopping.start();
-    eventually(
-        () ->
-            assertThat(stopping.getStackTrace())
-                .anyMatch(frame -> frame.getMethodName().equals("awaitCalls")));
+    eventually(() -> assertThat(running.isStopping()).isTrue());
     release.countDown();
     eventually(() -> assertThat(stopping.isAlive()).isFalse());
   }

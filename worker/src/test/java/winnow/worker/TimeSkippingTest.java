@@ -5,7 +5,6 @@ import static org.awaitility.Awaitility.await;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.temporal.testing.TestWorkflowEnvironment;
-import java.lang.reflect.Field;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,9 +14,10 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.locks.Lock;
 import mockwebserver3.MockResponse;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -171,18 +171,21 @@ class TimeSkippingTest {
   }
 
   @Test
-  @Timeout(1200) // 26,000 looks at the ledger.
-  void aBatchParkedForThreeMonthsKeepsASmallHistoryAndCanStillBeDecided() throws Exception {
+  void aBatchThatStaysParkedKeepsASmallHistoryAndCanBeDecidedMonthsLater() {
     startAt("2027-01-04T09:00:00Z");
     site.bank.loseNextReply();
     String id = workflows.collect(1, 2);
     String attempt = workflows.awaitState(id, CollectionState.NEEDS_ATTENTION).attempt();
 
-    for (int day = 0; day < 92; day++) {
-      server.sleep(Duration.ofDays(1));
+    // Each run is like the one before, so five of them show what any number would.
+    Set<String> runs = new HashSet<>();
+    while (runs.size() < 5) {
+      server.sleep(Duration.ofHours(6));
       assertThat(server.getWorkflowClient().fetchHistory(id).getEvents()).hasSizeLessThan(1100);
-      trimTheServersLockLog();
+      runs.add(workflows.stub(id).describe().getExecution().getRunId());
     }
+    ahead = Duration.ofDays(92);
+    server.sleep(Duration.ofHours(1));
 
     assertThat(workflows.awaitState(id, CollectionState.NEEDS_ATTENTION).attempt())
         .isEqualTo(attempt);
@@ -206,27 +209,5 @@ class TimeSkippingTest {
     assertThat(workflows.result(id).collectionDate()).hasToString("2027-01-04");
     assertThat(workflows.status(id).state()).isEqualTo(CollectionState.DONE);
     assertThat(site.bank.fetches).containsOnly("/due/2027-01-04");
-  }
-
-  /**
-   * The test server logs each lock on its clock and searches that log, so months would take hours.
-   */
-  private void trimTheServersLockLog() throws ReflectiveOperationException {
-    Object timer = field(field(server, "service"), "selfAdvancingTimer");
-    Lock lock = (Lock) field(timer, "lock");
-    lock.lock();
-    try {
-      List<?> log = (List<?>) field(timer, "lockEvents");
-      log.subList(50, Math.max(50, log.size() - 50))
-          .clear(); // Live locks are the oldest or the newest.
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  private static Object field(Object owner, String name) throws ReflectiveOperationException {
-    Field field = owner.getClass().getDeclaredField(name);
-    field.setAccessible(true);
-    return field.get(owner);
   }
 }

@@ -14,6 +14,7 @@ import winnow.cli.support.BadInputException;
 import winnow.cli.support.Exit;
 import winnow.cli.support.Subcommand;
 import winnow.config.Config;
+import winnow.config.ContainerStorage;
 import winnow.entry.RefusedListException;
 import winnow.http.Endpoint;
 import winnow.http.NoTokenException;
@@ -68,7 +69,7 @@ public final class CheckCommand extends Subcommand {
     Optional<Source> source = config.source();
     var unusedTargets = config.targets();
     var unusedListen = config.listen();
-    var unusedLedger = config.ledgerUrl();
+    ContainerStorage.requireLasting(config.ledgerUrl(), terminal().environment());
     say("ok      Configuration");
     check(
         "Ledger",
