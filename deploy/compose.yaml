@@ -19,6 +19,12 @@ services:
       PROVIDER_TOKEN: ${PROVIDER_TOKEN:?Set it in deploy/.env}
       SOURCE_URL: ${SOURCE_URL:?Set it in deploy/.env}
       CALENDAR_ZONE: ${CALENDAR_ZONE:?Set it in deploy/.env}
+      # These point at the MinIO of the lake profile, and are used only if `lake` is configured.
+      AWS_ENDPOINT_URL: http://minio:9000
+      AWS_REGION: us-east-1
+      AWS_ACCESS_KEY_ID: winnow
+      AWS_SECRET_ACCESS_KEY: ${MINIO_PASSWORD:-}
+      AWS_EC2_METADATA_DISABLED: "true"
     volumes:
       - ./config:/etc/winnow:ro
     depends_on:
@@ -123,6 +129,45 @@ services:
       - prometheus:/prometheus
     ports: ["127.0.0.1:9090:9090"]
 
+  kafka:
+    profiles: [lake]
+    image: apache/kafka:4.1.0
+    restart: unless-stopped
+    environment:
+      KAFKA_NODE_ID: 1
+      KAFKA_PROCESS_ROLES: broker,controller
+      KAFKA_CONTROLLER_QUORUM_VOTERS: 1@localhost:9093
+      KAFKA_CONTROLLER_LISTENER_NAMES: CONTROLLER
+      KAFKA_LISTENERS: INSIDE://:19092,HOST://:9092,CONTROLLER://:9093
+      KAFKA_ADVERTISED_LISTENERS: INSIDE://kafka:19092,HOST://127.0.0.1:9092
+      KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: INSIDE:PLAINTEXT,HOST:PLAINTEXT,CONTROLLER:PLAINTEXT
+      KAFKA_INTER_BROKER_LISTENER_NAME: INSIDE
+      KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
+      KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: 1
+      KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: 1
+      KAFKA_LOG_DIRS: /var/lib/kafka/data
+    volumes:
+      - kafka:/var/lib/kafka/data
+    ports: ["127.0.0.1:9092:9092"]
+
+  minio:
+    profiles: [lake]
+    image: quay.io/minio/minio:RELEASE.2025-04-22T22-12-26Z
+    restart: unless-stopped
+    environment:
+      MINIO_ROOT_USER: winnow
+      MINIO_ROOT_PASSWORD: ${MINIO_PASSWORD:-}
+    # A folder in its data folder is a bucket.
+    entrypoint: [sh, -ec]
+    command:
+      - |
+        : "$${MINIO_ROOT_PASSWORD:?Set MINIO_PASSWORD in deploy/.env}"
+        mkdir -p /data/lake
+        exec minio server /data
+    volumes:
+      - minio:/data
+    ports: ["127.0.0.1:9000:9000"]
+
 configs:
   databases:
     content: |
@@ -140,3 +185,5 @@ configs:
 volumes:
   postgres:
   prometheus:
+  kafka:
+  minio:

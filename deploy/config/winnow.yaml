@@ -16,3 +16,9 @@ ledger:
   url: jdbc:postgresql://postgres/winnow?user=winnow&password=${POSTGRES_PASSWORD}
 monitoring:
   listen: 0.0.0.0:9464
+# With `docker compose --profile lake up`, this fills the bucket `lake` in MinIO. See docs/lake.md.
+# lake:
+#   url: s3://lake/winnow
+#   topics: ".*"
+# kafka:
+#   bootstrap.servers: kafka:19092

@@ -11,18 +11,17 @@ import static winnow.lake.table.ColumnType.TIMESTAMP_INT64;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import java.math.BigDecimal;
 import java.util.List;
-import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.Entry;
+import winnow.entry.Money;
 import winnow.lake.table.Column;
 import winnow.lake.table.ColumnType;
 import winnow.lake.table.Table;
 import winnow.ledger.query.RecordedAct;
 import winnow.ledger.store.EntryOutcome;
-import winnow.workflows.format.Text;
 
 /** The definitions of the tables that come from a ledger. */
 public final class LedgerTables {
@@ -39,30 +38,11 @@ public final class LedgerTables {
           outcome, entry.fields() == null ? MissingNode.getInstance() : entry.asObject());
     }
 
-    @Nullable BigDecimal amount() {
-      try {
-        BigDecimal value = new BigDecimal(text(fields.path("amount")).strip()).stripTrailingZeros();
-        return (long) value.precision() - value.scale() > 20 || value.scale() > 18 ? null : value;
-      } catch (NumberFormatException notANumber) {
-        return null;
-      }
-    }
-
     @Nullable String amountText() {
       JsonNode amount = fields.path("amount");
-      return amount.isMissingNode() ? null : text(amount);
-    }
-
-    @Nullable String currency() {
-      String currency =
-          fields.has("amount") && fields.hasNonNull("currency")
-              ? text(fields.path("currency")).strip()
-              : "";
-      return currency.isEmpty() ? null : Text.line(currency.toUpperCase(Locale.ROOT), 40);
-    }
-
-    private static String text(JsonNode value) {
-      return value.isValueNode() ? value.asText() : value.toString();
+      return amount.isMissingNode()
+          ? null
+          : amount.isValueNode() ? amount.asText() : amount.toString();
     }
   }
 
@@ -118,21 +98,21 @@ public final class LedgerTables {
                 DATE,
                 EntryOutcome::chargedOn,
                 "The day that the charge counts on. Null unless it was collected"),
-            new Column<>(
+            entry(
                 "amount",
                 DECIMAL,
-                Row::amount,
-                "The amount field, exactly. Null if there is none, or it is not a number that fits"),
+                row -> row.entry().money().map(Money::amount).orElse(null),
+                "The exact amount, in major units. Null if there is none, or it is not a number that fits"),
             new Column<>(
                 "amount_text",
                 STRING,
                 Row::amountText,
                 "The amount field as it came, readable or not"),
-            new Column<>(
+            entry(
                 "currency",
                 STRING,
-                Row::currency,
-                "The currency field of an entry with an amount, in upper case"),
+                row -> row.entry().amount().currency(),
+                "The currency of the amount, in upper case"),
             entry(
                 "list_id",
                 STRING,
@@ -160,7 +140,13 @@ public final class LedgerTables {
                 STRING,
                 EntryOutcome::attempt,
                 "The last attempt that held it. Null if none did"),
-            entry("task_queue", STRING, row -> taskQueue, MARKET)));
+            entry("task_queue", STRING, row -> taskQueue, MARKET),
+            entry(
+                "debit_id",
+                STRING,
+                row -> Objects.toString(row.debitId(), null),
+                "Its debit ID in that attempt"),
+            entry("try_number", INT, EntryOutcome::tryNumber, "1, unless it is a retry")));
   }
 
   static Table<RecordedAct> decisions(String taskQueue) {
