@@ -37,6 +37,7 @@ import winnow.temporal.TemporalException;
 import winnow.workflows.activity.CollectionActivities;
 import winnow.workflows.runtime.CollectionWorkflowImpl;
 import winnow.workflows.runtime.DailyCollectionWorkflowImpl;
+import winnow.workflows.runtime.OperatorWorkflowImpl;
 
 /** The wiring of a worker, on a real server or an embedded one, and the order in which it stops. */
 final class Engine implements AutoCloseable {
@@ -54,7 +55,7 @@ final class Engine implements AutoCloseable {
   private final CollectionActivities activities;
   private final @Nullable Notifier notifier;
   private final ScheduledExecutorService heartbeats = Executors.newScheduledThreadPool(2);
-  private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(2);
+  private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(4);
   private @Nullable WorkerFactory factory;
   private volatile boolean stopping;
 
@@ -96,7 +97,8 @@ final class Engine implements AutoCloseable {
         .build();
   }
 
-  void start(WorkerFactory workers) {
+  /** {@code moreActivities} are those that need a real Temporal server. */
+  void start(WorkerFactory workers, Object... moreActivities) {
     factory = workers;
     new LedgerBinding(ledger).join();
     Subscriptions.keep(ledger);
@@ -122,8 +124,10 @@ final class Engine implements AutoCloseable {
             .setFailWorkflowExceptionTypes(DataConverterException.class)
             .build(),
         CollectionWorkflowImpl.class,
-        DailyCollectionWorkflowImpl.class);
+        DailyCollectionWorkflowImpl.class,
+        OperatorWorkflowImpl.class);
     worker.registerActivitiesImplementations(activities);
+    worker.registerActivitiesImplementations(moreActivities);
     if (notifier != null) {
       notifier.start();
     }

@@ -27,6 +27,8 @@ import winnow.ledger.store.Brake;
 import winnow.ledger.store.LedgerIdentity;
 import winnow.monitoring.Monitoring;
 import winnow.operations.health.Health;
+import winnow.operator.OperatorActivitiesImpl;
+import winnow.operator.OperatorKeeper;
 import winnow.temporal.LedgerCheck;
 import winnow.temporal.Runs;
 import winnow.temporal.Schedules;
@@ -34,10 +36,14 @@ import winnow.temporal.SearchAttributeSetup;
 import winnow.temporal.Server;
 import winnow.temporal.ServerVersion;
 import winnow.temporal.TemporalException;
+import winnow.workflows.activity.OperatorActivities;
 
 /** A worker on a real Temporal server: its checks at the start, its schedule and its monitoring. */
 public final class WorkerService implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(WorkerService.class);
+
+  /** A problem must show in the Web UI within a minute. */
+  private static final Duration OPERATOR_PAGE_EVERY = Duration.ofSeconds(15);
 
   /** Closed last to first. */
   private final Deque<Runnable> closers = new ArrayDeque<>();
@@ -104,7 +110,11 @@ public final class WorkerService implements AutoCloseable {
     // it again.
     closers.push(() -> workers.awaitTermination(3, TimeUnit.SECONDS));
     closers.push(engine::close);
-    engine.start(workers);
+    OperatorActivities operator = new OperatorActivitiesImpl(config, ledger, runs);
+    engine.start(workers, operator);
+    OperatorKeeper keeper = new OperatorKeeper(server, config.taskQueue());
+    engine.every(
+        OPERATOR_PAGE_EVERY, OPERATOR_PAGE_EVERY, () -> keeper.keepShowing(operator.page()));
     // Two workers that start at once both pass the first check, and a ledger can be swapped later.
     engine.every(
         Duration.ofSeconds(2),
@@ -140,6 +150,7 @@ public final class WorkerService implements AutoCloseable {
     LedgerCheck.require(runs, ledger);
     SearchAttributeSetup.register(server);
     Schedules.of(config).forEach(schedule -> schedule.keep(server));
+    new OperatorKeeper(server, config.taskQueue()).startOrWake("a worker has started");
   }
 
   /**

@@ -117,7 +117,11 @@ class ChaosRun {
     until(
         () ->
             temporal
-                .cli("workflow", "count", "-q", "ExecutionStatus = 'Running'")
+                .cli(
+                    "workflow",
+                    "count",
+                    "-q",
+                    "ExecutionStatus = 'Running' AND WorkflowType != 'OperatorWorkflow'")
                 .strip()
                 .equals("Total: 0"));
 

@@ -83,11 +83,12 @@ abstract class OnServer {
     eventually(() -> assertThat(site.bank.calls).hasSize(count));
   }
 
-  /** The IDs of this test's runs that a filter finds. */
+  /** The IDs of this test's runs that a filter finds, without the operator workflow. */
   List<String> runs(String filter) {
     return server
         .client()
-        .listExecutions("TaskQueue='" + site.taskQueue + "' AND " + filter)
+        .listExecutions(
+            "TaskQueue='" + site.taskQueue + "' AND WorkflowType!='OperatorWorkflow' AND " + filter)
         .map(run -> run.getExecution().getWorkflowId())
         .toList();
   }
