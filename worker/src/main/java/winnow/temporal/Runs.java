@@ -124,6 +124,13 @@ public record Runs(Server server, String taskQueue) {
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
+  /** The runs that were terminated from this moment on. A reset terminates a run too. */
+  List<WorkflowExecution> terminatedSince(Instant since) {
+    return list("ExecutionStatus='Terminated' AND CloseTime>='" + since + "'")
+        .map(WorkflowExecutionInfo::getExecution)
+        .toList();
+  }
+
   /** The newest attempts that Temporal remembers, from closed runs and from open ones. */
   List<Call> newestCalls() {
     return Stream.of("ExecutionStatus!='Running'", "ExecutionStatus='Running'")

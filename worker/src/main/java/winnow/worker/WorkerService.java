@@ -26,6 +26,7 @@ import winnow.ledger.query.ScheduledRuns;
 import winnow.ledger.store.Brake;
 import winnow.ledger.store.LedgerIdentity;
 import winnow.monitoring.Monitoring;
+import winnow.operations.Terminations;
 import winnow.operations.health.Health;
 import winnow.operator.OperatorActivitiesImpl;
 import winnow.operator.OperatorKeeper;
@@ -111,7 +112,13 @@ public final class WorkerService implements AutoCloseable {
     closers.push(() -> workers.awaitTermination(3, TimeUnit.SECONDS));
     closers.push(engine::close);
     OperatorActivities operator = new OperatorActivitiesImpl(config, ledger, runs);
+    Terminations terminations = new Terminations(ledger, runs);
+    // Before any task is taken, for a parent that was terminated while no worker ran.
+    if (!onceTemporalAnswers(watch, terminations::cancelWhatTheyLeft)) {
+      return;
+    }
     engine.start(workers, operator);
+    engine.every(Duration.ofSeconds(1), Duration.ofSeconds(2), terminations::cancelWhatTheyLeft);
     OperatorKeeper keeper = new OperatorKeeper(server, config.taskQueue());
     engine.every(
         OPERATOR_PAGE_EVERY, OPERATOR_PAGE_EVERY, () -> keeper.keepShowing(operator.page()));

@@ -11,6 +11,9 @@ import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import winnow.ledger.db.Ledger;
+import winnow.operations.Terminations;
+import winnow.temporal.Runs;
 import winnow.testing.Bank;
 import winnow.testing.Site;
 import winnow.workflows.CollectionState;
@@ -139,6 +142,20 @@ class InterruptingTest extends OnServer {
   }
 
   @Test
+  void terminatingAParentCancelsWhatItsChildrenHaveNotSent() {
+    CountDownLatch release = holdNextCall();
+    String id = startThreeBatches();
+
+    workflows.stub(id).terminate("wrong list");
+    eventually(() -> assertThat(site.winnow("status", id).out()).contains("2 cancelled"));
+    release.countDown();
+
+    eventually(() -> assertThat(runs("ExecutionStatus='Running'")).isEmpty());
+    assertThat(site.bank.calls).hasSize(1);
+    assertThat(site.winnow("report").out()).contains("1 collected, 2 cancelled", "wrong list");
+  }
+
+  @Test
   void aTerminatedChildFailsNobodyElse() {
     site.set("provider.batch_size", 1);
     site.bank.scripts.add(users -> Bank.reply(403, ""));
@@ -191,6 +208,12 @@ class InterruptingTest extends OnServer {
 
     resetToStart(id);
     assertThat(workflows.result(id).summary()).isEqualTo("3 entries: 2 pending, 1 in_doubt.");
+    assertThat(workflows.page(id)).contains("This run closed with 3 entries still open.");
+    // A reset terminates the old run, which must not be taken for a person's termination.
+    eventually(() -> assertThat(runs("ExecutionStatus='Terminated'")).containsExactly(id));
+    try (Ledger ledger = site.config().openLedger()) {
+      new Terminations(ledger, new Runs(server, site.taskQueue)).cancelWhatTheyLeft();
+    }
     release.countDown();
     eventually(() -> assertThat(runs("ExecutionStatus='Running'")).isEmpty());
     resetToStart(id);

@@ -14,13 +14,13 @@ import winnow.workflows.activity.BatchRef;
 public record Cancellations(Ledger ledger) {
   /** For a workflow that was cancelled in Temporal, which does not say by whom. */
   public void cancel(BatchRef ref, String why) {
-    cancel(
-        new Act("a cancel in Temporal", why),
-        null,
-        "run_id = ? AND number BETWEEN ? AND ?",
-        ref.list(),
-        ref.first(),
-        ref.last());
+    var unused = cancel(ref, new Act("a cancel in Temporal", why));
+  }
+
+  /** Returns the workflow IDs of those of these batches that were open. */
+  public List<String> cancel(BatchRef ref, Act act) {
+    return cancel(
+        act, null, "run_id = ? AND number BETWEEN ? AND ?", ref.list(), ref.first(), ref.last());
   }
 
   /** Returns the workflow IDs of the open batches that this workflow sends or has started. */
