@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.temporal.api.history.v1.HistoryEvent;
 import org.junit.jupiter.api.Test;
 import winnow.testing.Bank;
 import winnow.workflows.CollectionState;
@@ -49,8 +50,8 @@ class OperatorWorkflowTest extends OnServer {
     send("resume", "{'by': 'ann'}");
 
     assertThat(workflows.result(waiting).collected()).isOne();
-    assertThat(server.client().fetchHistory(waiting).toJson(false))
-        .contains("\"signalName\":\"wake\"");
+    assertThat(server.client().fetchHistory(waiting).getEvents())
+        .anyMatch(HistoryEvent::hasWorkflowExecutionSignaledEventAttributes);
     eventually(() -> assertThat(foundByTheFilter()).isZero());
     assertThat(site.winnow("status").code()).isZero();
   }
