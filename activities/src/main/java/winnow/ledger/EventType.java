@@ -5,6 +5,8 @@ import java.util.Locale;
 /** What {@code notify} targets can be told. */
 public enum EventType {
   BATCH_FINISHED,
+  ENTRIES_SETTLED,
+  ENTRIES_RETURNED,
   ATTENTION_NEEDED,
   BRAKE_PULLED;
 

@@ -114,6 +114,98 @@ CREATE TABLE risky_skip (
   PRIMARY KEY (list_id, batch, position)
 ) ${clustered};
 
+-- What the bank says of a collected entry. Both follow from bank_fact, and spare reports the join.
+ALTER TABLE entry ADD COLUMN bank TEXT CHECK (bank IN ('settled', 'returned'));
+ALTER TABLE entry ADD COLUMN return_code TEXT;
+
+-- What the bank has said of each debit: an entry in one round. Only a purge removes a row.
+CREATE TABLE bank_fact (
+  list_id BIGINT NOT NULL,
+  batch INTEGER NOT NULL,
+  position INTEGER NOT NULL,
+  round INTEGER NOT NULL,
+  state TEXT NOT NULL CHECK (state IN ('settled', 'returned')),
+  code TEXT NOT NULL,            -- empty for none
+  bank_date TEXT,
+  recorded_at BIGINT NOT NULL,
+  named BOOLEAN NOT NULL,        -- whether the bank gave the debit's ID or its call's
+  -- True of a named settlement until its call has ended and it has been compared with the record.
+  unchecked BOOLEAN NOT NULL,
+  -- False until the entry is on record as collected by this debit, which may be never.
+  applied BOOLEAN NOT NULL DEFAULT FALSE,
+  PRIMARY KEY (list_id, batch, position, round, state, code)
+) ${clustered};
+CREATE INDEX bank_fact_waiting ON bank_fact (list_id, batch, position, round) WHERE NOT applied;
+
+-- Each batch's settled and returned entries, added up. They outlive a purge.
+CREATE TABLE bank_sum (
+  list_id BIGINT NOT NULL,
+  batch INTEGER NOT NULL,
+  bank TEXT NOT NULL,
+  currency TEXT NOT NULL,        -- empty for none
+  summed BOOLEAN NOT NULL,       -- false for the entries that have no amount
+  entries INTEGER NOT NULL,
+  amount TEXT NOT NULL,
+  PRIMARY KEY (list_id, batch, bank, currency, summed)
+) ${clustered};
+
+-- Each bank file or fetch. Its lines are stored first and applied afterwards, a part at a time.
+CREATE TABLE statement (
+  id BIGINT PRIMARY KEY,
+  name TEXT NOT NULL,
+  digest TEXT,                   -- of its lines. Null until it is stored whole, when it counts
+  repeated BOOLEAN NOT NULL DEFAULT FALSE,
+  touched_at BIGINT NOT NULL
+);
+CREATE INDEX statement_by_digest ON statement (digest);
+
+CREATE TABLE statement_part (
+  statement_id BIGINT NOT NULL,
+  number INTEGER NOT NULL,
+  lines TEXT NOT NULL,           -- JSON. The row is deleted by the transaction that applies them
+  PRIMARY KEY (statement_id, number)
+);
+
+-- Each return and batch credit that was read, so that it is known when it is read again.
+CREATE TABLE bank_line (
+  id BIGINT PRIMARY KEY,
+  fingerprint TEXT NOT NULL,
+  seen_in BIGINT NOT NULL,       -- the last statement that had it
+  candidates INTEGER NOT NULL,   -- how many entries it could have meant then
+  state TEXT NOT NULL CHECK (state IN ('matched', 'unmatched', 'ignored')),
+  found_at BIGINT NOT NULL,
+  line TEXT,                     -- JSON, if it did not match by itself. A purge clears it
+  why TEXT
+);
+CREATE INDEX bank_line_by_fingerprint ON bank_line (fingerprint, seen_in);
+CREATE INDEX bank_line_unmatched ON bank_line (id) WHERE state = 'unmatched';
+
+ALTER TABLE control ADD COLUMN statements_fetched_on TEXT;
+
+-- Each reference that failed for a reason in retries.reasons, with its newest failure.
+CREATE TABLE retry (
+  reference TEXT PRIMARY KEY,
+  list_id BIGINT NOT NULL,
+  batch INTEGER NOT NULL,
+  position INTEGER NOT NULL,
+  -- over: no retry for this failure. ended: none ever again.
+  state TEXT NOT NULL CHECK (state IN ('planned', 'over', 'ended')),
+  tries INTEGER NOT NULL,
+  first_tried_at BIGINT NOT NULL,
+  first_date TEXT NOT NULL,      -- the collection date of the first try
+  due_at BIGINT NOT NULL,
+  retry_on TEXT NOT NULL,
+  expires_at BIGINT NOT NULL,
+  lost_at BIGINT,                -- when its retries ended early, as a shortfall
+  lost_why TEXT
+) ${clustered};
+CREATE INDEX retry_planned ON retry (expires_at) WHERE state = 'planned';
+CREATE INDEX retry_lost ON retry (lost_at) WHERE lost_at IS NOT NULL;
+CREATE INDEX entry_by_follows ON entry (follows_list, follows_batch, follows_position) WHERE follows_list IS NOT NULL;
+
+-- Whether every purged charge of the reference was returned, so that a retry may still send it.
+ALTER TABLE debt ADD COLUMN returned BOOLEAN NOT NULL DEFAULT FALSE;
+
 -- Batches and entries as they stand now. A claimed entry is in doubt until a reply or a person
 -- says otherwise, so a crash needs no recovery.
 CREATE VIEW batch_now AS
@@ -129,7 +221,7 @@ WHERE l.stored_at IS NOT NULL;
 
 CREATE VIEW entry_now AS
 SELECT e.list_id, e.batch, e.position, e.slot, e.collection_date, e.user_key, e.user_id,
-       e.reference, e.fields, e.amount, e.currency, e.reason, e.outcome AS stored,
+       e.reference, e.fields, e.amount, e.currency, e.reason, e.outcome AS stored, e.bank, e.return_code,
        COALESCE(e.due_date, l.due_date) AS due_date, COALESCE(e.try_number, 1) AS try_number,
        b.workflow_id, a.id AS attempt_id, a.debit_tag, a.state AS attempt_state, a.holds_users,
        a.deadline,

@@ -24,6 +24,7 @@ import winnow.entry.Feed;
 import winnow.ledger.Binding;
 import winnow.ledger.EventType;
 import winnow.ledger.Policy;
+import winnow.ledger.RetryPolicy;
 import winnow.ledger.ReviewLimits;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.intake.ListStore;
@@ -70,6 +71,7 @@ public abstract class LedgerCase {
   protected boolean othersCharged;
   protected Set<LocalDate> holidays = Set.of();
   protected int leadDays;
+  protected RetryPolicy retries = RetryPolicy.NONE;
   protected AmountUnit amountUnit = AmountUnit.MAJOR;
   protected ReviewLimits review = ReviewLimits.DEFAULT;
   protected Binding binding = Policies.BINDING;
@@ -108,7 +110,8 @@ public abstract class LedgerCase {
             null,
             amountUnit,
             review,
-            () -> binding),
+            () -> binding,
+            retries),
         clock);
   }
 

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import winnow.calendar.BusinessCalendar;
 import winnow.calendar.Cron;
 import winnow.entry.AmountUnit;
@@ -40,6 +41,8 @@ public final class Config {
   private final Map<String, String> environment;
   private final ProviderConfig provider;
   private final EndpointConfig source;
+  private final SourceConfig statements;
+  private final @Nullable Cron statementTimes;
   private final List<NotifyConfig> notify;
   private final Policy policy;
   private final EntryRules entryRules;
@@ -60,7 +63,10 @@ public final class Config {
             "monitoring",
             "notify",
             "amount_unit",
-            "review");
+            "review",
+            "statements",
+            "retries",
+            "hold_on");
     this.clock = clock;
     provider = new ProviderConfig(root.section("provider"));
     var unused = root.section("provider").raw("url");
@@ -71,6 +77,11 @@ public final class Config {
     root.section("ledger").only("url");
     root.section("monitoring").only("listen");
     BusinessCalendar calendar = CalendarConfig.read(root.section("calendar"), clock);
+    Section feed =
+        root.section("statements")
+            .only("url", "headers", "oauth2", "tls", "entries", "next", "cron");
+    statements = new SourceConfig(Source.Kind.STATEMENTS, new EndpointConfig(feed));
+    statementTimes = BankConfig.fetchTimes(feed, calendar.zone(), clock.instant()).orElse(null);
     Section schedule = root.section("schedule").only("cron");
     if (schedule.has("cron") && !root.section("source").has("url")) {
       throw root.section("source").bad("url", "is required with schedule.cron");
@@ -94,19 +105,21 @@ public final class Config {
         root.section("source").has("url")
             && !root.section("source").textIfSet("url").contains("{date}");
     policy =
-        provider.policy(
-            calendar,
-            subscriptions,
-            schedule
-                .optional("cron", line -> Cron.parse(line, calendar.zone(), clock.instant()))
-                .orElse(null),
-            amountUnit,
-            ReviewConfig.read(root.section("review"), undatedSource),
-            Suppliers.memoize(
-                    () ->
-                        new Binding(
-                            namespace(), taskQueue, calendar.zone().getId(), provider.origin()))
-                ::get);
+        provider
+            .policy(
+                calendar,
+                subscriptions,
+                schedule
+                    .optional("cron", line -> Cron.parse(line, calendar.zone(), clock.instant()))
+                    .orElse(null),
+                amountUnit,
+                ReviewConfig.read(root.section("review"), undatedSource),
+                Suppliers.memoize(
+                        () ->
+                            new Binding(
+                                namespace(), taskQueue, calendar.zone().getId(), provider.origin()))
+                    ::get)
+            .with(BankConfig.retries(root));
     checkLeadDays(undatedSource);
     entryRules =
         new EntryRules(
@@ -221,6 +234,28 @@ public final class Config {
   public void requireSource() {
     if (!source.section().has("url")) {
       throw source.section().bad("url", "is required for a daily run");
+    }
+  }
+
+  /** The feed of what the bank says of debits. */
+  public Optional<Source> statements() {
+    return statements.read(secrets, clock);
+  }
+
+  /** When it is fetched. Empty if there is none. */
+  public Optional<Cron> statementTimes() {
+    return Optional.ofNullable(statementTimes);
+  }
+
+  public void requireStatements() {
+    if (statementTimes == null) {
+      throw statements.endpoint().section().bad("url", "is required for --fetch");
+    }
+  }
+
+  public void requireRetries() {
+    if (!policy.retries().isOn()) {
+      throw root.bad("retries", "is not set, so nothing is retried");
     }
   }
 

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -150,6 +151,15 @@ public final class Ledger implements AutoCloseable {
               work.accept(tx);
               return true;
             });
+  }
+
+  /**
+   * One of many transactions. It then sleeps equally long, so that workers can take the write lock.
+   */
+  public void changeAndRest(Consumer<Tx> work) {
+    long began = System.nanoTime();
+    change(work);
+    LockSupport.parkNanos(System.nanoTime() - began);
   }
 
   private <T> T inTransaction(

@@ -7,6 +7,7 @@ import winnow.ledger.store.Act;
 import winnow.ledger.store.AttemptState;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.Brake;
+import winnow.ledger.store.Failures;
 import winnow.ledger.store.NewAttempt;
 import winnow.ledger.store.Transitions;
 import winnow.provider.Verdict;
@@ -22,6 +23,7 @@ public record Adoption(Ledger ledger) {
         tx -> {
           act.record(tx, "adopt-ledger");
           tx.update("UPDATE control SET adopted_at = ?, set_up = TRUE", tx.now());
+          Failures.endAllRetries(tx);
           Brake.pull(tx, "the ledger was adopted by " + act.describe());
           List<BatchRow> unfinished = BatchRow.where(tx, BatchRow.OPEN + " AND open > 0");
           unfinished.forEach(batch -> putInDoubt(tx, batch));

@@ -15,6 +15,7 @@ import winnow.ledger.sending.VerdictEffects;
 import winnow.ledger.store.Act;
 import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.AttemptState;
+import winnow.ledger.store.BankFacts;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.Entries;
 import winnow.ledger.store.Transitions;
@@ -126,6 +127,10 @@ public record Decisions(Ledger ledger, Protocol protocol) {
     if (decision == Decision.COLLECTED && attempt.state() != AttemptState.IN_DOUBT) {
       return DecisionResult.refused(
           "collected is only for a doubt, and this call is known to have charged nobody");
+    }
+    if (decision != Decision.COLLECTED && BankFacts.hasSettledDebit(tx, attempt)) {
+      return DecisionResult.refused(
+          "the bank has settled a debit of this call, so it did charge. Decide `collected`, and name in `without` any entry that was not charged");
     }
     return settle(tx, batch, attempt, resolution);
   }

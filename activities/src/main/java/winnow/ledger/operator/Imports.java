@@ -21,6 +21,7 @@ import winnow.ledger.store.Act;
 import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.BatchAmounts;
 import winnow.ledger.store.BatchRow;
+import winnow.ledger.store.Failures;
 import winnow.ledger.store.ListKind;
 import winnow.ledger.store.Transitions;
 import winnow.workflows.Amounts;
@@ -31,7 +32,7 @@ import winnow.workflows.format.Text;
 public record Imports(Ledger ledger, EntryRules rules) {
   /** A user of the import {@code i} whose debt may be that of an entry {@code e} of one batch. */
   private static final String PAIR =
-      "SELECT i.user_id FROM entry e CROSS JOIN entry i WHERE e.list_id = ? AND e.batch = ? AND e.outcome = ? AND i.list_id + 0 = ?";
+      "SELECT i.user_id FROM entry e CROSS JOIN entry i WHERE e.list_id = ? AND e.batch = ? AND e.outcome = ? AND e.bank IS DISTINCT FROM 'returned' AND i.list_id + 0 = ?";
 
   private static final String SAME_REFERENCE = PAIR + " AND i.reference = e.reference LIMIT 1";
 
@@ -41,7 +42,12 @@ public record Imports(Ledger ledger, EntryRules rules) {
           + " AND i.collection_date || i.user_key = ? || e.user_key AND CASE WHEN e.outcome = 'collected'"
           + " THEN i.reference IS NULL AND e.collection_date = i.collection_date ELSE i.reference IS NULL OR e.reference IS NULL END LIMIT 1";
 
-  /** {@code known} entries were on record as collected, or were repeated in the file. */
+  private static final String PAID = "stored = 'collected' AND bank IS DISTINCT FROM 'returned'";
+
+  /**
+   * {@code known} entries were on record as collected and not returned, or were repeated in the
+   * file.
+   */
   public record Result(long imported, long known, Amounts amounts) {}
 
   /**
@@ -78,6 +84,7 @@ public record Imports(Ledger ledger, EntryRules rules) {
               refuseIfBeingSent(tx, listId, date, began);
               var unused = Publication.makeVisible(tx, listId, header);
               Transitions.noteChargeDay(tx, date, date);
+              Failures.endRetriesOf(tx, listId);
               act.record(tx, "import", name, null, null, date);
             }
             return new Result(imported, known.get(), BatchAmounts.ofList(tx, listId));
@@ -103,12 +110,12 @@ public record Imports(Ledger ledger, EntryRules rules) {
     }
     if (entry.reference() != null) {
       return !tx.exists(
-              "SELECT 1 FROM entry_now WHERE reference = ? AND stored = 'collected'",
-              entry.reference())
-          && !tx.exists("SELECT 1 FROM debt WHERE reference = ?", entry.reference());
+              "SELECT 1 FROM entry_now WHERE reference = ? AND " + PAID, entry.reference())
+          && !tx.exists(
+              "SELECT 1 FROM debt WHERE reference = ? AND NOT returned", entry.reference());
     }
     return !tx.exists(
-        "SELECT 1 FROM entry_now WHERE collection_date || user_key = ? AND stored = 'collected'",
+        "SELECT 1 FROM entry_now WHERE collection_date || user_key = ? AND " + PAID,
         header.collectionDate() + entry.userKey());
   }
 

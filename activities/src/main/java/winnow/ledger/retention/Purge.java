@@ -4,14 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.LocalDate;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
 import winnow.ledger.intake.ListDraft;
 import winnow.ledger.query.IdRedactor;
 import winnow.ledger.query.RecordedAct;
 import winnow.ledger.store.Act;
+import winnow.ledger.store.BankFacts;
 import winnow.ledger.store.BatchRow;
 
 /**
@@ -73,17 +72,21 @@ public final class Purge {
         });
     // Marked before anything goes, so that no export takes half a list for a whole one.
     for (PurgePlan.Old list : work().lists()) {
-      step(ledger, tx -> PurgePlan.mark(tx, list, before));
+      ledger.changeAndRest(tx -> PurgePlan.mark(tx, list, before));
     }
     PurgePlan work = work();
     forgetInActs(); // While the entries are there to say which words are IDs.
     work.lists().forEach(this::empty);
+    ledger.changeAndRest(
+        tx ->
+            tx.update(
+                "UPDATE bank_line SET line = NULL, why = NULL WHERE state <> 'unmatched' AND line IS NOT NULL AND found_at < ?",
+                before.atStartOfDay(tx.calendar().zone()).toInstant()));
     work.drafts().forEach(id -> ListDraft.discard(ledger, id));
     for (int at = 0; at < work.events().size(); at += EVENTS_AT_ONCE) {
       List<PurgePlan.Event> some =
           work.events().subList(at, Math.min(at + EVENTS_AT_ONCE, work.events().size()));
-      step(
-          ledger,
+      ledger.changeAndRest(
           tx ->
               tx.each(
                   "DELETE FROM event WHERE id = ? AND target = ?",
@@ -104,6 +107,19 @@ public final class Purge {
       throw new RefusedException(
           before + " is still to come. The latest date allowed is today, " + today + ".");
     }
+    tx.find(
+            "SELECT l.collection_date, r.retry_on FROM retry r JOIN list l ON l.id = r.list_id WHERE r.state = 'planned' AND l.collection_date < ? LIMIT 1",
+            row ->
+                "an entry of "
+                    + row.text("collection_date")
+                    + " has a planned retry, on "
+                    + row.text("retry_on")
+                    + ". Purge an earlier date, or wait until that is sent.",
+            before)
+        .ifPresent(
+            why -> {
+              throw new RefusedException(why);
+            });
     List<BatchRow> open =
         BatchRow.where(
             tx,
@@ -124,8 +140,7 @@ public final class Purge {
 
   /** Who did what, when and why stays. Whom it was about goes, unless they are still on hold. */
   private void forgetInActs() {
-    step(
-        ledger,
+    ledger.changeAndRest(
         tx ->
             tx.update(
                 "UPDATE act SET user_key = NULL, note = NULL WHERE collection_date < ? AND user_key IS NOT NULL"
@@ -149,7 +164,8 @@ public final class Purge {
                                   act.date() + word)
                               > 0));
       if (!note.equals(act.note())) {
-        step(ledger, tx -> tx.update("UPDATE act SET note = ? WHERE id = ?", note, act.id()));
+        ledger.changeAndRest(
+            tx -> tx.update("UPDATE act SET note = ? WHERE id = ?", note, act.id()));
       }
     }
   }
@@ -164,8 +180,7 @@ public final class Purge {
     String batches = " WHERE list_id = ? AND batch BETWEEN ? AND ?";
     for (int first = 1; first <= list.batches(); first += stride) {
       Object[] args = {list.id(), first, first + stride - 1};
-      step(
-          ledger,
+      ledger.changeAndRest(
           tx -> {
             tx.update(
                 "DELETE FROM request WHERE attempt_id IN (SELECT id FROM attempt" + batches + ")",
@@ -175,22 +190,21 @@ public final class Purge {
                 args);
             // A collected reference stays without its user, so that it is never collected again.
             tx.update(
-                "INSERT INTO debt (reference, collected_by) SELECT reference, workflow_id FROM entry_now"
+                "INSERT INTO debt (reference, collected_by, returned) SELECT reference, workflow_id, bank IS NOT DISTINCT FROM 'returned' FROM entry_now"
                     + batches
                     + " AND stored = 'collected' AND reference IS NOT NULL ON CONFLICT DO NOTHING",
                 args);
+            tx.update(
+                "UPDATE debt SET returned = FALSE WHERE returned AND reference IN (SELECT reference FROM entry e"
+                    + batches
+                    + " AND outcome = 'collected' AND NOT "
+                    + BankFacts.WHOLLY_RETURNED
+                    + ")",
+                args);
+            tx.update("DELETE FROM bank_fact" + batches, args);
             tx.update("DELETE FROM risky_skip" + batches, args);
             tx.update("DELETE FROM entry" + batches, args);
           });
     }
-  }
-
-  /**
-   * Runs one purge transaction, then sleeps equally long, so that workers can take the write lock.
-   */
-  static void step(Ledger ledger, Consumer<Tx> work) {
-    long began = System.nanoTime();
-    ledger.change(work);
-    LockSupport.parkNanos(System.nanoTime() - began);
   }
 }

@@ -22,6 +22,7 @@ import winnow.workflows.Outcome;
 final class Screening {
   private final BatchRow batch;
   private final Rivals rivals;
+  private final RepeatRules repeats;
   private final Map<String, String> holds = new HashMap<>();
   private final Map<String, Entry> firstOfUser = new HashMap<>();
   private final Set<String> references = new HashSet<>();
@@ -32,6 +33,7 @@ final class Screening {
   Screening(Tx tx, BatchRow batch, List<Candidate> candidates) {
     this.batch = batch;
     this.rivals = new Rivals(tx, batch, Outcome.PENDING, candidates);
+    this.repeats = new RepeatRules(tx, batch, candidates);
     tx.forEach(
         "SELECT user_key, held_by FROM user_hold WHERE user_key IN (SELECT user_key FROM entry WHERE list_id = ? AND batch = ? AND outcome = 'pending')",
         row -> Map.entry(row.text("user_key"), row.text("held_by")),
@@ -65,12 +67,13 @@ final class Screening {
       return new Closing(entry.position(), Outcome.INVALID, ListSorter.OTHER_USER);
     }
     String collector = rivals.purgedCollector(entry);
-    if (collector != null) {
+    if (collector != null && !repeats.excusesPurgedCharges(candidate)) {
       return skip(entry, "already collected by " + collector, null);
     }
     Rival rival =
         rivals
             .of(candidate)
+            .filter(other -> !repeats.excuses(candidate, other))
             .max(
                 Comparator.comparing(Rival::kind)
                     .thenComparing(other -> isPlainlySameDebt(candidate, other)))
@@ -78,6 +81,10 @@ final class Screening {
     Closing forRival = rival == null ? null : skipFor(candidate, rival);
     if (forRival != null) {
       return forRival;
+    }
+    String limited = repeats.whySkipped(candidate);
+    if (limited != null) {
+      return skip(entry, limited, null);
     }
     if (holds.containsKey(entry.userKey())) {
       return skip(entry, "on hold, by " + holds.get(entry.userKey()), null);

@@ -166,6 +166,7 @@ public final class VerdictEffects {
           tx, batch, doubt ? Cause.IN_DOUBT : Cause.REFUSED, attempt.id(), verdict.why());
       Brake.badCall(tx);
     }
+    Transitions.takeBankFacts(tx, batch.reread(tx));
   }
 
   /**

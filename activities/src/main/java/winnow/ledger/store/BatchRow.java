@@ -19,7 +19,7 @@ public record BatchRow(
     String workflowId,
     String listWorkflowId,
     String runId,
-    boolean daily,
+    ListKind kind,
     LocalDate dueDate,
     LocalDate collectionDate,
     int round,
@@ -61,7 +61,7 @@ public record BatchRow(
                 row.text("workflow_id"),
                 row.text("list_workflow_id"),
                 row.text("run_id"),
-                row.flag("daily"),
+                row.word("kind", ListKind.class),
                 row.date("due_date"),
                 row.date("collection_date"),
                 row.integer("round"),
@@ -78,6 +78,10 @@ public record BatchRow(
                 row.textOrNull("held_for"),
                 row.textOrNull("amounts") != null),
         args);
+  }
+
+  public boolean daily() {
+    return kind == ListKind.DAILY;
   }
 
   public BatchRow reread(Tx tx) {

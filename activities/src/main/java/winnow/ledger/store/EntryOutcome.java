@@ -22,6 +22,8 @@ import winnow.workflows.format.Json;
  * @param runId what its list is known by
  * @param attempt the last attempt that held it, if any did
  * @param debitId its ID in that attempt
+ * @param bank null unless it was collected and the bank has said what came of that
+ * @param retryOn the day of the retry that is planned for its failure
  */
 public record EntryOutcome(
     Entry entry,
@@ -37,11 +39,17 @@ public record EntryOutcome(
     @Nullable LocalDate chargedOn,
     @Nullable String attempt,
     @Nullable DebitId debitId,
-    int tryNumber) {
+    int tryNumber,
+    @Nullable BankState bank,
+    @Nullable String returnCode,
+    @Nullable LocalDate retryOn) {
   private static final String SELECT =
       "SELECT "
           + Entries.COLUMNS
-          + ", outcome, reason, charged_on, attempt_id, due_date, debit_tag, slot, try_number FROM entry_now WHERE list_id = ? AND batch = ?";
+          + ", outcome, reason, charged_on, attempt_id, due_date, debit_tag, slot, try_number, bank, return_code,"
+          + " CASE WHEN outcome = 'rejected' OR bank = 'returned' THEN (SELECT retry_on FROM retry r WHERE r.reference = e.reference AND r.state = 'planned'"
+          + " AND r.list_id = e.list_id AND r.batch = e.batch AND r.position = e.position) END AS retry_on"
+          + " FROM entry_now e WHERE list_id = ? AND batch = ?";
 
   /** Streams a batch's entries, in the list's order. */
   public static void forEachOf(Tx tx, BatchRow batch, Consumer<EntryOutcome> action) {
@@ -79,7 +87,10 @@ public record EntryOutcome(
         row.textOrNull("debit_tag") == null
             ? null
             : new DebitId(row.text("debit_tag"), row.integer("slot")),
-        row.integer("try_number"));
+        row.integer("try_number"),
+        BankState.of(row, "bank"),
+        row.textOrNull("return_code"),
+        row.dateOrNull("retry_on"));
   }
 
   /** The reference as it came. A missing node if there is none. */
@@ -87,7 +98,7 @@ public record EntryOutcome(
     return entry.fields() == null ? MissingNode.getInstance() : entry.asObject().path("reference");
   }
 
-  /** As in a JSON report and in {@code batch.finished}. */
+  /** As in a JSON report and in events. */
   public ObjectNode json() {
     ObjectNode json = Json.MAPPER.createObjectNode().set("user_id", entry.userId().json());
     json.put("outcome", outcome.word()).put("reason", reason).put("workflow_id", workflowId);
@@ -97,6 +108,11 @@ public record EntryOutcome(
             money ->
                 json.put("amount", money.amount().toPlainString())
                     .put("currency", money.currency()));
+    json.put("debit_id", debitId == null ? null : debitId.toString())
+        .put("bank", bank == null ? null : bank.word())
+        .put("return_code", returnCode)
+        .put("try_number", tryNumber)
+        .put("retry_on", retryOn == null ? null : retryOn.toString());
     JsonNode reference = reference();
     return reference.isMissingNode() ? json : json.set("reference", reference);
   }

@@ -29,12 +29,33 @@ public final class Outbox {
         UUID.randomUUID(),
         batch.listId(),
         data -> {
-          data.put("workflow_id", batch.workflowId())
-              .put("list_workflow_id", batch.listWorkflowId())
-              .put("collection_date", batch.collectionDate().toString());
-          ArrayNode entries = data.putArray("entries");
+          ArrayNode entries = describe(batch, data);
           EntryOutcome.forEachOf(tx, batch, entry -> entries.add(entry.json()));
         });
+  }
+
+  /**
+   * Tells of the batch's entries at these positions, which the bank has just settled or returned.
+   */
+  static void bankSaid(Tx tx, BatchRow batch, BankState state, List<Integer> positions) {
+    add(
+        tx,
+        state == BankState.SETTLED ? EventType.ENTRIES_SETTLED : EventType.ENTRIES_RETURNED,
+        UUID.randomUUID(),
+        batch.listId(),
+        data -> {
+          ArrayNode entries = describe(batch, data);
+          positions.forEach(
+              position -> entries.add(EntryOutcome.find(tx, batch, position).orElseThrow().json()));
+        });
+  }
+
+  /** Names the batch, and returns the list for its entries. */
+  private static ArrayNode describe(BatchRow batch, ObjectNode data) {
+    return data.put("workflow_id", batch.workflowId())
+        .put("list_workflow_id", batch.listWorkflowId())
+        .put("collection_date", batch.collectionDate().toString())
+        .putArray("entries");
   }
 
   public static void attentionNeeded(

@@ -16,11 +16,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import winnow.entry.EntryKey;
 import winnow.ledger.db.Tx;
 import winnow.provider.Verdict;
 import winnow.workflows.Cause;
 import winnow.workflows.Decision;
 import winnow.workflows.Outcome;
+import winnow.workflows.format.Text;
 
 /**
  * Every change to the state of an attempt, a batch or an entry. Each checks the state that it
@@ -163,7 +165,7 @@ public final class Transitions {
    * brings the counts up to date, and finishes the batch if no entry is left.
    */
   public static void release(Tx tx, BatchRow batch) {
-    if (batch.contradicted() != null) {
+    if (contradictByBank(tx, batch) || batch.contradicted() != null) {
       collectLateCharges(tx, batch);
     }
     if (batch.stoppedBy() != null) {
@@ -201,6 +203,8 @@ public final class Transitions {
       BatchAmounts.refresh(tx, batch.listId(), batch.number());
     }
     ReviewHolds.forgetClosedTwins(tx, batch);
+    BankFacts.apply(tx, batch);
+    Failures.reviewPlans(tx, batch);
     return counts.getOrDefault(Outcome.PENDING, 0);
   }
 
@@ -228,6 +232,7 @@ public final class Transitions {
                 batch.number(),
                 closing.position()));
     RiskySkip.record(tx, batch.listId(), batch.number(), closings);
+    Failures.rejected(tx, batch, closings);
   }
 
   /** Pending to collected, for all that the attempt still holds. */
@@ -310,6 +315,57 @@ public final class Transitions {
             + (batch.isHeld(tx) ? " AND outcome <> 'pending'" : ""),
         batch.listId(),
         batch.number());
+  }
+
+  // What the bank says.
+
+  /** Does what follows from the bank's facts that wait for this batch. */
+  public static void takeBankFacts(Tx tx, BatchRow batch) {
+    if (!contradictByBank(tx, batch)) {
+      BankFacts.apply(tx, batch);
+    } else if (batch.isHeld(tx)) {
+      collectLateCharges(tx, batch);
+      recount(tx, batch);
+    } else {
+      batch.attempt(tx).filter(last -> last.state() == REFUSED).ifPresent(last -> end(tx, last));
+      release(tx, batch.reread(tx));
+    }
+  }
+
+  /** Marks the debits that the bank settled against the record. Returns whether there were any. */
+  private static boolean contradictByBank(Tx tx, BatchRow batch) {
+    Map<AttemptRow, Set<Integer>> disputed = BankFacts.takeDisputes(tx, batch);
+    disputed.forEach(
+        (attempt, positions) -> {
+          if (markLateCharges(tx, batch, attempt, positions)) {
+            noteCharge(tx, batch, attempt, attempt.chargeDay(tx.calendar(), attempt.deadline()));
+          }
+          contradict(
+              tx,
+              batch,
+              attempt,
+              "The bank settled "
+                  + Text.count(positions.size(), "debit")
+                  + " that this call is on record as not having charged."
+                  + " The call may have charged its other entries too, and whoever was sent again may have paid twice.");
+        });
+    return !disputed.isEmpty();
+  }
+
+  /** Null to settled, and either of them to returned. */
+  static void setBankState(Tx tx, EntryKey entry, BankState state, @Nullable String returnCode) {
+    require(
+        tx.update(
+            "UPDATE entry SET bank = ?, return_code = ?"
+                + OF_BATCH
+                + " AND position = ? AND outcome = 'collected' AND (bank IS DISTINCT FROM 'returned' OR ?)",
+            state,
+            returnCode,
+            entry.listId(),
+            entry.batch(),
+            entry.position(),
+            state == BankState.RETURNED),
+        "the bank state of " + entry + " to " + state.word());
   }
 
   private static void require(int changedRows, String change) {

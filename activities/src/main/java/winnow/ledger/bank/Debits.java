@@ -1,0 +1,154 @@
+package winnow.ledger.bank;
+
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import winnow.entry.DebitId;
+import winnow.entry.EntryKey;
+import winnow.entry.References;
+import winnow.ledger.db.Row;
+import winnow.ledger.db.Tx;
+import winnow.workflows.UserId;
+
+/** Finds debits in the ledger. One instance serves one statement, on one thread. */
+final class Debits {
+  /** About 16 MiB. */
+  private static final int MOST_CACHED_SLOTS = 4_000_000;
+
+  private static final String COLUMNS =
+      """
+      SELECT e.list_id, e.batch, e.position, e.slot, e.user_key, e.amount, e.currency,
+             a.id, a.round, a.debit_tag, a.claimed_at, a.holds_users,
+             CASE WHEN e.outcome = 'collected' AND e.round = a.round THEN a.charged_on END AS charged_on,
+             (SELECT claimed_at FROM attempt WHERE list_id = e.list_id AND batch = e.batch AND round = 1) AS first_at
+      """;
+
+  private static final String OF_ATTEMPT =
+      COLUMNS + "FROM attempt a JOIN entry e ON e.list_id = a.list_id AND e.batch = a.batch WHERE ";
+
+  /** Each entry in the last attempt that held it. One that was never in a call has no row. */
+  private static final String LAST_OF_ENTRY =
+      COLUMNS
+          + """
+          FROM entry e
+          JOIN batch b ON b.list_id = e.list_id AND b.number = e.batch
+          JOIN attempt a ON a.list_id = e.list_id AND a.batch = e.batch AND a.round = COALESCE(e.round, b.round)
+          WHERE
+          """;
+
+  /** No index has the slot, since every list would pay for it. A batch's slots never change. */
+  private final Map<String, int[]> positionsByTag = new HashMap<>();
+
+  private int cachedSlots;
+
+  /** By {@link StoredDebit#name}. */
+  Optional<StoredDebit> named(Tx tx, String name) {
+    Matcher parts = Pattern.compile("(.+)/(\\d{1,9})").matcher(name);
+    return parts.matches()
+        ? select(
+                tx,
+                OF_ATTEMPT + "a.id = ? AND e.position = ?",
+                parts.group(1),
+                Integer.valueOf(parts.group(2)))
+            .stream()
+            .findAny()
+        : withId(tx, name);
+  }
+
+  Optional<StoredDebit> withId(Tx tx, String debitId) {
+    return DebitId.parse(debitId).flatMap(id -> withId(tx, id));
+  }
+
+  private Optional<StoredDebit> withId(Tx tx, DebitId id) {
+    int[] positions = positions(tx, id.tag());
+    return id.slot() >= positions.length
+        ? Optional.empty()
+        : select(
+                tx,
+                OF_ATTEMPT + "a.debit_tag = ? AND e.position = ?",
+                id.tag(),
+                positions[id.slot()])
+            .stream()
+            .findAny();
+  }
+
+  private int[] positions(Tx tx, String tag) {
+    int[] positions = positionsByTag.get(tag);
+    if (positions == null) {
+      Map<Integer, Integer> bySlot = new HashMap<>();
+      tx.forEach(
+          "SELECT e.slot, e.position FROM attempt a JOIN entry e ON e.list_id = a.list_id AND e.batch = a.batch"
+              + " WHERE a.debit_tag = ? AND e.slot IS NOT NULL",
+          row -> Map.entry(row.integer("slot"), row.integer("position")),
+          slot -> bySlot.put(slot.getKey(), slot.getValue()),
+          tag);
+      if (bySlot.isEmpty()) {
+        return new int[0];
+      }
+      positions =
+          IntStream.rangeClosed(0, Collections.max(bySlot.keySet()))
+              .map(slot -> bySlot.getOrDefault(slot, 0))
+              .toArray();
+      cachedSlots += positions.length + 30; // The 30 stand for the map's own entry.
+      if (cachedSlots > MOST_CACHED_SLOTS) {
+        positionsByTag.clear();
+        cachedSlots = positions.length;
+      }
+      positionsByTag.put(tag, positions);
+    }
+    return positions;
+  }
+
+  static List<StoredDebit> withReference(Tx tx, String reference) {
+    return select(tx, LAST_OF_ENTRY + "e.reference = ?", References.keyOf(reference));
+  }
+
+  static List<StoredDebit> ofUser(Tx tx, String userId) {
+    return select(
+        tx,
+        LAST_OF_ENTRY + "e.collection_date || e.user_key IN (SELECT collection_date || ? FROM day)",
+        UserId.keyOf(userId));
+  }
+
+  static List<StoredDebit> ofCall(Tx tx, String attempt) {
+    return select(tx, OF_ATTEMPT + "a.id = ? AND (e.round IS NULL OR e.round >= a.round)", attempt);
+  }
+
+  private static List<StoredDebit> select(Tx tx, String sql, Object... args) {
+    return tx.list(sql, row -> debit(tx, row), args);
+  }
+
+  private static StoredDebit debit(Tx tx, Row row) throws SQLException {
+    String tag = row.textOrNull("debit_tag");
+    LocalDate chargedOn = row.dateOrNull("charged_on");
+    return new StoredDebit(
+        new EntryKey(row.number("list_id"), row.integer("batch"), row.integer("position")),
+        row.integer("slot"),
+        row.integer("round"),
+        row.text("id"),
+        tag == null
+            ? row.text("id") + "/" + row.integer("position")
+            : new DebitId(tag, row.integer("slot")).toString(),
+        row.text("user_key"),
+        row.amount(),
+        sentOn(tx, row.time("first_at"), chargedOn),
+        sentOn(tx, row.time("claimed_at"), chargedOn),
+        chargedOn,
+        row.flag("holds_users"));
+  }
+
+  /** An import is recorded after the day of its charge. */
+  private static LocalDate sentOn(Tx tx, Instant claimedAt, @Nullable LocalDate chargedOn) {
+    LocalDate day = tx.calendar().dateOf(claimedAt);
+    return chargedOn != null && chargedOn.isBefore(day) ? chargedOn : day;
+  }
+}

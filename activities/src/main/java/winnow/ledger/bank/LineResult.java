@@ -1,0 +1,49 @@
+package winnow.ledger.bank;
+
+import org.jspecify.annotations.Nullable;
+import winnow.statements.StatementLine;
+import winnow.workflows.Reconciliation;
+
+/**
+ * What came of one line of a statement.
+ *
+ * @param facts how many debits it told something new of
+ * @param why set if it did not match
+ * @param number what {@code winnow match} calls it, if it waits for a person
+ */
+public record LineResult(
+    String statement,
+    StatementLine line,
+    Kind kind,
+    int facts,
+    @Nullable String why,
+    @Nullable Long number) {
+
+  /** How a line is counted. */
+  public enum Kind {
+    SETTLED,
+    RETURNED,
+    /** It is about a debit, and matches none for sure. */
+    UNMATCHED,
+    /** The ledger knew it already, or it is the return of a debit that was not charged. */
+    NO_CHANGE,
+    NOTICE,
+    OTHER_MONEY
+  }
+
+  /** Whether it is a return that a person must match or ignore. */
+  public boolean needsAPerson() {
+    return kind == Kind.UNMATCHED && line.kind().takesMoneyBack();
+  }
+
+  /** This line alone, as a summary that others can be added to. */
+  Reconciliation summary() {
+    return new Reconciliation(
+        kind == Kind.SETTLED ? facts : 0,
+        kind == Kind.RETURNED ? facts : 0,
+        needsAPerson() ? 1 : 0,
+        kind == Kind.UNMATCHED && !needsAPerson() ? 1 : 0,
+        kind == Kind.NO_CHANGE ? 1 : 0,
+        kind == Kind.NOTICE || kind == Kind.OTHER_MONEY ? 1 : 0);
+  }
+}

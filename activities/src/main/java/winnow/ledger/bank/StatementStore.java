@@ -1,0 +1,235 @@
+package winnow.ledger.bank;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import okio.BufferedSink;
+import okio.HashingSink;
+import okio.Okio;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.LedgerException;
+import winnow.ledger.db.Tx;
+import winnow.statements.BadStatementException;
+import winnow.statements.Statement;
+import winnow.statements.StatementLine;
+import winnow.workflows.format.Json;
+import winnow.workflows.format.Text;
+
+/**
+ * Keeps a statement's lines in the ledger from when they are read until they are applied. So a
+ * statement counts whole or not at all, though no transaction holds more than one part of it.
+ */
+record StatementStore(Ledger ledger) {
+  /** How many debits one transaction deals with. */
+  private static final int PART_DEBITS = 500;
+
+  /** A statement that nothing has touched for this long was left by a process that died. */
+  private static final Duration ABANDONED = Duration.ofMinutes(1);
+
+  /** Longer, since a fetch can wait half an hour for a page. */
+  private static final Duration ABANDONED_DRAFT = Duration.ofDays(1);
+
+  /**
+   * A statement that counts.
+   *
+   * @param repeated whether one with the same lines was taken before
+   */
+  record Stored(long id, String name, String digest, boolean repeated) {}
+
+  /** Streams a statement in parts, and returns the digest of its lines. */
+  static String inParts(Statement statement, Consumer<List<StatementLine>> action) {
+    Parts parts = new Parts(action);
+    statement.read(parts::add);
+    parts.flush();
+    return parts.digest.hash().hex();
+  }
+
+  private static final class Parts {
+    private final HashingSink digest = HashingSink.sha256(Okio.blackhole());
+    private final BufferedSink fingerprints = Okio.buffer(digest);
+    private final Consumer<List<StatementLine>> action;
+    private List<StatementLine> lines = new ArrayList<>();
+    private long debits;
+    private long total;
+
+    Parts(Consumer<List<StatementLine>> action) {
+      this.action = action;
+    }
+
+    void add(StatementLine line) {
+      if (++total > Statement.MOST_LINES) {
+        throw new BadStatementException("it is past the limit of 10 million lines");
+      }
+      lines.add(line);
+      fingerprints.getBuffer().write(line.fingerprint());
+      // A credit for a batch may be for a whole call, whatever count it gives.
+      debits += line.kind() == StatementLine.Kind.BATCH_CREDIT ? PART_DEBITS : 1;
+      if (debits >= PART_DEBITS) {
+        flush();
+      }
+    }
+
+    void flush() {
+      try {
+        fingerprints.flush();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+      if (!lines.isEmpty()) {
+        action.accept(lines);
+      }
+      lines = new ArrayList<>();
+      debits = 0;
+    }
+  }
+
+  /** Reads and stores the statements. If any of them is refused, none counts. */
+  List<Stored> store(List<NamedStatement> statements) {
+    List<Long> ids = new ArrayList<>();
+    List<String> digests = new ArrayList<>();
+    try {
+      for (NamedStatement statement : statements) {
+        long id = begin(statement.name());
+        ids.add(id);
+        int[] number = {0};
+        digests.add(inParts(statement::read, lines -> addPart(id, ++number[0], Json.write(lines))));
+      }
+    } catch (LedgerException e) {
+      throw e; // Its drafts count for nothing, and are discarded once they are old.
+    } catch (RuntimeException e) {
+      ids.forEach(this::discard);
+      throw e;
+    }
+    return ledger.write(
+        tx ->
+            IntStream.range(0, ids.size())
+                .mapToObj(at -> accept(tx, ids.get(at), digests.get(at)))
+                .toList());
+  }
+
+  private long begin(String name) {
+    return ledger.write(
+        tx -> {
+          long id = tx.serial();
+          tx.update(
+              "INSERT INTO statement (id, name, touched_at) VALUES (?, ?, ?)",
+              id,
+              Text.line(name, 200),
+              tx.now());
+          return id;
+        });
+  }
+
+  private void addPart(long id, int number, String lines) {
+    ledger.change(
+        tx -> {
+          touchDraft(tx, id);
+          tx.update(
+              "INSERT INTO statement_part (statement_id, number, lines) VALUES (?, ?, ?)",
+              id,
+              number,
+              lines);
+        });
+  }
+
+  private static Stored accept(Tx tx, long id, String digest) {
+    touchDraft(tx, id);
+    boolean repeated = has(tx, digest);
+    tx.update("UPDATE statement SET digest = ?, repeated = ? WHERE id = ?", digest, repeated, id);
+    return where(tx, "id = ?", id).get(0);
+  }
+
+  static boolean has(Tx tx, String digest) {
+    return tx.count("SELECT COUNT(*) FROM statement WHERE digest = ?", digest) > 0;
+  }
+
+  private static void touchDraft(Tx tx, long id) {
+    if (tx.update("UPDATE statement SET touched_at = ? WHERE id = ?", tx.now(), id) == 0) {
+      throw new BadStatementException("reading it stood still for over a day");
+    }
+  }
+
+  /** The statements that count, have the same lines as this one, and have parts left to apply. */
+  List<Stored> unfinishedCopiesOf(Stored statement) {
+    return ledger.read(
+        tx ->
+            where(
+                tx,
+                "digest = ? AND id <> ? AND NOT repeated AND id IN (SELECT statement_id FROM statement_part)",
+                statement.digest(),
+                statement.id()));
+  }
+
+  /** The statements that count and have parts left, and that nobody is applying. */
+  List<Stored> abandoned() {
+    return ledger.read(
+        tx ->
+            where(
+                tx,
+                "digest IS NOT NULL AND touched_at < ? AND id IN (SELECT statement_id FROM statement_part)",
+                tx.now().minus(ABANDONED)));
+  }
+
+  void discardAbandonedDrafts() {
+    ledger
+        .read(
+            tx ->
+                tx.list(
+                    "SELECT id FROM statement WHERE digest IS NULL AND touched_at < ?",
+                    row -> row.number("id"),
+                    tx.now().minus(ABANDONED_DRAFT)))
+        .forEach(this::discard);
+  }
+
+  /** Removes a draft, or a repeat that was applied. */
+  void discard(long id) {
+    while (ledger.write(
+            tx ->
+                tx.update(
+                    "DELETE FROM statement_part WHERE statement_id = ? AND number IN (SELECT number FROM statement_part WHERE statement_id = ? LIMIT 20)",
+                    id,
+                    id))
+        > 0) {}
+    ledger.change(tx -> tx.update("DELETE FROM statement WHERE id = ?", id));
+  }
+
+  record Part(int number, List<StatementLine> lines) {}
+
+  Optional<Part> nextPart(Stored statement) {
+    return ledger.read(
+        tx ->
+            tx.find(
+                "SELECT number, lines FROM statement_part WHERE statement_id = ? ORDER BY number LIMIT 1",
+                row ->
+                    new Part(
+                        row.integer("number"),
+                        List.of(
+                            Json.MAPPER.convertValue(
+                                Json.read(row.text("lines")), StatementLine[].class))),
+                statement.id()));
+  }
+
+  /** Takes a part for this transaction to apply. False if another process has applied it. */
+  static boolean take(Tx tx, Stored statement, Part part) {
+    tx.update("UPDATE statement SET touched_at = ? WHERE id = ?", tx.now(), statement.id());
+    return tx.update(
+            "DELETE FROM statement_part WHERE statement_id = ? AND number = ?",
+            statement.id(),
+            part.number())
+        > 0;
+  }
+
+  private static List<Stored> where(Tx tx, String condition, Object... args) {
+    return tx.list(
+        "SELECT * FROM statement WHERE " + condition + " ORDER BY id",
+        row ->
+            new Stored(
+                row.number("id"), row.text("name"), row.text("digest"), row.flag("repeated")),
+        args);
+  }
+}

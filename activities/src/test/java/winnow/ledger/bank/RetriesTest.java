@@ -1,0 +1,251 @@
+package winnow.ledger.bank;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import winnow.ledger.RetryPolicy;
+import winnow.ledger.operator.Adoption;
+import winnow.ledger.operator.Cancellations;
+import winnow.ledger.operator.Holds;
+import winnow.ledger.operator.Imports;
+import winnow.ledger.store.ListKind;
+import winnow.provider.Attempt;
+import winnow.provider.Reply;
+import winnow.workflows.UserId;
+import winnow.workflows.activity.BatchRef;
+
+class RetriesTest extends BankCase {
+  private static final Reply POOR = rejecting("a", "AM04");
+
+  RetriesTest() {
+    retries = policy(DAY, DAY);
+  }
+
+  private static RetryPolicy policy(Duration... after) {
+    return new RetryPolicy(Set.of("am04"), List.of(after), Duration.ofDays(4), Set.of());
+  }
+
+  private BatchRef failOnce() {
+    BatchRef first = list("1:a=10");
+    call(first, POOR);
+    return first;
+  }
+
+  private BatchRef nextDaysRetry() {
+    clock.advance(DAY);
+    return dueRetries().orElseThrow();
+  }
+
+  private void assertNoRetryComes() {
+    clock.advance(DAY);
+    assertThat(dueRetries()).isEmpty();
+  }
+
+  private List<String> losses() {
+    return ledger()
+        .read(
+            tx ->
+                tx.list(
+                    "SELECT lost_why AS why FROM retry WHERE lost_at IS NOT NULL",
+                    row -> row.text("why")));
+  }
+
+  @Test
+  void aFailureIsRetriedAfterEachWaitAndNoMore() {
+    BatchRef first = failOnce();
+    assertThat(entries(first).get(0).retryOn()).isEqualTo(TUESDAY);
+    assertThat(dueRetries()).isEmpty();
+
+    BatchRef second = nextDaysRetry();
+    reconcile(returned(call(second, SUCCESS)));
+    BatchRef third = nextDaysRetry();
+    call(third, POOR);
+
+    assertNoRetryComes();
+    assertThat(List.of(first, second, third))
+        .flatExtracting(this::entries)
+        .extracting(
+            entry ->
+                entry.tryNumber()
+                    + " "
+                    + entry.retryOn()
+                    + " "
+                    + entry.dueDate()
+                    + " "
+                    + entry.entry().amount())
+        .containsExactly(
+            "1 null 2027-01-04 EUR 10.00",
+            "2 null 2027-01-04 EUR 10.00",
+            "3 null 2027-01-04 EUR 10.00");
+    assertThat(losses()).isEmpty();
+  }
+
+  @Test
+  void onlyAReferenceThatFailedForAListedReasonWhileRetriesWereSetIsRetried() {
+    retries = RetryPolicy.NONE;
+    failOnce();
+    closeLedger();
+    retries = policy(DAY);
+    call(list("2:b"), rejecting("b", "AM04 or so"));
+    reconcile(returned(call(list("3"), SUCCESS)));
+
+    assertNoRetryComes();
+  }
+
+  @Test
+  void aFailureIsRetriedOnceWhateverIsRepeated() {
+    BatchRef first = failOnce();
+    clock.advance(DAY);
+    BatchRef retry = dueRetries("run").orElseThrow();
+    assertThat(dueRetries()).isEmpty();
+    BatchRef twin = copyOf(first, ListKind.RETRY);
+    call(retry, POOR);
+
+    assertThat(dueRetries("run")).contains(retry);
+    assertEnds(twin, "skipped: it was already sent again after this failure");
+  }
+
+  @Test
+  void triesAreCountedWhoeverSentThemAndOnlyTheNewestFailureIsRetried() {
+    failOnce();
+    BatchRef overtaken = nextDaysRetry();
+    call(list(TUESDAY, "1:a=10"), POOR);
+
+    assertEnds(overtaken, "skipped: its retry is no longer due");
+    assertThat(call(nextDaysRetry(), POOR).call().debits().get(0).tryNumber()).isEqualTo(3);
+    assertNoRetryComes();
+  }
+
+  @Test
+  void dailyListsSkipAReferenceWhileARetryIsPlannedAndAfterTheLast() {
+    retries = policy(DAY);
+    failOnce();
+    BatchRef retry = nextDaysRetry();
+    assertEnds(daily(TUESDAY, "1:a=10.00"), "skipped: a retry of it is planned");
+    call(retry, POOR);
+    clock.advance(DAY);
+
+    assertEnds(daily(TUESDAY.plusDays(1), "1:a=10"), "skipped: it has had its last retry");
+  }
+
+  @Test
+  void aRetryIsScreenedByItsFirstTrysDate() {
+    failOnce();
+    call(list("1=10"), SUCCESS);
+
+    assertEnds(nextDaysRetry(), "skipped: already collected by w2");
+    assertThat(dueRetries()).isEmpty();
+  }
+
+  @Test
+  void aSkippedRetryIsNoTryAndStaysDue() {
+    failOnce();
+    new Holds(ledger()).hold(UserId.of(1), OPS);
+    assertEnds(nextDaysRetry(), "skipped: on hold, by ops");
+    assertThat(dueRetries()).isEmpty();
+
+    new Holds(ledger()).release(UserId.of(1), OPS);
+
+    assertThat(claim(dueRetries().orElseThrow()).call().debits().get(0).tryNumber()).isEqualTo(2);
+  }
+
+  @Test
+  void aRetryThatIsUnsentInTimeIsAShortfall() {
+    failOnce();
+    BatchRef late = nextDaysRetry();
+    clock.advance(Duration.ofDays(3));
+
+    assertEnds(late, "skipped: its retry is no longer due");
+    assertThat(dueRetries()).isEmpty();
+    assertThat(losses()).singleElement().asString().contains("retries.within");
+  }
+
+  @Test
+  void aLowerLimitStopsARetryThatWasListedAlready() {
+    failOnce();
+    BatchRef retry = nextDaysRetry();
+    closeLedger();
+    retries = RetryPolicy.NONE;
+
+    assertEnds(retry, "skipped: its retry is no longer due");
+  }
+
+  @Test
+  void anotherAmountEndsTheRetriesAsAShortfall() {
+    failOnce();
+    clock.advance(DAY);
+
+    assertEnds(daily(TUESDAY, "1:a=12"), "skipped: a retry of it is planned");
+
+    assertThat(dueRetries()).isEmpty();
+    assertThat(losses()).singleElement().asString().contains("another amount");
+  }
+
+  @Test
+  void anotherAmountInAListThatStillWaitsEndsThemToo() {
+    failOnce();
+    list(MONDAY.plusDays(3), "1:a=12");
+
+    assertNoRetryComes();
+    assertThat(losses()).singleElement().asString().contains("another amount");
+  }
+
+  @Test
+  void aCancelledRetryIsNotStartedAgain() {
+    failOnce();
+    new Cancellations(ledger()).cancel(nextDaysRetry(), "");
+
+    assertThat(dueRetries()).isEmpty();
+    assertThat(losses()).singleElement().asString().contains("cancelled");
+  }
+
+  @Test
+  void aChargeOrAnImportEndsThemQuietly() {
+    BatchRef first = failOnce();
+    call(list("2:b"), rejecting("b", "AM04"));
+    call(list("2:b"), SUCCESS);
+    var unused = new Imports(ledger(), rules()).record(feed("1:a=10"), MONDAY, OPS);
+
+    assertThat(entries(first).get(0).retryOn()).isNull();
+    clock.advance(Duration.ofDays(5));
+    assertThat(dueRetries()).isEmpty();
+    assertThat(losses()).isEmpty();
+  }
+
+  @Test
+  void theReturnOfAnImportedEntryIsNotRetried() {
+    var unused = new Imports(ledger(), rules()).record(feed("1:a=10"), MONDAY, OPS);
+
+    assertThat(reconcile(returned("'reference': 'a'"))).isEqualTo("1 returned");
+    assertNoRetryComes();
+  }
+
+  @Test
+  void anAdoptedLedgerRetriesNothingThatWasFirstTriedBeforeIt() {
+    failOnce();
+    Attempt charged = call(list("2:b"), SUCCESS);
+    new Adoption(ledger()).adopt(OPS);
+    reconcile(returned(charged));
+
+    assertNoRetryComes();
+    assertThat(losses()).hasSize(2).allMatch(why -> why.contains("adopted"));
+  }
+
+  @Test
+  void aPlannedRetryStopsAPurgeAndAPurgeForgetsNoTry() {
+    failOnce();
+    BatchRef second = nextDaysRetry();
+    assertThatThrownBy(() -> purgeBefore(TUESDAY)).hasMessageContaining("planned retry");
+    call(second, POOR);
+    purgeBefore(TUESDAY);
+
+    clock.advance(DAY);
+    call(list(TUESDAY.plusDays(1), "1:a=10"), POOR);
+
+    assertNoRetryComes();
+  }
+}

@@ -1,0 +1,154 @@
+package winnow.ledger.bank;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import winnow.ledger.db.Tx;
+import winnow.ledger.store.ListKind;
+import winnow.provider.Attempt;
+import winnow.statements.BadStatementException;
+import winnow.statements.Statement;
+import winnow.statements.StatementLine;
+import winnow.workflows.activity.BatchRef;
+
+/** A statement is taken whole or not at all, and taking it again changes nothing. */
+class StatementsTest extends BankCase {
+  /** More than one transaction takes. */
+  private static final int MANY = 700;
+
+  private StatementLine[] collectMany() {
+    batchSize = 1000;
+    Attempt call =
+        call(
+            list(IntStream.range(0, MANY).mapToObj(String::valueOf).collect(joining(","))),
+            SUCCESS);
+    return IntStream.range(0, MANY)
+        .mapToObj(at -> settled("'debit_id': '" + debit(call, at) + "'"))
+        .toArray(StatementLine[]::new);
+  }
+
+  private long rows(String table) {
+    return ledger().read(tx -> tx.count("SELECT COUNT(*) FROM " + table));
+  }
+
+  @Test
+  void aStatementThatIsRefusedAtItsEndChangesNothing() {
+    StatementLine[] lines = collectMany();
+    Statement cutOff =
+        each -> {
+          List.of(lines).forEach(each);
+          throw new BadStatementException("it is cut off");
+        };
+
+    assertThatThrownBy(
+            () ->
+                new Reconciler(ledger(), line -> {})
+                    .take(List.of(file(lines[0]).get(0), new NamedStatement("b.xml", cutOff))))
+        .hasMessage("b.xml was refused: it is cut off");
+
+    assertThat(List.of(rows("bank_fact"), rows("statement"), rows("statement_part")))
+        .containsOnly(0L);
+  }
+
+  @Test
+  void aStatementWhoseCommandDiedIsFinishedByAWorker() {
+    StatementLine[] lines = collectMany();
+    Reconciler dying =
+        new Reconciler(
+            ledger(),
+            line -> {
+              throw new IllegalStateException("killed");
+            });
+    assertThatThrownBy(() -> dying.take(file(lines))).hasMessage("killed");
+    assertThat(rows("bank_fact")).isEqualTo(500);
+
+    pass(61);
+    new Reconciler(ledger(), line -> {}).finishAbandoned();
+
+    assertThat(rows("bank_fact")).isEqualTo(MANY);
+  }
+
+  @Test
+  void aStatementWhoseCommandDiedIsFinishedByTakingItAgain() {
+    StatementLine[] lines = collectMany();
+    Reconciler dying =
+        new Reconciler(
+            ledger(),
+            line -> {
+              throw new IllegalStateException("killed");
+            });
+    assertThatThrownBy(() -> dying.take(file(lines))).hasMessage("killed");
+
+    assertThat(reconcile(lines)).isEqualTo("200 settled");
+  }
+
+  @Test
+  void aDryRunCountsAsTheRealOneAndChangesNothing() {
+    Attempt call = call(list("1:a, 2:b"), SUCCESS);
+    StatementLine[] lines = {
+      returned(call),
+      returned("'reference': 'a'"),
+      settled("'reference': 'b'"),
+      returned("'reference': 'x'")
+    };
+    long writes = ledger().read(Tx::serial);
+
+    assertThat(counts(new Reconciler(ledger(), line -> {}).preview(file(lines))))
+        .isEqualTo("1 settled, 1 returned, 1 unmatched");
+
+    assertThat(ledger().read(Tx::serial)).isEqualTo(writes);
+    assertThat(reconcile(lines)).isEqualTo("1 settled, 1 returned, 1 unmatched");
+  }
+
+  @Test
+  void aFileThatIsReadAgainAfterASecondTrySaysNothingOfThatTry() {
+    BatchRef first = list("1:a");
+    call(first, SUCCESS);
+    StatementLine[] lines = {settled("'reference': 'a'"), returned("'reference': 'a'")};
+    reconcile(lines);
+    BatchRef second = copyOf(first, ListKind.RECOLLECT);
+    call(second, SUCCESS);
+
+    assertThat(reconcile(lines)).isEqualTo("nothing");
+    assertThat(bank(second)).containsExactly("-");
+
+    // In a new statement the same words may be the second try's return.
+    assertUnmatched(lines[1], "2 such entries");
+  }
+
+  @Test
+  void anUnmatchedReturnStaysUntilAPersonDecidesIt() {
+    StatementLine early = returned("'reference': 'a', 'amount': 13");
+    reconcile(early);
+    BatchRef list = list("1:a=13, 2:b=10, 3:c");
+    Attempt refused = call(list, rejecting("c", "XX"));
+    Attempt call = call(list.afterRound(1), SUCCESS);
+    UnmatchedReturns returns = new UnmatchedReturns(ledger());
+
+    assertThat(reconcile(early, settled("'reference': 'b'"))).isEqualTo("1 settled, 1 unmatched");
+    assertThat(waitingReturns()).isEqualTo(1);
+    assertThat(returns.match(1, "W00000000000000", OPS).message()).contains("has no debit");
+    assertThat(returns.match(1, debit(refused, 1), OPS).message()).contains("was not charged");
+
+    assertThat(returns.match(1, debit(call, 1), OPS).taken()).isTrue();
+    assertThat(returns.match(1, debit(call, 0), OPS).taken()).isFalse();
+    assertThat(reconcile(early)).isEqualTo("nothing");
+    assertThat(bank(list)).containsExactly("-", "returned AM04", "-");
+  }
+
+  @Test
+  void twoEqualLinesAreTwoReturnsAndAnIgnoredOneStaysIgnored() {
+    StatementLine line = returned("'user_id': 1, 'amount': 10");
+    reconcile(line, line);
+    assertThat(waitingReturns()).isEqualTo(2);
+
+    assertThat(new UnmatchedReturns(ledger()).ignore(1, OPS).taken()).isTrue();
+    reconcile(line, line, settled("'reference': 'x'"));
+
+    assertThat(waitingReturns()).isEqualTo(1);
+  }
+}

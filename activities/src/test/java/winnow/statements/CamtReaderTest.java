@@ -1,0 +1,179 @@
+package winnow.statements;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class CamtReaderTest extends StatementCase {
+  private static final String RETURN = "<RtrInf><Rsn><Cd>AM04</Cd></Rsn></RtrInf>";
+
+  private static String camt(String... entries) {
+    return "<Document xmlns='urn:iso:std:iso:20022:tech:xsd:camt.053.001.08'><BkToCstmrStmt>"
+        + "<GrpHdr><CreDtTm>2027-01-06T08:00:00</CreDtTm></GrpHdr><Stmt>\n"
+        + String.join("\n", entries)
+        + "</Stmt></BkToCstmrStmt></Document>";
+  }
+
+  private static String entry(String direction, String amount, String... details) {
+    return "<Ntry>"
+        + amount(amount)
+        + "<CdtDbtInd>"
+        + direction
+        + "</CdtDbtInd><Sts><Cd>BOOK</Cd></Sts>"
+        + "<BookgDt><Dt>2027-01-05</Dt></BookgDt><NtryDtls>"
+        + String.join("", details)
+        + "</NtryDtls></Ntry>";
+  }
+
+  private static String item(String id, String rest) {
+    return "<TxDtls><Refs><EndToEndId>" + id + "</EndToEndId></Refs>" + rest + "</TxDtls>";
+  }
+
+  private static String amount(String amount) {
+    return "<Amt Ccy='EUR'>" + amount + "</Amt>";
+  }
+
+  @Test
+  void everyMessageAndVersionGivesTheSameLines() throws IOException {
+    String v8 =
+        camt(entry("DBIT", "30.00", item("inv-1", RETURN)), entry("CRDT", "5.00", item(DEBIT, "")));
+    List<String> expected =
+        List.of(
+            "return of reference inv-1, EUR 30.00, code AM04, dated 2027-01-05",
+            "settlement of debit " + DEBIT + ", EUR 5.00, dated 2027-01-05");
+
+    for (String file :
+        List.of(
+            v8,
+            v8.replace("<Sts><Cd>BOOK</Cd></Sts>", "<Sts>BOOK</Sts>"),
+            v8.replace("BkToCstmrStmt", "BkToCstmrAcctRpt").replace("Stmt>", "Rpt>"),
+            v8.replace("BkToCstmrStmt", "BkToCstmrDbtCdtNtfctn").replace("Stmt>", "Ntfctn>"),
+            v8.replaceAll("<(/?)", "<$1c:").replace("xmlns=", "xmlns:c="),
+            "\uFEFF<Envelope><AppHdr/>" + v8 + "</Envelope>")) {
+      assertThat(described(file)).isEqualTo(expected);
+    }
+    assertThat(read(v8.getBytes(StandardCharsets.UTF_16))).isEqualTo(read(v8));
+  }
+
+  @Test
+  void feesAreNotPartOfTheAmount() throws IOException {
+    String instructed = "<AmtDtls><InstdAmt>" + amount("50.00") + "</InstdAmt></AmtDtls>";
+    String fee =
+        "<Chrgs><Rcrd>" + amount("3.00") + "<ChrgInclInd>true</ChrgInclInd></Rcrd></Chrgs>";
+
+    assertThat(
+            read(
+                camt(
+                    entry("DBIT", "53.00", item("a", amount("53.00") + instructed + RETURN)),
+                    entry("DBIT", "53.00", item("b", fee + RETURN)),
+                    entry("DBIT", "50.00", item("c", fee.replace("true", "false") + RETURN)),
+                    entry("CRDT", "47.00", item("d", fee)))))
+        .extracting(line -> String.valueOf(line.amount()))
+        .containsExactly("50.00", "50.00", "50.00", "50.00");
+  }
+
+  @Test
+  void anEntrysAmountIsNotTakenForOneOfSeveralItems() throws IOException {
+    assertThat(read(camt(entry("DBIT", "20.00", item("a", RETURN), item("b", RETURN)))))
+        .extracting(StatementLine::amount)
+        .containsExactly(null, null);
+  }
+
+  @Test
+  void moneyThatIsNoDebitOfOursIsOnlyCounted() throws IOException {
+    assertThat(
+            read(
+                camt(
+                    entry("CRDT", "1.00", item("a payment out that came back", RETURN)),
+                    entry("DBIT", "1.00", item("a payment out", "")),
+                    entry("CRDT", "1.00", item("NOTPROVIDED", "")),
+                    entry("CRDT", "1.00"),
+                    entry("CRDT", "1.00", item("reversed", ""))
+                        .replace("<Sts>", "<RvslInd>true</RvslInd><Sts>"),
+                    entry("DBIT", "1.00", item("not booked", RETURN)).replace("BOOK", "PDNG"))))
+        .extracting(StatementLine::kind)
+        .hasSize(6)
+        .containsOnly(StatementLine.Kind.OTHER);
+  }
+
+  @Test
+  void aReturnWithoutAnIdIsStillAReturn() throws IOException {
+    assertThat(described(camt(entry("DBIT", "1.00", item("NOTPROVIDED", "<RtrInf/>")))))
+        .containsExactly("return of a debit, EUR 1.00, dated 2027-01-05");
+  }
+
+  @Test
+  void aBatchIsOneLineUnlessItNamesItsItems() throws IOException {
+    String batch = "<Btch><PmtInfId>call-1</PmtInfId><NbOfTxs>2</NbOfTxs></Btch>";
+
+    List<StatementLine> lines =
+        read(
+            camt(
+                entry("CRDT", "7.00", batch),
+                entry(
+                    "CRDT", "7.00", batch, item("a", amount("3.00")), item("b", amount("4.00")))));
+
+    assertThat(lines)
+        .extracting(StatementLine::describe)
+        .containsExactly(
+            "credit for a batch call-1, EUR 7.00, dated 2027-01-05",
+            "settlement of reference a, EUR 3.00, dated 2027-01-05",
+            "settlement of reference b, EUR 4.00, dated 2027-01-05");
+    assertThat(lines.get(0).count()).isEqualTo(2);
+  }
+
+  @Test
+  void wrongControlTotalsRefuseTheFile() throws IOException {
+    String summary =
+        "<TxsSummry><TtlNtries><NbOfNtries>%d</NbOfNtries></TtlNtries><TtlCdtNtries><Sum>%s</Sum></TtlCdtNtries></TxsSummry>";
+    String credit = entry("CRDT", "7.00");
+
+    assertThat(read(camt(summary.formatted(1, "7.0"), credit))).hasSize(1);
+    assertRefused(
+        camt(summary.formatted(2, "7.00"), credit), "control totals", "2 entries", "1 entry");
+    assertRefused(camt(summary.formatted(1, "8.00"), credit), "credits of 8.00", "holds 7.00");
+  }
+
+  @Test
+  void aFileThatIsCutOffAnywhereIsRefused() {
+    String whole = camt(entry("DBIT", "30.00", item("a", RETURN)));
+    for (int length = 1; length < whole.length(); length += 7) {
+      assertRefused(whole.substring(0, length), "cut off");
+    }
+  }
+
+  @Test
+  void otherKindsAndBadValuesAreRefusedWithTheirPlace() {
+    assertRefused(
+        "<Document><CstmrDrctDbtInitn/></Document>", "Document/CstmrDrctDbtInitn", "no camt.052");
+    assertRefused(camt(entry("CRDT", "1,00")), "line 2", "\"1,00\"");
+    assertRefused(camt("<Ntry/>"), "line 2", "lacks its Amt");
+  }
+
+  @Test
+  void noEntityIsResolved() throws IOException {
+    Path secret = Files.writeString(folder.resolve("secret"), "a");
+    assertRefused(
+        "<!DOCTYPE d [<!ENTITY e SYSTEM '"
+            + secret.toUri()
+            + "'>]>"
+            + camt(entry("CRDT", "1", item("&e;", ""))),
+        "DOCTYPE");
+  }
+
+  @Test
+  void sizeAndNestingHaveLimits() {
+    assertRefused(camt("<a>".repeat(60)), "limit of 50 levels");
+    assertRefused(camt("<!--" + "x".repeat(2 << 20) + "-->"), "limit of 1 MiB");
+    assertRefused(
+        "<a>" + IntStream.range(0, 10_001).mapToObj(at -> "<n" + at + "/>").collect(joining()),
+        "limit of 10,000 element names");
+  }
+}

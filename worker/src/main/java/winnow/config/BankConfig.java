@@ -1,0 +1,60 @@
+package winnow.config;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import winnow.calendar.Cron;
+import winnow.ledger.RetryPolicy;
+
+/**
+ * The settings for what happens after a call: {@code statements}, {@code retries} and {@code
+ * hold_on}.
+ */
+final class BankConfig {
+  private static final int MOST_RETRIES = 20;
+  private static final String HOURLY = "30 * * * *";
+
+  static RetryPolicy retries(Section root) {
+    Set<String> holdOn = Set.copyOf(root.list("hold_on", BankConfig::reason));
+    Section retries = root.section("retries").only("reasons", "after", "within");
+    if (retries.keys().isEmpty()) {
+      return new RetryPolicy(Set.of(), List.of(), RetryPolicy.DEFAULT_WITHIN, holdOn);
+    }
+    List<String> reasons = retries.list("reasons", BankConfig::reason);
+    List<Duration> after = retries.list("after", Section::duration);
+    Duration within =
+        retries.optional("within", Section::duration).orElse(RetryPolicy.DEFAULT_WITHIN);
+    if (reasons.isEmpty()) {
+      throw retries.bad(
+          "reasons", "is required: the reasons and return codes to retry, as in [AM04, R01]");
+    }
+    if (after.isEmpty() || after.size() > MOST_RETRIES) {
+      throw retries.bad(
+          "after", "must list from 1 to 20 waits, one for each retry, as in [3d, 7d]");
+    }
+    return new RetryPolicy(Set.copyOf(reasons), after, within, holdOn);
+  }
+
+  private static String reason(String text) {
+    if (text.isBlank()) {
+      throw new IllegalArgumentException("it must be a whole reason or return code");
+    }
+    return text;
+  }
+
+  /** When statements are fetched. Empty if there is no feed. */
+  static Optional<Cron> fetchTimes(Section statements, ZoneId zone, Instant now) {
+    if (statements.keys().isEmpty()) {
+      return Optional.empty();
+    }
+    var unused = statements.raw("url");
+    return statements
+        .optional("cron", line -> Cron.parse(line, zone, now))
+        .or(() -> Optional.of(Cron.parse(HOURLY, zone, now)));
+  }
+
+  private BankConfig() {}
+}
