@@ -2,63 +2,161 @@ package winnow.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.intake.BatchCutter;
+import winnow.ledger.intake.ListSorter;
+import winnow.ledger.store.BatchAmounts;
+import winnow.workflows.Amounts;
+import winnow.workflows.Outcome;
 import winnow.workflows.format.Json;
 
-/** Promise 2: reads the ledger's tables, and holds them against what was given and charged. */
+/**
+ * Promise 2: reads the ledger's tables, and holds them against what was given and charged. Each
+ * outcome is checked when it first appears, against the very reason that the ledger gives for it.
+ */
 final class Audit {
-  private record Recorded(String tag, String outcome, String workflowId) {}
+  private record Recorded(String tag, String outcome, String reason, String workflowId) {}
 
   private final Map<String, Recorded> entries = new HashMap<>();
   private final Handle tables;
+  private final Teller teller;
+  private final People people;
 
-  Audit(Handle tables) {
+  Audit(Handle tables, Teller teller, People people) {
     this.tables = tables;
+    this.teller = teller;
+    this.people = people;
   }
 
-  /** Notes the outcomes as they stand, since a purge removes them. */
+  /**
+   * Notes the outcomes as they stand, since a purge removes them, and checks those that are new.
+   */
   void noteOutcomes() {
     Set<String> seen = new HashSet<>();
+    List<Recorded> changed = new ArrayList<>();
     tables
-        .select("SELECT fields, outcome, workflow_id FROM entry_now")
+        .select("SELECT fields, outcome, COALESCE(reason, ''), workflow_id FROM entry_now")
         .map(
             (row, context) ->
                 new Recorded(
                     Json.read(row.getString(1)).path("tag").asText(),
                     row.getString(2),
-                    row.getString(3)))
+                    row.getString(3),
+                    row.getString(4)))
         .forEach(
             entry -> {
               assertThat(seen.add(entry.tag())).as("stored once: %s", entry).isTrue();
-              entries.put(entry.tag(), entry);
+              if (!entry.equals(entries.put(entry.tag(), entry))) {
+                changed.add(entry);
+              }
             });
+    changed.forEach(
+        entry ->
+            assertThat(isJustified(teller.debits.get(entry.tag()), entry))
+                .as("%s is rightly %s", teller.debits.get(entry.tag()), entry)
+                .isTrue());
   }
 
-  void check(Teller teller, People people) {
-    noteOutcomes();
-    assertThat(entries.keySet()).as("entries on record").isEqualTo(teller.debits.keySet());
-    List<Debit> charged = teller.charged();
-    for (Debit debit : teller.debits.values()) {
-      Recorded entry = entries.get(debit.tag());
-      boolean justified =
-          switch (entry.outcome()) {
-            case "collected" -> true;
-            case "rejected" -> teller.named.contains(debit);
-            case "cancelled" -> people.unwanted.contains(entry.workflowId());
-            case "skipped" -> people.everHeld.contains(debit.user()) || hasRival(teller, debit);
-            case "invalid" -> hasOtherOwner(teller, debit);
-            default -> false;
-          };
-      assertThat(justified).as("%s has a reason to be %s", debit, entry.outcome()).isTrue();
-      assertThat(charged.contains(debit))
-          .as("%s is %s, and whether it was charged", debit, entry.outcome())
-          .isEqualTo(entry.outcome().equals("collected"));
+  /** Those that now have this outcome. */
+  List<Debit> with(String outcome) {
+    return teller.debits.values().stream().filter(debit -> is(debit, outcome)).toList();
+  }
+
+  boolean isOnRecord(Debit debit) {
+    return tables
+        .select("SELECT 1 FROM entry_now WHERE fields LIKE ?", "%\"" + debit.tag() + "\"%")
+        .mapTo(Integer.class)
+        .findOne()
+        .isPresent();
+  }
+
+  private boolean is(Debit debit, String outcome) {
+    return entries.containsKey(debit.tag()) && entries.get(debit.tag()).outcome().equals(outcome);
+  }
+
+  private boolean isJustified(Debit debit, Recorded entry) {
+    return switch (entry.outcome()) {
+      case "pending", "in_doubt" -> true;
+      case "collected" -> teller.charged().contains(debit);
+      case "rejected" -> teller.named.contains(debit);
+      case "cancelled" ->
+          people.unwanted.contains(entry.workflowId()) || people.reviewers.leftOut.contains(debit);
+      case "skipped" -> isRightlySkipped(debit, entry.reason());
+      case "invalid" -> isRightlyInvalid(debit, entry.reason());
+      default -> false;
+    };
+  }
+
+  private boolean isRightlySkipped(Debit debit, String reason) {
+    if (reason.startsWith("on hold")) {
+      return people.held.contains(debit.user());
     }
+    if (reason.equals(BatchCutter.REPEATED)) {
+      return others(debit)
+          .anyMatch(
+              other ->
+                  other.list().equals(debit.list())
+                      && debit.isTwinOf(other)
+                      && !is(other, "invalid")
+                      && !debit.isTwinWithAnotherAmount(other));
+    }
+    return others(debit)
+        .filter(
+            other ->
+                debit.isTwinOf(other)
+                    && reason.endsWith(" " + entries.get(other.tag()).workflowId()))
+        .anyMatch(
+            other ->
+                reason.startsWith("already collected")
+                    ? teller.mayCountAgainst(other, debit)
+                    : reason.startsWith("in doubt")
+                        ? is(other, "in_doubt")
+                        : reason.startsWith("already rejected")
+                            && is(other, "rejected")
+                            && other.date().equals(debit.date())
+                            && other.name().equals(debit.name())
+                            && !people.reviewers.handStarted.contains(debit.list()));
+  }
+
+  private boolean isRightlyInvalid(Debit debit, String reason) {
+    if (reason.equals(ListSorter.OTHER_USER)) {
+      return others(debit)
+          .filter(other -> other.user() != debit.user() && debit.hasReferenceOf(other))
+          .anyMatch(
+              other ->
+                  other.list().equals(debit.list())
+                      || Stream.of("pending", "in_doubt", "collected")
+                          .anyMatch(outcome -> is(other, outcome)));
+    }
+    return Objects.equals(debit.cents(), 0)
+        || others(debit)
+            .anyMatch(
+                other -> other.list().equals(debit.list()) && debit.isTwinWithAnotherAmount(other));
+  }
+
+  private Stream<Debit> others(Debit debit) {
+    return teller.debits.values().stream()
+        .filter(other -> !other.equals(debit) && entries.containsKey(other.tag()));
+  }
+
+  /** Once everything has ended. */
+  void check(Ledger ledger) {
+    noteOutcomes();
+    List<Debit> charged = teller.charged();
+    assertThat(entries.keySet()).as("entries on record").isEqualTo(teller.debits.keySet());
+    assertThat(with("collected"))
+        .as("collected, against charged")
+        .containsExactlyInAnyOrderElementsOf(charged);
     assertThat(count("SELECT SUM(collected) FROM batch_now")).isEqualTo(charged.size());
     assertThat(
             count(
@@ -66,24 +164,19 @@ final class Audit {
         .isEqualTo(count("SELECT SUM(total) FROM batch_now"))
         .isEqualTo(teller.debits.size());
     assertThat(count("SELECT COUNT(*) FROM attempt WHERE state <> 'settled'")).isZero();
-  }
-
-  private static boolean hasRival(Teller teller, Debit debit) {
-    return teller.debits.values().stream()
-        .filter(other -> !other.equals(debit))
-        .anyMatch(
-            other ->
-                (debit.reference() != null && other.reference() != null)
-                    ? debit.reference().equals(other.reference())
-                    : debit.user() == other.user());
-  }
-
-  private static boolean hasOtherOwner(Teller teller, Debit debit) {
-    return debit.reference() != null
-        && teller.debits.values().stream()
-            .anyMatch(
-                other ->
-                    other.user() != debit.user() && debit.reference().equals(other.reference()));
+    Amounts amounts = ledger.read(tx -> BatchAmounts.where(tx, "TRUE"));
+    for (Outcome outcome : Outcome.values()) {
+      long cents =
+          with(outcome.word()).stream()
+              .map(Debit::cents)
+              .filter(Objects::nonNull)
+              .mapToLong(each -> each)
+              .sum();
+      assertThat(amounts.byCurrency(outcome::equals).getOrDefault("EUR", BigDecimal.ZERO))
+          .as("the sum that is %s", outcome)
+          .isEqualByComparingTo(BigDecimal.valueOf(cents, 2));
+    }
+    people.reviewers.checkDays();
   }
 
   private long count(String sql) {

@@ -27,13 +27,14 @@ final class People {
 
   private record Said(String workflowId, Resolution resolution) {}
 
-  final Set<Integer> everHeld = new HashSet<>();
+  final Set<Integer> held = new HashSet<>();
+  final Reviewers reviewers;
 
   /** The workflows that somebody set out to cancel, whether or not that reached the ledger. */
   final Set<String> unwanted = new HashSet<>();
 
   private final Set<String> cancelled = new HashSet<>();
-  private final Set<Integer> held = new HashSet<>();
+
   private final List<Said> said = new ArrayList<>();
   private final Set<String> decided = new HashSet<>();
   private final Ledger ledger;
@@ -47,13 +48,19 @@ final class People {
     this.decisions = new Decisions(ledger, teller.protocol("(.v2 // .)"));
     this.teller = teller;
     this.dice = dice;
+    this.reviewers = new Reviewers(ledger, teller, dice);
   }
 
   /** Asks the provider about each attempt that {@code status} shows. Returns what they will say. */
   List<Runnable> investigate() {
     List<Runnable> answers = new ArrayList<>();
     for (OpenBatches.OpenBatch batch : new OpenBatches(ledger).open()) {
-      if (batch.obstacle() instanceof Step.Parked parked) {
+      if (batch.parked().filter(parked -> parked.cause() == Cause.REVIEW).isPresent()) {
+        answers.add(
+            dice.chance(25)
+                ? () -> cancel(batch.workflowId())
+                : () -> reviewers.approve(batch.runId()));
+      } else if (batch.obstacle() instanceof Step.Parked parked) {
         assertThat(parked.cause()).as(parked.why()).isIn(Cause.IN_DOUBT, Cause.REFUSED);
         Said word = new Said(batch.workflowId(), truthAbout(parked.call().attempt()));
         said.add(word);
@@ -98,12 +105,19 @@ final class People {
   }
 
   void cancel(BatchRef batch, String workflowId) {
-    unwanted.add(workflowId);
     if (dice.chance(50)) {
-      new Cancellations(ledger).cancel(batch, "");
-    } else {
-      new Cancellations(ledger).cancel(workflowId, ACT);
+      cancel(workflowId);
+      return;
     }
+    unwanted.add(workflowId);
+    new Cancellations(ledger).cancel(batch, "");
+    cancelled.add(workflowId);
+  }
+
+  /** A list of one batch has that batch's workflow ID, so this stops one batch in any case. */
+  private void cancel(String workflowId) {
+    unwanted.add(workflowId);
+    new Cancellations(ledger).cancel(workflowId, ACT);
     cancelled.add(workflowId);
   }
 
@@ -114,7 +128,6 @@ final class People {
     } else {
       new Holds(ledger).hold(UserId.of(user), ACT);
       held.add(user);
-      everHeld.add(user);
     }
   }
 

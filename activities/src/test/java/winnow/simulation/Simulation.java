@@ -3,15 +3,11 @@ package winnow.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.LocalDate;
-import java.time.LocalTime;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
@@ -20,18 +16,19 @@ import winnow.collection.Sender;
 import winnow.entry.AmountUnit;
 import winnow.entry.EntryRules;
 import winnow.entry.RefusedListException;
-import winnow.ledger.Policy;
-import winnow.ledger.ReviewLimits;
+import winnow.ledger.Binding;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
 import winnow.ledger.intake.ListStore;
+import winnow.ledger.operator.Imports;
 import winnow.ledger.query.OpenBatches;
 import winnow.ledger.retention.Purge;
+import winnow.ledger.sending.Claims;
 import winnow.ledger.sending.ReplyRecorder;
 import winnow.ledger.store.Act;
+import winnow.ledger.store.LedgerBinding;
 import winnow.provider.Attempt;
 import winnow.provider.Protocol;
-import winnow.testing.Policies;
 import winnow.testing.TestClock;
 import winnow.workflows.activity.AssignedBatches;
 import winnow.workflows.activity.BatchRef;
@@ -43,8 +40,9 @@ import winnow.workflows.activity.Step;
  * It runs on one thread. A call that stands still runs further steps inside itself.
  */
 final class Simulation implements AutoCloseable {
-  private static final int STEPS = 50;
-  private static final int USERS = 7;
+  private static final EntryRules RULES = new EntryRules(null, true, AmountUnit.MAJOR);
+  private static final int STEPS = 60;
+
   private static final int WORKERS = 3;
   private static final int MOST_LISTS = 6;
   private static final int MOST_CALLS_AT_ONCE = 3;
@@ -72,6 +70,8 @@ final class Simulation implements AutoCloseable {
   private final Dice dice;
   private final TestClock time;
   private final Faults faults;
+  private final Settings settings;
+  private final Debtors debtors;
   private final Ledger ledger;
   private final Teller teller;
   private final Protocol protocol;
@@ -91,37 +91,15 @@ final class Simulation implements AutoCloseable {
             dice.pick(List.of("2027-01-07T", "2027-01-08T"))
                 + dice.pick(List.of("01:00:00Z", "07:58:00Z", "15:59:00Z", "15:59:50Z")));
     faults = new Faults(time, dice);
-    ledger = Ledger.open(url, policy(dice), faults);
+    settings = new Settings(dice);
+    debtors = new Debtors(settings, dice, time);
+    ledger = Ledger.open(url, settings.policy, faults);
+    new LedgerBinding(ledger).join();
     teller = new Teller(ledger.policy(), time, dice);
     protocol = teller.protocol(".");
     people = new People(ledger, teller, dice);
-    audit = new Audit(tables);
+    audit = new Audit(tables, teller, people);
     Stream.generate(this::newWorker).limit(WORKERS).forEach(workers::add);
-  }
-
-  private static Policy policy(Dice dice) {
-    return new Policy(
-        new BusinessCalendar(
-            ZoneId.of("Asia/Singapore"),
-            dice.chance(50) ? Set.of(DayOfWeek.SATURDAY, DayOfWeek.SUNDAY) : Set.of(),
-            Set.of(),
-            dice.chance(25)
-                ? new BusinessCalendar.Hours(LocalTime.of(9, 0), LocalTime.of(16, 0))
-                : BusinessCalendar.Hours.ALL_DAY,
-            0),
-        2 + dice.below(4),
-        Duration.ofSeconds(30),
-        dice.pick(List.of(Duration.ofMinutes(1), Duration.ofHours(1), Duration.ofDays(4))),
-        dice.pick(List.of(0, 2, 5)),
-        dice.chance(50)
-            ? new Policy.Resending(
-                "bank", dice.pick(List.of(Duration.ofSeconds(80), Duration.ofDays(1))))
-            : null,
-        List.of(),
-        null,
-        AmountUnit.MAJOR,
-        ReviewLimits.DEFAULT,
-        () -> Policies.BINDING);
   }
 
   private Sender newWorker() {
@@ -136,11 +114,12 @@ final class Simulation implements AutoCloseable {
     }
     faults.on = false;
     finish();
-    audit.check(teller, people);
+    audit.check(ledger);
   }
 
   private void step() {
     steps++;
+    audit.noteOutcomes();
     int worker = dice.below(WORKERS);
     try {
       act(workers.get(worker));
@@ -148,11 +127,12 @@ final class Simulation implements AutoCloseable {
       assertThat(e).hasMessage("The ledger is down.");
       note("the ledger failed");
     } catch (RefusedListException e) {
-      assertThat(e).hasMessageContaining("was purged before");
+      assertThat(e).hasMessageFindingMatch("was purged before|Nothing was imported");
     } catch (Faults.Crash e) {
       note("worker " + worker + " died");
       workers.set(worker, newWorker());
     }
+    audit.noteOutcomes();
   }
 
   private void act(Sender worker) {
@@ -165,6 +145,12 @@ final class Simulation implements AutoCloseable {
       if (dice.chance(50)) {
         clearTheWay(step);
       }
+    } else if (roll < 54) {
+      editHolidays();
+    } else if (roll < 56) {
+      importList();
+    } else if (roll < 57) {
+      sendFromAnotherConfiguration(dice.pick(flows));
     } else if (roll < 70) {
       time.advance(Duration.ofSeconds(dice.pick(LEAPS_SECONDS)));
     } else if (roll < 78) {
@@ -186,7 +172,7 @@ final class Simulation implements AutoCloseable {
       worker.storeRepliesInHand();
       new ReplyRecorder(ledger).sweep();
     } else if (roll < 93) {
-      int user = dice.below(USERS);
+      int user = dice.below(Debtors.USERS);
       if (!teller.badUsers.remove(user)) {
         teller.badUsers.add(user);
       }
@@ -213,7 +199,7 @@ final class Simulation implements AutoCloseable {
         note("cancel " + flow.id);
         people.cancel(flow.batch, flow.id);
       }
-      case 1 -> people.holdOrRelease(dice.below(USERS));
+      case 1 -> people.holdOrRelease(dice.below(Debtors.USERS));
       case 2 -> people.pause();
       default -> people.resume();
     }
@@ -222,7 +208,6 @@ final class Simulation implements AutoCloseable {
   private void purge() {
     LocalDate before = ledger.policy().calendar().dateOf(time.instant()).minusDays(dice.below(2));
     note("purge before " + before);
-    audit.noteOutcomes();
     try {
       new Purge(ledger, before).run(new Act("ops", null));
     } catch (Purge.RefusedException e) {
@@ -230,32 +215,67 @@ final class Simulation implements AutoCloseable {
     }
   }
 
-  private void newList() {
-    BusinessCalendar calendar = ledger.policy().calendar();
-    LocalDate due = calendar.dateOf(time.instant()).plusDays(dice.pick(List.of(-1, 0, 0, 0, 1)));
-    LocalDate date =
-        due.datesUntil(due.plusDays(3))
-            .filter(day -> !calendar.weekend().contains(day.getDayOfWeek()))
-            .findFirst()
-            .orElseThrow();
-    String name = "list" + lists;
-    int percentReferenced = dice.pick(List.of(0, 50, 100));
-    List<Debit> debits = new ArrayList<>();
-    for (int left = 1 + dice.below(6); left > 0; left--) {
-      int user = dice.below(USERS);
-      String reference = dice.pick(List.of("a", "b")) + (dice.chance(5) ? dice.below(USERS) : user);
-      debits.add(
-          new Debit(
-              name + "." + left, user, dice.chance(percentReferenced) ? reference : null, date));
+  /** The bank closes without notice, or a holiday turns out to be none. */
+  private void editHolidays() {
+    LocalDate day = ledger.policy().calendar().dateOf(time.instant()).plusDays(dice.below(2));
+    note("the calendar changes for " + day);
+    if (!settings.holidays.remove(day)) {
+      settings.holidays.add(day);
     }
-    ListOrigin origin =
-        new ListOrigin(name, name, due, time.instant(), time.instant(), null, false);
+  }
+
+  private void importList() {
+    List<Debit> debits = debtors.list("import" + steps).stream().limit(2).toList();
+    note("import " + debits);
+    try {
+      new Imports(ledger, RULES)
+          .record(Debtors.feed(debits), debits.get(0).due(), new Act("ops", null));
+    } finally {
+      debits.stream().filter(audit::isOnRecord).forEach(teller::noteImport);
+    }
+  }
+
+  /**
+   * A worker of another zone or queue, or of another provider once this one has charged, claims
+   * nothing.
+   */
+  private void sendFromAnotherConfiguration(Flow flow) {
+    Binding own = settings.binding;
+    List<Binding> others =
+        new ArrayList<>(
+            List.of(
+                new Binding(own.namespace(), "other", own.zone(), own.origin()),
+                new Binding(own.namespace(), own.taskQueue(), "Pacific/Auckland", own.origin())));
+    if (!teller.charged().stream().allMatch(teller::isImported)) {
+      others.add(
+          new Binding(own.namespace(), own.taskQueue(), own.zone(), "https://test.example:443"));
+    }
+    settings.binding = dice.pick(others);
+    note(flow.id + " goes to a worker with " + settings.binding);
+    try {
+      assertThat(new Claims(ledger, protocol).claim(flow.batch, null, null, null))
+          .isInstanceOf(Claims.Result.Tell.class);
+    } catch (LedgerException e) {
+      assertThat(e).hasMessageFindingMatch("belongs to another configuration|The ledger is down");
+    } finally {
+      settings.binding = own;
+    }
+  }
+
+  private void newList() {
+    String name = "list" + lists;
+    List<Debit> debits = debtors.list(name);
     boolean daily = dice.chance(50);
-    ListStore store = new ListStore(ledger, new EntryRules(null, true, AmountUnit.MAJOR));
+    ListOrigin origin =
+        new ListOrigin(
+            name, name, debits.get(0).due(), time.instant(), time.instant(), "first", daily);
     Supplier<AssignedBatches> storing =
-        () -> store.store(origin, daily, day -> debits.stream().map(Debit::json).toList()::forEach);
+        () -> new ListStore(ledger, RULES).store(origin, daily, day -> Debtors.feed(debits));
     AssignedBatches share = storing.get();
     lists++;
+    if (!daily) {
+      people.reviewers.handStarted.add(name);
+    }
     note((daily ? "daily " : "") + debits);
     debits.forEach(debit -> teller.debits.put(debit.tag(), debit));
     for (int number = 1; number <= share.batch().size(); number++) {
@@ -268,6 +288,7 @@ final class Simulation implements AutoCloseable {
   private Step send(Sender worker, Flow flow) {
     Step step = worker.send(flow.batch);
     note(flow.id + ": " + step);
+    audit.noteOutcomes();
     faults.mayCrash(5); // Temporal never hears of it, and runs the activity again.
     if (step instanceof Step.SendRest refused) {
       flow.batch = flow.batch.afterRound(refused.call().round());
@@ -282,6 +303,15 @@ final class Simulation implements AutoCloseable {
     List<Debit> call = teller.read(attempt.request());
     note("send " + attempt.send() + " of " + attempt.id() + ": " + call);
     people.checkAllowed(attempt);
+    if (attempt.send() == 1) {
+      audit.noteOutcomes();
+      people.reviewers.checkAllowed(call, audit.with("pending"));
+      BusinessCalendar calendar = ledger.policy().calendar();
+      assertThat(Teller.valueDate(attempt.request()))
+          .as("the value date")
+          .isEqualTo(settings.businessDay(calendar.dateOf(time.instant()), calendar.leadDays()))
+          .isAfterOrEqualTo(call.get(0).date());
+    }
     assertThat(ledger.policy().calendar().closedFor(call.get(0).date(), time.instant())).isEmpty();
   }
 

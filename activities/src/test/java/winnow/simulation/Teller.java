@@ -7,6 +7,8 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -22,6 +24,8 @@ import winnow.workflows.format.Json;
 
 /** The provider's side. It sees only requests, counts every charge, and checks promise 1. */
 final class Teller {
+  private static final String IMPORTED = "imported";
+
   private record Charge(Debit debit, LocalDate day, String key) {}
 
   private record Remembered(ByteString request, Reply reply, Instant until) {}
@@ -33,6 +37,7 @@ final class Teller {
   private final List<Charge> charges = new ArrayList<>();
   private final Map<String, List<Debit>> calls = new HashMap<>();
   private final Map<String, Remembered> keys = new HashMap<>();
+  private final Map<String, Instant> latestEnds = new HashMap<>();
   private final Policy policy;
   private final Clock time;
   private final boolean chargesOthers;
@@ -49,7 +54,7 @@ final class Teller {
   Protocol protocol(String body) {
     Map<String, String> shapes =
         Map.of(
-            "request", "{key: $key, items: .}",
+            "request", "{key: $key, on: $value_date, items: .}",
             "accepted", body + " | .status == \"Success\"",
             "refused", body + " | .status == \"Error\"",
             "rejected", body + " | .named[]",
@@ -79,7 +84,9 @@ final class Teller {
     named.addAll(bad);
     bad.forEach(debit -> body.withArray("named").addObject().put("index", call.indexOf(debit)));
     if (bad.isEmpty() || chargesOthers) {
-      call.stream().filter(debit -> !bad.contains(debit)).forEach(debit -> charge(debit, key));
+      call.stream()
+          .filter(debit -> !bad.contains(debit))
+          .forEach(debit -> charge(debit, key, valueDate(request)));
     }
     Reply reply = reply(200, Json.write(body.put("status", bad.isEmpty() ? "Success" : "Error")));
     if (policy.resending() != null && !(forgetsRefusals && charged(key).isEmpty())) {
@@ -89,18 +96,62 @@ final class Teller {
     return reply;
   }
 
-  private void charge(Debit debit, String key) {
+  static LocalDate valueDate(ByteString request) {
+    return LocalDate.parse(Json.read(request.utf8()).path("on").asText());
+  }
+
+  private void charge(Debit debit, String key, LocalDate valueDate) {
     for (Charge earlier : charges) {
       Debit other = earlier.debit();
       boolean twice =
-          (debit.reference() != null && other.reference() != null)
-              ? debit.reference().equals(other.reference())
-              : debit.user() == other.user() && !earlier.day().isBefore(debit.date());
+          debit.isTwinOf(other)
+              && (debit.hasReferenceOf(other)
+                  || !earlier.day().isBefore(debit.date())
+                  || other.due().equals(debit.due()));
       if (twice) {
         throw new AssertionError("Charged twice: " + debit + " after " + earlier);
       }
     }
-    charges.add(new Charge(debit, policy.calendar().dateOf(time.instant()), key));
+    charges.add(
+        new Charge(
+            debit,
+            Collections.max(List.of(policy.calendar().dateOf(time.instant()), valueDate)),
+            key));
+  }
+
+  /** For an entry that was collected elsewhere, which nobody may be charged for again. */
+  void noteImport(Debit debit) {
+    debits.put(debit.tag(), debit);
+    charges.add(new Charge(debit, debit.date(), IMPORTED));
+  }
+
+  boolean isImported(Debit debit) {
+    return charged(IMPORTED).contains(debit);
+  }
+
+  /** Winnow cannot know when a call charged, only that it had by this moment. */
+  void noteEnd(String key, Instant moment) {
+    latestEnds.merge(key, moment, (one, other) -> one.isAfter(other) ? one : other);
+  }
+
+  /** Whether the first was charged, and on a day that lets promise 1 keep the second out. */
+  boolean mayCountAgainst(Debit charged, Debit later) {
+    LocalDate from =
+        debits.values().stream()
+            .filter(debit -> debit.due().equals(later.due()))
+            .map(Debit::date)
+            .min(Comparator.naturalOrder())
+            .orElseThrow();
+    return charges.stream()
+        .filter(charge -> charge.debit().equals(charged))
+        .anyMatch(
+            charge ->
+                later.hasReferenceOf(charged)
+                    || !charge.day().isBefore(from)
+                    || !policy
+                        .calendar()
+                        .dateOf(latestEnds.getOrDefault(charge.key(), Instant.EPOCH))
+                        .isBefore(from));
   }
 
   List<Debit> charged() {

@@ -53,6 +53,7 @@ final class Wire implements Provider {
 
   private Answer send(Attempt attempt) {
     claimed.accept(attempt);
+    teller.noteEnd(attempt.id(), attempt.deadline());
     faults.mayCrash(5);
     meanwhile.run();
     if (!time.instant().isBefore(attempt.deadline()) || faults.strike(5)) {
@@ -62,6 +63,7 @@ final class Wire implements Provider {
     faults.mayCrash(5);
     reply = faults.strike(30) ? damaged(reply) : reply;
     meanwhile.run();
+    teller.noteEnd(attempt.id(), time.instant());
     faults.failNext = faults.strike(15); // The reply stays in hand, and comes late.
     return new Answer(
         reply == null
