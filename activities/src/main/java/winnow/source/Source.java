@@ -51,10 +51,6 @@ public final class Source {
   private final String url;
   private final String origin;
 
-  public Source(Endpoint endpoint, Paging paging, Secrets secrets, Clock clock) {
-    this(Kind.DUE, endpoint, paging, secrets, clock);
-  }
-
   public Source(Kind kind, Endpoint endpoint, Paging paging, Secrets secrets, Clock clock) {
     this.kind = kind;
     this.url = endpoint.url();

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,8 +35,11 @@ class IcsHolidaysTest {
 
   private String daysOf2027(String text) throws IOException {
     return IcsHolidays.read(
-            Files.writeString(folder.resolve("holidays.ics"), text), LocalDate.parse("2027-01-01"))
+            Files.writeString(folder.resolve("holidays.ics"), text),
+            ZoneId.of("Asia/Singapore"),
+            LocalDate.parse("2027-01-01"))
         .stream()
+        .map(Holiday::date)
         .filter(day -> day.getYear() == 2027)
         .sorted()
         .map(day -> day.toString().substring(5))
@@ -53,6 +57,14 @@ class IcsHolidaysTest {
       DTSTART;VALUE=DATE:20270206 DURATION:P2D                                         | 02-06 02-07
       DTSTART:20270206T000000 DTEND:20270207T235959                                    | 02-06 02-07
       DTSTART:20270206T000000Z DTEND:20270207T000000Z                                  | 02-06
+      DTSTART:20270205T160000Z DTEND:20270206T160000Z                                  | 02-06
+      DTSTART:20270205T160000Z DTEND:20270207T155959Z                                  | 02-06 02-07
+      DTSTART:20270205T160000Z DURATION:PT24H                                          | 02-06
+      DTSTART:20200808T160000Z DURATION:P1D RRULE:FREQ=YEARLY;BYMONTH=8;BYMONTHDAY=8   | 08-09
+      DTSTART:20270103T160000Z DURATION:P1D RRULE:FREQ=DAILY;UNTIL=20270105T235959Z EXDATE:20270104T160000Z | 01-04 01-06
+      DTSTART;VALUE=DATE;TZID=Asia/Singapore:20270206 DTEND;VALUE=DATE;TZID=Nowhere:20270207 | 02-06
+      DTSTART;VALUE=DATE:20270206 RRULE: EXDATE: DTEND: CREATED:yesterday              | 02-06
+      DTSTART;VALUE=DATE:20270206 BEGIN:VALARM DESCRIPTION:Observance DURATION:P3D END:VALARM | 02-06
       DTSTART:20270206T000000 DURATION:P1D                                             | 02-06
       DTSTART;TZID=Asia/Tokyo:20270206T000000 DTEND;TZID=Asia/Tokyo:20270207T000000    | 02-06
       DTSTART;VALUE=DATE:19701225 DTEND;VALUE=DATE:19701227 RRULE:FREQ=YEARLY          | 12-25 12-26
@@ -68,12 +80,15 @@ class IcsHolidaysTest {
   }
 
   @Test
-  void cancelledAndTimedEventsAreNoHolidays() throws IOException {
+  void cancelledEventsTimedEventsAndObservancesAreNoHolidays() throws IOException {
     assertThat(
             daysOf2027(
                 calendar(
                     NEW_YEAR,
                     "DTSTART;VALUE=DATE:20270102 STATUS:CANCELLED",
+                    "DTSTART;VALUE=DATE:20270214 DESCRIPTION:Observance\\nTo_hide_them",
+                    "DTSTART;VALUE=DATE:20270215 CATEGORIES:Observances",
+                    "DTSTART:20270103T160000Z DTEND:20270103T170000Z",
                     "DTSTART:20270103T090000Z DTEND:20270103T100000Z")))
         .isEqualTo("01-01");
   }
@@ -86,6 +101,18 @@ class IcsHolidaysTest {
                     "UID:a DTSTART;VALUE=DATE:20200704 RRULE:FREQ=YEARLY",
                     "UID:a RECURRENCE-ID;VALUE=DATE:20270704 DTSTART;VALUE=DATE:20270705")))
         .isEqualTo("07-05");
+  }
+
+  @Test
+  void aDayInLieuIsKnownByItsName() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("holidays.ics"),
+            calendar(NEW_YEAR, "DTSTART:20270104").replaceFirst("Fête", "Fête (observed)"));
+
+    assertThat(IcsHolidays.read(file, ZoneId.of("UTC"), LocalDate.parse("2027-01-01")))
+        .extracting(Holiday::inLieu)
+        .containsExactly(true, false);
   }
 
   @Test
@@ -117,6 +144,10 @@ class IcsHolidaysTest {
         clean.replace("\n", "\n\n"),
         clean.replace("20270101", "2027\r\n 0101"),
         clean.replace("Fête", "F\n\tête\\, with \"quotes\""),
+        clean.replace("BEGIN:VEVENT", "BEGIN:VTIMEZONE\nEND:VTIMEZONE\nBEGIN:VEVENT"),
+        clean.replace(
+            "BEGIN:VEVENT",
+            "BEGIN:VTIMEZONE\nTZID:x\nBEGIN:STANDARD\nTZOFFSETTO:+8\nDTSTART:0\nEND:STANDARD\nEND:VTIMEZONE\nBEGIN:VEVENT"),
         clean.strip());
   }
 

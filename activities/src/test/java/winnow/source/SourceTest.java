@@ -45,7 +45,11 @@ class SourceTest {
     Stream.of(pages).forEach(page -> server.enqueue(Bank.reply(200, page.replace('\'', '"'))));
     List<JsonNode> elements = new ArrayList<>();
     new Source(
-            Endpoint.at(server.url("/") + "due/{date}"), paging, new Secrets(), Clock.systemUTC())
+            Source.Kind.DUE,
+            Endpoint.at(server.url("/") + "due/{date}"),
+            paging,
+            new Secrets(),
+            Clock.systemUTC())
         .due(LocalDate.of(2027, 1, 4))
         .forEach(elements::add);
     return elements;

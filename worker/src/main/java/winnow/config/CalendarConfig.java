@@ -8,22 +8,29 @@ import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
-import java.util.HashSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import winnow.calendar.BusinessCalendar;
+import winnow.calendar.Holiday;
 import winnow.calendar.IcsHolidays;
 import winnow.workflows.format.Dates;
 
-/** The {@code calendar} section. */
-final class CalendarConfig {
+/**
+ * The {@code calendar} section.
+ *
+ * @param filesEnd the last holiday in the files of {@code ics}, if there are any
+ */
+record CalendarConfig(BusinessCalendar calendar, Optional<LocalDate> filesEnd) {
   private static final Pattern HOURS =
       Pattern.compile("(\\d\\d?):([0-5]\\d) ?[-–] ?(\\d\\d?):([0-5]\\d)");
 
-  static BusinessCalendar read(Section section, Clock clock) {
-    section.only("zone", "weekend", "holidays", "ics", "hours", "lead_days");
+  static CalendarConfig read(Section section, Clock clock) {
+    section.only("zone", "weekend", "holidays", "ics", "in_lieu", "hours", "lead_days");
     ZoneId zone = section.get("zone", CalendarConfig::zone);
     // A key with nothing after it must not open the weekend by accident: that takes [].
     Set<DayOfWeek> weekend =
@@ -33,16 +40,20 @@ final class CalendarConfig {
     if (weekend.size() == DayOfWeek.values().length) {
       throw section.bad("weekend", "leaves no business day");
     }
-    Set<LocalDate> holidays = new HashSet<>(section.list("holidays", Dates::parse));
-    section
-        .list("ics", name -> ics(section.file(name), LocalDate.ofInstant(clock.instant(), zone)))
-        .forEach(holidays::addAll);
-    return new BusinessCalendar(
-        zone,
-        weekend,
-        Set.copyOf(holidays),
-        section.optional("hours", CalendarConfig::hours).orElse(BusinessCalendar.Hours.ALL_DAY),
-        section.number("lead_days", 0, 30, 0));
+    LocalDate today = LocalDate.ofInstant(clock.instant(), zone);
+    List<Holiday> holidays = new ArrayList<>();
+    section.list("ics", name -> ics(section.file(name), zone, today)).forEach(holidays::addAll);
+    Optional<LocalDate> filesEnd = holidays.stream().map(Holiday::date).max(LocalDate::compareTo);
+    holidays.addAll(section.list("holidays", date -> new Holiday(Dates.parse(date), false)));
+    Set<DayOfWeek> inLieu = Set.copyOf(section.list("in_lieu", CalendarConfig::day));
+    return new CalendarConfig(
+        new BusinessCalendar(
+            zone,
+            weekend,
+            Holiday.withDaysInLieu(holidays, inLieu, weekend),
+            section.optional("hours", CalendarConfig::hours).orElse(BusinessCalendar.Hours.ALL_DAY),
+            section.number("lead_days", 0, 30, 0)),
+        filesEnd);
   }
 
   /** Only a name that Temporal knows too. An offset would also miss daylight saving. */
@@ -66,9 +77,9 @@ final class CalendarConfig {
             () -> new IllegalArgumentException("it must be a day's name, such as saturday"));
   }
 
-  private static Set<LocalDate> ics(Path file, LocalDate today) {
+  private static List<Holiday> ics(Path file, ZoneId zone, LocalDate today) {
     try {
-      return IcsHolidays.read(file, today);
+      return IcsHolidays.read(file, zone, today);
     } catch (IOException e) {
       throw new IllegalArgumentException(
           file + (e instanceof NoSuchFileException ? " does not exist" : " cannot be read"), e);
@@ -90,6 +101,4 @@ final class CalendarConfig {
   private static int minutes(Matcher match, int group) {
     return Integer.parseInt(match.group(group)) * 60 + Integer.parseInt(match.group(group + 1));
   }
-
-  private CalendarConfig() {}
 }

@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +21,6 @@ import winnow.entry.AmountUnit;
 import winnow.entry.EntryRules;
 import winnow.events.Target;
 import winnow.http.Secrets;
-import winnow.jq.Expression;
 import winnow.ledger.Binding;
 import winnow.ledger.Policy;
 import winnow.ledger.db.Ledger;
@@ -44,6 +42,7 @@ public final class Config {
   private final SourceConfig statements;
   private final @Nullable Cron statementTimes;
   private final List<NotifyConfig> notify;
+  private final Optional<LocalDate> holidayFilesEnd;
   private final Policy policy;
   private final EntryRules entryRules;
   private final String taskQueue;
@@ -76,7 +75,9 @@ public final class Config {
     notify = root.sections("notify").stream().map(NotifyConfig::new).toList();
     root.section("ledger").only("url");
     root.section("monitoring").only("listen");
-    BusinessCalendar calendar = CalendarConfig.read(root.section("calendar"), clock);
+    CalendarConfig days = CalendarConfig.read(root.section("calendar"), clock);
+    BusinessCalendar calendar = days.calendar();
+    holidayFilesEnd = days.filesEnd();
     Section feed =
         root.section("statements")
             .only("url", "headers", "oauth2", "tls", "entries", "next", "cron");
@@ -201,6 +202,11 @@ public final class Config {
     return policy.calendar();
   }
 
+  /** The last holiday in the files of {@code calendar.ics}. Empty if there are no such files. */
+  public Optional<LocalDate> holidayFilesEnd() {
+    return holidayFilesEnd;
+  }
+
   public LocalDate today() {
     return calendar().dateOf(clock.instant());
   }
@@ -219,15 +225,7 @@ public final class Config {
   }
 
   public Optional<Source> source() {
-    Section section = source.section();
-    if (section.keys().isEmpty()) {
-      return Optional.empty();
-    }
-    Function<String, Optional<Expression>> shape =
-        key -> section.optional(key, text -> Expression.compile(section.name(key), text));
-    Source.Paging paging =
-        new Source.Paging(shape.apply("entries").orElse(null), shape.apply("next").orElse(null));
-    return Optional.of(new Source(source.read(secrets), paging, secrets, clock));
+    return new SourceConfig(Source.Kind.DUE, source).read(secrets, clock);
   }
 
   /** For a daily run, which cannot do without one. */

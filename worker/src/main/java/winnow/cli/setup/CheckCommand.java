@@ -1,15 +1,12 @@
 package winnow.cli.setup;
 
 import java.nio.file.Path;
-import java.time.LocalDate;
-import java.time.format.DateTimeFormatter;
-import java.util.Locale;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import winnow.calendar.BusinessCalendar;
 import winnow.cli.support.BadInputException;
 import winnow.cli.support.Exit;
 import winnow.cli.support.Subcommand;
@@ -23,6 +20,7 @@ import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
 import winnow.ledger.store.LedgerBinding;
 import winnow.provider.Protocol;
+import winnow.source.Fetch;
 import winnow.source.Source;
 import winnow.source.SourceException;
 import winnow.temporal.LedgerCheck;
@@ -37,8 +35,8 @@ import winnow.workflows.format.Text;
     description = "Check the configuration, Temporal, the ledger and the source. Charges nobody.",
     footer = {"  winnow check", "  winnow check --reply refusal.json --status 400"})
 public final class CheckCommand extends Subcommand {
-  private static final int DAYS_SHOWN = 10;
-  private static final int MONTHS_OF_HOLIDAYS = 3;
+  /** A person is waiting, so a rate limit is waited out for less long than by a worker. */
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
 
   @Option(
       names = "--reply",
@@ -95,7 +93,7 @@ public final class CheckCommand extends Subcommand {
           var unused = new Remote(provider, config.secrets(), config.clock()).access();
           return provider + ", not called" + (provider.oauth2() == null ? "" : "; got a token");
         });
-    showDays(config);
+    new CalendarPreview(config.calendar(), config.today()).lines().forEach(this::say);
     return failed ? Exit.FAILED : Exit.DONE;
   }
 
@@ -153,43 +151,22 @@ public final class CheckCommand extends Subcommand {
   private static String fetch(Config config, Source source) {
     AtomicInteger entries = new AtomicInteger();
     AtomicInteger invalid = new AtomicInteger();
-    source
-        .due(config.today())
-        .forEach(
-            element -> {
-              if (config.entryRules().check(entries.incrementAndGet(), element).problem() != null) {
-                invalid.incrementAndGet();
-              }
-            });
-    return Text.entries(entries.get()) + " due today, " + invalid + " invalid";
+    Fetch fetch = source.due(config.today()).waitingAtMost(LONGEST_WAIT);
+    fetch.forEach(
+        element -> {
+          if (config.entryRules().check(entries.incrementAndGet(), element).problem() != null) {
+            invalid.incrementAndGet();
+          }
+        });
+    return Text.entries(entries.get())
+        + " due today, "
+        + invalid
+        + " invalid"
+        + fetch.unfollowedField().map(CheckCommand::nextPageWarning).orElse("");
   }
 
-  private void showDays(Config config) {
-    BusinessCalendar calendar = config.calendar();
-    LocalDate today = config.today();
-    boolean ahead = calendar.leadDays() > 0;
-    say("Due             Collected on" + (ahead ? "    Sent on" : ""));
-    today
-        .datesUntil(today.plusDays(DAYS_SHOWN))
-        .forEach(
-            due ->
-                say(
-                    day(due)
-                        + "  "
-                        + day(calendar.collectionDate(due))
-                        + (ahead ? "  " + day(calendar.sendingDay(due)) : "")
-                        + calendar.closure(due).map(why -> "  (due on " + why + ")").orElse("")));
-    if (today
-        .datesUntil(today.plusMonths(MONTHS_OF_HOLIDAYS))
-        .noneMatch(calendar.holidays()::contains)) {
-      say(
-          "Warning: no holiday is known for the next "
-              + MONTHS_OF_HOLIDAYS
-              + " months. List them in calendar.holidays or calendar.ics.");
-    }
-  }
-
-  private static String day(LocalDate date) {
-    return DateTimeFormatter.ofPattern("EEE uuuu-MM-dd", Locale.ENGLISH).format(date);
+  private static String nextPageWarning(String field) {
+    return "%nWarning: only one page was read, but its field %s looks like a next page. Unless source.next leads there, the users on later pages are not collected."
+        .formatted(Text.line(field, 100));
   }
 }

@@ -2,7 +2,9 @@ package winnow.cli.setup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -40,9 +42,49 @@ class CheckTest {
             "Fri 2027-02-05  Fri 2027-02-05\n",
             "Sat 2027-02-06  Tue 2027-02-09  (due on a weekend day)",
             "Mon 2027-02-08  Tue 2027-02-09  (due on a holiday)")
-        .endsWith("Sun 2027-02-14  Mon 2027-02-15  (due on a weekend day)\n");
+        .endsWith(
+            """
+            Sun 2027-02-14  Mon 2027-02-15  (due on a weekend day)
+            Weekdays closed in the coming year: 1
+              Mon 2027-02-08
+            """);
     assertThat(site.bank.fetches).containsExactly("/due/2027-02-05");
     assertThat(site.bank.calls).isEmpty();
+  }
+
+  @Test
+  void itPointsOutAWeekendHolidayUntilItHasADayInLieu() {
+    site.set("calendar.holidays", List.of("2027-02-07"));
+    assertThat(calendarPreview()).contains("have no day in lieu", "\n  Sun 2027-02-07");
+
+    site.set("calendar.in_lieu", List.of("sunday"));
+    assertThat(calendarPreview()).endsWith("year: 1\n  Mon 2027-02-08");
+  }
+
+  @Test
+  void itPointsOutMoreClosedWeekdaysThanABankHas(@TempDir Path folder) throws Exception {
+    Path file =
+        Files.writeString(
+            folder.resolve("days.ics"),
+            "BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:20270208\nRRULE:FREQ=WEEKLY;COUNT=31\nEND:VEVENT\nEND:VCALENDAR");
+    site.set("calendar.ics", List.of(file.toString()));
+
+    assertThat(calendarPreview()).contains("coming year: 31", "more than 30 weekdays");
+    assertThat(site.config().holidayFilesEnd()).contains(LocalDate.parse("2027-09-06"));
+  }
+
+  private String calendarPreview() {
+    return String.join(
+        "\n", new CalendarPreview(site.config().calendar(), site.config().today()).lines());
+  }
+
+  @Test
+  void itPointsOutANextPageThatIsNotFetched() {
+    site.environment.putAll(TemporalServer.shared().environment());
+    site.set("source.entries", ".data[]");
+    site.bank.due = "{\"data\": [1], \"meta\": {\"next_cursor\": \"abc\"}}";
+
+    assertThat(site.winnow("check").out()).contains("its field .meta.next_cursor looks like");
   }
 
   @Test
