@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.calendar.BusinessCalendar;
 import winnow.calendar.Cron;
@@ -43,6 +44,7 @@ public final class Config {
   private final @Nullable Cron statementTimes;
   private final List<NotifyConfig> notify;
   private final Optional<LocalDate> holidayFilesEnd;
+  private final @Nullable LakeConfig lake;
   private final Policy policy;
   private final EntryRules entryRules;
   private final String taskQueue;
@@ -61,6 +63,8 @@ public final class Config {
             "ledger",
             "monitoring",
             "notify",
+            "lake",
+            "kafka",
             "amount_unit",
             "review",
             "statements",
@@ -68,7 +72,9 @@ public final class Config {
             "hold_on");
     this.clock = clock;
     provider = new ProviderConfig(root.section("provider"));
-    var unused = root.section("provider").raw("url");
+    if (collects()) {
+      var unused = root.section("provider").raw("url");
+    }
     source =
         new EndpointConfig(
             root.section("source").only("url", "headers", "oauth2", "tls", "entries", "next"));
@@ -83,6 +89,10 @@ public final class Config {
             .only("url", "headers", "oauth2", "tls", "entries", "next", "cron");
     statements = new SourceConfig(Source.Kind.STATEMENTS, new EndpointConfig(feed));
     statementTimes = BankConfig.fetchTimes(feed, calendar.zone(), clock.instant()).orElse(null);
+    lake =
+        root.mentions("lake")
+            ? new LakeConfig(root.section("lake"), root.section("kafka"), calendar.zone())
+            : null;
     Section schedule = root.section("schedule").only("cron");
     if (schedule.has("cron") && !root.section("source").has("url")) {
       throw root.section("source").bad("url", "is required with schedule.cron");
@@ -118,7 +128,10 @@ public final class Config {
                 Suppliers.memoize(
                         () ->
                             new Binding(
-                                namespace(), taskQueue, calendar.zone().getId(), provider.origin()))
+                                namespace(),
+                                taskQueue,
+                                calendar.zone().getId(),
+                                collects() ? provider.origin() : null))
                     ::get)
             .with(BankConfig.retries(root));
     checkLeadDays(undatedSource);
@@ -215,8 +228,33 @@ public final class Config {
     return entryRules;
   }
 
+  /** False if it has a lake and nothing that collects, so that its workers only archive. */
+  public boolean collects() {
+    return !root.mentions("lake")
+        || Stream.of("provider", "source", "schedule", "statements", "retries")
+            .anyMatch(root::mentions);
+  }
+
+  /** For a command that starts or decides a collection. */
+  public void requireProvider() {
+    if (!collects()) {
+      throw root.bad(
+          "provider", "is required for this. Without one, this configuration only archives");
+    }
+  }
+
   public ProviderConfig provider() {
+    requireProvider();
     return provider;
+  }
+
+  public Optional<LakeConfig> lake() {
+    return Optional.ofNullable(lake);
+  }
+
+  public LakeConfig requireLake() {
+    return lake()
+        .orElseThrow(() -> root.section("lake").bad("url", "is required for this command"));
   }
 
   /** The secrets that have been read so far. */

@@ -109,6 +109,14 @@ public final class LakeConfig {
     }
   }
 
+  /** For a worker that only archives, and finds itself on the ledger of workers that collect. */
+  public ConfigException needsOwnLedger(String ledger) {
+    return new ConfigException(
+        "This configuration has no provider, so it only archives, but the ledger "
+            + ledger
+            + " belongs to workers that collect. Give it a task_queue and a ledger.url of its own, or add lake to their configuration.");
+  }
+
   static void requireBrokers(Section kafka, String user) {
     if (!kafka.has("bootstrap.servers")) {
       throw kafka.bad("bootstrap.servers", "is required with " + user);

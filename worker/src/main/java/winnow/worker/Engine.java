@@ -35,6 +35,7 @@ import winnow.provider.Protocol;
 import winnow.provider.Provider;
 import winnow.temporal.TemporalException;
 import winnow.workflows.activity.CollectionActivities;
+import winnow.workflows.runtime.ArchiveWorkflowImpl;
 import winnow.workflows.runtime.CollectionWorkflowImpl;
 import winnow.workflows.runtime.DailyCollectionWorkflowImpl;
 import winnow.workflows.runtime.OperatorWorkflowImpl;
@@ -49,10 +50,12 @@ final class Engine implements AutoCloseable {
   /** About 60 MiB of heap. */
   private static final int CACHED_IDS = 300_000;
 
+  /** What a worker has unless it only archives. */
+  private record Collecting(Sender sender, CollectionActivities activities, int slots) {}
+
   private final Config config;
   private final Ledger ledger;
-  private final Sender sender;
-  private final CollectionActivities activities;
+  private final @Nullable Collecting collecting;
   private final @Nullable Notifier notifier;
   private final ScheduledExecutorService heartbeats = Executors.newScheduledThreadPool(2);
   private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(4);
@@ -64,6 +67,12 @@ final class Engine implements AutoCloseable {
     this.config = config;
     this.ledger = ledger;
     new LedgerBinding(ledger).require();
+    collecting = config.collects() ? collecting(metrics) : null;
+    List<Target> targets = config.targets();
+    notifier = targets.isEmpty() ? null : new Notifier(ledger, targets);
+  }
+
+  private Collecting collecting(MeterRegistry metrics) {
     ProviderConfig settings = config.provider();
     Protocol protocol = settings.protocol();
     Provider provider =
@@ -73,17 +82,17 @@ final class Engine implements AutoCloseable {
             settings.idempotency(),
             config.secrets(),
             config.clock());
-    sender = new Sender(ledger, protocol, provider, settings.concurrency(), metrics);
+    Sender sender = new Sender(ledger, protocol, provider, settings.concurrency(), metrics);
     ListStore lists = new ListStore(ledger, config.entryRules());
-    activities =
+    CollectionActivities activities =
         new CollectionActivitiesImpl(
             lists,
             new Decisions(ledger, protocol),
             sender,
             new Fetcher(lists, config.source().orElse(null)),
             heartbeats);
-    List<Target> targets = config.targets();
-    notifier = targets.isEmpty() ? null : new Notifier(ledger, targets);
+    // More slots than connections, so that none stands idle while Temporal hands over a task.
+    return new Collecting(sender, activities, 2 * settings.concurrency() + Fetcher.MOST_AT_ONCE);
   }
 
   /**
@@ -106,10 +115,7 @@ final class Engine implements AutoCloseable {
         workers.newWorker(
             config.taskQueue(),
             WorkerOptions.newBuilder()
-                // More slots than lines, so that a line never stands idle while Temporal hands over
-                // a task.
-                .setMaxConcurrentActivityExecutionSize(
-                    2 * config.provider().concurrency() + Fetcher.MOST_AT_ONCE)
+                .setMaxConcurrentActivityExecutionSize(collecting == null ? 2 : collecting.slots())
                 // Each may hold a list of 2 MiB, several times over.
                 .setMaxConcurrentWorkflowTaskExecutionSize(8)
                 .setMaxHeartbeatThrottleInterval(Duration.ofSeconds(5))
@@ -118,26 +124,30 @@ final class Engine implements AutoCloseable {
                 // second.
                 .setDefaultDeadlockDetectionTimeout(8000)
                 .build());
-    worker.registerWorkflowImplementationTypes(
-        // Input that is not JSON at all would otherwise fail the workflow's task for ever.
+    // Input that is not JSON at all would otherwise fail the workflow's task for ever.
+    WorkflowImplementationOptions options =
         WorkflowImplementationOptions.newBuilder()
             .setFailWorkflowExceptionTypes(DataConverterException.class)
-            .build(),
-        CollectionWorkflowImpl.class,
-        DailyCollectionWorkflowImpl.class,
-        OperatorWorkflowImpl.class);
-    worker.registerActivitiesImplementations(activities);
+            .build();
+    worker.registerWorkflowImplementationTypes(
+        options, OperatorWorkflowImpl.class, ArchiveWorkflowImpl.class);
     worker.registerActivitiesImplementations(moreActivities);
     if (notifier != null) {
       notifier.start();
     }
-    every(
-        Duration.ofSeconds(1),
-        Duration.ofSeconds(1),
-        () -> {
-          sender.storeRepliesInHand();
-          new ReplyRecorder(ledger).sweep();
-        });
+    if (collecting != null) {
+      Sender sender = collecting.sender();
+      worker.registerWorkflowImplementationTypes(
+          options, CollectionWorkflowImpl.class, DailyCollectionWorkflowImpl.class);
+      worker.registerActivitiesImplementations(collecting.activities());
+      every(
+          Duration.ofSeconds(1),
+          Duration.ofSeconds(1),
+          () -> {
+            sender.storeRepliesInHand();
+            new ReplyRecorder(ledger).sweep();
+          });
+    }
     workers.start();
   }
 
@@ -167,13 +177,17 @@ final class Engine implements AutoCloseable {
   /** Takes no new claims, lets calls in flight finish, and stores their replies. */
   void stopSending() {
     long deadline = System.nanoTime() + config.policy().timeout().plus(STOP_MARGIN).toNanos();
-    sender.stop();
+    if (collecting != null) {
+      collecting.sender().stop();
+    }
     if (factory != null) {
       factory.shutdown();
       factory = null;
       stopping = true;
-      sender.awaitCalls(Duration.ofNanos(deadline - System.nanoTime()));
-      storeRepliesBy(deadline);
+      if (collecting != null) {
+        collecting.sender().awaitCalls(Duration.ofNanos(deadline - System.nanoTime()));
+        storeRepliesBy(collecting.sender(), deadline);
+      }
     }
   }
 
@@ -187,7 +201,7 @@ final class Engine implements AutoCloseable {
     }
   }
 
-  private void storeRepliesBy(long deadline) {
+  private static void storeRepliesBy(Sender sender, long deadline) {
     while (true) {
       try {
         sender.storeRepliesInHand();

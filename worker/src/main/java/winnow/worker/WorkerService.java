@@ -81,6 +81,9 @@ public final class WorkerService implements AutoCloseable {
     Ledger ledger = config.openLedger();
     closers.push(ledger::close);
     Engine engine = new Engine(config, ledger, metrics);
+    Optional<ArchiveWorker> archive =
+        config.lake().map(lake -> new ArchiveWorker(config, lake, ledger, metrics));
+    archive.ifPresent(lake -> closers.push(lake::close));
     String identity = LedgerCheck.newWorkerIdentity();
     Server server = Server.open(environment, identity, listen.isEmpty() ? null : sdk(metrics));
     closers.push(server::close);
@@ -117,6 +120,7 @@ public final class WorkerService implements AutoCloseable {
     if (!onceTemporalAnswers(watch, terminations::cancelWhatTheyLeft)) {
       return;
     }
+    archive.ifPresent(lake -> lake.register(workers));
     engine.start(workers, operator);
     engine.every(Duration.ofSeconds(1), Duration.ofSeconds(2), terminations::cancelWhatTheyLeft);
     OperatorKeeper keeper = new OperatorKeeper(server, config.taskQueue());

@@ -146,7 +146,13 @@ public final class LedgerTables {
                 STRING,
                 row -> Objects.toString(row.debitId(), null),
                 "Its debit ID in that attempt"),
-            entry("try_number", INT, EntryOutcome::tryNumber, "1, unless it is a retry")));
+            entry("try_number", INT, EntryOutcome::tryNumber, "1, unless it is a retry"),
+            entry(
+                "bank",
+                STRING,
+                row -> row.bank() == null ? null : row.bank().word(),
+                "settled or returned. Null until the bank says either"),
+            entry("return_code", STRING, EntryOutcome::returnCode, "Why the bank returned it")));
   }
 
   static Table<RecordedAct> decisions(String taskQueue) {

@@ -10,8 +10,8 @@ import java.time.LocalDate;
 import java.util.Arrays;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.RecordConsumer;
-import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.ColumnOrder;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
@@ -64,9 +64,11 @@ public enum ColumnType {
   }
 
   PrimitiveType parquet(String name) {
-    Types.PrimitiveBuilder<PrimitiveType> type = Types.optional(physical).length(this == DECIMAL ? DECIMAL_BYTES : 0).as(logical);
+    Types.PrimitiveBuilder<PrimitiveType> type =
+        Types.optional(physical).length(this == DECIMAL ? DECIMAL_BYTES : 0).as(logical);
     // By default Parquet gives these a newer sort order, and Hive's reader then fails on them.
-    return (this == FLOAT || this == DOUBLE ? type.columnOrder(ColumnOrder.typeDefined()) : type).named(name);
+    return (this == FLOAT || this == DOUBLE ? type.columnOrder(ColumnOrder.typeDefined()) : type)
+        .named(name);
   }
 
   void write(Object value, RecordConsumer out) {

@@ -38,11 +38,20 @@ public record ArchiveLog(Ledger ledger) {
           tx.each(
               "INSERT INTO archive_loss (text, found_at) VALUES (?, ?) ON CONFLICT (text) DO NOTHING",
               sources.stream().flatMap(source -> source.losses().stream()).toList(),
-              loss -> Tx.args(loss.text(), loss.foundAt()));
+              loss -> Tx.args(loss.text(), tx.now()));
           if (sawAllTopics) {
             tx.update("DELETE FROM archive_source WHERE tried_at < ?", passBeganAt);
           }
         });
+  }
+
+  /** Whether workers that collect use this ledger too. */
+  public boolean isOfCollections() {
+    return ledger.read(
+            tx ->
+                tx.count(
+                    "SELECT COUNT(*) FROM control WHERE schedule IS NOT NULL OR EXISTS (SELECT 1 FROM list)"))
+        > 0;
   }
 
   public List<SourceState> sources() {
@@ -59,7 +68,7 @@ public record ArchiveLog(Ledger ledger) {
                         row.textOrNull("failure"))));
   }
 
-  /** Oldest first. */
+  /** Oldest first. Each has the time at which this ledger first showed it. */
   public List<Loss> losses() {
     return ledger.read(
         tx ->

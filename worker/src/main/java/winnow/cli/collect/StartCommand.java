@@ -62,6 +62,7 @@ abstract class StartCommand extends Subcommand {
   }
 
   final int run(Config config, CollectionJob job) {
+    config.requireProvider();
     if (dryRun) {
       return new DryRun(terminal(), config).show(job);
     }

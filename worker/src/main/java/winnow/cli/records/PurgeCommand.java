@@ -11,6 +11,11 @@ import winnow.cli.support.ActorOptions;
 import winnow.cli.support.BadInputException;
 import winnow.cli.support.Exit;
 import winnow.cli.support.Subcommand;
+import winnow.config.Config;
+import winnow.config.LakeConfig;
+import winnow.lake.export.LedgerExport;
+import winnow.lake.store.LakeException;
+import winnow.lake.store.Store;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.retention.Purge;
 import winnow.ledger.retention.SqliteVacuum;
@@ -46,13 +51,42 @@ public final class PurgeCommand extends Subcommand {
   @Override
   public Integer call() {
     Act act = actor.act();
-    try (Ledger ledger = config().openLedger()) {
+    Config config = config();
+    try (Ledger ledger = config.openLedger()) {
       terminal().note("Ledger: " + ledger.name());
       Purge purge = new Purge(ledger, requireNonNull(before));
       show(dryRun ? purge.preview() : purge.run(act));
-      return dryRun ? Exit.DONE : clear(new SqliteVacuum(ledger));
+      int lake =
+          config
+              .lake()
+              .map(settings -> purgeLake(settings, ledger, config.taskQueue()))
+              .orElse(Exit.DONE);
+      return dryRun ? Exit.DONE : Math.max(lake, clear(new SqliteVacuum(ledger)));
     } catch (Purge.RefusedException e) {
       throw new BadInputException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private int purgeLake(LakeConfig lake, Ledger ledger, String taskQueue) {
+    say("Kafka topics in the lake are not touched. Only lake.keep deletes those.");
+    try (Store store = Store.at(lake.location())) {
+      if (dryRun) {
+        say("Would delete the purged outcomes from the lake " + store.url() + ".");
+      } else {
+        int dates = new LedgerExport(ledger, store, taskQueue).applyPurge();
+        say(
+            "Deleted the purged outcomes of "
+                + Text.count(dates, "date")
+                + " from the lake "
+                + store.url()
+                + ".");
+      }
+      return Exit.DONE;
+    } catch (LakeException e) {
+      say(
+          e.getMessage()
+              + " It still has the purged outcomes. The next pass deletes them, and so does running this again.");
+      return Exit.ATTENTION;
     }
   }
 
@@ -99,6 +133,6 @@ public final class PurgeCommand extends Subcommand {
         "The ledger keeps totals, decisions, holds in force, and collected references without their users.");
     say(
         "Temporal's history keeps IDs, reasons, notes and hand-started inputs until the namespace's retention ends.");
-    say("Exports, saved reports and backups are not touched.");
+    say("Exports outside the lake, saved reports and backups are not touched.");
   }
 }
