@@ -103,11 +103,20 @@ public final class Cron {
     return line;
   }
 
+  /** For a {@link #line} that was checked when it was stored. */
+  public static Cron ofStored(String line, ZoneId zone) {
+    return new Cron(line, zone);
+  }
+
   /** The first firing on this date, if there is one. */
   public Optional<Instant> firstOn(LocalDate date) {
+    return firingsOn(date).findFirst();
+  }
+
+  /** In order of time. */
+  public Stream<Instant> firingsOn(LocalDate date) {
     return wallOn(date)
         .filter(time -> !zone.getRules().getValidOffsets(time).isEmpty())
-        .findFirst()
         .map(time -> time.atZone(zone).toInstant());
   }
 

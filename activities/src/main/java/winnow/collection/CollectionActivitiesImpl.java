@@ -3,11 +3,13 @@ package winnow.collection;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityExecutionContext;
+import io.temporal.client.ActivityCompletionException;
 import io.temporal.failure.ApplicationFailure;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -86,7 +88,20 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
 
   @Override
   public AssignedBatches fetch(ListOrigin origin) {
-    return heartbeating(() -> fetcher.fetch(origin));
+    CompletableFuture<Boolean> unwanted = new CompletableFuture<>();
+    // On a thread of its own, since a ledger that hangs must not hold up heartbeats.
+    Future<?> slow =
+        heartbeats.schedule(
+            () -> {
+              var unused = CompletableFuture.runAsync(() -> fetcher.reportSlow(origin));
+            },
+            ledger.policy().giveUpAfter().toMillis(),
+            TimeUnit.MILLISECONDS);
+    try {
+      return heartbeating(() -> fetcher.fetch(origin, unwanted), () -> unwanted.complete(true));
+    } finally {
+      slow.cancel(false);
+    }
   }
 
   @Override
@@ -130,11 +145,13 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
       return new Step.Waiting(
           "It was queued before this worker started, so it first looks for a cancel.", null);
     }
+    // A call goes on whatever Temporal says: its reply is worth storing whoever waits for it.
     return heartbeating(
         () -> {
           requireTemporalsTime();
           return sender.send(batch);
-        });
+        },
+        () -> {});
   }
 
   /** A wrong clock would count a charge on the wrong day, or send on a closed one. */
@@ -176,13 +193,23 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
             });
   }
 
-  private <T> T heartbeating(Supplier<T> work) {
+  /** {@code givenUp} runs if the run was cancelled or terminated, or Temporal is out of reach. */
+  private <T> T heartbeating(Supplier<T> work, Runnable givenUp) {
     ActivityExecutionContext activity = Activity.getExecutionContext();
-    // A heartbeat throws once Temporal has given up on this activity. That ends the heartbeats,
-    // and must not end the work: a reply is worth storing whoever waits for it.
+
     Future<?> beating =
         heartbeats.scheduleWithFixedDelay(
-            () -> activity.heartbeat(null), HEARTBEAT_SECONDS, HEARTBEAT_SECONDS, TimeUnit.SECONDS);
+            () -> {
+              try {
+                activity.heartbeat(null);
+              } catch (ActivityCompletionException e) {
+                givenUp.run();
+                throw e; // This ends the heartbeats.
+              }
+            },
+            HEARTBEAT_SECONDS,
+            HEARTBEAT_SECONDS,
+            TimeUnit.SECONDS);
     try {
       return explained(work);
     } finally {

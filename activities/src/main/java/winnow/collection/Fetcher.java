@@ -1,6 +1,7 @@
 package winnow.collection;
 
 import java.time.LocalDate;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.Feed;
@@ -9,6 +10,7 @@ import winnow.ledger.Policy;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.intake.ListStore;
 import winnow.ledger.store.Outbox;
+import winnow.source.Fetch;
 import winnow.source.Source;
 import winnow.source.SourceException;
 import winnow.workflows.Cause;
@@ -20,6 +22,9 @@ import winnow.workflows.activity.Outage;
 public final class Fetcher {
   /** A source that hangs must not take the slots that other lists' calls need. */
   public static final int MOST_AT_ONCE = 4;
+
+  public static final String TOO_SLOW =
+      "The source has been sending its list for longer than provider.give_up_after. Nothing of it is sent until it ends.";
 
   /** The list was not fetched, and another try may work. */
   static final class DownException extends RuntimeException {
@@ -42,14 +47,15 @@ public final class Fetcher {
     this.source = source;
   }
 
-  AssignedBatches fetch(ListOrigin origin) {
+  /** {@code unwanted} completes when Temporal no longer waits for this fetch, which then stops. */
+  AssignedBatches fetch(ListOrigin origin, CompletableFuture<?> unwanted) {
     if (!fetches.tryAcquire()) {
-      throw down(origin, "The worker is busy fetching " + MOST_AT_ONCE + " other lists.");
+      throw down(origin, "The worker is busy fetching " + MOST_AT_ONCE + " other lists.", true);
     }
     try {
-      return lists.store(origin, true, this::due);
+      return lists.store(origin, true, date -> stoppedBy(unwanted, due(date)));
     } catch (SourceException e) {
-      throw down(origin, String.valueOf(e.getMessage()));
+      throw down(origin, String.valueOf(e.getMessage()), !unwanted.isDone());
     } catch (RefusedListException e) {
       Outbox.sourceIsDown(ledger, origin, String.valueOf(e.getMessage()));
       throw e;
@@ -58,7 +64,17 @@ public final class Fetcher {
     }
   }
 
-  private Feed due(LocalDate date) {
+  private static Feed stoppedBy(CompletableFuture<?> unwanted, Fetch fetch) {
+    var unused = unwanted.thenRun(fetch::stop);
+    return fetch;
+  }
+
+  /** For a fetch that is still under way after {@code give_up_after}. */
+  void reportSlow(ListOrigin origin) {
+    Outbox.sourceIsDown(ledger, origin, TOO_SLOW);
+  }
+
+  private Fetch due(LocalDate date) {
     if (source == null) {
       throw new RefusedListException(
           "a daily run needs source.url, which the worker's configuration lacks");
@@ -66,9 +82,9 @@ public final class Fetcher {
     return source.due(date);
   }
 
-  private DownException down(ListOrigin origin, String problem) {
+  private DownException down(ListOrigin origin, String problem, boolean wanted) {
     Policy policy = ledger.policy();
-    if (!ledger.clock().instant().isBefore(origin.askedAt().plus(policy.giveUpAfter()))) {
+    if (wanted && !ledger.clock().instant().isBefore(origin.askedAt().plus(policy.giveUpAfter()))) {
       Outbox.sourceIsDown(ledger, origin, problem);
     }
     LocalDate date = policy.calendar().collectionDate(origin.dueDate(policy.calendar().zone()));

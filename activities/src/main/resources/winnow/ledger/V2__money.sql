@@ -100,7 +100,8 @@ CREATE TABLE twin (
 ) ${clustered};
 CREATE INDEX twin_by_other ON twin (other_list, other_batch);
 
--- Each skipped entry whose skip may have cost money, and the entry that it was skipped for.
+-- Each skipped entry whose skip may have cost money, and the entry that it was skipped for. A row is
+-- deleted once its debt was collected or sent again, or a person has seen it.
 CREATE TABLE risky_skip (
   list_id BIGINT NOT NULL,
   batch INTEGER NOT NULL,
@@ -206,6 +207,35 @@ CREATE INDEX entry_by_follows ON entry (follows_list, follows_batch, follows_pos
 -- Whether every purged charge of the reference was returned, so that a retry may still send it.
 ALTER TABLE debt ADD COLUMN returned BOOLEAN NOT NULL DEFAULT FALSE;
 
+-- How many of its invalid entries a person has acknowledged. The rest are a shortfall, unless their
+-- date had finished before the upgrade.
+ALTER TABLE batch ADD COLUMN invalid_seen INTEGER NOT NULL DEFAULT 0;
+UPDATE batch SET invalid_seen = invalid WHERE invalid > 0 AND list_id IN (
+  SELECT id FROM list WHERE collection_date NOT IN (
+    SELECT l.collection_date FROM list l JOIN batch b ON b.list_id = l.id WHERE b.open > 0));
+CREATE INDEX batch_with_unseen_invalid ON batch (list_id) WHERE invalid > invalid_seen;
+
+-- For a daily list under half the usual size: the smallest usual size, until a person has seen it.
+ALTER TABLE list ADD COLUMN smallest_usual BIGINT;
+
+-- Each setting that the schedule has had.
+CREATE TABLE schedule_period (
+  id BIGINT PRIMARY KEY,
+  since BIGINT NOT NULL,
+  cron TEXT NOT NULL,            -- empty while there was no schedule
+  lead_days INTEGER NOT NULL
+);
+INSERT INTO schedule_period
+SELECT 0, schedule_since, schedule, 0 FROM control WHERE schedule IS NOT NULL;
+
+-- The problems for which attention.needed has been raised, until they end.
+CREATE TABLE announced_problem (
+  kind TEXT NOT NULL,
+  subject TEXT NOT NULL,
+  seen_at BIGINT NOT NULL,       -- when a worker last found it
+  PRIMARY KEY (kind, subject)
+);
+
 -- Batches and entries as they stand now. A claimed entry is in doubt until a reply or a person
 -- says otherwise, so a crash needs no recovery.
 CREATE VIEW batch_now AS
@@ -221,7 +251,7 @@ WHERE l.stored_at IS NOT NULL;
 
 CREATE VIEW entry_now AS
 SELECT e.list_id, e.batch, e.position, e.slot, e.collection_date, e.user_key, e.user_id,
-       e.reference, e.fields, e.amount, e.currency, e.reason, e.outcome AS stored, e.bank, e.return_code,
+       e.follows_list, e.reference, e.fields, e.amount, e.currency, e.reason, e.outcome AS stored, e.bank, e.return_code,
        COALESCE(e.due_date, l.due_date) AS due_date, COALESCE(e.try_number, 1) AS try_number,
        b.workflow_id, a.id AS attempt_id, a.debit_tag, a.state AS attempt_state, a.holds_users,
        a.deadline,

@@ -11,6 +11,8 @@ import picocli.CommandLine.Command;
 import winnow.cli.collect.CollectCommand;
 import winnow.cli.collect.DailyCommand;
 import winnow.cli.collect.ImportCommand;
+import winnow.cli.collect.RecollectCommand;
+import winnow.cli.operate.AckCommand;
 import winnow.cli.operate.AdoptLedgerCommand;
 import winnow.cli.operate.ApproveCommand;
 import winnow.cli.operate.AttemptCommand;
@@ -61,12 +63,14 @@ import winnow.workflows.format.Dates;
       RebindCommand.class,
       CollectCommand.class,
       DailyCommand.class,
+      RecollectCommand.class,
       ImportCommand.class,
       StatusCommand.class,
       AttemptCommand.class,
       ResolveCommand.class,
       ApproveCommand.class,
       CancelCommand.class,
+      AckCommand.class,
       PauseCommand.class,
       ResumeCommand.class,
       HoldCommand.class,

@@ -2,13 +2,19 @@ package winnow.monitoring;
 
 import static winnow.monitoring.Gauges.flag;
 
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.ToLongFunction;
+import winnow.entry.Money;
 import winnow.ledger.query.Days;
 import winnow.operations.health.HealthReport;
 import winnow.operations.health.ProblemKind;
+import winnow.workflows.Amounts;
 
 /** The gauges that come from the list of problems. For one thread at a time. */
 final class HealthGauges {
@@ -47,11 +53,36 @@ final class HealthGauges {
         flag(count(ProblemKind.MISSING_LIST) > 0));
     if (report.coverage() != HealthReport.Coverage.NOTHING) {
       showDays(report.days());
+      showAmounts(report.days());
     }
   }
 
   private long count(ProblemKind kind) {
     return counts.getOrDefault(kind, 0);
+  }
+
+  /**
+   * A currency that is no ISO code is left out, or labels would be any text that an entry gives.
+   */
+  private void showAmounts(List<Days.Day> days) {
+    List<MultiGauge.Row<?>> rows = new ArrayList<>();
+    for (Days.Day day : days) {
+      for (Amounts.Sum sum : day.amounts().sums()) {
+        if (sum.currency() == null || Money.fractionDigits(sum.currency()) != null) {
+          rows.add(
+              MultiGauge.Row.of(
+                  Tags.of(
+                      "date",
+                      day.date().toString(),
+                      "currency",
+                      Objects.toString(sum.currency(), "none"),
+                      "outcome",
+                      sum.outcome().word()),
+                  sum.value()));
+        }
+      }
+    }
+    gauges.set("winnow.day.amount", "The date's sums of money, in major units", rows);
   }
 
   private void showDays(List<Days.Day> days) {

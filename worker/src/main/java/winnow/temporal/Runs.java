@@ -11,6 +11,7 @@ import io.temporal.api.taskqueue.v1.TaskQueue;
 import io.temporal.api.workflow.v1.WorkflowExecutionInfo;
 import io.temporal.api.workflowservice.v1.DescribeTaskQueueRequest;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
+import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
 import io.temporal.api.workflowservice.v1.ListWorkflowExecutionsRequest;
 import io.temporal.api.workflowservice.v1.ListWorkflowExecutionsResponse;
 import io.temporal.api.workflowservice.v1.QueryWorkflowRequest;
@@ -80,17 +81,7 @@ public record Runs(Server server, String taskQueue) {
   public Life life(String workflowId) {
     try {
       WorkflowExecutionStatus status =
-          server
-              .ask(
-                  stub ->
-                      stub.describeWorkflowExecution(
-                          DescribeWorkflowExecutionRequest.newBuilder()
-                              .setNamespace(server.namespace())
-                              .setExecution(
-                                  WorkflowExecution.newBuilder().setWorkflowId(workflowId))
-                              .build()))
-              .getWorkflowExecutionInfo()
-              .getStatus();
+          server.ask(describe(workflowId)).getWorkflowExecutionInfo().getStatus();
       return status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING
               || status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW
           ? Life.RUNNING
@@ -105,6 +96,36 @@ public record Runs(Server server, String taskQueue) {
 
   public Set<String> running() {
     return ids("ExecutionStatus='Running'");
+  }
+
+  /** The daily runs whose fetch has been under way since before this moment. */
+  public List<String> fetchingSince(Instant moment) {
+    return ids(
+            "ExecutionStatus='Running' AND WorkflowType='DailyCollectionWorkflow' AND StartTime<'"
+                + moment
+                + "'")
+        .stream()
+        .filter(
+            id ->
+                server.askUnless(Code.NOT_FOUND, describe(id)).stream()
+                    .flatMap(run -> run.getPendingActivitiesList().stream())
+                    .anyMatch(
+                        activity ->
+                            activity.getActivityType().getName().equals("Fetch")
+                                && activity.hasLastStartedTime()
+                                && instant(activity.getLastStartedTime()).isBefore(moment)))
+        .toList();
+  }
+
+  private Function<
+          WorkflowServiceGrpc.WorkflowServiceBlockingStub, DescribeWorkflowExecutionResponse>
+      describe(String workflowId) {
+    return stub ->
+        stub.describeWorkflowExecution(
+            DescribeWorkflowExecutionRequest.newBuilder()
+                .setNamespace(server.namespace())
+                .setExecution(WorkflowExecution.newBuilder().setWorkflowId(workflowId))
+                .build());
   }
 
   public Set<String> needingAttention() {

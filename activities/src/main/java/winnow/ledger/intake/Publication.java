@@ -37,6 +37,9 @@ public record Publication(Ledger ledger, long listId, ListHeader header) {
           twins.recordWithListsSince(tx, serial);
           ListRow list = makeVisible(tx, listId, header);
           review(tx, tripped);
+          if (header.daily()) {
+            UsualLists.noteIfSmall(tx, listId, header);
+          }
           return list.share();
         });
   }

@@ -3,7 +3,6 @@ package winnow.ledger.intake;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,7 +16,6 @@ import winnow.workflows.format.Text;
 
 /** The limits that one list can trip by itself. Each reason is fit for workflow history. */
 public record Review(Tx tx, ListHeader header) {
-  private static final int USUAL_DAYS = 35;
   private static final int LEAST_EARLIER_DATES = 3;
   private static final int LEAST_ENTRIES_FOR_GROWTH = 100;
 
@@ -99,25 +97,18 @@ public record Review(Tx tx, ListHeader header) {
     if (times.signum() == 0 || list.entries() < LEAST_ENTRIES_FOR_GROWTH) {
       return Optional.empty();
     }
-    record Usual(long id, LocalDate due) {}
-    List<Usual> usual =
-        tx.list(
-            """
-            SELECT id, due_date FROM list l WHERE daily AND due_date >= ? AND stored_at IS NOT NULL
-              AND (review IS NULL OR approved_by IS NOT NULL)
-              AND NOT EXISTS (SELECT 1 FROM twin WHERE list_id = l.id)
-              AND NOT EXISTS (SELECT 1 FROM batch WHERE list_id = l.id AND stopped_by IS NOT NULL)
-            """,
-            row -> new Usual(row.number("id"), row.date("due_date")),
-            Collections.min(List.of(header.dueDate(), tx.calendar().dateOf(tx.now())))
-                .minusDays(USUAL_DAYS));
-    if (usual.stream().map(Usual::due).filter(header.dueDate()::isAfter).distinct().count()
+    List<UsualLists.Usual> usual = UsualLists.before(tx, header);
+    if (usual.stream()
+            .map(UsualLists.Usual::due)
+            .filter(header.dueDate()::isAfter)
+            .distinct()
+            .count()
         < LEAST_EARLIER_DATES) {
       return Optional.empty();
     }
     long mostEntries = 0;
     Map<String, BigDecimal> mostMoney = new TreeMap<>();
-    for (Usual earlier : usual) {
+    for (UsualLists.Usual earlier : usual) {
       ListFigures figures = ListFigures.withoutLargest(tx, earlier.id());
       mostEntries = Math.max(mostEntries, figures.entries());
       figures.sums().forEach((currency, sum) -> mostMoney.merge(currency, sum, BigDecimal::max));
@@ -136,7 +127,7 @@ public record Review(Tx tx, ListHeader header) {
             "That is over "
                 + times.toPlainString()
                 + " times the usual (review.growth). The largest daily lists of the last "
-                + USUAL_DAYS
+                + UsualLists.DAYS
                 + " days had "
                 + ListFigures.describe(mostEntries, mostMoney)
                 + ".")

@@ -7,8 +7,12 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
+import winnow.ledger.shortfall.Acks;
+import winnow.ledger.shortfall.Shortfalls;
+import winnow.ledger.store.BatchAmounts;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.WorkflowResults;
+import winnow.workflows.Amounts;
 import winnow.workflows.Totals;
 
 /** Whether each collection date is complete, and was on time. */
@@ -17,7 +21,10 @@ public record Days(Ledger ledger) {
    * One collection date.
    *
    * @param totals summed over its lists, without who was left out
-   * @param complete its daily list was fetched, and no entry is open
+   * @param shortfall whether it has one that no person has seen
+   * @param cancelled whether entries were cancelled, none was sent, and nobody has acknowledged
+   *     that
+   * @param complete its daily list was fetched, no entry is open, and neither of those is true
    * @param onTime that was so by the end of its hours
    * @param overdue its hours are over, and an entry is open
    * @param remarks about daily lists that are empty, or far from their recent size
@@ -25,6 +32,9 @@ public record Days(Ledger ledger) {
    */
   public record Day(
       Totals totals,
+      Amounts amounts,
+      boolean shortfall,
+      boolean cancelled,
       boolean complete,
       boolean onTime,
       boolean overdue,
@@ -35,11 +45,14 @@ public record Days(Ledger ledger) {
     }
 
     public String standing() {
-      return complete
-          ? (onTime ? "complete, on time" : "complete, late")
-          : overdue
-              ? "not complete, past its hours"
-              : totals.open() > 0 ? "not complete" : "not complete, no daily list";
+      if (complete) {
+        return onTime ? "complete, on time" : "complete, late";
+      } else if (totals.open() > 0) {
+        return overdue ? "not complete, past its hours" : "not complete";
+      } else if (shortfall) {
+        return "not complete, it has a shortfall";
+      }
+      return cancelled ? "not complete, its entries were cancelled" : "not complete, no daily list";
     }
   }
 
@@ -66,12 +79,13 @@ public record Days(Ledger ledger) {
   }
 
   private static List<Day> days(Tx tx, String dates, Object... args) {
+    ScheduleHistory schedule = new ScheduleHistory(tx);
     return tx.list(dates, row -> row.date("collection_date"), args).stream()
-        .map(date -> of(tx, date))
+        .map(date -> of(tx, schedule, date))
         .toList();
   }
 
-  static Day of(Tx tx, LocalDate date) {
+  private static Day of(Tx tx, ScheduleHistory schedule, LocalDate date) {
     // A holiday that was added later moves the hours along with the calls.
     Instant closing = tx.calendar().cutOff(date);
     Totals totals =
@@ -81,9 +95,25 @@ public record Days(Ledger ledger) {
                 date)
             .orElseThrow();
     boolean open = totals.open() > 0;
-    boolean complete = !open && isFetched(tx, date, Instant.ofEpochMilli(Long.MAX_VALUE));
+    boolean shortfall = !Shortfalls.on(tx, date).isEmpty();
+    boolean cancelled =
+        totals.cancelled() > 0
+            && totals.collected() + totals.rejected() + totals.open() == 0
+            && !Acks.since(
+                tx,
+                date,
+                Instant.ofEpochMilli(
+                    tx.count(
+                        "SELECT MAX(finished_at) FROM batch_now WHERE collection_date = ?", date)));
+    boolean complete =
+        !open
+            && !shortfall
+            && !cancelled
+            && isFetched(tx, schedule, date, Instant.ofEpochMilli(Long.MAX_VALUE));
     boolean onTime =
-        isFetched(tx, date, closing)
+        !shortfall
+            && !cancelled
+            && isFetched(tx, schedule, date, closing)
             && tx.count(
                     "SELECT COUNT(*) FROM batch_now WHERE collection_date = ? AND stored_at <= ? AND (open > 0 OR finished_at > ?)",
                     date,
@@ -92,6 +122,9 @@ public record Days(Ledger ledger) {
                 == 0;
     return new Day(
         totals,
+        BatchAmounts.where(tx, "collection_date = ?", date),
+        shortfall,
+        cancelled,
         complete,
         onTime,
         open && !tx.now().isBefore(closing),
@@ -102,7 +135,7 @@ public record Days(Ledger ledger) {
   }
 
   /** After a weekend several lists share a date, and each that was scheduled must be there. */
-  private static boolean isFetched(Tx tx, LocalDate date, Instant by) {
+  private static boolean isFetched(Tx tx, ScheduleHistory schedule, LocalDate date, Instant by) {
     List<LocalDate> fetched =
         tx.list(
             "SELECT due_date FROM list WHERE collection_date = ? AND daily AND stored_at <= ?",
@@ -114,7 +147,10 @@ public record Days(Ledger ledger) {
                 date,
                 due -> tx.calendar().collectionDate(due).equals(date),
                 due -> due.minusDays(1))
-            .allMatch(due -> fetched.contains(due) || ScheduledRuns.firstOn(tx, due).isEmpty());
+            .allMatch(
+                due ->
+                    fetched.contains(due)
+                        || ScheduledRuns.unseenFiring(tx, schedule, due).isEmpty());
   }
 
   /** When the newest daily list that has finished did so. */

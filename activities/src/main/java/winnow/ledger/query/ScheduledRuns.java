@@ -3,69 +3,91 @@ package winnow.ledger.query;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import winnow.calendar.Cron;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
+import winnow.ledger.shortfall.Acks;
 
 /** When the schedule should have started a daily run, and whether its list came. */
 public record ScheduledRuns(Ledger ledger) {
   /** A scheduled list may take this long to arrive before it counts as missing. */
   private static final Duration FETCH_ALLOWANCE = Duration.ofMinutes(15);
 
-  private static final int DAYS_LOOKED_BACK = 370;
+  /**
+   * A due date that was owed a daily list, has none, and that no person has acknowledged since.
+   *
+   * @param beforeAdoption whether it was owed before an {@code adopt-ledger}, so that the lost
+   *     ledger may have collected it
+   */
+  public record Missing(LocalDate due, boolean beforeAdoption) {}
 
-  /** The last scheduled due date, if it has no list. */
-  public Optional<LocalDate> missed() {
-    return ledger.read(
-        tx ->
-            Stream.iterate(tx.calendar().dateOf(tx.now()), date -> date.minusDays(1))
-                .limit(DAYS_LOOKED_BACK)
-                .takeWhile(
-                    date ->
-                        tx.policy().schedule() != null
-                            && !date.isBefore(tx.calendar().dateOf(scheduledSince(tx))))
-                .filter(
-                    date ->
-                        firstOn(tx, date).filter(at -> isAwaitedNoLonger(tx, date, at)).isPresent())
-                .findFirst()
-                .filter(
-                    date ->
-                        tx.count(
-                                "SELECT COUNT(*) FROM list WHERE daily AND due_date = ? AND stored_at IS NOT NULL",
-                                date)
-                            == 0));
+  /** Newest first, however old. */
+  public List<Missing> missing() {
+    return ledger.snapshot(
+        tx -> {
+          ScheduleHistory history = new ScheduleHistory(tx);
+          Set<LocalDate> fetched =
+              Set.copyOf(
+                  tx.list(
+                      "SELECT DISTINCT due_date FROM list WHERE daily AND stored_at IS NOT NULL",
+                      row -> row.date("due_date")));
+          Instant adoptedAt = Instant.ofEpochMilli(tx.count("SELECT adopted_at FROM control"));
+          // With lead days, today's firing is for due dates that are still to come.
+          LocalDate last = tx.calendar().valueDate(tx.calendar().dateOf(tx.now()), tx.now());
+          return Stream.iterate(
+                  last, due -> !due.isBefore(history.firstDate()), due -> due.minusDays(1))
+              .filter(due -> !fetched.contains(due))
+              .flatMap(
+                  due ->
+                      unseenFiring(tx, history, due)
+                          .filter(at -> isAwaitedNoLonger(tx, due, at))
+                          .map(at -> new Missing(due, !at.isAfter(adoptedAt)))
+                          .stream())
+              .toList();
+        });
   }
 
-  private static boolean isAwaitedNoLonger(Tx tx, LocalDate date, Instant firing) {
+  /** When a list was owed for this due date, unless a person has acknowledged the date since. */
+  static Optional<Instant> unseenFiring(Tx tx, ScheduleHistory history, LocalDate due) {
+    return history.owedAt(due).filter(at -> !Acks.since(tx, due, at) && !wasImported(tx, due, at));
+  }
+
+  /** After a restore, an import takes the place of a list that the lost ledger may have sent. */
+  private static boolean wasImported(Tx tx, LocalDate due, Instant firing) {
+    return tx.exists(
+        "SELECT 1 FROM list l, control c WHERE l.due_date = ? AND l.kind = 'import' AND l.stored_at >= c.adopted_at AND c.adopted_at >= ?",
+        due,
+        firing);
+  }
+
+  private static boolean isAwaitedNoLonger(Tx tx, LocalDate due, Instant firing) {
+    Instant cutOff = tx.calendar().cutOff(due);
     return tx.now().isAfter(firing.plus(FETCH_ALLOWANCE))
-        || (tx.now().isAfter(tx.calendar().closing(date))
-            && firing.isBefore(tx.calendar().closing(date)));
+        || (tx.now().isAfter(cutOff) && firing.isBefore(cutOff));
   }
 
-  static Optional<Instant> firstOn(Tx tx, LocalDate due) {
-    Cron schedule = tx.policy().schedule();
-    return schedule == null
-        ? Optional.empty()
-        : schedule.firstOn(due).filter(scheduledSince(tx)::isBefore);
-  }
-
-  private static Instant scheduledSince(Tx tx) {
-    return Instant.ofEpochMilli(
-        tx.count("SELECT COALESCE(schedule_since, created_at) FROM control"));
-  }
-
-  /** Firings from before a schedule was set are not missing. */
+  /** For a worker that has just set the schedule. Records its setting, if that has changed. */
   public void noteSchedule() {
     Cron schedule = ledger.policy().schedule();
     String line = schedule == null ? "" : schedule.line();
+    int leadDays = ledger.policy().calendar().leadDays();
     ledger.change(
-        tx ->
+        tx -> {
+          if (!tx.exists(
+              "SELECT 1 FROM schedule_period WHERE id = (SELECT MAX(id) FROM schedule_period) AND cron = ? AND lead_days = ?",
+              line,
+              leadDays)) {
             tx.update(
-                "UPDATE control SET schedule = ?, schedule_since = ? WHERE COALESCE(schedule, '') <> ?",
-                line,
+                "INSERT INTO schedule_period (id, since, cron, lead_days) VALUES (?, ?, ?, ?)",
+                tx.serial(),
                 tx.now(),
-                line));
+                line,
+                leadDays);
+          }
+        });
   }
 }

@@ -202,7 +202,7 @@ public final class Purge {
                     + ")",
                 args);
             tx.update("DELETE FROM bank_fact" + batches, args);
-            tx.update("DELETE FROM risky_skip" + batches, args);
+            // Rows of risky_skip stay: they name nobody, and a purge must not hide a shortfall.
             tx.update("DELETE FROM entry" + batches, args);
           });
     }

@@ -12,7 +12,11 @@ import winnow.ledger.store.AttemptState;
 import winnow.ledger.store.Entries;
 import winnow.workflows.Outcome;
 
-/** An entry of another batch that may be the same debt as one that is being screened. */
+/**
+ * An entry of another batch that may be the same debt as one that is being screened.
+ *
+ * @param copy whether a recollect or a retry made it
+ */
 record Rival(
     EntryKey key,
     Entry entry,
@@ -20,7 +24,8 @@ record Rival(
     String workflowId,
     LocalDate dueDate,
     LocalDate collectionDate,
-    @Nullable LocalDate chargedOn) {
+    @Nullable LocalDate chargedOn,
+    boolean copy) {
   /** What has become of it. A later constant outranks an earlier one. */
   enum Kind {
     /** It was in a call that charged nobody, and is still open. It only keeps its reference. */
@@ -34,7 +39,7 @@ record Rival(
   static final String SELECT =
       "SELECT list_id, batch, "
           + Entries.COLUMNS
-          + ", outcome, workflow_id, attempt_state, deadline, due_date, collection_date, charged_on FROM entry_now";
+          + ", outcome, workflow_id, attempt_state, deadline, due_date, collection_date, charged_on, follows_list FROM entry_now";
 
   static Rival of(Tx tx, Row row) throws SQLException {
     Outcome outcome = row.word("outcome", Outcome.class);
@@ -59,6 +64,7 @@ record Rival(
         row.text("workflow_id"),
         row.date("due_date"),
         row.date("collection_date"),
-        row.dateOrNull("charged_on"));
+        row.dateOrNull("charged_on"),
+        row.textOrNull("follows_list") != null);
   }
 }

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.Entry;
@@ -15,11 +16,13 @@ import winnow.ledger.intake.BatchCutter;
 import winnow.ledger.intake.ListSorter;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.Closing;
+import winnow.ledger.store.DebtHistory;
 import winnow.ledger.store.RiskySkip;
 import winnow.workflows.Outcome;
 
 /** Promise 1: which of a batch's pending entries may be sent now. */
 final class Screening {
+  private final Tx tx;
   private final BatchRow batch;
   private final Rivals rivals;
   private final RepeatRules repeats;
@@ -31,6 +34,7 @@ final class Screening {
 
   /** {@code candidates} are all the batch's pending entries. */
   Screening(Tx tx, BatchRow batch, List<Candidate> candidates) {
+    this.tx = tx;
     this.batch = batch;
     this.rivals = new Rivals(tx, batch, Outcome.PENDING, candidates);
     this.repeats = new RepeatRules(tx, batch, candidates);
@@ -69,6 +73,10 @@ final class Screening {
     String collector = rivals.purgedCollector(entry);
     if (collector != null && !repeats.excusesPurgedCharges(candidate)) {
       return skip(entry, "already collected by " + collector, null);
+    }
+    Optional<DebtHistory.Member> collected = chargeOfCopiedDebt(candidate);
+    if (collected.isPresent()) {
+      return skip(entry, "already collected by " + collected.get().workflowId(), null);
     }
     Rival rival =
         rivals
@@ -117,7 +125,26 @@ final class Screening {
     };
   }
 
+  /**
+   * With no reference and a later due date, nothing else shows that a copy's debt was collected
+   * meanwhile.
+   */
+  private Optional<DebtHistory.Member> chargeOfCopiedDebt(Candidate candidate) {
+    if (candidate.entry().reference() != null || candidate.lineage() == null) {
+      return Optional.empty();
+    }
+    DebtHistory debt = DebtHistory.of(tx, keyOf(candidate));
+    return debt.collected(debt.followsReturn(keyOf(candidate)));
+  }
+
+  private EntryKey keyOf(Candidate candidate) {
+    return new EntryKey(batch.listId(), batch.number(), candidate.entry().position());
+  }
+
   private boolean isPlainlySameDebt(Candidate candidate, Rival rival) {
+    if (candidate.entry().reference() == null && (candidate.lineage() != null || rival.copy())) {
+      return DebtHistory.of(tx, keyOf(candidate)).contains(rival.key());
+    }
     return candidate
         .entry()
         .isPlainlySameDebt(

@@ -87,6 +87,10 @@ public final class Outbox {
                 .put("collection_date", collectionDate.toString()));
   }
 
+  static void problemFound(Tx tx, ObjectNode problem) {
+    add(tx, EventType.ATTENTION_NEEDED, UUID.randomUUID(), null, data -> data.setAll(problem));
+  }
+
   /** Pages once for a run, however often its fetch fails. */
   public static void sourceIsDown(Ledger ledger, ListOrigin origin, String why) {
     UUID id = UUID.nameUUIDFromBytes(origin.runId().getBytes(UTF_8));

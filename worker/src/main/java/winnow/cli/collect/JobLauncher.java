@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowException;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -19,6 +20,9 @@ import winnow.ledger.db.Ledger;
 import winnow.ledger.operator.Cancellations;
 import winnow.ledger.query.OpenBatches;
 import winnow.ledger.store.Act;
+import winnow.ledger.store.ListKind;
+import winnow.operations.health.Problem;
+import winnow.operations.health.ShortfallChecks;
 import winnow.starter.CollectionHandle;
 import winnow.starter.Starter;
 import winnow.temporal.Runs;
@@ -49,7 +53,7 @@ public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
       if (ending == RunFollower.Ending.WAITING) {
         terminal.note("The run stays open. `winnow status` follows it.");
       }
-      return finish(watch, ending);
+      return finish(ledger, watch, ending);
     }
   }
 
@@ -96,6 +100,7 @@ public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
           batch -> false);
     }
     return finish(
+        ledger,
         watch,
         ending == RunFollower.Ending.WAITING && watch.totals().isEmpty()
             ? RunFollower.Ending.FAILED
@@ -132,7 +137,16 @@ public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
         + ".";
   }
 
-  private int finish(RunFollower watch, RunFollower.Ending ending) {
+  /**
+   * Returns whether it decides the exit code, as it does for a run that answers for the whole date.
+   */
+  private boolean showShortfall(Ledger ledger, LocalDate date) {
+    Optional<Problem> shortfall = ShortfallChecks.on(ledger, date);
+    shortfall.ifPresent(problem -> Display.problem(terminal, problem));
+    return shortfall.isPresent() && job.header().kind() != ListKind.GIVEN;
+  }
+
+  private int finish(Ledger ledger, RunFollower watch, RunFollower.Ending ending) {
     Optional<Totals> totals = watch.totals();
     totals.ifPresent(found -> Display.totals(terminal, found));
     watch
@@ -140,11 +154,17 @@ public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
         .map(Amounts::summary)
         .filter(sums -> !sums.isEmpty())
         .ifPresent(sums -> terminal.say("Amounts: " + sums + "."));
+    boolean shortfall =
+        ending == RunFollower.Ending.FINISHED
+            && totals.isPresent()
+            && showShortfall(ledger, totals.get().collectionDate());
     return switch (ending) {
       case FAILED -> Exit.FAILED;
       case WAITING -> Exit.ATTENTION;
       case FINISHED ->
-          totals.filter(found -> found.open() > 0).isPresent() ? Exit.ATTENTION : Exit.DONE;
+          shortfall || totals.filter(found -> found.open() > 0).isPresent()
+              ? Exit.ATTENTION
+              : Exit.DONE;
     };
   }
 }

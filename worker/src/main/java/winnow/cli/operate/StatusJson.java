@@ -34,7 +34,8 @@ final class StatusJson {
               .put("collection_date", day.date().toString())
               .put("complete", day.complete())
               .put("on_time", day.onTime())
-              .put("total", day.totals().total());
+              .put("total", day.totals().total())
+              .putPOJO("amounts", day.amounts());
       Stream.of(Outcome.values())
           .forEach(outcome -> counts.put(outcome.word(), day.totals().count(outcome)));
     }

@@ -6,7 +6,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import winnow.cli.support.Display;
 import winnow.cli.support.Terminal;
+import winnow.ledger.query.Days;
 import winnow.ledger.query.OpenBatches;
 import winnow.operations.health.HealthReport;
 import winnow.operations.health.Problem;
@@ -21,9 +23,15 @@ record StatusText(Terminal terminal, boolean everyProblem) {
   private static final int SHOWN_OF_A_KIND = 3;
 
   private static final int SHOWN_REASONS = 10;
+  private static final int LONGEST_SUMS = 500;
 
   void days(HealthReport report) {
-    report.days().forEach(day -> Wording.day(day).forEach(terminal::say));
+    for (Days.Day day : report.days()) {
+      Wording.day(day).forEach(terminal::say);
+      if (!day.amounts().sums().isEmpty()) {
+        terminal.say("  " + Text.line(day.amounts().summary(), LONGEST_SUMS) + ".");
+      }
+    }
   }
 
   /** The batches that need nobody, one line for each thing that they wait for. */
@@ -64,7 +72,7 @@ record StatusText(Terminal terminal, boolean everyProblem) {
     for (ProblemKind kind : ProblemKind.values()) {
       List<Problem> problems = report.of(kind);
       int shown = everyProblem ? problems.size() : SHOWN_OF_A_KIND;
-      problems.stream().limit(shown).forEach(this::problem);
+      problems.stream().limit(shown).forEach(problem -> Display.problem(terminal, problem));
       if (problems.size() > shown) {
         terminal.say(
             "And "
@@ -73,15 +81,6 @@ record StatusText(Terminal terminal, boolean everyProblem) {
                 + kind.word()
                 + ". `winnow status --all` lists them.");
       }
-    }
-  }
-
-  private void problem(Problem problem) {
-    terminal.say(problem.text());
-    problem.advice().forEach(line -> terminal.say("    " + line));
-    String command = problem.command();
-    if (command != null && problem.advice().isEmpty() && !problem.text().contains(command)) {
-      terminal.say("    Next: " + command);
     }
   }
 }

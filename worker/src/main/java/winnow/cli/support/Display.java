@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import winnow.ledger.query.OpenBatches;
+import winnow.operations.health.Problem;
 import winnow.provider.Verdict;
 import winnow.report.Wording;
 import winnow.workflows.Cause;
@@ -30,6 +31,15 @@ public final class Display {
               + " more: `winnow report --date "
               + totals.collectionDate()
               + "`");
+    }
+  }
+
+  public static void problem(Terminal terminal, Problem problem) {
+    terminal.say(problem.text());
+    problem.advice().forEach(line -> terminal.say("    " + line));
+    String command = problem.command();
+    if (command != null && problem.advice().isEmpty() && !problem.text().contains(command)) {
+      terminal.say("    Next: " + command);
     }
   }
 

@@ -1,8 +1,14 @@
 package winnow.operations.health;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+
+import java.util.LinkedHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import winnow.ledger.query.OpenBatches;
 import winnow.ledger.store.Brake;
+import winnow.workflows.Cause;
 import winnow.workflows.activity.Advice;
 import winnow.workflows.activity.Call;
 import winnow.workflows.activity.Step;
@@ -28,35 +34,75 @@ final class BatchChecks {
     return now.open().stream()
         .flatMap(
             batch ->
-                batch.parked().stream()
+                batch.parked().filter(parked -> parked.cause() != Cause.REVIEW).stream()
                     .map(parked -> parked(batch, parked, isAbandoned(now, batch))));
+  }
+
+  /** One problem for each list, however many batches it has. */
+  static Stream<Problem> heldForReview(Situation now) {
+    return now.open().stream()
+        .filter(
+            batch -> batch.parked().filter(parked -> parked.cause() == Cause.REVIEW).isPresent())
+        .collect(groupingBy(OpenBatches.OpenBatch::runId, LinkedHashMap::new, Collectors.toList()))
+        .values()
+        .stream()
+        .map(batches -> heldForReview(now, batches.get(0)));
+  }
+
+  private static Problem heldForReview(Situation now, OpenBatches.OpenBatch batch) {
+    // Under cron a batch's own workflow waits, and the list's workflow ID stands for the whole
+    // series.
+    boolean childWaits =
+        !batch.workflowId().equals(batch.listWorkflowId())
+            && now.temporal() != null
+            && now.temporal().running().contains(batch.workflowId());
+    boolean idIsReused =
+        new OpenBatches(now.ledger())
+            .batchesOf(batch.listWorkflowId())
+            .filter(newest -> !newest.list().equals(batch.runId()))
+            .isPresent();
+    Advice advice =
+        Advice.on(
+            Cause.REVIEW, childWaits || idIsReused ? batch.runId() : batch.listWorkflowId(), null);
+    return advised(
+            ProblemKind.REVIEW,
+            batch.runId(),
+            "Needs attention: "
+                + batch.listWorkflowId()
+                + ", cause review. "
+                + batch.parked().orElseThrow().why(),
+            advice)
+        .inWorkflow(childWaits ? batch.workflowId() : batch.listWorkflowId())
+        .onDate(batch.collectionDate());
+  }
+
+  private static Problem advised(ProblemKind kind, String subject, String text, Advice advice) {
+    return Problem.of(kind, subject, text + " " + advice.money(), advice.choices().get(0).command())
+        .withAdvice(
+            advice.choices().stream()
+                .map(choice -> choice.when() + ": " + choice.command())
+                .toList());
   }
 
   private static Problem parked(
       OpenBatches.OpenBatch batch, Step.Parked parked, boolean abandoned) {
-    Call call = parked.call();
-    Advice all =
-        Advice.on(parked.cause(), batch.workflowId(), call == null ? null : call.attempt());
+    Call call = requireNonNull(parked.call());
+    Advice all = Advice.on(parked.cause(), batch.workflowId(), call.attempt());
     Advice advice = abandoned ? all.withoutRetry() : all;
-    return Problem.of(
+    return advised(
             ProblemKind.of(parked.cause()),
-            call == null ? batch.runId() : call.attempt(),
+            call.attempt(),
             "Needs attention: "
                 + batch.workflowId()
                 + ", "
-                + Text.entries(call == null ? batch.open() : call.entries())
+                + Text.entries(call.entries())
                 + ", cause "
                 + parked.cause().word()
-                + (call == null ? "" : ", attempt " + call.attempt())
+                + ", attempt "
+                + call.attempt()
                 + ". "
-                + parked.why()
-                + " "
-                + advice.money(),
-            advice.choices().get(0).command())
-        .withAdvice(
-            advice.choices().stream()
-                .map(choice -> choice.when() + ": " + choice.command())
-                .toList())
+                + parked.why(),
+            advice)
         .inWorkflow(batch.workflowId())
         .onDate(batch.collectionDate());
   }

@@ -1,6 +1,9 @@
 package winnow.operations.health;
 
+import java.time.LocalDate;
+import java.util.List;
 import java.util.stream.Stream;
+import winnow.ledger.query.AdoptionGap;
 import winnow.ledger.query.Days;
 import winnow.ledger.query.ScheduledRuns;
 import winnow.workflows.format.Text;
@@ -25,20 +28,54 @@ final class DayChecks {
   }
 
   static Stream<Problem> missingLists(Situation now) {
-    return new ScheduledRuns(now.ledger())
-        .missed().stream()
-            .map(
-                date ->
-                    Problem.of(
-                            ProblemKind.MISSING_LIST,
-                            date.toString(),
-                            "The scheduled list of "
-                                + date
-                                + " is missing. `winnow daily --date "
-                                + date
-                                + "` collects it.",
-                            "winnow daily --date " + date)
-                        .onDate(date));
+    return new ScheduledRuns(now.ledger()).missing().stream().map(DayChecks::missingList);
+  }
+
+  private static Problem missingList(ScheduledRuns.Missing missing) {
+    LocalDate due = missing.due();
+    String command =
+        missing.beforeAdoption() ? importFor(due.toString()) : "winnow daily --date " + due;
+    return Problem.of(
+            ProblemKind.MISSING_LIST,
+            due.toString(),
+            "The scheduled list of "
+                + due
+                + " is missing."
+                + (missing.beforeAdoption()
+                    ? " It was due to be sent before this ledger was adopted, so fetching it again could charge people twice."
+                    : ""),
+            command)
+        .withAdvice(
+            List.of(
+                (missing.beforeAdoption()
+                        ? "Record whom the provider charged for it: "
+                        : "Collect it: ")
+                    + command,
+                "If nothing is owed: " + ack(due)))
+        .onDate(due);
+  }
+
+  static Stream<Problem> missingCharges(Situation now) {
+    return AdoptionGap.of(now.ledger()).stream()
+        .map(
+            gap ->
+                Problem.of(
+                    ProblemKind.MISSING_CHARGES,
+                    gap.to().toString(),
+                    "This ledger was adopted, and may lack charges made "
+                        + (gap.from() == null ? "on any day up" : "from " + gap.from())
+                        + " to "
+                        + gap.to()
+                        + ". Get the provider's records of those days, and import what it charged for each due date before you resume.",
+                    importFor(gap.to().equals(gap.from()) ? gap.to().toString() : "DATE")));
+  }
+
+  private static String importFor(String date) {
+    return "winnow import --file FILE --date " + date + " --note WHY";
+  }
+
+  static String ack(LocalDate date) {
+    return "winnow ack --date " + date + " --note WHY";
   }
 
   private DayChecks() {}

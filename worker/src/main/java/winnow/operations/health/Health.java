@@ -10,6 +10,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import winnow.config.Config;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
@@ -31,13 +32,17 @@ public final class Health {
       List.of(
           BatchChecks::brake,
           BatchChecks::parked,
+          BatchChecks::heldForReview,
           BatchChecks::abandoned,
           DayChecks::overdue,
           DayChecks::missingLists,
+          DayChecks::missingCharges,
+          ShortfallChecks::find,
           ServiceChecks::temporalLostSomething,
           ServiceChecks::noWorker,
           ServiceChecks::otherLedger,
           ServiceChecks::troubledRuns,
+          ServiceChecks::slowFetches,
           ServiceChecks::undeliveredEvents);
 
   /** These keep every open batch from being sent. */
@@ -80,14 +85,19 @@ public final class Health {
     }
   }
 
-  private HealthReport read(Supplier<Runs> temporal) {
+  /** The problems that show without asking Temporal. Throws {@link LedgerException}. */
+  public HealthReport checkLedger() {
+    return read(null);
+  }
+
+  private HealthReport read(@Nullable Supplier<Runs> temporal) {
     List<Problem> problems = new ArrayList<>();
     List<OpenBatches.OpenBatch> open = new OpenBatches(ledger).open();
     List<Days.Day> days = new Days(ledger).recent(RECENT_DAYS);
     probe.problem().map(ServiceChecks::ledgerIsDown).ifPresent(problems::add);
     TemporalFacts facts = null;
     try {
-      facts = TemporalFacts.read(config, ledger, temporal.get(), open);
+      facts = temporal == null ? null : TemporalFacts.read(config, ledger, temporal.get(), open);
     } catch (TemporalException e) {
       long entries = open.stream().mapToLong(OpenBatches.OpenBatch::open).sum();
       if (entries > 0) {
@@ -119,7 +129,7 @@ public final class Health {
             .toList();
     Set<String> family =
         open.stream()
-            .map(OpenBatches.OpenBatch::workflowId)
+            .flatMap(batch -> Stream.of(batch.workflowId(), batch.listWorkflowId()))
             .collect(Collectors.toCollection(HashSet::new));
     family.add(id);
     List<Problem> problems = new ArrayList<>();

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import winnow.collection.Fetcher;
 import winnow.config.Config;
 import winnow.events.Deliveries;
 import winnow.temporal.LedgerCheck;
@@ -51,7 +52,9 @@ final class ServiceChecks {
   /** Work that has no worker would wait for ever. */
   static Stream<Problem> noWorker(Situation now) {
     return temporal(now)
-        .filter(facts -> facts.workers().isEmpty() && (facts.anyRunning() || !now.open().isEmpty()))
+        .filter(
+            facts ->
+                facts.workers().isEmpty() && (!facts.running().isEmpty() || !now.open().isEmpty()))
         .map(facts -> noWorker(now.config()));
   }
 
@@ -98,6 +101,26 @@ final class ServiceChecks {
                     : ", cause " + cause.word() + ". " + status.detail()),
             cause == null ? "winnow status " + Text.shellWord(id) : "winnow check")
         .inWorkflow(id);
+  }
+
+  /** A source that trickles never fails, so its run does not know that anything is wrong. */
+  static Stream<Problem> slowFetches(Situation now) {
+    return temporal(now)
+        .flatMap(
+            facts ->
+                facts.slowFetches().stream()
+                    .filter(
+                        id ->
+                            facts.troubled().stream()
+                                .noneMatch(run -> run.workflowId().equals(id))))
+        .map(
+            id ->
+                Problem.of(
+                        ProblemKind.SOURCE,
+                        id,
+                        "Needs attention: " + id + ", cause source. " + Fetcher.TOO_SLOW,
+                        "winnow check")
+                    .inWorkflow(id));
   }
 
   static Stream<Problem> undeliveredEvents(Situation now) {

@@ -2,6 +2,7 @@ package winnow.operations.health;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,21 +22,24 @@ import winnow.temporal.Server;
 import winnow.workflows.Cause;
 import winnow.workflows.CollectionState;
 import winnow.workflows.Status;
+import winnow.workflows.Visibility;
 
 /**
  * Everything that the checks need from Temporal, read in one go so that an outage has one place to
  * show.
  *
- * @param anyRunning whether any run but the operator workflow is open
+ * @param running the open runs, without the operator workflow
  * @param abandoned the open batches that no workflow will send
  * @param troubled the runs that need attention for a reason that the ledger does not hold
+ * @param slowFetches the daily runs whose fetch has taken longer than {@code give_up_after}
  * @param lost what Temporal should have and lacks, as in "the search attribute CollectionDate"
  */
 record TemporalFacts(
     List<Runs.Poller> workers,
-    boolean anyRunning,
+    Set<String> running,
     Set<OpenBatches.OpenBatch> abandoned,
     List<TroubledRun> troubled,
+    List<String> slowFetches,
     List<String> lost) {
 
   /** Each question costs a worker a replay, and an outage gives every run the same answer. */
@@ -46,9 +50,10 @@ record TemporalFacts(
 
   static TemporalFacts read(
       Config config, Ledger ledger, Runs runs, List<OpenBatches.OpenBatch> open) {
-    String operator = "operator-" + config.taskQueue();
+    String operator = Visibility.operatorId(config.taskQueue());
     List<Runs.Poller> workers = runs.pollers(config.clock().instant());
-    boolean anyRunning = runs.running().stream().anyMatch(id -> !id.equals(operator));
+    Set<String> running = Sets.difference(runs.running(), Set.of(operator));
+    boolean anyRunning = !running.isEmpty();
     Set<String> listed = new TreeSet<>(runs.needingAttention());
     listed.remove(operator);
     for (OpenBatches.OpenBatch batch : open) {
@@ -59,11 +64,14 @@ record TemporalFacts(
     }
     return new TemporalFacts(
         workers,
-        anyRunning,
+        running,
         open.isEmpty()
             ? Set.of()
             : Set.copyOf(new AbandonedBatches(runs, new OpenBatches(ledger)).among(open)),
         troubled(listed, runs, new OpenBatches(ledger), !workers.isEmpty()),
+        anyRunning
+            ? runs.fetchingSince(config.clock().instant().minus(config.policy().giveUpAfter()))
+            : List.of(),
         workers.isEmpty() && !anyRunning ? List.of() : lost(config, runs.server()));
   }
 

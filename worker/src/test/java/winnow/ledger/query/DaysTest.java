@@ -76,13 +76,15 @@ class DaysTest extends BooksCase {
     books.clock.set("2027-01-01T12:00:00Z");
     ScheduledRuns firings = new ScheduledRuns(books.ledger());
     firings.noteSchedule();
-    assertThat(firings.missed()).as("Friday's firing was before the schedule").isEmpty();
+    assertThat(firings.missing()).as("Friday's firing was before the schedule").isEmpty();
     books.clock.set("2027-01-02T09:00:00Z");
     BatchRef saturday = books.store("2027-01-02", true, "[1]");
     books.clock.set("2027-01-03T09:10:00Z");
-    assertThat(firings.missed()).as("it may still be on its way").isEmpty();
+    assertThat(firings.missing()).as("it may still be on its way").isEmpty();
     books.clock.set("2027-01-03T09:20:00Z");
-    assertThat(firings.missed()).contains(LocalDate.parse("2027-01-03"));
+    assertThat(firings.missing())
+        .extracting(ScheduledRuns.Missing::due)
+        .containsExactly(LocalDate.parse("2027-01-03"));
 
     books.clock.set("2027-01-04T09:00:00Z");
     books.send(saturday);

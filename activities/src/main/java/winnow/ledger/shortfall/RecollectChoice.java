@@ -1,0 +1,175 @@
+package winnow.ledger.shortfall;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import winnow.entry.Entry;
+import winnow.entry.EntryKey;
+import winnow.entry.Lineage;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.Row;
+import winnow.ledger.db.Tx;
+import winnow.ledger.store.BankFacts;
+import winnow.ledger.store.DebtHistory;
+import winnow.workflows.Outcome;
+import winnow.workflows.format.LowercaseEnum;
+
+/**
+ * Chooses the stored entries of a date that a recollect sends again. Promise 1 then screens the
+ * copies as it does any list.
+ *
+ * @param date a collection date, or a due date
+ * @param newDueDate null to keep each entry's own
+ */
+public record RecollectChoice(LocalDate date, Pick pick, @Nullable LocalDate newDueDate) {
+  /**
+   * A list that a command has written waits this long for its workflow before it counts for
+   * nothing.
+   */
+  private static final Duration DRAFT_LIFE = Duration.ofHours(1);
+
+  /** Which entries are wanted. */
+  public enum Pick implements LowercaseEnum {
+    SKIPPED("e.outcome = 'skipped'"),
+    REJECTED("e.outcome = 'rejected'"),
+    CANCELLED("e.outcome = 'cancelled'"),
+    RETURNED(BankFacts.WHOLLY_RETURNED);
+
+    private final String condition;
+
+    Pick(String condition) {
+      this.condition = condition;
+    }
+  }
+
+  /** What became of one entry that has the wanted outcome. */
+  public enum Result {
+    TAKEN,
+    /** Its debt has been collected. */
+    COLLECTED,
+    /** Another entry of its debt has yet to be sent, or is in doubt. */
+    OPEN,
+    /** A recollect or a retry has sent it again, and that entry failed in its turn. */
+    FAILED_AGAIN,
+    /** Another entry of the same debt is taken. */
+    REPEAT,
+    /** It may be another debt of a user who is taken, and one list can charge a user only once. */
+    LATER
+  }
+
+  private record Stored(EntryKey key, Entry entry, Lineage lineage) {}
+
+  public boolean hasStoredList(Ledger ledger) {
+    return ledger.read(
+        tx ->
+            tx.exists(
+                "SELECT 1 FROM list WHERE (collection_date = ? OR due_date = ?) AND stored_at IS NOT NULL AND purged_at IS NULL",
+                date,
+                date));
+  }
+
+  /** Hands over each copy, and returns how many entries had each result. */
+  public Map<Result, Long> forEach(Ledger ledger, BiConsumer<JsonNode, Lineage> copy) {
+    return ledger.snapshot(
+        tx -> {
+          Map<Result, Long> results = new EnumMap<>(Result.class);
+          TakenOfUser taken = new TakenOfUser();
+          tx.forEach(
+              "SELECT e.*, COALESCE(e.due_date, l.due_date) AS due FROM list l JOIN entry e ON e.list_id = l.id"
+                  + " WHERE (l.collection_date = ? OR l.due_date = ?) AND l.stored_at IS NOT NULL AND "
+                  + pick.condition
+                  + " ORDER BY e.user_key, e.list_id, e.position",
+              row -> new Stored(row.entryKey(), row.entry(), lineage(tx, row)),
+              stored -> {
+                Result result = judge(tx, stored, taken);
+                results.merge(result, 1L, Long::sum);
+                if (result == Result.TAKEN) {
+                  Entry entry = stored.entry();
+                  copy.accept(
+                      entry.fields() == null ? entry.userId().json() : entry.asObject(),
+                      stored.lineage());
+                }
+              },
+              date,
+              date);
+          return results;
+        });
+  }
+
+  private Lineage lineage(Tx tx, Row row) throws SQLException {
+    Lineage own = row.lineage();
+    int tryNumber = own == null ? 1 : own.tryNumber();
+    return newDueDate != null
+        ? new Lineage(
+            row.entryKey(), newDueDate, tx.calendar().collectionDate(newDueDate), tryNumber)
+        : new Lineage(
+            row.entryKey(),
+            row.date("due"),
+            own == null ? row.date("collection_date") : own.screenFrom(),
+            tryNumber);
+  }
+
+  private Result judge(Tx tx, Stored stored, TakenOfUser taken) {
+    DebtHistory debt = DebtHistory.of(tx, stored.key());
+    if (debt.collected(pick == Pick.RETURNED).isPresent()) {
+      return Result.COLLECTED;
+    } else if (debt.isOpen()
+        || debt.members().stream().anyMatch(member -> isAboutToStart(tx, member))) {
+      return Result.OPEN;
+    } else if (pick != Pick.REJECTED
+        && !Collections.disjoint(
+            debt.outcomesOfCopiesAfter(stored.key()),
+            Set.of(Outcome.REJECTED, Outcome.COLLECTED))) {
+      return Result.FAILED_AGAIN;
+    }
+    return taken
+        .add(stored)
+        .map(twin -> debt.contains(twin) ? Result.REPEAT : Result.LATER)
+        .orElse(Result.TAKEN);
+  }
+
+  private static boolean isAboutToStart(Tx tx, DebtHistory.Member member) {
+    Instant writtenAt = member.writtenAt();
+    return !member.listed()
+        && member.follows() != null
+        && writtenAt != null
+        && tx.now().isBefore(writtenAt.plus(DRAFT_LIFE));
+  }
+
+  /** The entries taken so far for the user whose entries are being read. */
+  private static final class TakenOfUser {
+    /** An entry with no reference is under "", which is no valid reference. */
+    private final Map<String, EntryKey> byReference = new HashMap<>();
+
+    private String user = "";
+
+    /** Takes the entry, or else returns the taken one that may be the same debt. */
+    Optional<EntryKey> add(Stored stored) {
+      Entry entry = stored.entry();
+      if (!entry.userKey().equals(user)) {
+        user = entry.userKey();
+        byReference.clear();
+      }
+      Optional<EntryKey> twin =
+          entry.reference() == null
+              ? byReference.values().stream().findAny()
+              : Optional.ofNullable(
+                  byReference.getOrDefault(entry.reference(), byReference.get("")));
+      if (twin.isEmpty()) {
+        byReference.put(Objects.toString(entry.reference(), ""), stored.key());
+      }
+      return twin;
+    }
+  }
+}

@@ -1,0 +1,189 @@
+package winnow.ledger.store;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import winnow.entry.Entry;
+import winnow.entry.EntryKey;
+import winnow.entry.Lineage;
+import winnow.ledger.db.Tx;
+import winnow.workflows.Outcome;
+
+/**
+ * Every stored entry that is plainly the same debt as a given one, that one included.
+ *
+ * <p>With a reference, those are the entries with the same reference and amount. Without one, they
+ * are the entries of the same date and fields, and every copy that a recollect made of them. A copy
+ * that was given a later due date stays the debt that it was copied from, however much it looks
+ * like an entry of that later date.
+ */
+public record DebtHistory(List<Member> members) {
+  /**
+   * One entry of the debt.
+   *
+   * @param outcome as stored, so an entry in a call or a doubt is pending
+   * @param returned whether it was collected, and the bank has returned the money
+   * @param follows the entry that it was copied from, if it is a copy
+   * @param listed false while its list is a draft
+   * @param writtenAt when its list's last entry was written, or null before that
+   */
+  public record Member(
+      EntryKey key,
+      Entry entry,
+      Outcome outcome,
+      boolean returned,
+      @Nullable EntryKey follows,
+      String workflowId,
+      boolean listed,
+      @Nullable Instant writtenAt) {}
+
+  private static final String SELECT =
+      "SELECT e.*, "
+          + BankFacts.WHOLLY_RETURNED
+          + " AS returned, l.workflow_id, l.stored_at, l.written_at FROM entry e JOIN list l ON l.id = e.list_id WHERE ";
+
+  /** Empty if a purge has removed the entry. */
+  public static DebtHistory of(Tx tx, EntryKey key) {
+    return new DebtHistory(
+        find(tx, key)
+            .map(
+                given ->
+                    given.entry().reference() != null
+                        ? withReference(tx, given)
+                        : withoutReference(tx, given))
+            .orElse(List.of()));
+  }
+
+  /**
+   * The entry that collected the debt, if one has. A returned charge counts unless {@code
+   * ignoreReturned}.
+   */
+  public Optional<Member> collected(boolean ignoreReturned) {
+    return listed()
+        .filter(
+            member ->
+                member.outcome() == Outcome.COLLECTED && !(ignoreReturned && member.returned()))
+        .findFirst();
+  }
+
+  /**
+   * Whether this entry was made to send a returned one again. Only for it do returned charges not
+   * count.
+   */
+  public boolean followsReturn(EntryKey key) {
+    return member(key)
+        .map(Member::follows)
+        .flatMap(this::member)
+        .filter(Member::returned)
+        .isPresent();
+  }
+
+  private Optional<Member> member(EntryKey key) {
+    return members.stream().filter(member -> member.key().equals(key)).findAny();
+  }
+
+  /** Whether an entry of the debt is waiting to be sent, or is in a call or a doubt. */
+  public boolean isOpen() {
+    return listed().anyMatch(member -> member.outcome() == Outcome.PENDING);
+  }
+
+  public boolean contains(EntryKey key) {
+    return member(key).isPresent();
+  }
+
+  /** The outcomes of the copies that were made after this entry was stored. */
+  public Set<Outcome> outcomesOfCopiesAfter(EntryKey key) {
+    return listed()
+        .filter(member -> member.follows() != null && member.key().listId() > key.listId())
+        .map(Member::outcome)
+        .collect(toSet());
+  }
+
+  private Stream<Member> listed() {
+    return members.stream().filter(Member::listed);
+  }
+
+  private static List<Member> withReference(Tx tx, Member given) {
+    return where(tx, "e.reference = ?", requireNonNull(given.entry().reference())).stream()
+        .filter(
+            other ->
+                other.entry().userKey().equals(given.entry().userKey())
+                    && other.entry().isPlainlySameDebt(given.entry(), true))
+        .toList();
+  }
+
+  private static List<Member> withoutReference(Tx tx, Member given) {
+    Member first = firstOf(tx, given);
+    List<Member> members = new ArrayList<>(List.of(first));
+    if (first.follows() == null) {
+      // A holiday that was added later can give one due date two collection dates.
+      where(
+              tx,
+              "e.collection_date || e.user_key IN (SELECT same.collection_date || ? FROM list own JOIN list same ON same.due_date = own.due_date WHERE own.id = ?)",
+              first.entry().userKey(),
+              first.key().listId())
+          .stream()
+          .filter(
+              other ->
+                  other.follows() == null
+                      && !other.key().equals(first.key())
+                      && other.entry().isPlainlySameDebt(first.entry(), true))
+          .forEach(members::add);
+    }
+    for (int next = 0; next < members.size(); next++) {
+      EntryKey key = members.get(next).key();
+      members.addAll(
+          where(
+              tx,
+              "e.follows_list = ? AND e.follows_batch = ? AND e.follows_position = ?",
+              key.listId(),
+              key.batch(),
+              key.position()));
+    }
+    return members;
+  }
+
+  /** Follows copies back to the oldest entry that no purge has removed. */
+  private static Member firstOf(Tx tx, Member member) {
+    return Optional.ofNullable(member.follows())
+        .flatMap(key -> find(tx, key))
+        .map(earlier -> firstOf(tx, earlier))
+        .orElse(member);
+  }
+
+  private static Optional<Member> find(Tx tx, EntryKey key) {
+    return where(
+            tx,
+            "e.list_id = ? AND e.batch = ? AND e.position = ?",
+            key.listId(),
+            key.batch(),
+            key.position())
+        .stream()
+        .findAny();
+  }
+
+  private static List<Member> where(Tx tx, String condition, Object... args) {
+    return tx.list(
+        SELECT + condition,
+        row -> {
+          Lineage lineage = row.lineage();
+          return new Member(
+              row.entryKey(),
+              row.entry(),
+              row.word("outcome", Outcome.class),
+              row.flag("returned"),
+              lineage == null ? null : lineage.follows(),
+              row.text("workflow_id"),
+              row.timeOrNull("stored_at") != null,
+              row.timeOrNull("written_at"));
+        },
+        args);
+  }
+}

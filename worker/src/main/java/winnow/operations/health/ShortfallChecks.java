@@ -1,0 +1,105 @@
+package winnow.operations.health;
+
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.shortfall.Acks;
+import winnow.ledger.shortfall.Shortfall;
+import winnow.ledger.shortfall.Shortfalls;
+import winnow.workflows.format.Text;
+
+/** Says what a date may have failed to collect, and what to do about it. */
+public final class ShortfallChecks {
+  static Stream<Problem> find(Situation now) {
+    return all(now.ledger());
+  }
+
+  static Stream<Problem> all(Ledger ledger) {
+    return new Shortfalls(ledger).all().stream().map(shortfall -> problem(ledger, shortfall));
+  }
+
+  /** The shortfall of one collection date, if it has one. */
+  public static Optional<Problem> on(Ledger ledger, LocalDate date) {
+    return Optional.of(ledger.snapshot(tx -> Shortfalls.on(tx, date)))
+        .filter(shortfall -> !shortfall.isEmpty())
+        .map(shortfall -> problem(ledger, shortfall));
+  }
+
+  private static Problem problem(Ledger ledger, Shortfall shortfall) {
+    LocalDate date = shortfall.date();
+    String report = "winnow report --date " + date;
+    String recollect = "winnow recollect --date " + date;
+    List<String> advice = new ArrayList<>(List.of("See who, and why: " + report));
+    if (shortfall.skipped() > 0) {
+      advice.add("Send the skipped entries again, unless that could charge twice: " + recollect);
+    }
+    if (shortfall.otherDebts() > 0) {
+      advice.add(
+          "If you know that they are other debts, give them a due date after the user's last charge: "
+              + recollect
+              + " --as DATE");
+    }
+    if (shortfall.invalid() > 0) {
+      advice.add(
+          "Correct the invalid entries where they came from, and send them again for their due date.");
+    }
+    shortfall.smallLists().stream()
+        .map(Shortfall.SmallList::due)
+        .distinct()
+        .forEach(
+            due ->
+                advice.add(
+                    "If the source was wrong, fix it and fetch the list again: winnow daily --date "
+                        + due));
+    advice.add("Once it is dealt with, or nothing is owed: " + DayChecks.ack(date));
+    // What goes wrong after an ack is a new problem.
+    String subject =
+        date + ledger.read(tx -> Acks.last(tx, date)).map(at -> " after " + at).orElse("");
+    return Problem.of(
+            ProblemKind.SHORTFALL,
+            subject,
+            text(shortfall),
+            shortfall.skipped() > 0 ? recollect : report)
+        .withAdvice(advice)
+        .onDate(date);
+  }
+
+  private static String text(Shortfall shortfall) {
+    StringBuilder text =
+        new StringBuilder(
+            "Shortfall on "
+                + shortfall.date()
+                + ": money that is owed may not have been collected.");
+    if (shortfall.invalid() > 0) {
+      text.append(" Invalid: " + Text.entries(shortfall.invalid()) + ".");
+    }
+    if (shortfall.otherDebts() > 0) {
+      text.append(
+          " Skipped for a repeat, charge or doubt that may be another debt: "
+              + Text.entries(shortfall.otherDebts())
+              + ". If you know that it is, `recollect --as DATE` sends them under a later due date.");
+    }
+    if (shortfall.uncharged() > 0) {
+      text.append(
+          " Skipped for a call that then did not charge them: "
+              + Text.entries(shortfall.uncharged())
+              + ".");
+    }
+    for (Shortfall.SmallList list : shortfall.smallLists()) {
+      text.append(
+          " The daily list due "
+              + list.due()
+              + " has "
+              + Text.entries(list.entries())
+              + ", and the smallest of the last 35 days had "
+              + Text.number(list.smallestUsual())
+              + ".");
+    }
+    return text.toString();
+  }
+
+  private ShortfallChecks() {}
+}
