@@ -21,10 +21,7 @@ import winnow.operations.health.ProblemKind;
 public record Acknowledging(Config config, Ledger ledger) {
   /** Says what was acknowledged. */
   public String ack(LocalDate date, Act act) {
-    if (act.note() == null) {
-      throw new BadRequestException(
-          "An ack needs a note that says what was done about the problems. Nothing was recorded.");
-    }
+
     Health health = new Health(config, ledger);
     HealthReport before = health.checkLedger();
     LocalDate meant = meantBy(date, before);

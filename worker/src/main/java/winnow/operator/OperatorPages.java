@@ -16,6 +16,7 @@ import winnow.workflows.activity.Advice;
 import winnow.workflows.activity.OperatorPage;
 import winnow.workflows.activity.Step;
 import winnow.workflows.activity.UpdateCall;
+import winnow.workflows.format.Text;
 
 /** Writes the operator workflow's page from the list of problems, with what to do in the Web UI. */
 public final class OperatorPages {
@@ -43,7 +44,14 @@ public final class OperatorPages {
   }
 
   private static String day(Days.Day day) {
-    return day.date() + ", " + day.standing() + ". " + day.totals().summary();
+    return day.date()
+        + ", "
+        + day.standing()
+        + ". "
+        + day.totals().summary()
+        + (day.amounts().sums().isEmpty()
+            ? ""
+            : " " + Text.line(day.amounts().summary(), 500) + ".");
   }
 
   private static List<OperatorPage.Remedy> remedies(Problem problem, HealthReport report) {
@@ -51,14 +59,46 @@ public final class OperatorPages {
       case BRAKE -> List.of(send("After you have fixed the cause, lift the brake.", "resume"));
       case IN_DOUBT, REFUSED, CONTRADICTED -> parked(problem, report);
       case WORKFLOW_GONE -> gone(problem, report);
-      case MISSING_LIST ->
-          List.of(
-              say(
-                  "To collect it, choose Start Workflow, with the type DailyCollectionWorkflow, this task"
-                      + " queue and the input {\"collection_date\": \"%s\"}."
-                          .formatted(problem.date())));
+      case MISSING_LIST -> missingList(problem);
+      case SHORTFALL -> shortfall(problem);
+      case CALENDAR -> List.of(ack("If there are no more holidays, say so.", problem));
       default -> problem.workflowId() == null ? List.of() : List.of(open(problem));
     };
+  }
+
+  private static List<OperatorPage.Remedy> missingList(Problem problem) {
+    return List.of(
+        say(
+            offers(problem, "daily")
+                ? "To collect it, choose Start Workflow, with the type DailyCollectionWorkflow, this task queue and the input {\"collection_date\": \"%s\"}."
+                    .formatted(problem.date())
+                : "Do not start it again. Somebody with a shell must record whom the provider charged: "
+                    + problem.command()),
+        ack("If nothing is owed, say so.", problem));
+  }
+
+  private static List<OperatorPage.Remedy> shortfall(Problem problem) {
+    String date = String.valueOf(problem.date());
+    List<OperatorPage.Remedy> remedies =
+        new ArrayList<>(List.of(send("See who, and why.", "left_out", "date", date)));
+    if (offers(problem, "recollect")) {
+      remedies.add(
+          send(
+              "Send the skipped entries again. If you know that they are other debts, add \"as\" with a due date after the user's last charge.",
+              "recollect",
+              "date",
+              date));
+    }
+    remedies.add(ack("Once it is dealt with, or nothing is owed, say so.", problem));
+    return remedies;
+  }
+
+  private static boolean offers(Problem problem, String command) {
+    return String.valueOf(problem.command()).startsWith("winnow " + command + " ");
+  }
+
+  private static OperatorPage.Remedy ack(String text, Problem problem) {
+    return send(text, "ack", "date", String.valueOf(problem.date()));
   }
 
   private static List<OperatorPage.Remedy> parked(Problem problem, HealthReport report) {

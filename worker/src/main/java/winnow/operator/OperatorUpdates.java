@@ -9,21 +9,28 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.config.Config;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.shortfall.RecollectChoice;
+import winnow.operations.Acknowledging;
 import winnow.operations.BadRequestException;
 import winnow.operations.Cancelling;
 import winnow.operations.Pausing;
+import winnow.operations.Recollecting;
 import winnow.operations.Resolutions;
 import winnow.operations.Searches;
 import winnow.operations.UserHolds;
+import winnow.starter.Starter;
 import winnow.temporal.Runs;
 import winnow.workflows.Decision;
 import winnow.workflows.Resolution;
+import winnow.workflows.format.InputFields;
 import winnow.workflows.format.LowercaseEnum;
 
 /** Reads each update of the operator workflow, calls its operation, and words the answer. */
 record OperatorUpdates(Config config, Ledger ledger, Runs runs) {
   /** An answer must fit in a payload, and thousands of batches can be parked. */
   private static final int MOST_BATCHES_LISTED = 100;
+
+  private static final String DATE = "\"date\": \"2027-01-04\"";
 
   /** The answer is written as JSON. Throws what the person must be told if it cannot be done. */
   Object perform(String update, @Nullable JsonNode json) {
@@ -45,6 +52,11 @@ record OperatorUpdates(Config config, Ledger ledger, Runs runs) {
               in -> new Pausing(ledger).resume(in.act(), Optional.of(runs)));
       case "hold" -> with(UpdateInput.withId(json), in -> holds().hold(in.id(), in.act()));
       case "release" -> with(UpdateInput.withId(json), in -> holds().release(in.id(), in.act()));
+      case "ack" ->
+          with(
+              UpdateInput.of(json, DATE, "date"),
+              in -> new Acknowledging(config, ledger).ack(in.date(), in.act()));
+      case "recollect" -> recollect(UpdateInput.of(json, DATE, "date", "outcome", "as"));
       case "resolve_all" ->
           resolveAll(UpdateInput.of(json, "\"decision\": \"recheck\"", "decision"));
       case "resolve" -> resolve(Resolution.parse(json));
@@ -63,6 +75,29 @@ record OperatorUpdates(Config config, Ledger ledger, Runs runs) {
 
   private Resolutions resolutions() {
     return new Resolutions(ledger, config.provider().protocol(), Optional.of(runs));
+  }
+
+  private Object recollect(UpdateInput input) {
+    InputFields fields = input.fields();
+    RecollectChoice.Pick pick =
+        !fields.has("outcome")
+            ? RecollectChoice.Pick.SKIPPED
+            : LowercaseEnum.find(RecollectChoice.Pick.class, fields.text("outcome"))
+                .orElseThrow(
+                    () ->
+                        fields.wrong(
+                            "\"outcome\" must be skipped, rejected, cancelled or returned"));
+    Recollecting again =
+        new Recollecting(
+            config,
+            ledger,
+            new RecollectChoice(input.date(), pick, fields.date("as")),
+            input.act());
+    if (again.isEmpty()) {
+      return again.summary();
+    }
+    Starter starter = Starter.on(runs.server().client(), config.taskQueue()).by(input.act().by());
+    return again.summary() + " The workflow " + again.start(starter).workflowId() + " sends them.";
   }
 
   private Object resolve(Resolution resolution) {

@@ -8,6 +8,7 @@ import io.temporal.testing.TestEnvironmentOptions;
 import io.temporal.testing.TestWorkflowEnvironment;
 import winnow.config.Config;
 import winnow.ledger.db.Ledger;
+import winnow.operations.health.Announcer;
 import winnow.temporal.SearchAttributeSetup;
 import winnow.workflows.format.Json;
 
@@ -15,9 +16,11 @@ import winnow.workflows.format.Json;
 public final class Embedded {
   private final TestWorkflowEnvironment server;
   private final Engine engine;
+  private final Announcer announcer;
 
   public Embedded(Config config, Ledger ledger) {
     engine = new Engine(config, ledger, new SimpleMeterRegistry());
+    announcer = new Announcer(ledger);
     server =
         TestWorkflowEnvironment.newInstance(
             options()
@@ -46,6 +49,7 @@ public final class Embedded {
     try {
       engine.stopSending();
       last.run();
+      announcer.announceShortfalls();
     } finally {
       engine.close();
       server.close();

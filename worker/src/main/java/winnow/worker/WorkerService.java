@@ -23,13 +23,17 @@ import winnow.config.ContainerStorage;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.WriteProbe;
 import winnow.ledger.query.ScheduledRuns;
+import winnow.ledger.shortfall.Shortfalls;
 import winnow.ledger.store.Brake;
 import winnow.ledger.store.LedgerIdentity;
 import winnow.monitoring.Monitoring;
 import winnow.operations.Terminations;
+import winnow.operations.health.Announcer;
 import winnow.operations.health.Health;
+import winnow.operations.health.HealthReport;
 import winnow.operator.OperatorActivitiesImpl;
 import winnow.operator.OperatorKeeper;
+import winnow.operator.OperatorPages;
 import winnow.temporal.LedgerCheck;
 import winnow.temporal.Runs;
 import winnow.temporal.Schedules;
@@ -42,9 +46,6 @@ import winnow.workflows.activity.OperatorActivities;
 /** A worker on a real Temporal server: its checks at the start, its schedule and its monitoring. */
 public final class WorkerService implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(WorkerService.class);
-
-  /** A problem must show in the Web UI within a minute. */
-  private static final Duration OPERATOR_PAGE_EVERY = Duration.ofSeconds(15);
 
   /** Closed last to first. */
   private final Deque<Runnable> closers = new ArrayDeque<>();
@@ -124,8 +125,19 @@ public final class WorkerService implements AutoCloseable {
     engine.start(workers, operator);
     engine.every(Duration.ofSeconds(1), Duration.ofSeconds(2), terminations::cancelWhatTheyLeft);
     OperatorKeeper keeper = new OperatorKeeper(server, config.taskQueue());
+    Announcer announcer = new Announcer(ledger);
     engine.every(
-        OPERATOR_PAGE_EVERY, OPERATOR_PAGE_EVERY, () -> keeper.keepShowing(operator.page()));
+        Announcer.LOOK_EVERY,
+        Announcer.LOOK_EVERY,
+        () -> {
+          HealthReport report = health.check(() -> runs);
+          try {
+            announcer.look(report);
+          } finally { // The page must show a ledger that cannot be written, too.
+            keeper.keepShowing(OperatorPages.of(report, config.today()));
+          }
+        });
+    engine.every(Duration.ofMinutes(1), Duration.ofMinutes(1), new Shortfalls(ledger)::tidy);
     // Two workers that start at once both pass the first check, and a ledger can be swapped later.
     engine.every(
         Duration.ofSeconds(2),

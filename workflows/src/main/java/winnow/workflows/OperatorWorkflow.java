@@ -42,6 +42,12 @@ public interface OperatorWorkflow {
   @UpdateMethod(name = "resume", description = "Lift the brake.")
   JsonNode resume(@Nullable JsonNode input);
 
+  @UpdateMethod(name = "ack", description = "Record that you have seen a date's problems.")
+  JsonNode ack(@Nullable JsonNode input);
+
+  @UpdateMethod(name = "recollect", description = "Send a date's skipped entries again.")
+  JsonNode recollect(@Nullable JsonNode input);
+
   @UpdateMethod(name = "hold", description = "Stop charging a user.")
   JsonNode hold(@Nullable JsonNode input);
 

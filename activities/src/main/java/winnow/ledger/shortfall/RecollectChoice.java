@@ -41,7 +41,8 @@ public record RecollectChoice(LocalDate date, Pick pick, @Nullable LocalDate new
 
   /** Which entries are wanted. */
   public enum Pick implements LowercaseEnum {
-    SKIPPED("e.outcome = 'skipped'"),
+    /** A retry that was skipped stays due, and is sent by the next retry run. */
+    SKIPPED("e.outcome = 'skipped' AND l.kind <> 'retry'"),
     REJECTED("e.outcome = 'rejected'"),
     CANCELLED("e.outcome = 'cancelled'"),
     RETURNED(BankFacts.WHOLLY_RETURNED);

@@ -3,6 +3,7 @@ package winnow.cli.operate;
 import java.time.LocalDate;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import winnow.cli.support.BadInputException;
 import winnow.cli.support.RecordedActCommand;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.store.Act;
@@ -23,6 +24,10 @@ public final class AckCommand extends RecordedActCommand {
 
   @Override
   protected String apply(Ledger ledger, Act act) {
+    if (act.note() == null) {
+      throw new BadInputException(
+          "Nothing was recorded: ack needs --note, to say what was done about the problems.");
+    }
     return new Acknowledging(config(), ledger).ack(date, act);
   }
 }

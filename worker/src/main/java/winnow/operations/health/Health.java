@@ -38,6 +38,7 @@ public final class Health {
           DayChecks::missingLists,
           DayChecks::missingCharges,
           ShortfallChecks::find,
+          CalendarCheck::find,
           ServiceChecks::temporalLostSomething,
           ServiceChecks::noWorker,
           ServiceChecks::otherLedger,
@@ -85,7 +86,7 @@ public final class Health {
     }
   }
 
-  /** The problems that show without asking Temporal. Throws {@link LedgerException}. */
+  /** The problems that reading the ledger shows. Throws {@link LedgerException}. */
   public HealthReport checkLedger() {
     return read(null);
   }
@@ -94,7 +95,9 @@ public final class Health {
     List<Problem> problems = new ArrayList<>();
     List<OpenBatches.OpenBatch> open = new OpenBatches(ledger).open();
     List<Days.Day> days = new Days(ledger).recent(RECENT_DAYS);
-    probe.problem().map(ServiceChecks::ledgerIsDown).ifPresent(problems::add);
+    if (temporal != null) {
+      probe.problem().map(ServiceChecks::ledgerIsDown).ifPresent(problems::add);
+    }
     TemporalFacts facts = null;
     try {
       facts = temporal == null ? null : TemporalFacts.read(config, ledger, temporal.get(), open);

@@ -51,6 +51,10 @@ final class OperatorDetailsPage {
         line("Look up a user by ID or reference.", toOperator("user", "id", "42")),
         line("See who was in a call, and its replies.", toOperator("attempt", "id", "its ID")),
         line("List who was not collected on a date.", toOperator("left_out", "date", today)),
+        line(
+            "Send a date's skipped entries again. Add \"outcome\" for rejected, cancelled or returned ones.",
+            toOperator("recollect", "date", today)),
+        line("Record that you have seen a date's problems.", toOperator("ack", "date", today)),
         line("Stop all sending.", toOperator("pause")),
         line("Go on sending.", toOperator("resume")),
         line("Stop charging a user.", toOperator("hold", "id", "42")),

@@ -157,6 +157,16 @@ public final class OperatorWorkflowImpl implements OperatorWorkflow {
   }
 
   @Override
+  public JsonNode ack(@Nullable JsonNode input) {
+    return perform(input);
+  }
+
+  @Override
+  public JsonNode recollect(@Nullable JsonNode input) {
+    return perform(input);
+  }
+
+  @Override
   public JsonNode hold(@Nullable JsonNode input) {
     return perform(input);
   }
