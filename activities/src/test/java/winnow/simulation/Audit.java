@@ -72,6 +72,10 @@ final class Audit {
     return teller.debits.values().stream().filter(debit -> is(debit, outcome)).toList();
   }
 
+  List<Debit> tried() {
+    return Stream.concat(with("collected").stream(), with("rejected").stream()).toList();
+  }
+
   boolean isOnRecord(Debit debit) {
     return tables
         .select("SELECT 1 FROM entry_now WHERE fields LIKE ?", "%\"" + debit.tag() + "\"%")
@@ -91,7 +95,9 @@ final class Audit {
       case "rejected" -> teller.named.contains(debit);
       case "cancelled" ->
           people.unwanted.contains(entry.workflowId()) || people.reviewers.leftOut.contains(debit);
-      case "skipped" -> isRightlySkipped(debit, entry.reason());
+      case "skipped" ->
+          teller.repeats.justifies(debit, entry.reason(), tried())
+              || isRightlySkipped(debit, entry.reason());
       case "invalid" -> isRightlyInvalid(debit, entry.reason());
       default -> false;
     };

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import winnow.calendar.BusinessCalendar;
 import winnow.entry.AmountUnit;
 import winnow.ledger.Binding;
 import winnow.ledger.Policy;
+import winnow.ledger.RetryPolicy;
 import winnow.ledger.ReviewLimits;
 import winnow.testing.Policies;
 
@@ -22,10 +24,15 @@ import winnow.testing.Policies;
 final class Settings {
   final Set<LocalDate> holidays = new HashSet<>();
   final boolean amounts;
+
+  /** Whether the bank sends statements. */
+  final boolean statements;
+
   final Policy policy;
 
   Settings(Dice dice) {
     amounts = dice.chance(65);
+    statements = dice.chance(50);
     policy =
         new Policy(
             calendar(dice),
@@ -41,7 +48,8 @@ final class Settings {
             null,
             AmountUnit.MAJOR,
             review(dice),
-            () -> binding);
+            () -> binding,
+            retries(dice));
   }
 
   /** What the process that is acting now was configured with. */
@@ -56,6 +64,17 @@ final class Settings {
             ? new BusinessCalendar.Hours(LocalTime.of(9, 0), LocalTime.of(16, 0))
             : BusinessCalendar.Hours.ALL_DAY,
         dice.pick(List.of(0, 0, 0, 1, 2)));
+  }
+
+  private RetryPolicy retries(Dice dice) {
+    return !statements || dice.chance(15)
+        ? RetryPolicy.NONE
+        : new RetryPolicy(
+            Set.of("AM04"),
+            Collections.nCopies(
+                1 + dice.below(3), Duration.ofSeconds(dice.pick(List.of(1, 1, 60)))),
+            Duration.ofDays(dice.pick(List.of(1, 28))),
+            Set.of());
   }
 
   private ReviewLimits review(Dice dice) {

@@ -20,6 +20,7 @@ import winnow.ledger.Binding;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
 import winnow.ledger.intake.ListStore;
+import winnow.ledger.operator.Decisions;
 import winnow.ledger.operator.Imports;
 import winnow.ledger.query.OpenBatches;
 import winnow.ledger.retention.Purge;
@@ -77,6 +78,7 @@ final class Simulation implements AutoCloseable {
   private final Protocol protocol;
   private final People people;
   private final Audit audit;
+  private final BankReports bank;
   private final List<Sender> workers = new ArrayList<>();
   private final List<Flow> flows = new ArrayList<>();
   private int lists;
@@ -99,6 +101,8 @@ final class Simulation implements AutoCloseable {
     protocol = teller.protocol(".");
     people = new People(ledger, teller, dice);
     audit = new Audit(tables, teller, people);
+    bank = new BankReports(ledger, teller, dice, time);
+    teller.repeats = new Repeats(ledger, settings, teller, bank, dice, time);
     Stream.generate(this::newWorker).limit(WORKERS).forEach(workers::add);
   }
 
@@ -109,11 +113,12 @@ final class Simulation implements AutoCloseable {
 
   void run() {
     faults.on = true;
-    while (steps < STEPS) {
+    while (steps < (settings.statements ? 2 * STEPS : STEPS)) {
       step();
     }
     faults.on = false;
     finish();
+    bank.reportAll();
     audit.check(ledger);
   }
 
@@ -138,7 +143,9 @@ final class Simulation implements AutoCloseable {
   private void act(Sender worker) {
     List<Flow> open = flows.stream().filter(flow -> !flow.done).toList();
     int roll = dice.below(100);
-    if (flows.isEmpty() || (lists < MOST_LISTS && (open.isEmpty() || roll < 8))) {
+    if (settings.statements && !flows.isEmpty() && dice.chance(30)) {
+      followIntoTheBank();
+    } else if (flows.isEmpty() || (lists < MOST_LISTS && (open.isEmpty() || roll < 8))) {
       newList();
     } else if (roll < 52) {
       Step step = send(worker, dice.pick(open.isEmpty() ? flows : open));
@@ -211,7 +218,7 @@ final class Simulation implements AutoCloseable {
     try {
       new Purge(ledger, before).run(new Act("ops", null));
     } catch (Purge.RefusedException e) {
-      assertThat(e).hasMessageContaining("has open entries");
+      assertThat(e).hasMessageFindingMatch("has open entries|has a planned retry");
     }
   }
 
@@ -262,6 +269,32 @@ final class Simulation implements AutoCloseable {
     }
   }
 
+  private void followIntoTheBank() {
+    if (dice.chance(50)) {
+      bank.book();
+      note("the bank reports " + bank.report());
+      var unused = bank.checkReturns();
+      bank.decideCarelessly(new Decisions(ledger, protocol));
+      return;
+    }
+    time.advance(Duration.ofSeconds(1));
+    teller
+        .repeats
+        .plan("repeat" + steps)
+        .ifPresent(
+            list -> {
+              Supplier<AssignedBatches> storing =
+                  () -> new ListStore(ledger, RULES).store(list.header(), list::elements);
+              AssignedBatches share = storing.get();
+              if (!list.header().scheduled()) {
+                people.reviewers.handStarted.add(list.header().runId());
+              }
+              note(list.header().kind() + " " + list.debits());
+              start(
+                  share, list.debits(), list.header().runId(), list.header().scheduled(), storing);
+            });
+  }
+
   private void newList() {
     String name = "list" + lists;
     List<Debit> debits = debtors.list(name);
@@ -277,10 +310,19 @@ final class Simulation implements AutoCloseable {
       people.reviewers.handStarted.add(name);
     }
     note((daily ? "daily " : "") + debits);
+    start(share, debits, name, daily, storing);
+  }
+
+  private void start(
+      AssignedBatches share,
+      List<Debit> debits,
+      String name,
+      boolean delegates,
+      Supplier<AssignedBatches> storing) {
     debits.forEach(debit -> teller.debits.put(debit.tag(), debit));
     for (int number = 1; number <= share.batch().size(); number++) {
       BatchRef batch = share.batch().batch(number);
-      String id = share.batch().size() == 1 && !daily ? name : batch.childId();
+      String id = share.batch().size() == 1 && !delegates ? name : batch.childId();
       flows.add(new Flow(id, batch, () -> assertThat(storing.get()).isEqualTo(share)));
     }
   }
@@ -303,9 +345,11 @@ final class Simulation implements AutoCloseable {
     List<Debit> call = teller.read(attempt.request());
     note("send " + attempt.send() + " of " + attempt.id() + ": " + call);
     people.checkAllowed(attempt);
+    bank.claimed(attempt);
     if (attempt.send() == 1) {
       audit.noteOutcomes();
       people.reviewers.checkAllowed(call, audit.with("pending"));
+      teller.repeats.checkAllowed(call, audit.tried());
       BusinessCalendar calendar = ledger.policy().calendar();
       assertThat(Teller.valueDate(attempt.request()))
           .as("the value date")

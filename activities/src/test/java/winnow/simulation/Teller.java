@@ -34,6 +34,9 @@ final class Teller {
   final Set<Integer> badUsers = new HashSet<>();
   final Set<Debit> named = new HashSet<>();
 
+  /** The retries and recollects, for which a returned charge stops counting. */
+  Repeats repeats;
+
   private final List<Charge> charges = new ArrayList<>();
   private final Map<String, List<Debit>> calls = new HashMap<>();
   private final Map<String, Remembered> keys = new HashMap<>();
@@ -82,7 +85,12 @@ final class Teller {
     ObjectNode body = Json.MAPPER.createObjectNode();
     List<Debit> bad = call.stream().filter(debit -> badUsers.contains(debit.user())).toList();
     named.addAll(bad);
-    bad.forEach(debit -> body.withArray("named").addObject().put("index", call.indexOf(debit)));
+    bad.forEach(
+        debit ->
+            body.withArray("named")
+                .addObject()
+                .put("index", call.indexOf(debit))
+                .put("reason", "AM04"));
     if (bad.isEmpty() || chargesOthers) {
       call.stream()
           .filter(debit -> !bad.contains(debit))
@@ -106,9 +114,9 @@ final class Teller {
       boolean twice =
           debit.isTwinOf(other)
               && (debit.hasReferenceOf(other)
-                  || !earlier.day().isBefore(debit.date())
+                  || !earlier.day().isBefore(repeats.screenedFrom(debit))
                   || other.due().equals(debit.due()));
-      if (twice) {
+      if (twice && !repeats.excuses(debit, other)) {
         throw new AssertionError("Charged twice: " + debit + " after " + earlier);
       }
     }
@@ -138,7 +146,7 @@ final class Teller {
   boolean mayCountAgainst(Debit charged, Debit later) {
     LocalDate from =
         debits.values().stream()
-            .filter(debit -> debit.due().equals(later.due()))
+            .filter(debit -> debit.due().equals(later.due()) || repeats.isCopy(later))
             .map(Debit::date)
             .min(Comparator.naturalOrder())
             .orElseThrow();

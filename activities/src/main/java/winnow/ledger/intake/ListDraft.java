@@ -101,8 +101,8 @@ public final class ListDraft {
         digest,
         tx.now(),
         id);
-    if (batches == 1 && !header.daily()) {
-      // It has no children: the run that received it sends it.
+    if (batches == 1 && !header.daily() && header.kind() != ListKind.RETRY) {
+      // Its run sends it. Only daily and retry runs have a child for a single batch.
       tx.update("UPDATE batch SET workflow_id = ? WHERE list_id = ?", header.workflowId(), id);
     }
     return id;
