@@ -1,23 +1,38 @@
 package winnow.events;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import okio.Utf8;
 import org.jspecify.annotations.Nullable;
 import winnow.ledger.EventType;
 import winnow.ledger.Policy;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
+import winnow.ledger.store.EventParts;
+import winnow.ledger.store.Subscriptions;
+import winnow.workflows.format.Json;
 
-/** The outbox, as those who deliver from it see it. Several workers can share it. */
+/** Hands out the outbox's events for delivery, and records how each went. Workers share it. */
 public record Deliveries(Ledger ledger) {
   /** Longer than a delivery can take. After it, another worker takes over from a dead one. */
   private static final Duration LEASE = Duration.ofMinutes(1);
 
   private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(10);
+
+  /** A target may ask for any wait, and a mistaken one must not hold its events for years. */
+  private static final Duration LONGEST_ASKED_WAIT = Duration.ofDays(1);
+
+  private static final String GONE =
+      "it answered HTTP 410 Gone, so nothing more is sent to it until a worker is restarted";
+
+  private static final String INSERT =
+      "INSERT INTO event (id, target, type, list_id, body, created_at, next_at)";
 
   public record Delivery(String id, String target, String body, int tries) {}
 
@@ -26,8 +41,12 @@ public record Deliveries(Ledger ledger) {
     Function<Tx, Optional<Delivery>> due =
         tx ->
             tx.find(
-                "SELECT * FROM event WHERE target = ? AND next_at IS NOT NULL AND next_at <= ? ORDER BY next_at LIMIT 1",
+                "SELECT * FROM event WHERE target = ? AND next_at IS NOT NULL AND next_at <= ?"
+                    + " AND NOT EXISTS (SELECT 1 FROM paused_target WHERE target = ? AND (resume_at IS NULL OR resume_at > ?))"
+                    + " ORDER BY next_at LIMIT 1",
                 row -> new Delivery(row.text("id"), target, row.text("body"), row.integer("tries")),
+                target,
+                tx.now(),
                 target,
                 tx.now());
     return ledger
@@ -47,16 +66,79 @@ public record Deliveries(Ledger ledger) {
     ledger.change(tx -> set(tx, delivery, "next_at = NULL, problem = ?", null));
   }
 
-  /** It is tried again, for ever. */
-  public void failed(Delivery delivery, String problem) {
+  /**
+   * The event is tried again later, for ever.
+   *
+   * @param askedWait if above zero, none of the target's events is tried for that long
+   */
+  public void failed(Delivery delivery, String problem, Duration askedWait) {
+    ledger.change(
+        tx -> {
+          retryLater(tx, delivery, problem);
+          if (askedWait.toMillis() > 0) {
+            pause(
+                tx,
+                delivery.target(),
+                tx.now().plus(Collections.min(List.of(askedWait, LONGEST_ASKED_WAIT))));
+          }
+        });
+  }
+
+  /** The target wants no more events. They are kept, and wait for {@link #tryGoneTargetsAgain}. */
+  public void gone(Delivery delivery) {
+    ledger.change(
+        tx -> {
+          retryLater(tx, delivery, "it answered HTTP 410");
+          pause(tx, delivery.target(), null);
+        });
+  }
+
+  /** For a worker that starts, since a person may have fixed the target or its URL. */
+  public void tryGoneTargetsAgain() {
+    ledger.change(tx -> tx.update("DELETE FROM paused_target WHERE resume_at IS NULL"));
+  }
+
+  /**
+   * Replaces an event of over 64 KiB, which only version 0.1.0 wrote, with its parts. They have new
+   * IDs, so this is only for an event that the target is known to have refused.
+   */
+  public void splitIfTooLong(Delivery delivery) {
+    if (Utf8.size(delivery.body()) <= EventParts.MOST_BYTES) {
+      return;
+    }
+    List<EventParts.Part> parts =
+        EventParts.of(delivery.id(), (ObjectNode) Json.read(delivery.body()));
+    if (parts.size() > 1) {
+      ledger.change(
+          tx -> {
+            String whole = " FROM event WHERE id = ? AND target = ? AND next_at IS NOT NULL";
+            tx.each(
+                INSERT
+                    + " SELECT ?, target, type, list_id, ?, created_at, created_at"
+                    + whole
+                    + " ON CONFLICT DO NOTHING",
+                parts,
+                part -> Tx.args(part.id(), part.body(), delivery.id(), delivery.target()));
+            tx.update("DELETE" + whole, delivery.id(), delivery.target());
+          });
+    }
+  }
+
+  private static void retryLater(Tx tx, Delivery delivery, String problem) {
     Duration backoff =
         Collections.min(
             List.of(Duration.ofSeconds(2L << Math.min(delivery.tries(), 20)), LONGEST_BACKOFF));
-    ledger.change(
-        tx -> {
-          set(tx, delivery, "tries = tries + 1, problem = ?", problem);
-          set(tx, delivery, "next_at = ?", tx.now().plus(backoff));
-        });
+    set(tx, delivery, "tries = tries + 1, problem = ?", problem);
+    set(tx, delivery, "next_at = ?", tx.now().plus(backoff));
+  }
+
+  /** A target that is gone stays so, whatever a delivery that was under way beside it is told. */
+  private static void pause(Tx tx, String target, @Nullable Instant resumeAt) {
+    tx.update(
+        "INSERT INTO paused_target (target, resume_at) VALUES (?, ?) ON CONFLICT (target)"
+            + " DO UPDATE SET resume_at = excluded.resume_at WHERE paused_target.resume_at IS NOT NULL",
+        target,
+        resumeAt);
   }
 
   private static void set(Tx tx, Delivery delivery, String assignment, @Nullable Object value) {
@@ -68,13 +150,12 @@ public record Deliveries(Ledger ledger) {
   }
 
   /**
-   * When a target's URL was corrected, what the old one never took goes to the new one. Which
-   * target replaced which is not known, so each that takes such events, and never had this one,
-   * gets it.
+   * After a target's URL was changed, sends its undelivered events to the new URL. Which target
+   * replaced which is not known, so an event goes to each that takes its type and never had it.
    */
-  public void rehome() {
-    List<Policy.Subscription> current = ledger.policy().subscriptions();
-    List<String> gone =
+  public void moveBacklogsOfRemovedTargets() {
+    List<Policy.Subscription> current = ledger.read(Subscriptions::current);
+    List<String> removed =
         ledger
             .read(
                 tx ->
@@ -84,7 +165,7 @@ public record Deliveries(Ledger ledger) {
             .stream()
             .filter(target -> current.stream().noneMatch(known -> known.target().equals(target)))
             .toList();
-    if (gone.isEmpty()) {
+    if (removed.isEmpty()) {
       return;
     }
     String left = " FROM event WHERE target = ? AND next_at IS NOT NULL AND type = ?";
@@ -92,22 +173,23 @@ public record Deliveries(Ledger ledger) {
         tx -> {
           for (EventType type : EventType.values()) {
             int copies = 0;
-            for (Policy.Subscription heir :
+            for (Policy.Subscription successor :
                 current.stream().filter(target -> target.types().contains(type)).toList()) {
-              for (String old : gone) {
+              for (String old : removed) {
                 copies +=
                     tx.update(
-                        "INSERT INTO event (id, target, type, list_id, body, created_at, next_at) SELECT id, ?, type, list_id, body, created_at, created_at"
+                        INSERT
+                            + " SELECT id, ?, type, list_id, body, created_at, created_at"
                             + left
                             + " ON CONFLICT DO NOTHING",
-                        heir.target(),
+                        successor.target(),
                         old,
                         type.word());
               }
             }
-            // With no heir they stay, for a target that is added later.
+            // With no successor they stay, for a target that is added later.
             if (copies > 0) {
-              gone.forEach(old -> tx.update("DELETE" + left, old, type.word()));
+              removed.forEach(old -> tx.update("DELETE" + left, old, type.word()));
             }
           }
         });
@@ -123,23 +205,30 @@ public record Deliveries(Ledger ledger) {
   public record Backlog(String key, long events, Duration oldest, @Nullable String problem) {}
 
   public List<Backlog> backlogs() {
-    List<Policy.Subscription> targets = ledger.policy().subscriptions();
     return ledger.read(
-        tx ->
-            IntStream.range(0, targets.size())
-                .mapToObj(
-                    at ->
-                        tx.find(
-                                "SELECT COUNT(*) AS n, COALESCE(MIN(created_at), ?) AS since, MAX(problem) AS problem FROM event WHERE target = ? AND next_at IS NOT NULL",
-                                row ->
-                                    new Backlog(
-                                        "notify[" + at + "]",
-                                        row.number("n"),
-                                        Duration.between(row.time("since"), tx.now()),
-                                        row.textOrNull("problem")),
-                                tx.now(),
-                                targets.get(at).target())
-                            .orElseThrow())
-                .toList());
+        tx -> {
+          List<Policy.Subscription> targets = Subscriptions.current(tx);
+          return IntStream.range(0, targets.size())
+              .mapToObj(at -> backlog(tx, "notify[" + at + "]", targets.get(at).target()))
+              .toList();
+        });
+  }
+
+  private static Backlog backlog(Tx tx, String key, String target) {
+    boolean gone =
+        tx.count(
+                "SELECT COUNT(*) FROM paused_target WHERE target = ? AND resume_at IS NULL", target)
+            > 0;
+    return tx.find(
+            "SELECT COUNT(*) AS n, COALESCE(MIN(created_at), ?) AS since, MAX(problem) AS problem FROM event WHERE target = ? AND next_at IS NOT NULL",
+            row ->
+                new Backlog(
+                    key,
+                    row.number("n"),
+                    Duration.between(row.time("since"), tx.now()),
+                    gone ? GONE : row.textOrNull("problem")),
+            tx.now(),
+            target)
+        .orElseThrow();
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.standardwebhooks.exceptions.WebhookSigningException;
 import java.io.IOException;
+import java.net.HttpURLConnection;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -33,6 +34,14 @@ public final class Notifier implements AutoCloseable {
   private static final long LOOK_MILLIS = 500;
   private static final long LAST_CHANCE_SECONDS = 3;
 
+  /**
+   * Why a delivery failed.
+   *
+   * @param status the target's HTTP status, or 0 if it gave none
+   * @param askedWait its Retry-After, or zero
+   */
+  private record Failure(String problem, int status, Duration askedWait) {}
+
   private final Deliveries deliveries;
   private final List<Target> targets;
   private final Clock clock;
@@ -52,11 +61,15 @@ public final class Notifier implements AutoCloseable {
   }
 
   public void start() {
-    deliveries.rehome();
+    deliveries.tryGoneTargetsAgain();
+    deliveries.moveBacklogsOfRemovedTargets();
     // In a rolling deploy, the last worker of the old configuration still writes to the old URL.
     var unusedChore =
         threads.scheduleWithFixedDelay(
-            () -> unlessLedgerIsDown(deliveries::rehome), 1, 1, TimeUnit.MINUTES);
+            () -> unlessLedgerIsDown(deliveries::moveBacklogsOfRemovedTargets),
+            1,
+            1,
+            TimeUnit.MINUTES);
     for (Target target : targets) {
       var unused =
           threads.scheduleWithFixedDelay(
@@ -71,20 +84,34 @@ public final class Notifier implements AutoCloseable {
       if (delivery == null) {
         return;
       }
-      String problem = post(target, delivery);
-      if (problem != null) {
-        deliveries.failed(delivery, problem);
-        // Once for each event, or a dead target would fill the log.
-        LOG.atLevel(delivery.tries() == 0 ? Level.WARN : Level.DEBUG)
-            .log(
-                "Event {} was not delivered to {}: {}. It will be tried again.",
-                delivery.id(),
-                target,
-                problem);
+      Failure failure = post(target, delivery);
+      if (failure != null) {
+        record(target, delivery, failure);
         return;
       }
       deliveries.delivered(delivery);
     }
+  }
+
+  private void record(Target target, Deliveries.Delivery delivery, Failure failure) {
+    if (failure.status() == HttpURLConnection.HTTP_GONE) {
+      deliveries.gone(delivery);
+      LOG.warn(
+          "{} answered HTTP 410 Gone. Its events are kept, and none is sent until a worker is restarted.",
+          target);
+      return;
+    }
+    deliveries.failed(delivery, failure.problem(), failure.askedWait());
+    if (failure.status() == HttpURLConnection.HTTP_ENTITY_TOO_LARGE) {
+      deliveries.splitIfTooLong(delivery);
+    }
+    // Once for each event, or a dead target would fill the log.
+    LOG.atLevel(delivery.tries() == 0 ? Level.WARN : Level.DEBUG)
+        .log(
+            "Event {} was not delivered to {}: {}. It will be tried again.",
+            delivery.id(),
+            target,
+            failure.problem());
   }
 
   private static void unlessLedgerIsDown(Runnable work) {
@@ -95,8 +122,8 @@ public final class Notifier implements AutoCloseable {
     }
   }
 
-  /** Returns what went wrong, or null. */
-  private @Nullable String post(Target target, Deliveries.Delivery delivery) {
+  /** Returns null if the target took the event. */
+  private @Nullable Failure post(Target target, Deliveries.Delivery delivery) {
     long timestamp = clock.instant().getEpochSecond();
     try (Response response =
         http.newCall(
@@ -110,9 +137,14 @@ public final class Notifier implements AutoCloseable {
                     .post(RequestBody.create(delivery.body().getBytes(UTF_8), JSON))
                     .build())
             .execute()) {
-      return response.isSuccessful() ? null : "it answered HTTP " + response.code();
+      return response.isSuccessful()
+          ? null
+          : new Failure(
+              "it answered HTTP " + response.code(),
+              response.code(),
+              Remote.retryAfter(response, clock));
     } catch (IOException | WebhookSigningException | RuntimeException e) {
-      return Remote.problem(e);
+      return new Failure(Remote.problem(e), 0, Duration.ZERO);
     }
   }
 

@@ -263,3 +263,9 @@ JOIN batch b ON b.list_id = e.list_id AND b.number = e.batch
 LEFT JOIN attempt a
   ON a.list_id = e.list_id AND a.batch = e.batch AND a.round = COALESCE(e.round, b.round)
 WHERE l.stored_at IS NOT NULL;
+
+-- A notify target that asked for a wait, or answered 410 Gone.
+CREATE TABLE paused_target (
+  target TEXT PRIMARY KEY,
+  resume_at BIGINT               -- null after a 410
+);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.standardwebhooks.Webhook;
 import java.net.InetAddress;
 import java.nio.file.Path;
@@ -11,9 +12,12 @@ import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -43,6 +47,7 @@ import winnow.testing.Bank;
 import winnow.testing.Database;
 import winnow.testing.Policies;
 import winnow.testing.TestClock;
+import winnow.workflows.format.Json;
 
 @ParameterizedClass
 @EnumSource(Database.class)
@@ -56,6 +61,7 @@ class NotifierTest {
   private final List<RecordedRequest> received = new CopyOnWriteArrayList<>();
   private final Set<String> dead = ConcurrentHashMap.newKeySet();
   private final List<Ledger> ledgers = new ArrayList<>();
+  private final Queue<MockResponse> script = new ConcurrentLinkedQueue<>();
   private String url;
   private Webhook signer;
 
@@ -68,7 +74,13 @@ class NotifierTest {
           @Override
           public MockResponse dispatch(RecordedRequest request) {
             received.add(request);
-            return Bank.reply(dead.contains(request.getTarget()) ? 503 : 204, "");
+            if (request.getBodySize() > 100_000) {
+              return Bank.reply(413, "");
+            }
+            MockResponse scripted = script.poll();
+            return scripted != null
+                ? scripted
+                : Bank.reply(dead.contains(request.getTarget()) ? 503 : 204, "");
           }
         });
     server.start(InetAddress.getLoopbackAddress(), 0);
@@ -171,6 +183,72 @@ class NotifierTest {
   }
 
   @Test
+  void retryAfterHoldsBackAllOfATargetsEventsAndNoOtherTargets() {
+    Ledger ledger = ledger("/a", "/b");
+    script.add(new MockResponse.Builder().code(429).addHeader("Retry-After", "90").build());
+    causeEvent(ledger);
+    drain(ledger, "/a");
+
+    clock.advance(Duration.ofSeconds(89));
+    causeEvent(ledger);
+    drain(ledger, "/a");
+    drain(ledger, "/b");
+    assertThat(idsAt("/a")).hasSize(1);
+    assertThat(idsAt("/b")).hasSize(2);
+
+    clock.advance(Duration.ofSeconds(1));
+    drain(ledger, "/a");
+    assertThat(idsAt("/a")).hasSize(3).hasSameElementsAs(idsAt("/b"));
+  }
+
+  @Test
+  void afterA410TheBacklogIsKeptAndShownUntilAWorkerIsRestarted() {
+    Ledger ledger = ledger("/a");
+    script.add(Bank.reply(410, ""));
+    causeEvent(ledger);
+    drain(ledger, "/a");
+    causeEvent(ledger);
+    clock.advance(Duration.ofDays(30));
+
+    drain(ledger("/a"), "/a");
+
+    assertThat(received).hasSize(1);
+    Deliveries.Backlog backlog = new Deliveries(ledger).backlogs().get(0);
+    assertThat(backlog.events()).isEqualTo(2);
+    assertThat(backlog.problem()).contains("410 Gone", "nothing more is sent");
+    try (Notifier restarted = new Notifier(ledger, List.of(target("/a")))) {
+      restarted.start();
+      await().until(() -> new Deliveries(ledger).backlogs().get(0).events() == 0);
+    }
+    assertThat(Set.copyOf(idsAt("/a"))).hasSize(2);
+  }
+
+  @Test
+  void aLongEventFromBeforeAnUpgradeIsSplitOnceItIsRefusedAsTooLarge() {
+    Ledger ledger = ledger("/a");
+    List<String> users =
+        IntStream.range(0, 3000).mapToObj(user -> "%040d".formatted(user)).toList();
+    String body = Json.write(Map.of("data", Map.of("entries", users)));
+    causeEvent(ledger);
+    ledger.change(tx -> tx.update("UPDATE event SET body = ?", body));
+
+    drain(ledger, "/a");
+    drain(ledger, "/a");
+
+    assertThat(idsAt("/a")).hasSize(3).doesNotHaveDuplicates();
+    assertThat(received.subList(1, 3))
+        .flatMap(
+            request ->
+                Json.read(request.getBody().utf8())
+                    .at("/data/entries")
+                    .valueStream()
+                    .map(JsonNode::asText)
+                    .toList())
+        .containsExactlyInAnyOrderElementsOf(users);
+    assertThat(new Deliveries(ledger).backlogs().get(0).events()).isZero();
+  }
+
+  @Test
   void twoWorkersDeliverEachEventOnce() {
     Ledger one = ledger("/a");
     Ledger other = ledger("/a");
@@ -220,7 +298,7 @@ class NotifierTest {
     drain(before, "/a");
 
     Ledger after = ledger("/new-a", "/new-b");
-    new Deliveries(after).rehome();
+    new Deliveries(after).moveBacklogsOfRemovedTargets();
     drain(after, "/new-b");
 
     assertThat(idsAt("/new-b")).hasSize(1).isEqualTo(idsAt("/a"));

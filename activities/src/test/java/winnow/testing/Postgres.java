@@ -64,6 +64,23 @@ public final class Postgres implements AutoCloseable {
     return url + "&currentSchema=" + name;
   }
 
+  /** Creates a database, for a test that cannot work in a schema, and returns its name. */
+  public synchronized String newWholeDatabase(String... settings) {
+    String name = "whole" + ++databases;
+    Jdbi.create("jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=winnow")
+        .useHandle(
+            handle -> {
+              handle.execute("CREATE DATABASE " + name);
+              Stream.of(settings)
+                  .forEach(setting -> handle.execute("ALTER DATABASE " + name + " SET " + setting));
+            });
+    return name;
+  }
+
+  public int port() {
+    return port;
+  }
+
   public void start() {
     run(
         "pg_ctl",

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.standardwebhooks.Webhook;
 import com.standardwebhooks.exceptions.EmptyWebhookSecretException;
+import java.util.Base64;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -14,6 +15,8 @@ import winnow.ledger.Policy;
 
 /** One item of the {@code notify} list. */
 record NotifyConfig(Section section) {
+  private static final int SHORTEST_KEY_BYTES = 24;
+
   NotifyConfig {
     section.only("url", "secret", "events");
     if (section.has("events") && section.list("events", NotifyConfig::type).isEmpty()) {
@@ -43,12 +46,16 @@ record NotifyConfig(Section section) {
         section.secret(
             "secret",
             NotifyConfig::signer,
-            "must be whsec_ and then base64, as Standard Webhooks has it. `openssl rand -base64 32` makes one"));
+            "must be whsec_ and then the base64 of at least 24 bytes, as Standard Webhooks has it. `openssl rand -base64 32` makes one"));
   }
 
   private static Webhook signer(String secret) {
+    byte[] key = Base64.getDecoder().decode(secret.strip().replaceFirst("^whsec_", ""));
+    if (key.length < SHORTEST_KEY_BYTES) {
+      throw new IllegalArgumentException("It could be guessed.");
+    }
     try {
-      return new Webhook(secret.strip());
+      return new Webhook(key);
     } catch (EmptyWebhookSecretException e) {
       throw new IllegalArgumentException(e);
     }

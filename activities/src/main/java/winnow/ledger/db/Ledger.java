@@ -5,8 +5,10 @@ import java.io.File;
 import java.nio.file.Path;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,6 +24,8 @@ import winnow.workflows.format.Text;
 
 /** The record of money, in SQLite or PostgreSQL: the transactions that all else here is made of. */
 public final class Ledger implements AutoCloseable {
+  private static final String DISK_FULL = "53100";
+
   private final String name;
   private final boolean sqlite;
   private final HikariDataSource reading;
@@ -36,6 +40,8 @@ public final class Ledger implements AutoCloseable {
   /** SQLite makes a waiting writer sleep and poll. This process's writers queue here instead. */
   private final Lock writer = new ReentrantLock(true);
 
+  private volatile Instant diskFullAt = Instant.MIN;
+
   private Ledger(String url, Policy policy, Clock clock) {
     this.name = nameOf(url);
     this.sqlite = url.startsWith("jdbc:sqlite:");
@@ -48,8 +54,8 @@ public final class Ledger implements AutoCloseable {
   /** Opens the ledger at this JDBC URL, making or migrating it as needed. */
   public static Ledger open(String url, Policy policy, Clock clock) {
     Ledger ledger = new Ledger(url, policy, clock);
-    try {
-      Schema.migrate(ledger, ledger.reading);
+    try (HikariDataSource migrating = ConnectionPools.forMigrations(url, ledger.sqlite)) {
+      Schema.migrate(ledger, migrating);
       ledger.file = ledger.sqlite ? new SqliteFile(Path.of(ledger.name)) : null;
       return ledger;
     } catch (RuntimeException e) {
@@ -89,10 +95,18 @@ public final class Ledger implements AutoCloseable {
     return sqlite;
   }
 
+  /** When PostgreSQL last told this process that its disk is full. */
+  Instant diskFullAt() {
+    return diskFullAt;
+  }
+
   /** Each statement sees what is committed when it starts. */
   public <T> T read(Function<Tx, T> work) {
+    if (!sqlite) { // Only a transaction keeps its settings behind a pooler.
+      return inTransaction(reading, List.of(ConnectionPools.BEGIN_READ), work, false);
+    }
     try (Connection connection = reading.getConnection()) {
-      return work.apply(turn(connection));
+      return work.apply(begin(connection));
     } catch (SQLException | PreparedStatements.FailedException e) {
       throw failure(e);
     }
@@ -101,10 +115,7 @@ public final class Ledger implements AutoCloseable {
   /** All statements see the same moment, and results stream. It holds up no writer. */
   public <T> T snapshot(Function<Tx, T> work) {
     return inTransaction(
-        reading,
-        sqlite ? List.of() : List.of("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"),
-        work,
-        false);
+        reading, sqlite ? List.of() : List.of(ConnectionPools.BEGIN_SNAPSHOT), work, false);
   }
 
   /** One durable transaction. Writers run one at a time, whichever worker they are on. */
@@ -122,7 +133,7 @@ public final class Ledger implements AutoCloseable {
       file.requireUnchanged();
     }
     try {
-      if (!writer.tryLock(ConnectionPools.PATIENCE_MILLIS, TimeUnit.MILLISECONDS)) {
+      if (!writer.tryLock(ConnectionPools.WAIT_MILLIS, TimeUnit.MILLISECONDS)) {
         throw new LedgerException("The ledger " + name + " cannot be used: it is locked.", null);
       }
     } catch (InterruptedException e) {
@@ -131,12 +142,9 @@ public final class Ledger implements AutoCloseable {
     }
     try {
       String lock = "UPDATE control SET writes = writes + 1";
-      // A worker that freezes must not hold everybody's lock for ever.
       return inTransaction(
           writing,
-          sqlite
-              ? List.of(lock)
-              : List.of("SET LOCAL idle_in_transaction_session_timeout = '60s'", lock),
+          List.of(sqlite ? lock : ConnectionPools.BEGIN_WRITE + "; " + lock),
           work,
           commit);
     } finally {
@@ -167,10 +175,14 @@ public final class Ledger implements AutoCloseable {
     try (Connection connection = pool.getConnection()) {
       connection.setAutoCommit(false);
       try {
-        opening.forEach(turn(connection)::update);
-        T result = work.apply(turn(connection)); // Its time is read once the lock is held.
+        for (String sql : opening) {
+          var unused = begin(connection).statements().use(sql, PreparedStatement::execute);
+        }
+        Tx tx = begin(connection); // Its time is read once the lock is held.
+        T result = work.apply(tx);
         if (commit) {
           connection.commit();
+          tx.onceCommitted().forEach(Runnable::run);
         }
         return result;
       } finally {
@@ -192,7 +204,7 @@ public final class Ledger implements AutoCloseable {
     }
   }
 
-  private Tx turn(Connection pooled) throws SQLException {
+  private Tx begin(Connection pooled) throws SQLException {
     Connection own = pooled.unwrap(Connection.class);
     if (!prepared.containsKey(own)) {
       prepared.values().removeIf(PreparedStatements::isClosed);
@@ -204,7 +216,10 @@ public final class Ledger implements AutoCloseable {
   private LedgerException failure(Exception e) {
     Throwable driver = e;
     for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-      if (cause instanceof SQLException) {
+      if (cause instanceof SQLException sql) {
+        if (DISK_FULL.equals(sql.getSQLState())) {
+          diskFullAt = clock.instant();
+        }
         driver =
             cause instanceof BatchUpdateException batch && batch.getNextException() != null
                 ? batch.getNextException()

@@ -6,6 +6,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.sql.SQLException;
 import java.util.Map;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
@@ -70,9 +71,18 @@ final class Schema {
     try {
       return tx.count(
           "SELECT MAX(CAST(version AS INTEGER)) FROM flyway_schema_history WHERE success");
-    } catch (PreparedStatements.FailedException noSuchTable) {
-      return 0;
+    } catch (PreparedStatements.FailedException e) {
+      if (e.getCause() instanceof SQLException cause && isNoSuchTable(cause)) {
+        return 0;
+      }
+      throw e;
     }
+  }
+
+  /** SQLite gives no SQL state. */
+  private static boolean isNoSuchTable(SQLException e) {
+    return "42P01".equals(e.getSQLState())
+        || String.valueOf(e.getMessage()).contains("no such table");
   }
 
   private Schema() {}

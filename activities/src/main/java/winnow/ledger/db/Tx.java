@@ -21,7 +21,17 @@ import winnow.workflows.format.LowercaseEnum;
  * SQL access with a fixed {@code now}. It binds instants as epoch milliseconds, dates as ISO text
  * and enums in lower case.
  */
-public record Tx(PreparedStatements statements, Policy policy, Instant now) {
+public record Tx(
+    PreparedStatements statements, Policy policy, Instant now, List<Runnable> onceCommitted) {
+  public Tx(PreparedStatements statements, Policy policy, Instant now) {
+    this(statements, policy, now, new ArrayList<>());
+  }
+
+  /** For a log line that would be false if the transaction failed or were rolled back. */
+  public void afterCommit(Runnable action) {
+    onceCommitted.add(action);
+  }
+
   @FunctionalInterface
   public interface Mapper<T> {
     T map(Row row) throws SQLException;

@@ -16,6 +16,9 @@ public final class WriteProbe {
   /** An empty transaction can fit where a claim or a reply would not. */
   private static final long LEAST_FREE_BYTES = 4 << 20;
 
+  /** PostgreSQL does not show its free space, so a write that failed for lack of it counts. */
+  private static final Duration DISK_FULL_LASTS = Duration.ofMinutes(1);
+
   private final Ledger ledger;
   private CompletableFuture<Optional<String>> write =
       CompletableFuture.completedFuture(Optional.empty());
@@ -55,6 +58,9 @@ public final class WriteProbe {
       ledger.change(tx -> {});
     } catch (LedgerException e) {
       return Optional.of(String.valueOf(e.getMessage()));
+    }
+    if (ledger.diskFullAt().isAfter(ledger.clock().instant().minus(DISK_FULL_LASTS))) {
+      return because("its disk is full");
     }
     File file = new File(ledger.name());
     return ledger.isSqlite() && file.getTotalSpace() > 0 && file.getUsableSpace() < LEAST_FREE_BYTES

@@ -47,7 +47,8 @@ public record Brake(Ledger ledger) {
   public static void pull(Tx tx, String why) {
     if (tx.update("UPDATE control SET brake = ? WHERE brake IS NULL", why) > 0) {
       Outbox.brakePulled(tx, why);
-      LOG.warn("The brake is on: {}. Nothing more is sent until `winnow resume`.", why);
+      tx.afterCommit(
+          () -> LOG.warn("The brake is on: {}. Nothing more is sent until `winnow resume`.", why));
     }
   }
 

@@ -6,7 +6,10 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +18,7 @@ import winnow.ledger.Policy;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
 import winnow.workflows.Cause;
+import winnow.workflows.Outcome;
 import winnow.workflows.activity.Advice;
 import winnow.workflows.activity.ListOrigin;
 import winnow.workflows.format.Json;
@@ -22,7 +26,44 @@ import winnow.workflows.format.Text;
 
 /** Writes each event in the transaction that causes it, so that none is lost and none is false. */
 public final class Outbox {
+  /** For a batch that is about to be marked as finished. Only its first finish is told. */
   static void batchFinished(Tx tx, BatchRow batch) {
+    if (!hasFinished(tx, batch)) {
+      tellOutcomes(tx, batch, false, entries -> EntryOutcome.forEachOf(tx, batch, entries));
+    }
+  }
+
+  /**
+   * Makes a change to outcomes. If the batch had finished, it tells of the entries that changed and
+   * of no other, since a service would credit those a second time.
+   */
+  static void withCorrection(Tx tx, BatchRow batch, Runnable change) {
+    if (!hasFinished(tx, batch)) {
+      change.run();
+      return;
+    }
+    Map<Integer, Outcome> told = new HashMap<>();
+    EntryOutcome.forEachOf(tx, batch, was -> told.put(was.entry().position(), was.outcome()));
+    change.run();
+    List<EntryOutcome> changed = new ArrayList<>();
+    EntryOutcome.forEachOf(tx, batch, changed::add);
+    changed.removeIf(now -> now.outcome() == told.get(now.entry().position()));
+    if (!changed.isEmpty()) {
+      tellOutcomes(tx, batch, true, changed::forEach);
+    }
+  }
+
+  /** Asks the ledger, since the row may have been read earlier in this transaction. */
+  private static boolean hasFinished(Tx tx, BatchRow batch) {
+    return tx.count(
+            "SELECT COUNT(finished_at) FROM batch WHERE list_id = ? AND number = ?",
+            batch.listId(),
+            batch.number())
+        > 0;
+  }
+
+  private static void tellOutcomes(
+      Tx tx, BatchRow batch, boolean correction, Consumer<Consumer<EntryOutcome>> outcomes) {
     add(
         tx,
         EventType.BATCH_FINISHED,
@@ -30,7 +71,8 @@ public final class Outbox {
         batch.listId(),
         data -> {
           ArrayNode entries = describe(batch, data);
-          EntryOutcome.forEachOf(tx, batch, entry -> entries.add(entry.json()));
+          data.put("correction", correction);
+          outcomes.accept(entry -> entries.add(entry.json()));
         });
   }
 
@@ -146,12 +188,14 @@ public final class Outbox {
             .put("type", type.word())
             .put("timestamp", tx.now().truncatedTo(ChronoUnit.MILLIS).toString());
     data.accept(event.putObject("data"));
-    String body = Json.write(event);
-    tx.each(
-        "INSERT INTO event (id, target, type, list_id, body, created_at, next_at) VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-        takers,
-        taker ->
-            Tx.args("msg_" + id, taker.target(), type.word(), listId, body, tx.now(), tx.now()));
+    for (EventParts.Part part : EventParts.of("msg_" + id, event)) {
+      tx.each(
+          "INSERT INTO event (id, target, type, list_id, body, created_at, next_at) VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+          takers,
+          taker ->
+              Tx.args(
+                  part.id(), taker.target(), type.word(), listId, part.body(), tx.now(), tx.now()));
+    }
   }
 
   private Outbox() {}

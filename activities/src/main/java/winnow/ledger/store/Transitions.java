@@ -172,8 +172,8 @@ public final class Transitions {
       closePending(tx, batch, Outcome.CANCELLED, "cancelled by " + batch.stoppedBy());
     }
     if (recount(tx, batch) == 0) {
-      set(tx, batch, "finished_at = ?", tx.now());
       Outbox.batchFinished(tx, batch);
+      set(tx, batch, "finished_at = ?", tx.now());
     }
   }
 
@@ -218,6 +218,12 @@ public final class Transitions {
 
   /** Gives outcomes to entries that were last in the attempt {@code round}. No charge is undone. */
   public static void close(Tx tx, BatchRow batch, int round, List<Closing> closings) {
+    if (!closings.isEmpty()) {
+      Outbox.withCorrection(tx, batch, () -> setOutcomes(tx, batch, round, closings));
+    }
+  }
+
+  private static void setOutcomes(Tx tx, BatchRow batch, int round, List<Closing> closings) {
     tx.each(
         "UPDATE entry SET outcome = ?, reason = ?, round = ?"
             + OF_BATCH
@@ -308,13 +314,12 @@ public final class Transitions {
 
   /** Any outcome to collected, for the marked entries. Those in a newer call wait for its end. */
   public static void collectLateCharges(Tx tx, BatchRow batch) {
-    tx.update(
+    String sql =
         "UPDATE entry SET outcome = 'collected', reason = NULL, round = late_round"
             + OF_BATCH
             + " AND late_round IS NOT NULL AND outcome <> 'collected'"
-            + (batch.isHeld(tx) ? " AND outcome <> 'pending'" : ""),
-        batch.listId(),
-        batch.number());
+            + (batch.isHeld(tx) ? " AND outcome <> 'pending'" : "");
+    Outbox.withCorrection(tx, batch, () -> tx.update(sql, batch.listId(), batch.number()));
   }
 
   // What the bank says.
