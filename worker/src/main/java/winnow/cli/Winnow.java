@@ -12,6 +12,8 @@ import winnow.cli.collect.CollectCommand;
 import winnow.cli.collect.DailyCommand;
 import winnow.cli.collect.ImportCommand;
 import winnow.cli.collect.RecollectCommand;
+import winnow.cli.lake.ArchiveCommand;
+import winnow.cli.lake.DatasetsCommand;
 import winnow.cli.operate.AckCommand;
 import winnow.cli.operate.AdoptLedgerCommand;
 import winnow.cli.operate.ApproveCommand;
@@ -38,6 +40,8 @@ import winnow.cli.support.RootCommand;
 import winnow.cli.support.Terminal;
 import winnow.config.ConfigException;
 import winnow.entry.RefusedListException;
+import winnow.kafka.KafkaUnavailableException;
+import winnow.lake.store.LakeException;
 import winnow.ledger.db.LedgerException;
 import winnow.ledger.store.LedgerBinding;
 import winnow.operations.BadRequestException;
@@ -78,6 +82,8 @@ import winnow.workflows.format.Dates;
       ReportCommand.class,
       UserCommand.class,
       ExportCommand.class,
+      ArchiveCommand.class,
+      DatasetsCommand.class,
       PurgeCommand.class
     })
 public final class Winnow extends RootCommand {
@@ -142,6 +148,8 @@ public final class Winnow extends RootCommand {
         e instanceof LedgerException
             || e instanceof TemporalException
             || e instanceof SourceException
+            || e instanceof LakeException
+            || e instanceof KafkaUnavailableException
             || e instanceof UncheckedIOException
             || e instanceof IOException;
     if (!badInput && !failure) {
