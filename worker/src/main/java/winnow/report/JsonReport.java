@@ -10,16 +10,25 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import winnow.ledger.intake.ListHeader;
 import winnow.ledger.query.DayJson;
 import winnow.ledger.query.Days;
 import winnow.ledger.query.RecordedAct;
-import winnow.ledger.query.ReportSnapshot;
+import winnow.ledger.report.BankTotals;
+import winnow.ledger.report.Figures;
+import winnow.ledger.report.RecordedList;
+import winnow.ledger.report.ReportSnapshot;
+import winnow.ledger.report.Selection;
+import winnow.ledger.store.BankState;
+import winnow.workflows.LeftOut;
+import winnow.workflows.Outcome;
 import winnow.workflows.Totals;
 import winnow.workflows.format.Json;
 
-/** The report for a program. It streams, so what is summed from the entries comes after them. */
+/** The report for a program. It streams, so {@code left_out} comes after the entries. */
 public final class JsonReport {
   /** All ASCII, so that no character of a reason can drive a terminal. */
   static final ObjectWriter WRITER =
@@ -32,71 +41,102 @@ public final class JsonReport {
               // A report that breaks off must not parse as a whole one.
               JsonGenerator.Feature.AUTO_CLOSE_JSON_CONTENT);
 
-  public static void write(ReportSnapshot extract, Writer out) throws IOException {
-    boolean oneDate = extract.from().equals(extract.to());
-    List<Days.Day> days = extract.days();
-    List<LocalDate> missing = extract.missing();
-    boolean allThere = !days.isEmpty() && missing.isEmpty();
-    ObjectNode head =
-        counts(extract.totals())
-            .put("from", extract.from().toString())
-            .put("to", extract.to().toString())
-            .put("complete", allThere && days.stream().allMatch(Days.Day::complete))
-            .put("on_time", allThere && days.stream().allMatch(Days.Day::onTime))
-            .put("purged", extract.purged())
-            .putPOJO("days_without_list", missing);
+  public static void write(ReportSnapshot snapshot, Writer out) throws IOException {
+    Selection selection = snapshot.selection();
+    boolean byCharge = selection.by() == Selection.By.CHARGED_ON;
+    boolean oneDate = !byCharge && selection.from().equals(selection.to());
+    Figures figures = Figures.total(selection.from(), snapshot.figures());
+    ObjectNode head = head(snapshot, figures.totals());
     if (!oneDate) {
       head.putNull("collection_date");
     }
-    head.putArray("days").addAll(days.stream().map(DayJson::of).toList());
     try (JsonGenerator json = WRITER.createGenerator(out)) {
       json.writeStartObject();
       for (Map.Entry<String, JsonNode> field : head.properties()) {
         json.writeObjectField(field.getKey(), field.getValue());
       }
-      Tally tally = new Tally();
+      List<LeftOut> leftOut = new ArrayList<>();
       json.writeArrayFieldStart("entries");
-      extract.forEachEntry(
-          tally.andThen(
-              entry ->
-                  element(
-                      json,
-                      oneDate
-                          ? entry.json()
-                          : entry
-                              .json()
-                              .put("collection_date", entry.collectionDate().toString()))));
+      snapshot.forEachEntry(
+          entry -> {
+            ObjectNode item = entry.json();
+            if (!oneDate) {
+              item.put("collection_date", entry.collectionDate().toString());
+            }
+            if (byCharge) {
+              item.put("charged_on", String.valueOf(entry.chargedOn()));
+            }
+            element(json, item);
+            if (entry.outcome() != Outcome.COLLECTED && leftOut.size() < LeftOut.LIMIT) {
+              leftOut.add(new LeftOut(entry.entry().userId(), entry.outcome(), entry.reason()));
+            }
+          });
       json.writeEndArray();
-      json.writeObjectField("left_out", tally.leftOut());
-      json.writeObjectField("amounts", amounts(tally));
+      json.writeObjectField("left_out", leftOut);
+      json.writeObjectField("amounts", amounts(figures));
+      json.writeArrayFieldStart("lists");
+      snapshot.forEachList(Long.MAX_VALUE, list -> element(json, list(list)));
+      json.writeEndArray();
       json.writeArrayFieldStart("decisions");
-      extract.forEachAct(act -> element(json, decision(act)));
+      snapshot.forEachAct(act -> element(json, decision(act)));
       json.writeEndArray();
       json.writeEndObject();
       json.writeRaw('\n');
     }
   }
 
-  private static ObjectNode counts(Totals totals) {
+  private static ObjectNode head(ReportSnapshot snapshot, Totals totals) {
+    List<Days.Day> days = snapshot.days();
+    List<LocalDate> missing = snapshot.missing();
+    boolean allThere = !days.isEmpty() && missing.isEmpty();
     ObjectNode json = Json.MAPPER.valueToTree(totals);
     json.remove("left_out");
+    json.put("select", snapshot.selection().by().word())
+        .put("from", snapshot.selection().from().toString())
+        .put("to", snapshot.selection().to().toString())
+        .put("complete", allThere && days.stream().allMatch(Days.Day::complete))
+        .put("on_time", allThere && days.stream().allMatch(Days.Day::onTime))
+        .put("purged", snapshot.purged())
+        .putPOJO("days_without_list", missing);
+    json.putArray("days").addAll(days.stream().map(DayJson::of).toList());
     return json;
   }
 
-  /** Sums are strings, since most readers of JSON would round a number. */
-  private static ObjectNode amounts(Tally tally) {
-    ObjectNode json = Json.MAPPER.createObjectNode();
-    ArrayNode sums = json.putArray("sums");
-    tally
-        .sums()
-        .forEach(
-            sum ->
-                sums.addObject()
-                    .put("currency", sum.currency())
-                    .put("outcome", sum.outcome().word())
-                    .put("entries", sum.entries())
-                    .put("amount", sum.amount().toPlainString()));
-    return json.put("unreadable", tally.unreadable()).put("without_amount", tally.withoutAmount());
+  private static ObjectNode amounts(Figures figures) {
+    ObjectNode json = Json.MAPPER.valueToTree(figures.amounts());
+    ArrayNode bank = json.putArray("bank");
+    ArrayNode recovered = json.putArray("recovered");
+    for (BankTotals totals : figures.bank()) {
+      if (totals.hasAmounts()) {
+        ObjectNode currency = Json.MAPPER.createObjectNode().put("currency", totals.currency());
+        addSum(bank, currency.deepCopy().put("bank", BankState.SETTLED.word()), totals.settled());
+        addSum(bank, currency.deepCopy().put("bank", BankState.RETURNED.word()), totals.returned());
+        addSum(bank, currency.deepCopy().putNull("bank"), totals.unconfirmed());
+        addSum(recovered, currency, totals.recovered());
+      }
+    }
+    return json;
+  }
+
+  /** A sum is a string, since most readers of JSON would round a number. */
+  private static void addSum(ArrayNode sums, ObjectNode sum, BankTotals.Part part) {
+    if (part.entries() > 0) {
+      sums.add(sum.put("entries", part.entries()).put("amount", part.amount().toPlainString()));
+    }
+  }
+
+  private static ObjectNode list(RecordedList list) {
+    ListHeader header = list.header();
+    return Json.MAPPER
+        .createObjectNode()
+        .put("workflow_id", header.workflowId())
+        .put("kind", header.kind().word())
+        .put("due_date", header.dueDate().toString())
+        .put("collection_date", header.collectionDate().toString())
+        .put("total", list.entries())
+        .put("started_by", header.startedBy())
+        .put("review", list.review())
+        .put("approved_by", list.approvedBy());
   }
 
   private static ObjectNode decision(RecordedAct act) {

@@ -1,28 +1,44 @@
 package winnow.report;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import winnow.calendar.BusinessCalendar;
+import winnow.entry.Money;
+import winnow.ledger.query.RecordedAttempt;
 import winnow.ledger.query.UserRecord;
+import winnow.ledger.store.BankState;
 import winnow.ledger.store.EntryOutcome;
-import winnow.workflows.UserId;
+import winnow.operations.Searches;
+import winnow.workflows.Outcome;
 import winnow.workflows.format.Json;
 import winnow.workflows.format.Text;
 
-/** The answer to a subject access request. */
+/** One user's record: the story of each debt, and the answer to a subject access request. */
 public final class UserReport {
   public static void text(
-      UserId user, UserRecord person, BusinessCalendar calendar, Consumer<String> say) {
-    say.accept(
-        "User "
-            + user
-            + ": "
-            + (person.isUnknown()
-                ? "the ledger holds nothing."
-                : Text.entries(person.entries().size()) + "."));
+      Searches.FoundUser found, BusinessCalendar calendar, Consumer<String> say) {
+    UserRecord person = found.record();
+    if (person.isUnknown()) {
+      say.accept("The ledger has no entry or hold for " + found.id() + ".");
+    } else {
+      say.accept(
+          "User "
+              + found.id()
+              + ": "
+              + Text.entries(person.entries().size())
+              + (found.reference() == null ? "." : " of the reference " + found.reference() + "."));
+    }
     UserRecord.Hold hold = person.hold();
     if (hold != null) {
       say.accept("On hold since " + calendar.show(hold.at()) + ", by " + hold.by() + ".");
@@ -30,22 +46,23 @@ public final class UserReport {
     if (person.purgedBefore() != null) {
       say.accept("Lists that finished before " + person.purgedBefore() + " were purged.");
     }
-    TextReport.section(
-        say, "Entries", person.entries().stream().flatMap(item -> lines(item, calendar).stream()));
+    person.entries().stream()
+        .collect(
+            groupingBy(
+                item -> Optional.ofNullable(item.reported().entry().reference()),
+                LinkedHashMap::new,
+                Collectors.toList()))
+        .forEach(
+            (reference, items) ->
+                TextReport.section(
+                    say,
+                    reference
+                        .map(name -> "Reference " + name + ": " + standing(items) + ".")
+                        .orElse("Entries with no reference:"),
+                    items.stream().flatMap(item -> lines(item, calendar).stream())));
     TextReport.section(
         say,
-        "References",
-        person.references().stream()
-            .map(
-                debt ->
-                    debt.reference()
-                        + "  "
-                        + (debt.collectedBy() == null
-                            ? "not collected"
-                            : "collected by " + debt.collectedBy())));
-    TextReport.section(
-        say,
-        "Holds",
+        "Holds:",
         person.acts().stream()
             .map(
                 act ->
@@ -57,38 +74,89 @@ public final class UserReport {
                         + (act.note() == null ? "" : "  (" + act.note() + ")")));
   }
 
+  /** Where a debt stands after all its entries, which come oldest first. */
+  private static String standing(List<UserRecord.Item> items) {
+    List<EntryOutcome> entries = items.stream().map(UserRecord.Item::reported).toList();
+    for (EntryOutcome entry : entries) {
+      if (entry.outcome() == Outcome.COLLECTED && entry.bank() != BankState.RETURNED) {
+        return "collected by "
+            + entry.workflowId()
+            + (entry.bank() == null ? ", and not confirmed by the bank" : ", and settled");
+      }
+    }
+    if (entries.stream().anyMatch(entry -> entry.outcome() == Outcome.IN_DOUBT)) {
+      return "in a call that has had no clear reply yet, so it may have been charged";
+    }
+    if (entries.stream().anyMatch(entry -> entry.outcome() == Outcome.PENDING)) {
+      return "on its way";
+    }
+    return (entries.stream().anyMatch(entry -> entry.bank() == BankState.RETURNED)
+            ? "returned, and not collected since"
+            : "not collected")
+        + entries.stream()
+            .flatMap(entry -> Stream.ofNullable(entry.retryOn()))
+            .findAny()
+            .map(day -> ". A retry is planned for " + day)
+            .orElse(". No retry is planned");
+  }
+
   private static List<String> lines(UserRecord.Item item, BusinessCalendar calendar) {
     EntryOutcome entry = item.reported();
     List<String> lines = new ArrayList<>();
     lines.add(
-        entry.collectionDate()
-            + "  "
-            + entry.outcome().word()
-            + (item.reason() == null ? "" : "  " + item.reason()));
+        Stream.of(
+                entry.collectionDate().toString(),
+                entry.outcome().word()
+                    + (entry.bank() == null ? "" : ", then " + entry.bank().word()),
+                entry.entry().money().map(Money::toString).orElse(null),
+                item.reason(),
+                entry.returnCode())
+            .filter(Objects::nonNull)
+            .collect(joining("  ")));
     lines.add(
-        "  Due "
+        "  Try "
+            + entry.tryNumber()
+            + ", due "
             + entry.dueDate()
             + (entry.chargedOn() == null ? "" : ", charged " + entry.chargedOn())
+            + (entry.debitId() == null ? "" : ", debit " + entry.debitId())
             + ", in "
             + entry.workflowId());
     if (entry.entry().fields() != null) {
       lines.add("  Fields: " + entry.entry().fields());
     }
-    item.attempts()
-        .forEach(
-            attempt ->
-                lines.add(
-                    "  Attempt "
-                        + attempt.id()
-                        + ", "
-                        + calendar.show(attempt.claimedAt())
-                        + ": "
-                        + Wording.result(attempt)));
+    for (RecordedAttempt attempt : item.attempts()) {
+      lines.add(
+          "  Attempt "
+              + attempt.id()
+              + ", "
+              + calendar.show(attempt.claimedAt())
+              + ": "
+              + Wording.result(attempt));
+      item.bankFacts().stream()
+          .filter(fact -> fact.round() == attempt.round())
+          .forEach(fact -> lines.add("  " + bankFact(fact, calendar)));
+    }
+    if (entry.retryOn() != null) {
+      lines.add("  Retry on " + entry.retryOn() + ".");
+    }
     return lines;
   }
 
-  public static String json(UserId user, UserRecord person) throws IOException {
-    ObjectNode json = Json.MAPPER.createObjectNode().putPOJO("user_id", user);
+  private static String bankFact(UserRecord.BankFact fact, BusinessCalendar calendar) {
+    return "The bank "
+        + fact.bank().word()
+        + " it"
+        + (fact.date() == null ? "" : " on " + fact.date())
+        + (fact.code() == null ? "" : ", with the code " + fact.code())
+        + ". Recorded "
+        + calendar.show(fact.recordedAt())
+        + ".";
+  }
+
+  public static String json(Searches.FoundUser found) throws IOException {
+    UserRecord person = found.record();
+    ObjectNode json = Json.MAPPER.createObjectNode().putPOJO("user_id", found.id());
     json.putArray("entries").addAll(person.entries().stream().map(UserReport::json).toList());
     json.putPOJO("references", person.references())
         .putPOJO("hold", person.hold())
@@ -106,7 +174,8 @@ public final class UserReport {
             .putPOJO("collection_date", entry.collectionDate())
             .putPOJO("due_date", entry.dueDate())
             .putPOJO("charged_on", entry.chargedOn())
-            .putPOJO("attempts", item.attempts());
+            .putPOJO("attempts", item.attempts())
+            .putPOJO("bank_facts", item.bankFacts());
     return json.set("fields", entry.entry().asObject());
   }
 

@@ -7,14 +7,22 @@ import com.fasterxml.jackson.databind.JsonNode;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.NamedCsvRecord;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import winnow.ledger.intake.Elements;
+import winnow.ledger.intake.ListHeader;
+import winnow.ledger.intake.ListStore;
+import winnow.ledger.operator.Approvals;
+import winnow.ledger.store.ListKind;
 import winnow.testing.BooksCase;
 import winnow.testing.Database;
 import winnow.testing.Site;
+import winnow.workflows.Approval;
 import winnow.workflows.Decision;
 import winnow.workflows.activity.BatchRef;
 import winnow.workflows.format.Json;
@@ -72,7 +80,7 @@ class ReportTest extends BooksCase {
     assertThat(report.path("entries").findValuesAsText("collection_date"))
         .containsExactly(MONDAY, MONDAY, TUESDAY);
     assertThat(report.at("/decisions/0/acted_at").asText()).isEqualTo("2027-01-05T09:00:00Z");
-    assertThat(books.out("report")).startsWith(TUESDAY).doesNotContain(MONDAY);
+    assertThat(books.out("report")).startsWith("Collections, " + TUESDAY).doesNotContain(MONDAY);
   }
 
   @Test
@@ -87,9 +95,9 @@ class ReportTest extends BooksCase {
         """);
 
     assertThat(books.report(MONDAY).at("/amounts/sums").findValuesAsText("amount"))
-        .containsExactly("7", "0.30", "5", "9007199254740993");
+        .containsExactly("7", "0.30", "5.00", "9007199254740993");
     assertThat(books.out("report"))
-        .containsPattern("EUR +collected +0.30 +2 entries")
+        .containsPattern("Collected +EUR 0.30 +2 entries")
         .contains(
             "9,007,199,254,740,993",
             "4 entries whose amount cannot be added up",
@@ -111,7 +119,7 @@ class ReportTest extends BooksCase {
         .containsExactly(tuple("1", "5"), tuple("'+cmd", ""), tuple("2", "-5"));
     assertThat(rows.get(0).getField("reason")).isEqualTo("'=1+1;'@x, \"<script>{} [2J  ");
     assertThat(books.out("report", "--format", "html"))
-        .contains("&quot;&lt;script&gt;{}")
+        .contains("&lt;script&gt;{}")
         .doesNotContain("<script");
     assertThat(books.report(MONDAY).at("/entries/0/reason").asText())
         .isEqualTo("=1+1;@x, \"<script>{} [2J  ");
@@ -121,6 +129,102 @@ class ReportTest extends BooksCase {
     for (String format : List.of("text", "json", "csv", "html")) {
       assertThat(books.out("report", "--format", format)).doesNotContain("\033", "\u202e");
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"text", "html"})
+  void whatNeedsDoingComesFirstAndDoubtsPushNoRejectionOffThePage(String format) {
+    books.doubt(
+        books.store(MONDAY, false, IntStream.range(1000, 1120).boxed().toList().toString()));
+    books.rejects.put("777", "no funds");
+    String entries =
+        "[{'user_id': 777, 'amount': 5, 'currency': 'EUR'}, {'user_id': 888, 'amount': 1234.5, 'currency': 'EUR'}]";
+    books.daily(entries);
+    books.daily(entries);
+    books.out("pause", "--by", "ops");
+
+    assertThat(books.out("report", "--format", format))
+        .containsSubsequence(
+            "A person is needed: 2 problems",
+            "The brake is on",
+            "cause in_doubt",
+            "winnow resolve",
+            "Money",
+            "1,234.50",
+            "May have been charged",
+            "120 debts",
+            "Still owed",
+            "1 debt, EUR 5.00",
+            "Entries by day",
+            "Lists",
+            "Decisions")
+        .containsOnlyOnce(format.equals("html") ? ">777<" : "user 777")
+        .doesNotContain(">888<", "user 888", "Temporal is");
+  }
+
+  @Test
+  void aProblemOfAnotherDateIsOnlyCounted() {
+    books.doubt(books.store(MONDAY, false, "[1]"));
+
+    assertThat(books.out("report", "--date", TUESDAY))
+        .contains("nothing that needs a person for 2027-01-05", "Other dates have 1 problem.")
+        .doesNotContain("in_doubt");
+  }
+
+  @Test
+  void everyFormatHasWhatTheBankSaidAndTheDayOfTheChargeSelects() {
+    BatchRef list =
+        books.store(
+            MONDAY,
+            true,
+"""
+[{'user_id': 1, 'reference': 'a', 'amount': 10, 'currency': 'EUR'}, {'user_id': 2, 'reference': 'b', 'amount': 50, 'currency': 'EUR'},
+ {'user_id': 3, 'reference': 'c', 'amount': 7, 'currency': 'EUR'}]
+""");
+    nextDay();
+    books.send(list);
+    books.bankSays(
+        "{'reference': 'a', 'status': 'settled'}",
+        "{'reference': 'b', 'status': 'returned', 'code': 'AM04'}");
+
+    assertThat(
+            books
+                .report(MONDAY)
+                .at("/amounts/bank")
+                .valueStream()
+                .map(sum -> sum.get("bank").asText() + " " + sum.get("amount").asText()))
+        .containsExactly("settled 10.00", "returned 50.00", "null 7.00");
+    assertThat(books.out("report", "--date", MONDAY))
+        .contains("return rate 33.33%", "user 2  b  EUR 50.00  2027-01-04  AM04");
+    assertThat(books.out("report", "--date", MONDAY, "--select", "charged_on"))
+        .contains("Nothing was charged.");
+    JsonNode charged = Json.read(books.out("report", "--select", "charged_on", "--format", "json"));
+    assertThat(charged.path("amounts")).isEqualTo(books.report(MONDAY).path("amounts"));
+    assertThat(charged.path("entries").findValuesAsText("charged_on"))
+        .containsExactly(TUESDAY, TUESDAY, TUESDAY);
+    assertThat(books.out("report", "--select", "charged_on", "--format", "csv"))
+        .containsPattern(",2,W\\w{14},returned,AM04,1,\r\n");
+    assertThat(books.out("report", "--select", "charged_on", "--format", "html"))
+        .contains("Charges, ", "Returned by the bank", "67.00");
+  }
+
+  @Test
+  void aListShowsWhoStartedAndWhoApprovedIt() {
+    books.site.set("review.hand_started", true);
+    ListHeader header =
+        ListHeader.ofCommand(
+            "by-hand", ListKind.GIVEN, LocalDate.parse(MONDAY), LocalDate.parse(MONDAY), "ann");
+    new ListStore(books.ledger(), books.site.config().entryRules())
+        .store(header, () -> Elements.of(Json.read("[1]")::forEach));
+    assertThat(books.out("report"))
+        .contains("started by ann, held for review", "1 debt: its list is held for review");
+
+    new Approvals(books.ledger()).approve(header.runId(), new Approval("bob", null, List.of()));
+    assertThat(books.out("report"))
+        .contains("by-hand: given list due 2027-01-04, 1 entry, started by ann, approved by bob");
+    assertThat(books.out("report", "--format", "html")).contains(">ann<", "approved by bob");
+    assertThat(books.report(MONDAY).at("/lists/0").toString())
+        .contains("\"started_by\":\"ann\"", "\"approved_by\":\"bob\"");
   }
 
   @Test
@@ -133,9 +237,9 @@ class ReportTest extends BooksCase {
     assertThat(books.out("report", "--format", "html"))
         .contains(
             "Showing 100 of 110. Open batches",
-            "Showing 100 of 110. A report with --format csv",
+            "Showing 100 of 110. A report with <code>--format csv",
             "(all other reasons)");
-    assertThat(books.out("report")).contains("90  (all other reasons)", "and 10 more");
+    assertThat(books.out("report")).contains("100 debts: (all other reasons)", "and 90 more");
   }
 
   @Test
@@ -154,7 +258,7 @@ class ReportTest extends BooksCase {
 
   @Test
   void aDateWithNoListIsNotComplete() {
-    assertThat(books.out("report")).isEqualTo("2027-01-04: no list.\n");
+    assertThat(books.out("report")).endsWith("There is no list.\n");
     assertThat(books.report(MONDAY).path("complete").asText()).isEqualTo("false");
     assertThat(books.out("report", "--format", "html")).contains("There is no list.");
   }

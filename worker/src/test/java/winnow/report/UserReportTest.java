@@ -10,6 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import winnow.testing.BooksCase;
 import winnow.testing.Database;
+import winnow.testing.Site;
 import winnow.workflows.Decision;
 import winnow.workflows.activity.BatchRef;
 import winnow.workflows.format.Json;
@@ -41,7 +42,7 @@ class UserReportTest extends BooksCase {
             "2027-01-04  rejected",
             "2027-01-05  collected",
             "On hold since",
-            "ann-1  collected by",
+            "Reference ann-1: collected by",
             "Decided: collected, by ops");
     assertThat(List.of(text, json))
         .allSatisfy(
@@ -56,10 +57,43 @@ class UserReportTest extends BooksCase {
   }
 
   @Test
+  void aReferenceOrADebitIdTellsTheStoryOfOneDebt() {
+    books.daily(
+        "[{'user_id': 1, 'reference': 'inv-1', 'amount': 5, 'currency': 'EUR'}, {'user_id': 1, 'reference': '2'}, {'user_id': 2, 'reference': 'inv-3'}]");
+    books.bankSays("{'reference': 'inv-1', 'status': 'settled', 'date': '2027-01-04'}");
+    nextDay();
+    books.bankSays(
+        "{'reference': 'inv-1', 'status': 'returned', 'code': 'AM04', 'date': '2027-01-05'}");
+
+    String story = books.out("user", " inv-1");
+    JsonNode entry = Json.read(books.out("user", "inv-1", "--format", "json")).at("/entries/0");
+    String debit = entry.path("debit_id").asText();
+    assertThat(story)
+        .containsSubsequence(
+            "User 1: 1 entry of the reference inv-1.",
+            "returned, and not collected since",
+            "collected, then returned  EUR 5.00  AM04",
+            "Try 1",
+            debit,
+            "The bank settled it on 2027-01-04",
+            "The bank returned it on 2027-01-05, with the code AM04")
+        .doesNotContain("Reference 2", "inv-3");
+    assertThat(entry.path("bank_facts").findValuesAsText("bank"))
+        .containsExactly("settled", "returned");
+    assertThat(books.out("user", debit)).isEqualTo(story);
+
+    Site.Ran both = books.site.winnow("user", "2");
+    assertThat(both.out()).startsWith("User 2: 1 entry.");
+    assertThat(both.err()).contains("winnow user --reference 2");
+    assertThat(books.out("user", "--reference", "2"))
+        .startsWith("User 1: 1 entry of the reference 2.");
+  }
+
+  @Test
   void anIdIsMatchedWholeAndEntriesWithoutOneAreNobodys() {
     books.daily("['007', 77, {'name': 'Bob'}]");
 
-    assertThat(books.out("user", "7")).isEqualTo("User 7: the ledger holds nothing.\n");
+    assertThat(books.out("user", "7")).isEqualTo("The ledger has no entry or hold for 7.\n");
     assertThat(books.site.winnow("user", "").code()).isEqualTo(2);
   }
 }

@@ -6,14 +6,18 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 import winnow.config.Config;
 import winnow.entry.Entry;
 import winnow.entry.Feed;
+import winnow.ledger.bank.NamedStatement;
+import winnow.ledger.bank.Reconciler;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.intake.ListStore;
 import winnow.ledger.operator.Decisions;
@@ -23,6 +27,8 @@ import winnow.provider.Answer;
 import winnow.provider.Attempt;
 import winnow.provider.Reply;
 import winnow.provider.Verdict;
+import winnow.statements.JsonLines;
+import winnow.statements.StatementLine;
 import winnow.workflows.Decision;
 import winnow.workflows.Resolution;
 import winnow.workflows.activity.BatchRef;
@@ -151,6 +157,17 @@ public final class Books implements AutoCloseable {
             batch,
             attempt,
             new Answer(verdict, new Reply(200, attempt.request()), clock.instant()));
+  }
+
+  /** Takes a statement of these lines. Apostrophes stand for quotes. */
+  public void bankSays(String... lines) {
+    List<StatementLine> read =
+        Stream.of(lines)
+            .map(line -> JsonLines.read(1, Json.read(line.replace('\'', '"')), ZoneOffset.UTC))
+            .toList();
+    var unused =
+        new Reconciler(ledger(), result -> {})
+            .take(List.of(new NamedStatement("statement", read::forEach)));
   }
 
   /** The output of a command that must succeed. */

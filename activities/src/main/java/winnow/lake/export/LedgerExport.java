@@ -19,7 +19,7 @@ import winnow.ledger.query.DateFingerprints.Fingerprint;
 import winnow.ledger.query.DayJson;
 import winnow.ledger.query.Days;
 import winnow.ledger.query.RecordedAct;
-import winnow.ledger.query.ReportSnapshot;
+import winnow.ledger.report.ReportSnapshot;
 import winnow.workflows.format.Json;
 
 /** Writes a ledger's outcomes and decisions to a lake or a folder, one file for each date. */

@@ -70,7 +70,7 @@ public record Days(Ledger ledger) {
   }
 
   /** The dates in this range that have a list. */
-  static List<Day> between(Tx tx, LocalDate from, LocalDate to) {
+  public static List<Day> between(Tx tx, LocalDate from, LocalDate to) {
     return days(
         tx,
         "SELECT collection_date FROM day WHERE collection_date BETWEEN ? AND ? ORDER BY 1",

@@ -20,7 +20,7 @@ public record RecordedAttempt(
     @Nullable Instant decidedAt) {
 
   /** A batch's attempts, up to a round. */
-  static List<RecordedAttempt> of(Tx tx, long listId, int batch, int lastRound) {
+  public static List<RecordedAttempt> of(Tx tx, long listId, int batch, int lastRound) {
     return tx.list(
         "SELECT * FROM attempt WHERE list_id = ? AND batch = ? AND round <= ? ORDER BY round",
         row ->

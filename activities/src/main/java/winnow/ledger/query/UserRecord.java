@@ -11,6 +11,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
+import winnow.ledger.store.BankState;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.EntryOutcome;
 import winnow.workflows.Outcome;
@@ -31,12 +32,27 @@ public record UserRecord(
     @Nullable LocalDate purgedBefore) {
 
   /**
-   * An entry, and each attempt that held it.
+   * An entry, each attempt that held it, and what the bank has said of it.
    *
    * @param reason the entry's, without the ID of any other user in its batch
    */
   public record Item(
-      EntryOutcome reported, @Nullable String reason, List<RecordedAttempt> attempts) {}
+      EntryOutcome reported,
+      @Nullable String reason,
+      List<RecordedAttempt> attempts,
+      List<BankFact> bankFacts) {}
+
+  /**
+   * That the bank settled or returned the entry's debit of one round.
+   *
+   * @param date the bank's own date, if it gave one
+   */
+  public record BankFact(
+      int round,
+      BankState bank,
+      @Nullable String code,
+      @Nullable LocalDate date,
+      Instant recordedAt) {}
 
   /** A reference that was sent, and the workflow that collected it if one did. */
   public record Debt(String reference, @Nullable String collectedBy) {}
@@ -63,11 +79,33 @@ public record UserRecord(
                   "SELECT * FROM act WHERE user_key = ? ORDER BY id",
                   row -> holdAct(tx, RecordedAct.of(row)),
                   key),
-              tx.find(
-                      "SELECT purged_before FROM control WHERE purged_before IS NOT NULL",
-                      row -> row.date("purged_before"))
-                  .orElse(null));
+              purgedBefore(tx));
         });
+  }
+
+  /** The record of somebody whom the ledger does not know. */
+  public static UserRecord ofNobody(Ledger ledger) {
+    return ledger.read(
+        tx -> new UserRecord(List.of(), List.of(), null, List.of(), purgedBefore(tx)));
+  }
+
+  private static @Nullable LocalDate purgedBefore(Tx tx) {
+    return tx.find(
+            "SELECT purged_before FROM control WHERE purged_before IS NOT NULL",
+            row -> row.date("purged_before"))
+        .orElse(null);
+  }
+
+  /** The same user, with only the entries of one reference. */
+  public UserRecord only(String reference) {
+    return new UserRecord(
+        entries.stream()
+            .filter(item -> reference.equals(item.reported().entry().reference()))
+            .toList(),
+        references.stream().filter(debt -> debt.reference().equals(reference)).toList(),
+        hold,
+        acts,
+        purgedBefore);
   }
 
   private static List<Debt> debts(List<Item> entries) {
@@ -127,7 +165,8 @@ public record UserRecord(
   private static Item item(Tx tx, long list, EntryOutcome reported) {
     String reason = reported.reason();
     if (reason != null
-        && reported.outcome() == Outcome.REJECTED) { // The others are Winnow's words.
+        && reported.outcome()
+            == Outcome.REJECTED) { // Only the provider's reasons can name another user.
       reason =
           IdRedactor.blank(
               reason,
@@ -145,7 +184,22 @@ public record UserRecord(
             tx.count(
                 "SELECT round FROM attempt WHERE id = ? UNION ALL SELECT 0 ORDER BY 1 DESC",
                 Objects.toString(reported.attempt(), ""));
-    return new Item(reported, reason, RecordedAttempt.of(tx, list, reported.batch(), lastRound));
+    return new Item(
+        reported,
+        reason,
+        RecordedAttempt.of(tx, list, reported.batch(), lastRound),
+        tx.list(
+            "SELECT round, state, NULLIF(code, '') AS code, bank_date, recorded_at FROM bank_fact WHERE list_id = ? AND batch = ? AND position = ? ORDER BY recorded_at, state DESC",
+            row ->
+                new BankFact(
+                    row.integer("round"),
+                    row.word("state", BankState.class),
+                    row.textOrNull("code"),
+                    row.dateOrNull("bank_date"),
+                    row.time("recorded_at")),
+            list,
+            reported.batch(),
+            reported.entry().position()));
   }
 
   private static HoldAct holdAct(Tx tx, RecordedAct act) {

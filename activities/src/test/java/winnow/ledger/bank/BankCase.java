@@ -31,18 +31,18 @@ import winnow.workflows.format.Json;
 /**
  * A ledger whose provider gives reasons, and short words for statements, retries and recollects.
  */
-abstract class BankCase extends LedgerCase {
-  static final Duration DAY = Duration.ofDays(1);
+public abstract class BankCase extends LedgerCase {
+  protected static final Duration DAY = Duration.ofDays(1);
 
-  final List<LineResult> results = new ArrayList<>();
+  protected final List<LineResult> results = new ArrayList<>();
   private int runs;
 
-  BankCase() {
+  protected BankCase() {
     shapes.put("rejected", ".errors[]?");
   }
 
   /** A refusal that names one reference. */
-  static Reply rejecting(String reference, String reason) {
+  protected static Reply rejecting(String reference, String reason) {
     return reply(
         200,
         "{'status': 'Error', 'errors': [{'reference': '"
@@ -52,24 +52,24 @@ abstract class BankCase extends LedgerCase {
             + "'}]}");
   }
 
-  static String debit(Attempt attempt, int index) {
+  protected static String debit(Attempt attempt, int index) {
     return String.valueOf(attempt.call().debits().get(index).id());
   }
 
-  static StatementLine returned(String fields) {
+  protected static StatementLine returned(String fields) {
     return line(
         "'status': 'returned', " + (fields.contains("'code'") ? "" : "'code': 'AM04', ") + fields);
   }
 
-  static StatementLine returned(Attempt attempt) {
+  protected static StatementLine returned(Attempt attempt) {
     return returned("'debit_id': '" + debit(attempt, 0) + "'");
   }
 
-  static StatementLine settled(String fields) {
+  protected static StatementLine settled(String fields) {
     return line("'status': 'settled', " + fields);
   }
 
-  static StatementLine settled(Attempt attempt) {
+  protected static StatementLine settled(Attempt attempt) {
     return settled("'debit_id': '" + debit(attempt, 0) + "'");
   }
 
@@ -78,7 +78,7 @@ abstract class BankCase extends LedgerCase {
   }
 
   /** The same line as a bank's file would give it. */
-  static StatementLine as(StatementLine.Kind kind, StatementLine line, String... calls) {
+  protected static StatementLine as(StatementLine.Kind kind, StatementLine line, String... calls) {
     return new StatementLine(
         kind,
         1,
@@ -92,17 +92,17 @@ abstract class BankCase extends LedgerCase {
         null);
   }
 
-  static List<NamedStatement> file(StatementLine... lines) {
+  protected static List<NamedStatement> file(StatementLine... lines) {
     return List.of(new NamedStatement("file", List.of(lines)::forEach));
   }
 
   /** As in "1 settled, 0 returned, 2 unmatched". */
-  String reconcile(StatementLine... lines) {
+  protected String reconcile(StatementLine... lines) {
     results.clear();
     return counts(new Reconciler(ledger(), results::add).take(file(lines)));
   }
 
-  static String counts(Reconciliation total) {
+  protected static String counts(Reconciliation total) {
     return Stream.of(
             total.settled() + " settled",
             total.returned() + " returned",
@@ -112,16 +112,16 @@ abstract class BankCase extends LedgerCase {
         .orElse("nothing");
   }
 
-  void assertUnmatched(StatementLine line, String why) {
+  protected void assertUnmatched(StatementLine line, String why) {
     assertThat(reconcile(line)).isEqualTo("1 unmatched");
     assertThat(results.get(0).why()).contains(why);
   }
 
-  long waitingReturns() {
+  protected long waitingReturns() {
     return ledger().read(UnmatchedReturns::count);
   }
 
-  List<EntryOutcome> entries(BatchRef batch) {
+  protected List<EntryOutcome> entries(BatchRef batch) {
     List<EntryOutcome> entries = new ArrayList<>();
     var unused =
         ledger()
@@ -134,7 +134,7 @@ abstract class BankCase extends LedgerCase {
   }
 
   /** Each entry's bank state and return code, or "-". */
-  List<String> bank(BatchRef batch) {
+  protected List<String> bank(BatchRef batch) {
     return entries(batch).stream()
         .map(
             entry ->
@@ -145,11 +145,11 @@ abstract class BankCase extends LedgerCase {
         .toList();
   }
 
-  Optional<BatchRef> dueRetries() {
+  protected Optional<BatchRef> dueRetries() {
     return dueRetries("retries" + ++runs);
   }
 
-  Optional<BatchRef> dueRetries(String run) {
+  protected Optional<BatchRef> dueRetries(String run) {
     ListOrigin origin =
         new ListOrigin(run, run, null, clock.instant(), clock.instant(), null, true);
     return new DueRetries(ledger())
@@ -161,7 +161,7 @@ abstract class BankCase extends LedgerCase {
    * A list of one copy of the batch's first entry, whatever its state, as a stale command would
    * make.
    */
-  BatchRef copyOf(BatchRef batch, ListKind kind) {
+  protected BatchRef copyOf(BatchRef batch, ListKind kind) {
     EntryOutcome entry = entries(batch).get(0);
     BatchRow row = ledger().read(tx -> BatchRow.find(tx, batch).orElseThrow());
     Lineage lineage =
@@ -179,7 +179,7 @@ abstract class BankCase extends LedgerCase {
         .batch();
   }
 
-  void purgeBefore(LocalDate date) {
+  protected void purgeBefore(LocalDate date) {
     var unused = new Purge(ledger(), date).run(OPS);
   }
 }

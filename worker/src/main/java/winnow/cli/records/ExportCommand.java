@@ -15,7 +15,7 @@ import winnow.lake.SchemaFile;
 import winnow.lake.export.LedgerExport;
 import winnow.lake.store.Store;
 import winnow.ledger.db.Ledger;
-import winnow.ledger.query.ReportSnapshot;
+import winnow.ledger.report.ReportSnapshot;
 import winnow.report.Wording;
 import winnow.workflows.format.Text;
 

@@ -1,6 +1,8 @@
 package winnow.cli.records;
 
 import java.io.IOException;
+import java.util.List;
+import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -8,7 +10,10 @@ import winnow.cli.support.Exit;
 import winnow.cli.support.Subcommand;
 import winnow.config.Config;
 import winnow.ledger.db.Ledger;
-import winnow.ledger.query.ReportSnapshot;
+import winnow.ledger.report.ReportSnapshot;
+import winnow.ledger.report.Selection;
+import winnow.operations.health.Health;
+import winnow.operations.health.Problem;
 import winnow.report.CsvReport;
 import winnow.report.HtmlReport;
 import winnow.report.JsonReport;
@@ -17,9 +22,10 @@ import winnow.report.Wording;
 
 @Command(
     name = "report",
-    description = "Show what became of the entries of a date, or of a range.",
+    description = "Show what needs doing, the money, and who still owes, for a date or a range.",
     footer = {
       "  winnow report",
+      "  winnow report --date 2027-01-06 --select charged_on --format csv",
       "  winnow report --from 2027-01-01 --to 2027-01-31 --format html > january.html"
     })
 public final class ReportCommand extends Subcommand {
@@ -38,25 +44,36 @@ public final class ReportCommand extends Subcommand {
       description = "text, json, csv or html. Default: text.")
   private Format format = Format.TEXT;
 
+  @Option(
+      names = "--select",
+      paramLabel = "WHICH_DATE",
+      description =
+          "collection_date, or charged_on for the day of the charge, as on a bank statement. Default: collection_date.")
+  private Selection.By select = Selection.By.COLLECTION_DATE;
+
   @Override
   public Integer call() {
     Config config = config();
     DateRange.Span span = dates.span(config);
     try (Ledger ledger = config.openLedger()) {
-      ReportSnapshot.read(ledger, span.from(), span.to(), this::write);
+      Supplier<List<Problem>> problems = () -> new Health(config, ledger).checkLedger().problems();
+      ReportSnapshot.read(
+          ledger,
+          new Selection(select, span.from(), span.to()),
+          snapshot -> write(snapshot, problems));
       return Exit.DONE;
     }
   }
 
-  private void write(ReportSnapshot extract) throws IOException {
+  private void write(ReportSnapshot snapshot, Supplier<List<Problem>> problems) throws IOException {
     switch (format) {
-      case TEXT -> TextReport.write(extract, this::say);
-      case JSON -> JsonReport.write(extract, terminal().out());
-      case HTML -> HtmlReport.write(extract, terminal().out());
+      case TEXT -> TextReport.write(snapshot, problems.get(), this::say);
+      case HTML -> HtmlReport.write(snapshot, problems.get(), terminal().out());
+      case JSON -> JsonReport.write(snapshot, terminal().out());
       case CSV -> {
-        CsvReport.write(extract, terminal().out());
+        CsvReport.write(snapshot, terminal().out());
         // Rows have no place to say that a day is not complete, or is purged.
-        extract.days().forEach(day -> Wording.day(day).forEach(terminal()::note));
+        snapshot.days().forEach(day -> Wording.day(day).forEach(terminal()::note));
       }
     }
   }

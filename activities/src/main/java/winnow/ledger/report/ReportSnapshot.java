@@ -1,4 +1,4 @@
-package winnow.ledger.query;
+package winnow.ledger.report;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -15,40 +15,50 @@ import java.util.stream.Stream;
 import winnow.calendar.BusinessCalendar;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
+import winnow.ledger.query.Days;
+import winnow.ledger.query.RecordedAct;
+import winnow.ledger.query.RecordedAttempt;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.EntryOutcome;
-import winnow.ledger.store.WorkflowResults;
-import winnow.workflows.Totals;
 
-/** Some collection dates as the ledger has them at one moment, for a report or an export. */
+/** The selected entries as the ledger has them at one moment, for a report or an export. */
 public final class ReportSnapshot {
   private static final String IN_RANGE = " WHERE collection_date BETWEEN ? AND ?";
+  private static final String PURGED =
+      "EXISTS (SELECT 1 FROM list WHERE id = list_id AND purged_at IS NOT NULL)";
 
   private final Tx tx;
+  private final Selection selection;
   private final LocalDate from;
   private final LocalDate to;
   private final List<Days.Day> days;
 
-  private ReportSnapshot(Tx tx, LocalDate from, LocalDate to) {
+  private ReportSnapshot(Tx tx, Selection selection) {
     this.tx = tx;
-    this.from = from;
-    this.to = to;
+    this.selection = selection;
+    this.from = selection.from();
+    this.to = selection.to();
     this.days = Days.between(tx, from, to);
   }
 
-  /** What is done with an extract, which is of no use afterwards. */
+  /** Reads a snapshot. The snapshot stops working when this returns. */
   @FunctionalInterface
   public interface Use {
-    void accept(ReportSnapshot extract) throws IOException;
+    void accept(ReportSnapshot snapshot) throws IOException;
+  }
+
+  /** Selects by collection date. */
+  public static void read(Ledger ledger, LocalDate from, LocalDate to, Use use) {
+    read(ledger, new Selection(Selection.By.COLLECTION_DATE, from, to), use);
   }
 
   /** It holds up no writer, however long {@code use} takes. */
-  public static void read(Ledger ledger, LocalDate from, LocalDate to, Use use) {
+  public static void read(Ledger ledger, Selection selection, Use use) {
     var unused =
         ledger.snapshot(
             tx -> {
               try {
-                use.accept(new ReportSnapshot(tx, from, to));
+                use.accept(new ReportSnapshot(tx, selection));
                 return true;
               } catch (IOException e) {
                 throw new UncheckedIOException(e);
@@ -73,12 +83,8 @@ public final class ReportSnapshot {
                 to));
   }
 
-  public LocalDate from() {
-    return from;
-  }
-
-  public LocalDate to() {
-    return to;
+  public Selection selection() {
+    return selection;
   }
 
   public Instant takenAt() {
@@ -89,7 +95,7 @@ public final class ReportSnapshot {
     return tx.calendar();
   }
 
-  /** Those that have a list, oldest first. */
+  /** The collection dates in the range that have a list, oldest first. */
   public List<Days.Day> days() {
     return days;
   }
@@ -113,35 +119,69 @@ public final class ReportSnapshot {
         .toList();
   }
 
-  /** How many entries of the totals {@link #forEachEntry} no longer has. */
+  /**
+   * How many of the selected entries are only in the counts and sums, since a purge removed them.
+   */
   public long purged() {
-    return days.stream().mapToLong(Days.Day::purged).sum();
+    String entries = selection.by() == Selection.By.CHARGED_ON ? "collected" : "total";
+    return tx.count(
+        "SELECT SUM("
+            + entries
+            + ") FROM batch_now WHERE "
+            + selection.batches()
+            + " AND "
+            + PURGED,
+        selection.args());
   }
 
-  /** Over all the days, under the first date of the range. */
-  public Totals totals() {
-    return days.stream()
-        .map(Days.Day::totals)
-        .reduce(new Totals(from, 0, 0, 0, 0, 0, 0, 0, 0, List.of()), Totals::plus);
+  /**
+   * The counts and sums of each selected day, oldest first. A call in flight counts as in doubt.
+   */
+  public List<Figures> figures() {
+    return Figures.byDay(tx, selection);
+  }
+
+  /** The same for people, to whom a healthy call in flight is pending. */
+  public List<Figures> figuresForPeople() {
+    return figures().stream().map(day -> day.withCallsInFlightPending(tx)).toList();
   }
 
   /**
    * Streams the entries that are not purged. A batch at a time, so that no database sorts a list.
    */
   public void forEachEntry(Consumer<EntryOutcome> action) {
-    record Stored(long id, int batches) {}
-    for (Stored list :
-        tx.list(
-            "SELECT id, batches FROM list"
-                + IN_RANGE
-                + " AND stored_at IS NOT NULL AND purged_at IS NULL ORDER BY collection_date, id",
-            row -> new Stored(row.number("id"), row.integer("batches")),
-            from,
-            to)) {
-      for (int number = 1; number <= list.batches(); number++) {
-        EntryOutcome.forEachOf(tx, BatchRow.get(tx, list.id(), number), action);
-      }
-    }
+    record Place(long list, int batch) {}
+    tx.forEach(
+        "SELECT list_id, number FROM batch_now WHERE "
+            + selection.batches()
+            + " AND NOT "
+            + PURGED
+            + " ORDER BY collection_date, list_id, number",
+        row -> new Place(row.number("list_id"), row.integer("number")),
+        place ->
+            EntryOutcome.forEachOf(
+                tx,
+                BatchRow.get(tx, place.list(), place.batch()),
+                entry -> {
+                  if (selection.takes(entry.collectionDate(), entry.chargedOn())) {
+                    action.accept(entry);
+                  }
+                }),
+        selection.args());
+  }
+
+  /** Streams each debt that is not paid, once, as the entry that says where it stands now. */
+  public void forEachUnpaidDebt(Consumer<DebtEntry> action) {
+    UnpaidDebts.forEach(tx, selection, action);
+  }
+
+  /** Streams the first lists that hold selected entries, oldest first. */
+  public void forEachList(long most, Consumer<RecordedList> action) {
+    RecordedList.forEach(tx, selection, most, action);
+  }
+
+  public long listCount() {
+    return RecordedList.count(tx, selection);
   }
 
   public void forEachAct(Consumer<RecordedAct> action) {
@@ -155,26 +195,27 @@ public final class ReportSnapshot {
    * @param attempts the first of them
    */
   public record Batch(
-      String workflowId, Totals totals, int rounds, List<RecordedAttempt> attempts) {}
+      String workflowId, int entries, boolean open, int rounds, List<RecordedAttempt> attempts) {}
 
   public long batchCount() {
-    return tx.count("SELECT SUM(batches) FROM list" + IN_RANGE, from, to);
+    return tx.count(
+        "SELECT COUNT(*) FROM batch_now WHERE " + selection.batches(), selection.args());
   }
 
   /** Open batches first, and then those that took the most rounds. */
   public List<Batch> batches(int mostBatches, int mostRounds) {
     return tx.list(
-        "SELECT * FROM batch_now"
-            + IN_RANGE
-            + " ORDER BY open > 0 DESC, round DESC, list_id, number LIMIT ?",
+        "SELECT * FROM batch_now WHERE "
+            + selection.batches()
+            + " ORDER BY open > 0 DESC, round DESC, list_id, number LIMIT "
+            + mostBatches,
         row ->
             new Batch(
                 row.text("workflow_id"),
-                WorkflowResults.totals(row, row.date("collection_date"), List.of()),
+                row.integer("total"),
+                row.integer("open") > 0,
                 row.integer("round"),
                 RecordedAttempt.of(tx, row.number("list_id"), row.integer("number"), mostRounds)),
-        from,
-        to,
-        mostBatches);
+        selection.args());
   }
 }

@@ -1,0 +1,54 @@
+package winnow.ledger.query;
+
+import java.util.Optional;
+import winnow.entry.DebitId;
+import winnow.entry.Entry;
+import winnow.entry.References;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.Row;
+import winnow.ledger.store.AttemptRow;
+import winnow.ledger.store.Entries;
+
+/** Finds whose debt a reference or a debit ID is. */
+public record DebtOwners(Ledger ledger) {
+  private static final String SELECT = "SELECT " + Entries.COLUMNS + " FROM entry_now WHERE ";
+
+  /**
+   * An entry of the user that the reference belongs to: the one for whom it is collected or open,
+   * or else the last one who had it.
+   */
+  public Optional<Entry> ofReference(String reference) {
+    return ledger.read(
+        tx ->
+            tx.find(
+                SELECT
+                    + "reference = ? ORDER BY stored IN ('collected', 'pending') DESC, stored = 'invalid', list_id DESC, position LIMIT 1",
+                Row::entry,
+                References.keyOf(reference)));
+  }
+
+  public Optional<Entry> ofDebit(DebitId debit) {
+    return ledger.read(
+        tx ->
+            AttemptRow.where(tx, "debit_tag = ?", debit.tag()).stream()
+                .findAny()
+                .flatMap(
+                    attempt ->
+                        tx.find(
+                            SELECT + "list_id = ? AND batch = ? AND slot = ?",
+                            Row::entry,
+                            attempt.listId(),
+                            attempt.batch(),
+                            debit.slot())));
+  }
+
+  /** The workflow that collected this reference, if a purge has removed that entry. */
+  public Optional<String> purgedCollector(String reference) {
+    return ledger.read(
+        tx ->
+            tx.find(
+                "SELECT collected_by FROM debt WHERE reference = ? AND collected_by IS NOT NULL",
+                row -> row.text("collected_by"),
+                References.keyOf(reference)));
+  }
+}

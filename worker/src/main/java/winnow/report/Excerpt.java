@@ -1,0 +1,25 @@
+package winnow.report;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+
+/** The first items of a list that may be too long to show, and how many it has in all. */
+public record Excerpt<T>(List<T> shown, long count) {
+  static <T> Excerpt<T> of(int most, Consumer<Consumer<T>> items) {
+    List<T> shown = new ArrayList<>();
+    AtomicLong count = new AtomicLong();
+    items.accept(
+        item -> {
+          if (count.incrementAndGet() <= most) {
+            shown.add(item);
+          }
+        });
+    return new Excerpt<>(shown, count.get());
+  }
+
+  public long more() {
+    return count - shown.size();
+  }
+}
