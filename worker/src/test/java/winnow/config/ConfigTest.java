@@ -142,6 +142,8 @@ class ConfigTest {
       provider.idempotency  | {"header": "Key"}      | .window is required
       provider.idempotency  | {"window": "1h"}       | would charge twice
       provider.oauth2       | {"client_secret": "s3cr3t-value"} | .token_url is required
+      provider.oauth2       | {"params": {"grant_type": "password"}} | .params.grant_type is a field that Winnow sends
+      provider.oauth2       | {"token_url": "http://127.0.0.1:1/", "client_id": "a", "client_secret": "b", "auth": "post"} | basic or body
       provider.tls          | {"ca": "none.pem"}     | none.pem does not exist
       provider.tls          | {"ca": "winnow.yaml"}  | PEM certificates
       provider.tls          | {"keystore": "winnow.yaml", "password": "s3cr3t-value"} | PKCS #12
@@ -170,6 +172,7 @@ class ConfigTest {
       notify                | [{"uri": "x"}]         | [0].uri is not a known key
       notify                | [{"url": "http://127.0.0.1:1/"}] | [0].secret is required
       notify                | [{"url": "http://127.0.0.1:1/", "secret": "s3cr3t-value"}] | whsec_
+      notify                | [{"url": "http://127.0.0.1:1/", "secret": "whsec_c2VjcmV0c2VjcmV0c2VjcmV0c2VjcmU="}] | at least 24 bytes
       notify                | [{"url": "x", "events": ["done"]}] | one of batch.finished
       notify                | [{"url": "x", "events": []}] | would get nothing
       notify                | [{"url": "x"}, {"url": "x"}] | one url twice
