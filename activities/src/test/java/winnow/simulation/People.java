@@ -62,7 +62,8 @@ final class People {
                 : () -> reviewers.approve(batch.runId()));
       } else if (batch.obstacle() instanceof Step.Parked parked) {
         assertThat(parked.cause()).as(parked.why()).isIn(Cause.IN_DOUBT, Cause.REFUSED);
-        Said word = new Said(batch.workflowId(), truthAbout(parked.call().attempt()));
+        Said word =
+            new Said(batch.workflowId(), truthAbout(parked.call().attempt(), batch.cancelled()));
         said.add(word);
         answers.add(() -> say(word));
       }
@@ -70,12 +71,12 @@ final class People {
     return answers;
   }
 
-  private Resolution truthAbout(String attempt) {
+  private Resolution truthAbout(String attempt, boolean batchIsCancelled) {
     if (dice.chance(30)) {
       return Resolution.of(Decision.RECHECK, attempt, "ops");
     }
     boolean charged = !teller.charged(attempt).isEmpty();
-    if (!charged && dice.chance(15)) {
+    if (!charged && (dice.chance(15) || batchIsCancelled)) {
       return Resolution.of(Decision.CANCEL, attempt, "ops");
     }
     List<String> without =

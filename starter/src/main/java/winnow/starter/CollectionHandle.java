@@ -5,6 +5,7 @@ import io.temporal.client.WorkflowStub;
 import io.temporal.failure.CanceledFailure;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 import winnow.workflows.Resolution;
 import winnow.workflows.Status;
@@ -16,6 +17,7 @@ public final class CollectionHandle {
   private final WorkflowStub workflow;
   private final String workflowId;
   private final @Nullable String listId;
+  private volatile boolean cancelled;
 
   CollectionHandle(WorkflowStub workflow, String workflowId, @Nullable String listId) {
     this.workflow = workflow;
@@ -53,15 +55,32 @@ public final class CollectionHandle {
 
   /** Temporal keeps no result for a cancelled run, so the run leaves its totals in its memo. */
   private Totals totalsOfCancelled(WorkflowFailedException end) {
-    if (end.getCause() instanceof CanceledFailure
+    cancelled = end.getCause() instanceof CanceledFailure;
+    if (cancelled
         && workflow.describe().getMemo(Visibility.TOTALS, Totals.class) instanceof Totals totals) {
       return totals;
     }
     throw end;
   }
 
+  /** As {@link #result}, without waiting. */
   public CompletableFuture<Totals> resultAsync() {
-    return workflow.getResultAsync(Totals.class);
+    return workflow
+        .getResultAsync(Totals.class)
+        .exceptionallyAsync(
+            failure -> {
+              Throwable cause =
+                  failure instanceof CompletionException ? failure.getCause() : failure;
+              if (cause instanceof WorkflowFailedException end) {
+                return totalsOfCancelled(end);
+              }
+              throw new CompletionException(cause);
+            });
+  }
+
+  /** Whether the result that this handle has given is that of a cancelled run. */
+  public boolean endedCancelled() {
+    return cancelled;
   }
 
   /**

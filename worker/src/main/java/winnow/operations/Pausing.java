@@ -6,6 +6,7 @@ import winnow.ledger.db.Ledger;
 import winnow.ledger.query.OpenBatches;
 import winnow.ledger.store.Act;
 import winnow.ledger.store.Brake;
+import winnow.ledger.store.LedgerBinding;
 import winnow.temporal.Runs;
 import winnow.workflows.activity.Step;
 
@@ -18,6 +19,7 @@ public record Pausing(Ledger ledger) {
 
   /** {@code runs} is empty if Temporal is out of reach. */
   public String resume(Act act, Optional<Runs> runs) {
+    new LedgerBinding(ledger).require();
     List<String> waiting =
         new OpenBatches(ledger)
             .open().stream()

@@ -8,6 +8,7 @@ import winnow.ledger.db.Ledger;
 import winnow.ledger.operator.Decisions;
 import winnow.ledger.query.OpenBatches;
 import winnow.ledger.store.Act;
+import winnow.ledger.store.LedgerBinding;
 import winnow.provider.Protocol;
 import winnow.provider.Verdict;
 import winnow.temporal.Runs;
@@ -24,6 +25,10 @@ import winnow.workflows.format.Text;
  * @param runs empty if Temporal is out of reach. The ledger then takes every decision but a retry
  */
 public record Resolutions(Ledger ledger, Protocol protocol, Optional<Runs> runs) {
+  public Resolutions {
+    new LedgerBinding(ledger).require();
+  }
+
   /**
    * What came of a decision on one batch.
    *

@@ -125,23 +125,29 @@ record LookUps(Ledger ledger) {
     if (entry.reference() != null) {
       json.put("reference", entry.reference());
     }
+    entry
+        .money()
+        .ifPresent(
+            money ->
+                json.put("amount", money.amount().toPlainString())
+                    .put("currency", money.currency()));
     return json;
   }
 
-  /** A provider's reason may quote the fields of any of the user's entries. */
+  /** A reason from the provider or from jq may quote the fields of any of the user's entries. */
   private static ObjectNode outcome(
       EntryOutcome entry, @Nullable String reason, List<Entry> sameUser) {
     String blanked = reason;
-    if (blanked != null && entry.outcome() == Outcome.REJECTED) {
+    if (blanked != null
+        && (entry.outcome() == Outcome.REJECTED || entry.outcome() == Outcome.INVALID)) {
       for (Entry other : sameUser) {
         blanked = other.withoutFields(blanked);
       }
     }
-    return debt(entry.entry())
+    return entry
+        .json()
         .putPOJO("collection_date", entry.collectionDate())
-        .put("outcome", entry.outcome().word())
         .put("reason", blanked == null ? null : Text.line(blanked, 300))
-        .put("workflow_id", entry.workflowId())
         .put("attempt", entry.attempt());
   }
 

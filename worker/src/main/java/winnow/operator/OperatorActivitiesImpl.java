@@ -8,6 +8,7 @@ import winnow.config.ConfigException;
 import winnow.entry.RefusedListException;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
+import winnow.ledger.store.LedgerBinding;
 import winnow.operations.BadRequestException;
 import winnow.operations.health.Health;
 import winnow.temporal.Runs;
@@ -29,7 +30,10 @@ public record OperatorActivitiesImpl(Config config, Ledger ledger, Runs runs)
     try {
       return Json.MAPPER.valueToTree(
           new OperatorUpdates(config, ledger, runs).perform(update, input));
-    } catch (BadRequestException | RefusedListException | ConfigException e) {
+    } catch (BadRequestException
+        | RefusedListException
+        | ConfigException
+        | LedgerBinding.MismatchException e) {
       throw ApplicationFailure.newNonRetryableFailure(e.getMessage(), "Refused");
     } catch (LedgerException | TemporalException e) {
       throw ApplicationFailure.newNonRetryableFailure(

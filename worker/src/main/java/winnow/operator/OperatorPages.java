@@ -10,7 +10,6 @@ import winnow.ledger.query.Days;
 import winnow.operations.health.HealthReport;
 import winnow.operations.health.Problem;
 import winnow.operations.health.ProblemKind;
-import winnow.workflows.Cause;
 import winnow.workflows.Decision;
 import winnow.workflows.activity.Advice;
 import winnow.workflows.activity.OperatorPage;
@@ -112,8 +111,19 @@ public final class OperatorPages {
       remedies.add(open(problem));
     } else {
       // Its own page takes no update any more, so the decisions are offered here.
-      Cause cause = Cause.valueOf(problem.kind().name());
-      for (Advice.Choice choice : Advice.on(cause, "", attempt).withoutRetry().choices()) {
+      Advice advice =
+          report.open().stream()
+              .filter(
+                  batch ->
+                      batch
+                          .parked()
+                          .map(Step.Parked::call)
+                          .filter(call -> call.attempt().equals(attempt))
+                          .isPresent())
+              .findAny()
+              .orElseThrow()
+              .advice(false);
+      for (Advice.Choice choice : advice.choices()) {
         Decision decision = choice.decision();
         if (decision != null) {
           remedies.add(

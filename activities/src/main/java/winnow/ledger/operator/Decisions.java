@@ -121,6 +121,12 @@ public record Decisions(Ledger ledger, Protocol protocol) {
               ? "this attempt was decided already (" + attempt.decided() + ")"
               : "this attempt does not wait for a person: it is " + attempt.state().word());
     }
+    if (decision == Decision.RETRY && batch.stoppedBy() != null) {
+      return DecisionResult.refused(
+          "this batch was cancelled by "
+              + batch.stoppedBy()
+              + ", so it cannot be sent again. If the call charged nobody, decide cancel");
+    }
     if (decision == Decision.RECHECK) {
       return recheck(tx, batch, attempt, believeEverybody);
     }
@@ -171,9 +177,7 @@ public record Decisions(Ledger ledger, Protocol protocol) {
         true,
         (collected
                 ? "Recorded as collected: "
-                : resolution.decision() == Decision.CANCEL || batch.stoppedBy() != null
-                    ? "Cancelled: "
-                    : "To be sent again: ")
+                : resolution.decision() == Decision.CANCEL ? "Cancelled: " : "To be sent again: ")
             + rest
             + (without.isEmpty() ? "." : ". Rejected: " + without.size() + "."));
   }

@@ -14,6 +14,7 @@ import winnow.ledger.store.ListRow;
 import winnow.ledger.store.WorkflowResults;
 import winnow.workflows.Cause;
 import winnow.workflows.Totals;
+import winnow.workflows.activity.Advice;
 import winnow.workflows.activity.AssignedBatches;
 import winnow.workflows.activity.BatchRef;
 import winnow.workflows.activity.Step;
@@ -25,6 +26,7 @@ public record OpenBatches(Ledger ledger) {
    *
    * @param obstacle null while it is queued, or in a call
    * @param replaced whether a newer list has taken over its workflow's ID
+   * @param hasReply whether its last attempt has a stored reply
    */
   public record OpenBatch(
       String runId,
@@ -34,7 +36,16 @@ public record OpenBatches(Ledger ledger) {
       int open,
       boolean started,
       boolean replaced,
+      boolean cancelled,
+      boolean hasReply,
       @Nullable Step obstacle) {
+    /** What a person can do about this batch, which must be parked. */
+    public Advice advice(boolean hasWorkflow) {
+      Step.Parked parked = parked().orElseThrow();
+      String attempt = parked.call() == null ? null : parked.call().attempt();
+      return Advice.on(parked.cause(), workflowId, attempt, hasWorkflow && !cancelled, hasReply);
+    }
+
     public Optional<Step.Parked> parked() {
       return obstacle instanceof Step.Parked parked ? Optional.of(parked) : Optional.empty();
     }
@@ -70,9 +81,20 @@ public record OpenBatches(Ledger ledger) {
                                       batch.workflowId(),
                                       batch.listId())
                                   > 0,
+                          batch.stoppedBy() != null,
+                          hasReply(tx, batch),
                           obstacle(tx, standing, batch)))
               .toList();
         });
+  }
+
+  /** Whether {@code recheck} would have anything to read. */
+  static boolean hasReply(Tx tx, BatchRow batch) {
+    return batch.attemptId() != null
+        && tx.count(
+                "SELECT COUNT(*) FROM reply WHERE attempt_id = ? AND status IS NOT NULL",
+                batch.attemptId())
+            > 0;
   }
 
   private static @Nullable Step obstacle(Tx tx, NextStep standing, BatchRow batch) {

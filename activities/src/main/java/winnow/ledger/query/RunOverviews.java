@@ -57,20 +57,15 @@ public record RunOverviews(Ledger ledger) {
     return new RunOverview(
         counts,
         single && !cancels.isEmpty(),
-        single && counts.open() > 0 && hasReply(tx, list, ref.first()),
+        single
+            && counts.open() > 0
+            && OpenBatches.hasReply(tx, BatchRow.get(tx, list.id(), ref.first())),
         Brake.reason(tx).isPresent(),
         Stream.concat(cancels.stream(), decisions(tx, single, range).stream())
             .limit(MOST_LINES)
             .toList(),
         waits,
         BatchAmounts.where(tx, IN_RANGE, range));
-  }
-
-  private static boolean hasReply(Tx tx, ListRow list, int batch) {
-    return tx.count(
-            "SELECT COUNT(*) FROM reply WHERE attempt_id = ? AND status IS NOT NULL",
-            BatchRow.get(tx, list.id(), batch).attemptId())
-        > 0;
   }
 
   /** Newest first. */

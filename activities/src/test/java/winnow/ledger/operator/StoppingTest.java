@@ -13,6 +13,7 @@ import winnow.testing.LedgerCase;
 import winnow.workflows.Cause;
 import winnow.workflows.Decision;
 import winnow.workflows.UserId;
+import winnow.workflows.activity.Advice;
 import winnow.workflows.activity.BatchRef;
 
 class StoppingTest extends LedgerCase {
@@ -90,7 +91,13 @@ class StoppingTest extends LedgerCase {
     new Cancellations(ledger()).cancel("w1", OPS);
 
     assertParked(batch, Cause.IN_DOUBT, "HTTP 500");
-    assertThat(decide(attempt, Decision.RETRY).message()).isEqualTo("Cancelled: 1 entry.");
+    assertThat(decide(attempt, Decision.RETRY).message())
+        .contains("Nothing was changed", "cannot be sent again");
+    assertThat(new OpenBatches(ledger()).open().get(0).advice(true).choices())
+        .extracting(Advice.Choice::decision)
+        .contains(Decision.CANCEL)
+        .doesNotContain(Decision.RETRY);
+    assertThat(decide(attempt, Decision.CANCEL).message()).isEqualTo("Cancelled: 1 entry.");
     assertEnds(batch, CANCELLED);
   }
 

@@ -66,9 +66,13 @@ final class RunFollower {
       var unused = progress.show(counts());
     }
     Ending ending = Ending.FINISHED;
-    for (CompletableFuture<Totals> result : results.values()) {
+    for (Map.Entry<CollectionHandle, CompletableFuture<Totals>> result : results.entrySet()) {
       try {
-        result.join();
+        result.getValue().join();
+        if (result.getKey().endedCancelled()) {
+          terminal.note("The run was cancelled.");
+          ending = Ending.FAILED;
+        }
       } catch (CompletionException e) {
         terminal.note(why(e));
         ending = Ending.FAILED;

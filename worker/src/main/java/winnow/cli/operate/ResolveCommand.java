@@ -17,7 +17,6 @@ import winnow.cli.support.Subcommand;
 import winnow.config.Config;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.store.Act;
-import winnow.ledger.store.LedgerBinding;
 import winnow.operations.Resolutions;
 import winnow.provider.Protocol;
 import winnow.workflows.Decision;
@@ -75,7 +74,7 @@ public final class ResolveCommand extends Subcommand {
     Decision decision = decision();
     Config config = config();
     try (Ledger ledger = config.openLedger()) {
-      new LedgerBinding(ledger).require();
+
       Protocol protocol = config.provider().protocol();
       return withRunsIfReachable(
           config,

@@ -4,7 +4,6 @@ import picocli.CommandLine.Command;
 import winnow.cli.support.RecordedActCommand;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.store.Act;
-import winnow.ledger.store.LedgerBinding;
 import winnow.operations.Pausing;
 
 @Command(
@@ -14,7 +13,7 @@ import winnow.operations.Pausing;
 public final class ResumeCommand extends RecordedActCommand {
   @Override
   protected String apply(Ledger ledger, Act act) {
-    new LedgerBinding(ledger).require();
+
     return withRunsIfReachable(config(), runs -> new Pausing(ledger).resume(act, runs));
   }
 }

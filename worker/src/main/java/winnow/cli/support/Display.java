@@ -8,7 +8,6 @@ import winnow.ledger.query.OpenBatches;
 import winnow.operations.health.Problem;
 import winnow.provider.Verdict;
 import winnow.report.Wording;
-import winnow.workflows.Cause;
 import winnow.workflows.Totals;
 import winnow.workflows.activity.Advice;
 import winnow.workflows.activity.Call;
@@ -30,7 +29,7 @@ public final class Display {
               + Text.number(more)
               + " more: `winnow report --date "
               + totals.collectionDate()
-              + "`");
+              + " --format csv` has them all.");
     }
   }
 
@@ -48,8 +47,7 @@ public final class Display {
       Terminal terminal,
       List<OpenBatches.OpenBatch> batches,
       Predicate<OpenBatches.OpenBatch> sendable) {
-    record Kind(Cause cause, boolean sendable) {}
-    Set<Kind> advised = new HashSet<>();
+    Set<List<String>> advised = new HashSet<>();
     for (OpenBatches.OpenBatch batch : batches) {
       if (batch.obstacle() instanceof Step.Parked parked && parked.call() != null) {
         Call call = parked.call();
@@ -63,10 +61,9 @@ public final class Display {
                 + ", attempt "
                 + call.attempt());
         terminal.say("  " + parked.why());
-        Kind kind = new Kind(parked.cause(), sendable.test(batch));
-        if (advised.add(kind)) {
-          Advice advice = Advice.on(kind.cause(), batch.workflowId(), call.attempt());
-          advise(terminal, kind.sendable() ? advice : advice.withoutRetry());
+        Advice advice = batch.advice(sendable.test(batch));
+        if (advised.add(advice.choices().stream().map(Advice.Choice::when).toList())) {
+          advise(terminal, advice);
         }
       }
     }

@@ -87,8 +87,7 @@ final class BatchChecks {
   private static Problem parked(
       OpenBatches.OpenBatch batch, Step.Parked parked, boolean abandoned) {
     Call call = requireNonNull(parked.call());
-    Advice all = Advice.on(parked.cause(), batch.workflowId(), call.attempt());
-    Advice advice = abandoned ? all.withoutRetry() : all;
+    Advice advice = batch.advice(!abandoned);
     return advised(
             ProblemKind.of(parked.cause()),
             call.attempt(),

@@ -19,14 +19,21 @@ public record Advice(String money, List<Choice> choices) {
   public record Choice(
       String when, String command, @Nullable UpdateCall update, @Nullable Decision decision) {}
 
-  /** For a batch that nothing will send again: it was cancelled, or its workflow is gone. */
-  public Advice withoutRetry() {
-    return without(Decision.RETRY);
-  }
-
-  /** For an attempt with no stored reply, where there is nothing to read again. */
-  public Advice withoutRecheck() {
-    return without(Decision.RECHECK);
+  /**
+   * The advice without the decisions that would not do what they say.
+   *
+   * @param canBeSent false for a batch that was cancelled, or whose workflow is gone
+   * @param hasReply false for an attempt with no stored reply to read again
+   */
+  public static Advice on(
+      Cause cause,
+      String workflowId,
+      @Nullable String attempt,
+      boolean canBeSent,
+      boolean hasReply) {
+    Advice all = on(cause, workflowId, attempt);
+    Advice sendable = canBeSent ? all : all.without(Decision.RETRY);
+    return hasReply || cause == Cause.CONTRADICTED ? sendable : sendable.without(Decision.RECHECK);
   }
 
   private Advice without(Decision decision) {

@@ -30,8 +30,12 @@ final class ActivityStubs {
 
   /** A short step on the ledger alone, which must not queue behind thousands of calls. */
   static CollectionActivities local(String summary) {
+    return local(CollectionActivities.class, summary);
+  }
+
+  static <T> T local(Class<T> activities, String summary) {
     return Workflow.newLocalActivityStub(
-        CollectionActivities.class,
+        activities,
         LocalActivityOptions.newBuilder()
             .setStartToCloseTimeout(Duration.ofMinutes(5))
             .setRetryOptions(once())

@@ -31,7 +31,7 @@ final class OperatorDetailsPage {
                 + " of these kinds. They move up as those above end.\n\n")
         + list("Recent days", page.days().stream().map(Markdown::escape).toList())
         + list("Updates", updates(page.today().toString()))
-        + "To send an update, open **More Actions**, choose **Send an Update**, and paste its JSON with your own name in it."
+        + RunDetailsPage.HOW_TO_SEND
         + " Each also takes a `note`. Its answer is the update's result in the History tab.";
   }
 

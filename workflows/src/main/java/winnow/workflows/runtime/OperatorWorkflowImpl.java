@@ -1,8 +1,6 @@
 package winnow.workflows.runtime;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.temporal.activity.LocalActivityOptions;
-import io.temporal.common.RetryOptions;
 import io.temporal.failure.ActivityFailure;
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.workflow.Promise;
@@ -111,14 +109,7 @@ public final class OperatorWorkflowImpl implements OperatorWorkflow {
   }
 
   private static OperatorActivities activities(String summary) {
-    return Workflow.newLocalActivityStub(
-        OperatorActivities.class,
-        LocalActivityOptions.newBuilder()
-            .setStartToCloseTimeout(Duration.ofMinutes(5))
-            .setRetryOptions(RetryOptions.newBuilder().setMaximumAttempts(1).build())
-            .setDoNotIncludeArgumentsIntoMarker(true)
-            .setSummary(summary)
-            .build());
+    return ActivityStubs.local(OperatorActivities.class, summary);
   }
 
   @Override

@@ -23,6 +23,9 @@ import winnow.workflows.format.Text;
 
 /** A run's details in the Web UI, in Markdown. {@code operator} is the operator workflow's ID. */
 record RunDetailsPage(String operator) {
+  static final String HOW_TO_SEND =
+      "To send an update, open **More Actions**, choose **Send an Update**, and paste its JSON with your own name in it.";
+
   static String page(Status status, String markdown) {
     String cause = status.cause() == null ? "" : " (" + escape(status.cause().word()) + ")";
     return "**%s%s.** %s\n\n%s"
@@ -123,8 +126,8 @@ record RunDetailsPage(String operator) {
         + "**\n\n"
         + (overview == null ? "" : amounts(overview) + decisions(overview))
         + advice.choices().stream().map(this::choice).collect(joining())
-        + "To send an update, open **More Actions**, choose **Send an Update**, and paste its JSON"
-        + " with your own name in it.\n\n"
+        + HOW_TO_SEND
+        + "\n\n"
         + list(
             "The same in a shell",
             advice.choices().stream().map(choice -> code(choice.command())).toList());

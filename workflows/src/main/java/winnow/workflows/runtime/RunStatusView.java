@@ -7,7 +7,6 @@ import io.temporal.workflow.Workflow;
 import java.time.Instant;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
-import winnow.workflows.Cause;
 import winnow.workflows.CollectionState;
 import winnow.workflows.Status;
 import winnow.workflows.Totals;
@@ -91,13 +90,14 @@ final class RunStatusView {
   void parked(Step.Parked parked, @Nullable RunOverview overview, boolean cancelRequested) {
     memo.remember(parked.call());
     String attempt = parked.call() == null ? null : parked.call().attempt();
-    Advice advice = Advice.on(parked.cause(), Workflow.getInfo().getWorkflowId(), attempt);
-    if (cancelRequested || (overview != null && overview.cancelled())) {
-      advice = advice.withoutRetry();
-    }
-    if (overview != null && !overview.hasReply() && parked.cause() != Cause.CONTRADICTED) {
-      advice = advice.withoutRecheck();
-    }
+    boolean cancelled = cancelRequested || (overview != null && overview.cancelled());
+    Advice advice =
+        Advice.on(
+            parked.cause(),
+            Workflow.getInfo().getWorkflowId(),
+            attempt,
+            !cancelled,
+            overview == null || overview.hasReply());
     show(
         new Status(CollectionState.NEEDS_ATTENTION, attempt, parked.cause(), parked.why()),
         page.parked(advice, overview));

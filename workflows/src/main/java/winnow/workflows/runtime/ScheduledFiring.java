@@ -33,7 +33,12 @@ final class ScheduledFiring {
                   .setWorkflowId(
                       ListOrigin.scheduledChildId(Workflow.getInfo().getWorkflowId(), date))
                   .setStaticSummary("The list due " + date)
-                  .setParentClosePolicy(ParentClosePolicy.PARENT_CLOSE_POLICY_ABANDON)
+                  // Under cron this run closes at once. Otherwise it closes first only if it is
+                  // terminated.
+                  .setParentClosePolicy(
+                      CollectionInput.underCron()
+                          ? ParentClosePolicy.PARENT_CLOSE_POLICY_ABANDON
+                          : ParentClosePolicy.PARENT_CLOSE_POLICY_REQUEST_CANCEL)
                   .build());
       results.add(child.executeAsync(Totals.class, Map.of("collection_date", date.toString())));
       var unused = child.getExecution().getFailure(); // Waits until it has started.
