@@ -1,26 +1,15 @@
 package winnow.events;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.standardwebhooks.exceptions.WebhookSigningException;
-import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import okhttp3.MediaType;
-import okhttp3.OkHttpClient;
-import okhttp3.Request;
-import okhttp3.RequestBody;
-import okhttp3.Response;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
-import winnow.http.Remote;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
 
@@ -29,28 +18,14 @@ import winnow.ledger.db.LedgerException;
  */
 public final class Notifier implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Notifier.class);
-  private static final MediaType JSON = MediaType.get("application/json");
-  private static final Duration TIMEOUT = Duration.ofSeconds(15);
+
   private static final long LOOK_MILLIS = 500;
   private static final long LAST_CHANCE_SECONDS = 3;
-
-  /**
-   * Why a delivery failed.
-   *
-   * @param status the target's HTTP status, or 0 if it gave none
-   * @param askedWait its Retry-After, or zero
-   */
-  private record Failure(String problem, int status, Duration askedWait) {}
 
   private final Deliveries deliveries;
   private final List<Target> targets;
   private final Clock clock;
-  private final OkHttpClient http =
-      new OkHttpClient.Builder()
-          .followRedirects(false)
-          .callTimeout(TIMEOUT)
-          .readTimeout(TIMEOUT)
-          .build();
+
   private final ScheduledExecutorService threads;
 
   public Notifier(Ledger ledger, List<Target> targets) {
@@ -84,7 +59,7 @@ public final class Notifier implements AutoCloseable {
       if (delivery == null) {
         return;
       }
-      Failure failure = post(target, delivery);
+      Target.Failure failure = target.deliver(delivery, clock);
       if (failure != null) {
         record(target, delivery, failure);
         return;
@@ -93,7 +68,7 @@ public final class Notifier implements AutoCloseable {
     }
   }
 
-  private void record(Target target, Deliveries.Delivery delivery, Failure failure) {
+  private void record(Target target, Deliveries.Delivery delivery, Target.Failure failure) {
     if (failure.status() == HttpURLConnection.HTTP_GONE) {
       deliveries.gone(delivery);
       LOG.warn(
@@ -122,32 +97,6 @@ public final class Notifier implements AutoCloseable {
     }
   }
 
-  /** Returns null if the target took the event. */
-  private @Nullable Failure post(Target target, Deliveries.Delivery delivery) {
-    long timestamp = clock.instant().getEpochSecond();
-    try (Response response =
-        http.newCall(
-                new Request.Builder()
-                    .url(target.url())
-                    .header("webhook-id", delivery.id())
-                    .header("webhook-timestamp", Long.toString(timestamp))
-                    .header(
-                        "webhook-signature",
-                        target.signer().sign(delivery.id(), timestamp, delivery.body()))
-                    .post(RequestBody.create(delivery.body().getBytes(UTF_8), JSON))
-                    .build())
-            .execute()) {
-      return response.isSuccessful()
-          ? null
-          : new Failure(
-              "it answered HTTP " + response.code(),
-              response.code(),
-              Remote.retryAfter(response, clock));
-    } catch (IOException | WebhookSigningException | RuntimeException e) {
-      return new Failure(Remote.problem(e), 0, Duration.ZERO);
-    }
-  }
-
   /** Gives what is due a few seconds more. The rest stays in the outbox for the next worker. */
   @Override
   public void close() {
@@ -159,6 +108,8 @@ public final class Notifier implements AutoCloseable {
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+    } finally {
+      targets.forEach(Target::close);
     }
   }
 }

@@ -117,7 +117,8 @@ class NotifierTest {
   }
 
   private Target target(String path) {
-    return new Target(path, HttpUrl.get("http://127.0.0.1:" + server.getPort() + path), signer);
+    return new WebhookTarget(
+        path, HttpUrl.get("http://127.0.0.1:" + server.getPort() + path), signer);
   }
 
   private void drain(Ledger ledger, String path) {

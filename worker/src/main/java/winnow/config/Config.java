@@ -78,7 +78,10 @@ public final class Config {
     source =
         new EndpointConfig(
             root.section("source").only("url", "headers", "oauth2", "tls", "entries", "next"));
-    notify = root.sections("notify").stream().map(NotifyConfig::new).toList();
+    notify =
+        root.sections("notify").stream()
+            .map(target -> new NotifyConfig(target, root.section("kafka")))
+            .toList();
     root.section("ledger").only("url");
     root.section("monitoring").only("listen");
     CalendarConfig days = CalendarConfig.read(root.section("calendar"), clock);
@@ -101,7 +104,7 @@ public final class Config {
         notify.stream().map(NotifyConfig::subscription).toList();
     if (subscriptions.stream().map(Policy.Subscription::target).distinct().count()
         < subscriptions.size()) {
-      throw root.bad("notify", "lists one url twice. List it once, with all its events");
+      throw root.bad("notify", "lists one url or topic twice. List it once, with all its events");
     }
     taskQueue = root.optional("task_queue", Config::queueName).orElse("collections");
     AmountUnit amountUnit =

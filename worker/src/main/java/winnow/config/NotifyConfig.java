@@ -9,25 +9,40 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import okio.ByteString;
+import winnow.events.KafkaTarget;
 import winnow.events.Target;
+import winnow.events.WebhookTarget;
 import winnow.ledger.EventType;
 import winnow.ledger.Policy;
 
 /** One item of the {@code notify} list. */
-record NotifyConfig(Section section) {
+record NotifyConfig(Section section, Section kafka) {
   private static final int SHORTEST_KEY_BYTES = 24;
 
   NotifyConfig {
-    section.only("url", "secret", "events");
+    section.only("url", "secret", "topic", "events");
+    if (section.has("topic")) {
+      if (section.has("url") || section.has("secret")) {
+        throw section.bad("topic", "takes no url and no secret. List a URL as a target of its own");
+      }
+      LakeConfig.requireBrokers(kafka, section.name("topic"));
+    }
     if (section.has("events") && section.list("events", NotifyConfig::type).isEmpty()) {
       throw section.bad(
           "events", "is empty, so this target would get nothing. Leave it out for all events");
     }
   }
 
-  /** From the URL as written, so that a command can write events without the target's secrets. */
+  /**
+   * From the URL or topic as written, so that a command can write events without the target's
+   * secrets.
+   */
   private String id() {
-    return ByteString.encodeUtf8(section.raw("url")).sha256().hex().substring(0, 16);
+    return ByteString.encodeUtf8(
+            section.has("topic") ? "kafka:" + section.raw("topic") : section.raw("url"))
+        .sha256()
+        .hex()
+        .substring(0, 16);
   }
 
   Policy.Subscription subscription() {
@@ -40,13 +55,24 @@ record NotifyConfig(Section section) {
   }
 
   Target target() {
-    return new Target(
+    if (section.has("topic")) {
+      return new KafkaTarget(
+          id(), section.get("topic", NotifyConfig::topic), LakeConfig.clients(kafka));
+    }
+    return new WebhookTarget(
         id(),
         section.secret("url", EndpointConfig::url, EndpointConfig.NEEDS_URL),
         section.secret(
             "secret",
             NotifyConfig::signer,
             "must be whsec_ and then the base64 of at least 24 bytes, as Standard Webhooks has it. `openssl rand -base64 32` makes one"));
+  }
+
+  private static String topic(String name) {
+    if (!name.matches("[\\w.-]{1,249}")) {
+      throw new IllegalArgumentException("a topic's name has up to 249 letters, digits and . _ -");
+    }
+    return name;
   }
 
   private static Webhook signer(String secret) {
