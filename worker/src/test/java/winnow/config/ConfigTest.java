@@ -175,7 +175,7 @@ class ConfigTest {
       notify                | [{"url": "http://127.0.0.1:1/", "secret": "whsec_c2VjcmV0c2VjcmV0c2VjcmV0c2VjcmU="}] | at least 24 bytes
       notify                | [{"url": "x", "events": ["done"]}] | one of batch.finished
       notify                | [{"url": "x", "events": []}] | would get nothing
-      notify                | [{"url": "x"}, {"url": "x"}] | one url twice
+      notify                | [{"url": "x"}, {"url": "x"}] | one url or topic twice
       """)
   void aBadValueIsRefusedInOneLineThatNamesItsKey(String key, String value, String why) {
     site.set(key, value == null ? null : Json.read(value));
