@@ -7,7 +7,7 @@ groups:
       - alert: WinnowNeedsAttention
         expr: >-
           max by (job, cause) (label_replace(
-            winnow_problems{kind!~"ledger|temporal|no_worker|source|brake|missing_list|overdue|calendar|undelivered_events"},
+            winnow_problems{kind!~"ledger|temporal|no_worker|source|brake|missing_list|overdue|calendar|undelivered_events|archive"},
             "cause", "$1", "kind", "(.+)")) > 0
         labels: {severity: page}
         annotations:
@@ -86,3 +86,19 @@ groups:
         annotations:
           summary: A notify target has not taken its events for 15 minutes.
           runbook_url: docs/runbook.md#undelivered_events
+
+      - alert: WinnowArchiveProblem
+        expr: max by (job) (winnow_problems{kind="archive"}) > 0
+        labels: {severity: ticket}
+        annotations:
+          summary: The lake is behind, or lacks records. See `winnow status`.
+          runbook_url: docs/runbook.md#archive
+
+      # A small lag is normal on a topic whose producers use transactions.
+      - alert: WinnowArchiveLag
+        expr: max by (job, topic) (winnow_archive_lag) > 10000
+        for: 3h
+        labels: {severity: ticket}
+        annotations:
+          summary: "The lake has not caught up with the topic {{ $labels.topic }} for three hours."
+          runbook_url: docs/runbook.md#archive

@@ -223,3 +223,30 @@ tests:
             exp_annotations:
               summary: "A notify target has not taken its events for 15 minutes."
               runbook_url: docs/runbook.md#undelivered_events
+
+  - name: the lake's problems and a lasting lag make tickets
+    interval: 1m
+    input_series:
+      - series: 'winnow_problems{job="winnow", instance="a", kind="archive"}'
+        values: 1x200
+      - series: 'winnow_archive_lag{job="winnow", instance="a", topic="clicks"}'
+        values: 50000x200
+      - series: 'winnow_archive_lag{job="winnow", instance="a", topic="orders"}'
+        values: 3x200
+    alert_rule_test:
+      - {eval_time: 2h, alertname: WinnowArchiveLag, exp_alerts: []}
+      - {eval_time: 2h, alertname: WinnowNeedsAttention, exp_alerts: []}
+      - eval_time: 2h
+        alertname: WinnowArchiveProblem
+        exp_alerts:
+          - exp_labels: {job: winnow, severity: ticket}
+            exp_annotations:
+              summary: The lake is behind, or lacks records. See `winnow status`.
+              runbook_url: docs/runbook.md#archive
+      - eval_time: 3h5m
+        alertname: WinnowArchiveLag
+        exp_alerts:
+          - exp_labels: {job: winnow, severity: ticket, topic: clicks}
+            exp_annotations:
+              summary: "The lake has not caught up with the topic clicks for three hours."
+              runbook_url: docs/runbook.md#archive
