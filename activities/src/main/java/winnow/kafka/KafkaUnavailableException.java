@@ -1,5 +1,6 @@
 package winnow.kafka;
 
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
@@ -23,6 +24,8 @@ public final class KafkaUnavailableException extends RuntimeException {
         return "Kafka denied access. Check the ACLs of Winnow's user.";
       } else if (cause instanceof UnknownTopicOrPartitionException) {
         return "Kafka has no such topic or partition.";
+      } else if (cause instanceof OffsetOutOfRangeException) {
+        return "Kafka deleted records while they were being read. The next pass says which, and goes on.";
       } else if (cause instanceof RecordTooLargeException) {
         return "The record is larger than Kafka takes. Raise kafka.max.request.size and the topic's max.message.bytes.";
       } else if (cause instanceof org.apache.kafka.common.errors.TimeoutException) {

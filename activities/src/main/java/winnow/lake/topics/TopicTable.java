@@ -104,12 +104,14 @@ public final class TopicTable {
     if (entry.fields() != null) {
       columns.add(DECODE_ERROR);
       for (Catalog.Field field : entry.fields()) {
+        // A dictionary for each field of a wide message would take more heap than its rows.
         columns.add(
             column(
-                field.column(),
-                field.type(),
-                row -> row.fields().get(field.name()),
-                "The Protobuf field " + field.name() + " (" + field.protobufType() + ")"));
+                    field.column(),
+                    field.type(),
+                    row -> row.fields().get(field.name()),
+                    "The Protobuf field " + field.name() + " (" + field.protobufType() + ")")
+                .unindexed());
       }
     }
     return new Table<>(

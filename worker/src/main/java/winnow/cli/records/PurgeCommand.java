@@ -3,6 +3,7 @@ package winnow.cli.records;
 import static java.util.Objects.requireNonNull;
 
 import java.time.LocalDate;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -52,24 +53,21 @@ public final class PurgeCommand extends Subcommand {
   public Integer call() {
     Act act = actor.act();
     Config config = config();
+    Optional<String> lakeUrl = config.lake().map(LakeConfig::location);
     try (Ledger ledger = config.openLedger()) {
       terminal().note("Ledger: " + ledger.name());
       Purge purge = new Purge(ledger, requireNonNull(before));
       show(dryRun ? purge.preview() : purge.run(act));
-      int lake =
-          config
-              .lake()
-              .map(settings -> purgeLake(settings, ledger, config.taskQueue()))
-              .orElse(Exit.DONE);
+      int lake = lakeUrl.map(url -> purgeLake(url, ledger, config.taskQueue())).orElse(Exit.DONE);
       return dryRun ? Exit.DONE : Math.max(lake, clear(new SqliteVacuum(ledger)));
     } catch (Purge.RefusedException e) {
       throw new BadInputException(String.valueOf(e.getMessage()));
     }
   }
 
-  private int purgeLake(LakeConfig lake, Ledger ledger, String taskQueue) {
+  private int purgeLake(String url, Ledger ledger, String taskQueue) {
     say("Kafka topics in the lake are not touched. Only lake.keep deletes those.");
-    try (Store store = Store.at(lake.location())) {
+    try (Store store = Store.at(url)) {
       if (dryRun) {
         say("Would delete the purged outcomes from the lake " + store.url() + ".");
       } else {
