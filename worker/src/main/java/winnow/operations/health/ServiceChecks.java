@@ -143,7 +143,7 @@ final class ServiceChecks {
                                 backlog.problem(),
                                 "the oldest has waited for "
                                     + Text.count(backlog.oldest().toMinutes(), "minute"))
-                            + "). Collections go on, and a worker keeps trying.",
+                            + "). Collections go on, and the events are kept.",
                         null));
   }
 

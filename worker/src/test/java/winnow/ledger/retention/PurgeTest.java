@@ -67,7 +67,10 @@ class PurgeTest extends BooksCase {
 
   private void subscribe() {
     books.site.set(
-        "notify", List.of(Map.of("url", books.site.bank.url(), "secret", "whsec_c2VjcmV0")));
+        "notify",
+        List.of(
+            Map.of(
+                "url", books.site.bank.url(), "secret", "whsec_c2VjcmV0c2VjcmV0c2VjcmV0c2VjcmV0")));
   }
 
   private void deliverAll() {
