@@ -22,7 +22,8 @@ class SimulationTest {
       new Simulation(0, "jdbc:sqlite:" + template, tables).close();
     }
     for (long seed : seeds(Long.getLong("seeds", 200))) {
-      String url = "jdbc:sqlite:file:seed" + seed + "?mode=memory&cache=shared";
+      String url =
+          "jdbc:sqlite:file:" + folder.resolve("seed" + seed) + "?mode=memory&cache=shared";
       try (Handle tables = Jdbi.open(url);
           Statement copy = tables.getConnection().createStatement()) {
         copy.executeUpdate("restore from \"" + template + "\"");

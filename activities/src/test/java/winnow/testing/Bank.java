@@ -14,6 +14,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import mockwebserver3.Dispatcher;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
@@ -40,6 +41,9 @@ public final class Bank implements AutoCloseable {
   /** The source's body. */
   public volatile String due = "[]";
 
+  /** The source's body for a path, where it depends on the date. */
+  public volatile UnaryOperator<String> dueAt = target -> due;
+
   /** The source answers once this is released. */
   public volatile CountDownLatch sourceIsHeld = new CountDownLatch(0);
 
@@ -56,7 +60,7 @@ public final class Bank implements AutoCloseable {
             if (request.getMethod().equals("GET")) {
               fetches.add(request.getTarget());
               sourceIsHeld.await();
-              return reply(200, due);
+              return reply(200, dueAt.apply(request.getTarget()));
             }
             List<String> users =
                 Json.read(request.getBody().utf8())

@@ -1,7 +1,15 @@
 package winnow.testing;
 
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import winnow.calendar.BusinessCalendar;
+import winnow.entry.AmountUnit;
 import winnow.ledger.Binding;
+import winnow.ledger.Policy;
+import winnow.ledger.ReviewLimits;
 import winnow.provider.Protocol;
 import winnow.provider.RequestWriter;
 
@@ -9,6 +17,22 @@ import winnow.provider.RequestWriter;
 public final class Policies {
   public static final Binding BINDING =
       new Binding("default", "collections", "UTC", "https://bank.example:443");
+
+  /** As a configuration that has only a URL and a zone. */
+  public static Policy defaults() {
+    return new Policy(
+        new BusinessCalendar(ZoneOffset.UTC, Set.of(), Set.of(), BusinessCalendar.Hours.ALL_DAY, 0),
+        500,
+        Duration.ofSeconds(30),
+        Duration.ofHours(1),
+        5,
+        null,
+        List.of(),
+        null,
+        AmountUnit.MAJOR,
+        ReviewLimits.DEFAULT,
+        () -> BINDING);
+  }
 
   /** {@code shapes} has jq by its name in the configuration, and the rest is the default. */
   public static Protocol protocol(Map<String, String> shapes, boolean othersCharged) {

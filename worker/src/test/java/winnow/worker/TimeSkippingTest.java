@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.temporal.api.enums.v1.IndexedValueType;
+import io.temporal.common.SearchAttributeKey;
+import io.temporal.common.SearchAttributes;
 import io.temporal.testing.TestWorkflowEnvironment;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -11,12 +14,16 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import mockwebserver3.MockResponse;
 import org.junit.jupiter.api.AfterEach;
@@ -39,6 +46,9 @@ import winnow.workflows.Totals;
 /** The real workflows, ledger and sockets, on a server whose clock jumps over timers. */
 @Timeout(240)
 class TimeSkippingTest {
+  private static final SearchAttributeKey<OffsetDateTime> SCHEDULED =
+      SearchAttributeKey.forOffsetDateTime("TemporalScheduledStartTime");
+
   @AutoClose Site site;
   TestWorkflowEnvironment server;
   Workflows workflows;
@@ -63,7 +73,11 @@ class TimeSkippingTest {
   private void startAt(String moment) {
     server =
         TestWorkflowEnvironment.newInstance(
-            Embedded.options().setInitialTime(Instant.parse(moment)).build());
+            Embedded.options()
+                .registerSearchAttribute(
+                    SCHEDULED.getName(), IndexedValueType.INDEXED_VALUE_TYPE_DATETIME)
+                .setInitialTime(Instant.parse(moment))
+                .build());
     InstantSource time = () -> Instant.ofEpochMilli(server.currentTimeMillis()).plus(ahead);
     site.clock = time.withZone(ZoneOffset.UTC);
     ledger = site.config().openLedger();
@@ -111,6 +125,67 @@ class TimeSkippingTest {
     assertThat(results).map(Totals::collected).containsExactlyInAnyOrder(1L, 0L, 0L, 0L);
     assertThat(site.bank.calls).hasSize(1);
     assertThat(arrivals).containsExactly(LocalDateTime.parse("2027-01-05T09:00"));
+  }
+
+  @Test
+  void withLeadDaysEachDueDateOfAMonthOverEasterIsFetchedOnceAndSentOnItsDay() {
+    site.set("calendar.lead_days", 2)
+        .set("calendar.holidays", List.of("2027-03-26", "2027-03-29"))
+        .set("provider.request", "{user_ids: map(.user_id)}")
+        .set("review.hand_started", true);
+    // The user who is due on a date has that date as their ID.
+    site.bank.dueAt = target -> "[" + target.replaceAll("\\D", "") + "]";
+    startAt("2027-03-15T09:00:00Z");
+    Map<LocalDate, LocalDate> sentOn = new ConcurrentHashMap<>();
+    for (int call = 0; call < 40; call++) {
+      nextCall(
+          users -> {
+            sentOn.put(
+                LocalDate.parse(users.get(0), DateTimeFormatter.BASIC_ISO_DATE),
+                LocalDate.ofInstant(site.clock.instant(), ZoneOffset.UTC));
+            return site.bank.honest(users);
+          });
+    }
+
+    // This server has no Schedules, so each firing is started as a Schedule would start it.
+    for (int day = 0; day < 31; day++) {
+      SearchAttributes firing =
+          SearchAttributes.newBuilder()
+              .set(SCHEDULED, site.clock.instant().atOffset(ZoneOffset.UTC))
+              .build();
+      String id =
+          workflows.start(
+              "DailyCollectionWorkflow",
+              workflows.options().setTypedSearchAttributes(firing),
+              null);
+      // Waiting for the result instead would let the server skip ahead while children start.
+      await()
+          .pollInterval(Duration.ofMillis(10))
+          .atMost(Workflows.PATIENCE)
+          .until(() -> workflows.stub(id).describe().getCloseTime() != null);
+      server.sleep(Duration.ofDays(1));
+    }
+
+    // The firings of Monday 15 March to Wednesday 14 April.
+    List<LocalDate> due = LocalDate.of(2027, 3, 17).datesUntil(LocalDate.of(2027, 4, 17)).toList();
+    assertThat(site.bank.fetches)
+        .containsExactlyInAnyOrderElementsOf(due.stream().map(date -> "/due/" + date).toList());
+    List<LocalDate> open =
+        LocalDate.of(2027, 3, 1)
+            .datesUntil(LocalDate.of(2027, 5, 1))
+            .filter(
+                day ->
+                    day.getDayOfWeek().getValue() < 6
+                        && !List.of("2027-03-26", "2027-03-29").contains(day.toString()))
+            .toList();
+    assertThat(due)
+        .allSatisfy(
+            date ->
+                assertThat(sentOn)
+                    .containsEntry(
+                        date, open.get((int) open.stream().filter(date::isAfter).count() - 2)));
+    assertThat(sentOn).containsEntry(LocalDate.of(2027, 3, 30), LocalDate.of(2027, 3, 24));
+    assertThat(site.bank.calls).hasSameSizeAs(due);
   }
 
   @Test

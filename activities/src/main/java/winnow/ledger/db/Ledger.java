@@ -74,7 +74,7 @@ public final class Ledger implements AutoCloseable {
 
   /** A file's path, or a server's address without any password. */
   public static String nameOf(String url) {
-    return url.replaceFirst("^jdbc:(sqlite:)?", "")
+    return url.replaceFirst("^jdbc:(sqlite:(file:)?)?", "")
         .replaceFirst("\\?.*", "")
         .replaceFirst("//[^/]*@", "//");
   }

@@ -76,21 +76,27 @@ public record Imports(Ledger ledger, EntryRules rules) {
               ledger.change(draft::write);
             }
           });
-      return ledger.write(
-          tx -> {
-            long listId = draft.finish(tx);
-            long imported = tx.count("SELECT SUM(total) FROM batch WHERE list_id = ?", listId);
-            if (imported > 0) {
-              refuseIfBeingSent(tx, listId, date, began);
-              var unused = Publication.makeVisible(tx, listId, header);
-              Transitions.noteChargeDay(tx, date, date);
-              Failures.endRetriesOf(tx, listId);
-              act.record(tx, "import", name, null, null, date);
-            }
-            return new Result(imported, known.get(), BatchAmounts.ofList(tx, listId));
-          });
-    } finally {
+      Result result =
+          ledger.write(
+              tx -> {
+                long listId = draft.finish(tx);
+                long imported = tx.count("SELECT SUM(total) FROM batch WHERE list_id = ?", listId);
+                if (imported > 0) {
+                  refuseIfBeingSent(tx, listId, date, began);
+                  var unused = Publication.makeVisible(tx, listId, header);
+                  Transitions.noteChargeDay(tx, date, date);
+                  Failures.endRetriesOf(tx, listId);
+                  act.record(tx, "import", name, null, null, date);
+                }
+                return new Result(imported, known.get(), BatchAmounts.ofList(tx, listId));
+              });
+      if (result.imported() == 0) {
+        ListDraft.discard(ledger, header.runId());
+      }
+      return result;
+    } catch (RefusedListException e) {
       ListDraft.discard(ledger, header.runId());
+      throw e;
     }
   }
 

@@ -44,4 +44,63 @@ class CollectFileTest {
     assertThat(run.err()).contains("Not read: name.");
     assertThat(site.bank.calls).containsExactly(List.of("1", "2"));
   }
+
+  @Test
+  void theFileOfAnotherDayNeedsItsDateSpelledOut() {
+    String yesterday = site.config().today().minusDays(1).toString();
+    site.winnow(
+        "collect",
+        "--file",
+        site.write("a.txt", "1\n2\n").toString(),
+        "--date",
+        yesterday,
+        "--embedded");
+
+    Site.Ran again =
+        site.winnow(
+            "collect", "--file", site.write("b.json", "[\"2\", 1]").toString(), "--embedded");
+
+    assertThat(again.code()).isEqualTo(2);
+    assertThat(again.err())
+        .contains("has the same entries as collect-" + yesterday, "add --date " + yesterday);
+    assertThat(site.bank.calls).hasSize(1);
+  }
+
+  @Test
+  void aDryRunLeadsWithSumsAndReviewAndPointsOutAFieldThatIsAlwaysNull() {
+    site.set("provider.request", "{debits: map({user_id, mandate: .mandat})}")
+        .set("review.entry_over.EUR", 20);
+    Path file =
+        site.write(
+            "a.csv",
+            "user_id,amount,currency,mandate\n1,12.34,EUR,m1\n2,30.00,EUR,m2\n2,30.00,EUR,m2\n");
+
+    assertThat(site.winnow("collect", "--file", file.toString(), "--dry-run").out())
+        .containsSubsequence(
+            "Would send 2 entries, and keep out 1 entry.",
+            "EUR 30.00  skipped",
+            "EUR 42.34  to send",
+            "Review: The list is held",
+            "an entry of EUR 30.00",
+            "Null in the request for every entry: .debits[].mandate",
+            "First request:",
+            "1  send  EUR 12.34");
+  }
+
+  @Test
+  void aFileCanBeImportedHeldAndReleased() {
+    String paid = site.write("paid.csv", "user_id,amount,currency\n1,5.00,EUR\n").toString();
+    String disputed = site.write("disputed.txt", "2\n3\n").toString();
+    String today = site.config().today().toString();
+
+    assertThat(site.winnow("import", "--file", paid, "--date", today).err()).contains("--note");
+    assertThat(site.winnow("import", "--file", paid, "--date", today, "--note", "cut-over").out())
+        .contains("1 entry (EUR 5.00 collected)");
+    assertThat(site.winnow("hold", "--file", disputed).out()).contains("Put on hold: 2 users");
+    assertThat(site.winnow("collect", "1", "2", "3", "4", "--dry-run").out())
+        .contains("Would send 1 entry");
+    assertThat(site.winnow("release", "--file", disputed).out()).contains("Released: 2 users");
+    assertThat(site.winnow("collect", "1", "2", "3", "4", "--dry-run").out())
+        .contains("Would send 3 entries");
+  }
 }

@@ -174,4 +174,18 @@ class EmbeddedTest {
     assertThat(site.winnow("collect", "1", "--dry-run").out()).contains("Would send 1 entry");
     assertThat(site.folder.resolve("other.db")).doesNotExist();
   }
+
+  @Test
+  void itMakesNoLedgerAndTakesNoneThatAnotherCommandMadeInPassing() {
+    site.set("ledger.url", "jdbc:sqlite:copy.db");
+
+    assertThat(site.winnow("collect", "1", "--embedded").err())
+        .contains("`winnow check` makes a new one");
+    assertThat(site.folder.resolve("copy.db")).doesNotExist();
+    site.winnow("status");
+    assertThat(site.winnow("collect", "1", "--embedded").code()).isEqualTo(2);
+    assertThat(site.bank.calls).isEmpty();
+    site.winnow("check");
+    assertThat(site.winnow("collect", "1", "--embedded").code()).isZero();
+  }
 }

@@ -1,0 +1,109 @@
+package winnow.ledger.db;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.InputStream;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Locale;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import winnow.ledger.Binding;
+import winnow.ledger.operator.Decisions;
+import winnow.ledger.query.OpenBatches;
+import winnow.ledger.store.BatchAmounts;
+import winnow.ledger.store.Brake;
+import winnow.ledger.store.LedgerBinding;
+import winnow.provider.Attempt;
+import winnow.testing.LedgerCase;
+import winnow.workflows.Amounts;
+import winnow.workflows.Cause;
+import winnow.workflows.Decision;
+import winnow.workflows.Resolution;
+import winnow.workflows.activity.BatchRef;
+import winnow.workflows.format.Json;
+
+/**
+ * Opens a ledger that release 0.1.0 wrote: a finished day, a hold, a doubt, and a list behind the
+ * brake.
+ */
+class UpgradeTest extends LedgerCase {
+  private static final LocalDate FRIDAY = LocalDate.of(2027, 1, 1);
+
+  @BeforeEach
+  void restoreTheDump() throws Exception {
+    String name = "format-1." + database.name().toLowerCase(Locale.ROOT) + ".sql";
+    try (InputStream dump = UpgradeTest.class.getResourceAsStream(name);
+        Connection connection = DriverManager.getConnection(url());
+        Statement statement = connection.createStatement()) {
+      statement.executeUpdate(new String(dump.readAllBytes(), UTF_8));
+      // As a purge of that release leaves a collected reference.
+      statement.executeUpdate("INSERT INTO debt VALUES (' purged ', NULL, 'long ago')");
+    }
+    clock.set("2027-01-01T20:00:00Z");
+  }
+
+  private BatchRef batchOf(String workflowId) {
+    return new OpenBatches(ledger()).batchesOf(workflowId).orElseThrow();
+  }
+
+  @Test
+  void outcomesStayAndAmountsAreSummed() {
+    assertThat(outcomes(batchOf("case-1")))
+        .containsExactly("collected", "rejected: AM04", "collected", "collected", "collected");
+    Amounts amounts = ledger().read(tx -> BatchAmounts.where(tx, "TRUE"));
+
+    assertThat(amounts.summary())
+        .isEqualTo("EUR 23.90 collected, EUR 5.00 rejected, EUR 8.50 pending, EUR 10.00 in_doubt");
+    assertThat(amounts.withoutAmount()).isEqualTo(2);
+  }
+
+  @Test
+  void whatWasOpenGoesOnAndNobodyIsChargedAgain() {
+    shapes.put("request", "$debits");
+    assertWaits(batchOf("case-3"), "The brake is on");
+    new Brake(ledger()).resume(OPS);
+    Attempt waited = call(batchOf("case-3"), SUCCESS);
+    assertThat(sent(waited)).containsExactly("7:waits", "8");
+    assertThat(Json.read(waited.request().utf8()).findValuesAsText("debit_id"))
+        .doesNotHaveDuplicates();
+
+    String doubt = assertParked(batchOf("case-2"), Cause.IN_DOUBT, "").call().attempt();
+    new Decisions(ledger(), protocol())
+        .decide(batchOf("case-2"), Resolution.of(Decision.COLLECTED, doubt, "ops"));
+    BatchRef again =
+        list(
+            FRIDAY,
+            "1:paid, {\"user_id\": 4, \"reference\": \"M\u00e4rz\"}, 5, 6:unsure, 9, 10:purged, 2:bounced");
+    assertThat(sent(claim(again))).containsExactly("2:bounced");
+    assertThat(outcomes(again)).filteredOn(line -> line.startsWith("skipped")).hasSize(6);
+  }
+
+  @Test
+  void theFirstWorkerGivesItItsProviderAndAnEmbeddedRunMayUseIt() {
+    LedgerBinding bindings = new LedgerBinding(ledger());
+    assertThat(bindings.isSetUp()).isTrue();
+    bindings.join();
+    binding = new Binding("default", "collections", "UTC", "https://other.example:443");
+
+    assertThatThrownBy(bindings::require).hasMessageContaining("provider.url");
+  }
+
+  @Test
+  void whatEachClaimAndEachNewListOfThatReleaseRunsNowFails() {
+    assertThat(
+            List.of(
+                "UPDATE entry SET reason = reason WHERE user_key IN (SELECT user_key FROM hold)",
+                "INSERT INTO list (id, run_id, workflow_id, daily, due_date, collection_date, batches)"
+                    + " VALUES (999, 'r', 'w', TRUE, '2027-01-01', '2027-01-01', 0) ON CONFLICT DO NOTHING"))
+        .allSatisfy(
+            sql ->
+                assertThatThrownBy(() -> ledger().change(tx -> tx.update(sql)))
+                    .isInstanceOf(LedgerException.class));
+  }
+}
