@@ -161,6 +161,11 @@ public final class Sender {
     }
   }
 
+  /** One permit for each request that may be with the provider at once. */
+  Semaphore lines() {
+    return lines;
+  }
+
   /** Takes no new claims. Calls in flight go on. */
   public void stop() {
     stopping = true;

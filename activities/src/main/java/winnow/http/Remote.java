@@ -2,6 +2,8 @@ package winnow.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.ConnectException;
@@ -24,6 +26,7 @@ import okhttp3.Response;
 import okhttp3.ResponseBody;
 import okio.ByteString;
 import org.jspecify.annotations.Nullable;
+import winnow.workflows.format.Json;
 import winnow.workflows.format.Text;
 
 /** What the provider and the source share: headers, OAuth2 and mutual TLS. */
@@ -125,6 +128,13 @@ public final class Remote {
     }
     Instant date = response.headers().getInstant("Retry-After");
     return date == null ? Duration.ZERO : Duration.between(clock.instant(), date);
+  }
+
+  /** As jq sees them in {@code $headers}: by their names in lower case. */
+  public static JsonNode asJson(Headers headers) {
+    ObjectNode object = Json.MAPPER.createObjectNode();
+    headers.toMultimap().forEach((name, values) -> object.put(name, String.join(", ", values)));
+    return object;
   }
 
   /** The body, or null if it is longer than {@code limit}. */

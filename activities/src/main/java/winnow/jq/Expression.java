@@ -158,6 +158,11 @@ public final class Expression {
     return result.asBoolean();
   }
 
+  /** Its name in the configuration. */
+  public String key() {
+    return key;
+  }
+
   public FailedException failure(String problem) {
     return new FailedException(key, problem, false);
   }

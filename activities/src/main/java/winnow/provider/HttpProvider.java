@@ -8,10 +8,8 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import okhttp3.ConnectionPool;
@@ -90,6 +88,11 @@ public final class HttpProvider implements Provider {
     return attempt -> send(attempt, access);
   }
 
+  /** Look-ups share this provider's credentials and token. {@code timeout} is for each page. */
+  public LookupClient lookupClient(Lookup lookup, Duration timeout) {
+    return new HttpLookupClient(url, remote, lookup, timeout, secrets, clock);
+  }
+
   private Answer send(Attempt attempt, Remote.Access access) {
     long millisLeft = Duration.between(clock.instant(), attempt.deadline()).toMillis();
     if (millisLeft <= 0) {
@@ -118,7 +121,12 @@ public final class HttpProvider implements Provider {
       if (bytes == null) {
         return noReply(new Verdict.Unclear("The provider's reply is past the limit of 8 MiB."));
       }
-      reply = new Reply(response.code(), bytes, Remote.retryAfter(response, clock));
+      reply =
+          new Reply(
+              response.code(),
+              bytes,
+              Remote.retryAfter(response, clock),
+              response.isSuccessful() ? response.header("Location") : null);
     } catch (IOException | RuntimeException e) {
       return noReply(ofFailure(e, body.begun, answered));
     }
@@ -129,10 +137,7 @@ public final class HttpProvider implements Provider {
                 "The provider answered HTTP 401, so its token may have been revoked. The next call uses a new one.",
                 Duration.ZERO)
             : protocol.read(reply, attempt.call(), false);
-    return new Answer(
-        blank(verdict),
-        new Reply(reply.status(), secrets.blank(reply.body()), reply.retryAfter()),
-        at);
+    return new Answer(verdict.withoutSecrets(secrets), reply.withoutSecrets(secrets), at);
   }
 
   /**
@@ -162,15 +167,6 @@ public final class HttpProvider implements Provider {
 
   private Answer noReply(Verdict verdict) {
     return new Answer(verdict, null, clock.instant());
-  }
-
-  private Verdict blank(Verdict verdict) {
-    if (verdict instanceof Verdict.Named named) {
-      Map<Integer, String> reasons = new TreeMap<>(named.reasons());
-      reasons.replaceAll((index, reason) -> secrets.blank(reason));
-      return new Verdict.Named(reasons, named.othersCharged());
-    }
-    return verdict;
   }
 
   private static final class OneShot extends RequestBody {

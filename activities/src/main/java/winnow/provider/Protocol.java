@@ -4,20 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import winnow.jq.Expression;
 
 /**
  * The shapes of the provider's request and reply. The default protocol is just their defaults.
  *
- * @param othersCharged whether a refusal charges the entries that it does not name
+ * @param lookup null unless the provider can be asked what came of a call
  */
-public record Protocol(
-    RequestWriter request,
-    Expression accepted,
-    Expression refused,
-    Expression rejected,
-    Expression closed,
-    boolean othersCharged) {
+public record Protocol(RequestWriter request, ReplyRules reply, @Nullable Lookup lookup) {
   private static final Map<String, String> DEFAULTS =
       Map.of(
           "accepted", ".status == \"Success\" and (.user_ids_with_error // []) == []",
@@ -25,16 +20,13 @@ public record Protocol(
           "rejected", ".user_ids_with_error // [] | [] + . | {user_id: .[]}",
           "closed", "false");
 
-  /** {@code shape} gives each expression of the reply by its name in the configuration. */
+  /**
+   * For a provider with no look-up. {@code shape} gives each expression of the reply by its name in
+   * the configuration.
+   */
   public static Protocol of(
       RequestWriter request, Function<String, Expression> shape, boolean othersCharged) {
-    return new Protocol(
-        request,
-        shape.apply("accepted"),
-        shape.apply("refused"),
-        shape.apply("rejected"),
-        shape.apply("closed"),
-        othersCharged);
+    return new Protocol(request, ReplyRules.of(null, shape, othersCharged), null);
   }
 
   public static Expression byDefault(String name) {
@@ -49,6 +41,6 @@ public record Protocol(
    * {@code believeEverybody} is for a person who has read a refusal of a whole call, and agrees.
    */
   public Verdict read(Reply reply, CallEntries call, boolean believeEverybody) {
-    return new ReplyClassifier(this, reply, call, believeEverybody).verdict();
+    return this.reply.read(reply, call, believeEverybody);
   }
 }

@@ -2,9 +2,15 @@ package winnow.provider;
 
 import java.time.Duration;
 import okio.ByteString;
+import org.jspecify.annotations.Nullable;
+import winnow.http.Secrets;
 
-/** The provider's reply. A body that declared another charset was converted to UTF-8. */
-public record Reply(int status, ByteString body, Duration retryAfter) {
+/**
+ * The provider's reply. A body that declared another charset was converted to UTF-8.
+ *
+ * @param location the Location header of a 2xx reply, for {@code provider.lookup}
+ */
+public record Reply(int status, ByteString body, Duration retryAfter, @Nullable String location) {
   public static final int MOST_BYTES = 8 << 20;
 
   /** For its JSON, while the other calls in flight hold their replies too. */
@@ -12,5 +18,18 @@ public record Reply(int status, ByteString body, Duration retryAfter) {
 
   public Reply(int status, ByteString body) {
     this(status, body, Duration.ZERO);
+  }
+
+  public Reply(int status, ByteString body, Duration retryAfter) {
+    this(status, body, retryAfter, null);
+  }
+
+  public Reply at(@Nullable String header) {
+    return new Reply(status, body, retryAfter, header);
+  }
+
+  Reply withoutSecrets(Secrets secrets) {
+    return new Reply(
+        status, secrets.blank(body), retryAfter, location == null ? null : secrets.blank(location));
   }
 }

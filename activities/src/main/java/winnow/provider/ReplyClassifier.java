@@ -12,7 +12,7 @@ import winnow.jq.Documents;
 import winnow.jq.Expression;
 
 /** The table of replies: what one reply says of one call. Whatever is not certain is a doubt. */
-record ReplyClassifier(Protocol protocol, Reply reply, CallEntries call, boolean believeEverybody) {
+record ReplyClassifier(ReplyRules rules, Reply reply, CallEntries call, boolean believeEverybody) {
   private static final Set<Integer> TURNED_AWAY = Set.of(401, 403, 404, 405, 413, 415);
   private static final Set<Integer> MAY_BE_REFUSAL = Set.of(400, 402, 422);
 
@@ -43,8 +43,18 @@ record ReplyClassifier(Protocol protocol, Reply reply, CallEntries call, boolean
 
   private Verdict ofBody(JsonNode body) throws Expression.FailedException {
     Map<String, JsonNode> variables = Map.of("status", IntNode.valueOf(reply.status()));
-    boolean accepted = protocol.accepted().holds(body, variables);
-    boolean refused = protocol.refused().holds(body, variables);
+    boolean accepted = rules.accepted().holds(body, variables);
+    boolean refused = rules.refused().holds(body, variables);
+    ReplyRules.Pending pending = rules.pending();
+    if (pending != null
+        && reply.status() / 100 == 2
+        && pending.submitted().holds(body, variables)) {
+      return accepted || refused
+          ? new Verdict.Unclear(
+              "The provider's reply reads as both submitted and "
+                  + (accepted ? "a success." : "a refusal."))
+          : new Verdict.Submitted(pending.giveUpAfter(), reply.retryAfter());
+    }
     if (accepted == refused || (accepted && reply.status() / 100 != 2)) {
       return new Verdict.Unclear(
           "The provider's HTTP "
@@ -53,23 +63,25 @@ record ReplyClassifier(Protocol protocol, Reply reply, CallEntries call, boolean
               + (accepted ? "both a success and a refusal." : "neither a success nor a refusal."));
     }
     if (accepted) {
-      return protocol.othersCharged() && namesSomebody(body, variables)
+      return rules.othersCharged() && namesSomebody(body, variables)
           ? new Verdict.Unclear(
-              "The provider's reply reads as a success, but provider.reply.rejected finds failures in it.")
+              "The provider's reply reads as a success, but "
+                  + rules.rejected().key()
+                  + " finds failures in it.")
           : new Verdict.Accepted();
     }
-    if (protocol.closed().holds(body, variables)) {
+    if (rules.closed().holds(body, variables)) {
       return new Verdict.Closed();
     }
     RejectionMatcher naming = new RejectionMatcher(call);
-    protocol
+    rules
         .rejected()
         .run(
             body,
             variables,
             name -> {
               if (!name.isObject()) {
-                throw protocol
+                throw rules
                     .rejected()
                     .failure("it gave something other than an object such as {user_id: 1}");
               }
@@ -84,7 +96,7 @@ record ReplyClassifier(Protocol protocol, Reply reply, CallEntries call, boolean
   private boolean namesSomebody(JsonNode body, Map<String, JsonNode> variables) {
     List<JsonNode> names = new ArrayList<>();
     try {
-      protocol
+      rules
           .rejected()
           .run(
               body,
@@ -93,7 +105,7 @@ record ReplyClassifier(Protocol protocol, Reply reply, CallEntries call, boolean
                 if (Stream.of("user_id", "reference", "debit_id", "index")
                     .anyMatch(name::hasNonNull)) {
                   names.add(name);
-                  throw protocol.rejected().failure("one name is enough");
+                  throw rules.rejected().failure("one name is enough");
                 }
               });
       return false;
@@ -112,12 +124,12 @@ record ReplyClassifier(Protocol protocol, Reply reply, CallEntries call, boolean
             ? "names somebody outside the call"
             : naming.reasons().isEmpty()
                 ? "names nobody"
-                : naming.isAmbiguous() && protocol.othersCharged()
+                : naming.isAmbiguous() && rules.othersCharged()
                     ? "has a name that fits several entries"
                     : null;
     if (flaw != null) {
       String why = "The provider's refusal " + flaw + ".";
-      return protocol.othersCharged() ? new Verdict.Unclear(why) : new Verdict.Refused(why);
+      return rules.othersCharged() ? new Verdict.Unclear(why) : new Verdict.Refused(why);
     }
     if (naming.reasons().size() == call.size()
         && call.size() >= TOO_MANY_FOR_ALL
@@ -128,6 +140,6 @@ record ReplyClassifier(Protocol protocol, Reply reply, CallEntries call, boolean
               + " entries. If today is a holiday, add it to the calendar and retry."
               + " To record them all as rejected, recheck this one attempt.");
     }
-    return new Verdict.Named(naming.reasons(), protocol.othersCharged());
+    return new Verdict.Named(naming.reasons(), rules.othersCharged());
   }
 }

@@ -25,14 +25,23 @@ import winnow.workflows.UserId;
 public record SampleVerdict(Verdict verdict, List<JsonNode> names) {
   private static final int LARGEST_CALL = 10_000;
 
-  public static SampleVerdict read(Protocol protocol, Reply reply) {
+  /** For all the pages of one look-up. */
+  public static SampleVerdict read(Lookup lookup, List<Reply> pages) {
+    try {
+      return read(lookup.reply(), Lookup.asOneReply(pages));
+    } catch (Lookup.FailedException e) {
+      return new SampleVerdict(e.verdict(), List.of());
+    }
+  }
+
+  public static SampleVerdict read(ReplyRules rules, Reply reply) {
     List<JsonNode> names = new ArrayList<>();
     try {
       Documents.read(
           reply.body(),
           Reply.MOST_HEAP_MIB,
           body -> {
-            protocol
+            rules
                 .rejected()
                 .run(body, Map.of("status", IntNode.valueOf(reply.status())), names::add);
             return body;
@@ -40,8 +49,12 @@ public record SampleVerdict(Verdict verdict, List<JsonNode> names) {
     } catch (IOException | Expression.FailedException e) {
       names.clear(); // If that matters, the verdict says so.
     }
-    Verdict verdict = protocol.read(reply, callWith(names), true);
-    return new SampleVerdict(verdict, verdict instanceof Verdict.Accepted ? List.of() : names);
+    Verdict verdict = rules.read(reply, callWith(names), true);
+    return new SampleVerdict(
+        verdict,
+        verdict instanceof Verdict.Accepted || verdict instanceof Verdict.Submitted
+            ? List.of()
+            : names);
   }
 
   /** A call that holds each entry named, and one more. */

@@ -2,6 +2,8 @@ package winnow.provider;
 
 import java.time.Duration;
 import java.util.Map;
+import java.util.TreeMap;
+import winnow.http.Secrets;
 import winnow.workflows.format.Text;
 
 /** What a call can come to. Each {@code why} is in Winnow's own words, fit for history and logs. */
@@ -10,6 +12,7 @@ public sealed interface Verdict {
   enum Kind {
     ACCEPTED("accepted"),
     NAMED("named"),
+    SUBMITTED("submitted"),
     CLOSED("closed"),
     DEFERRED("deferred"),
     REFUSED("refused"),
@@ -39,7 +42,7 @@ public sealed interface Verdict {
   default boolean isClear() {
     return switch (kind()) {
       case ACCEPTED, NAMED -> true;
-      case CLOSED, DEFERRED, REFUSED, UNCLEAR -> false;
+      case SUBMITTED, CLOSED, DEFERRED, REFUSED, UNCLEAR -> false;
     };
   }
 
@@ -63,6 +66,11 @@ public sealed interface Verdict {
     return "";
   }
 
+  /** The same, with any secret that the provider echoed blanked. */
+  default Verdict withoutSecrets(Secrets secrets) {
+    return this;
+  }
+
   /** Everybody was charged. */
   record Accepted() implements Verdict {
     @Override
@@ -84,11 +92,35 @@ public sealed interface Verdict {
     }
 
     @Override
+    public Verdict withoutSecrets(Secrets secrets) {
+      Map<Integer, String> blanked = new TreeMap<>(reasons);
+      blanked.replaceAll((index, reason) -> secrets.blank(reason));
+      return new Named(blanked, othersCharged);
+    }
+
+    @Override
     public String why() {
       return "The provider named "
           + Text.entries(reasons.size())
           + " and charged "
           + (othersCharged ? "the rest." : "nobody.");
+    }
+  }
+
+  /**
+   * The provider has the call, and says later what came of it.
+   *
+   * @param giveUpAfter how long that may take, from the end of the value date
+   */
+  record Submitted(Duration giveUpAfter, Duration retryAfter) implements Verdict {
+    @Override
+    public Kind kind() {
+      return Kind.SUBMITTED;
+    }
+
+    @Override
+    public String why() {
+      return "The provider has the call, and gives its result later.";
     }
   }
 

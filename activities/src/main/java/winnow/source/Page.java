@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,10 +25,10 @@ import okio.BufferedSource;
 import okio.ByteString;
 import okio.Okio;
 import winnow.entry.RefusedListException;
+import winnow.http.Remote;
 import winnow.jq.Documents;
 import winnow.jq.Expression;
 import winnow.jq.TimeLimit;
-import winnow.workflows.format.Json;
 
 /** Reads one answer of a source: its entries, and where the next page is. */
 final class Page {
@@ -147,18 +146,14 @@ final class Page {
   }
 
   private Map<String, JsonNode> variables() {
-    ObjectNode headers = Json.MAPPER.createObjectNode();
-    response
-        .headers()
-        .toMultimap()
-        .forEach((name, values) -> headers.put(name, String.join(", ", values)));
+
     return Map.of(
         source.kind.dateName,
         TextNode.valueOf(date.toString()),
         "url",
         TextNode.valueOf(response.request().url().toString()),
         "headers",
-        headers);
+        Remote.asJson(response.headers()));
   }
 
   private Optional<HttpUrl> linked() {

@@ -77,15 +77,53 @@ ALTER TABLE debt DROP COLUMN user_key;
 
 -- The start of its debit IDs. Null if it gave none out.
 ALTER TABLE attempt ADD COLUMN debit_tag TEXT
-  CHECK (state IN ('calling', 'resending', 'in_doubt', 'refused', 'settled'));
+  CHECK (state IN ('calling', 'resending', 'submitted', 'in_doubt', 'refused', 'settled'));
 ALTER TABLE attempt ADD COLUMN origin TEXT;       -- where it was sent
 ALTER TABLE attempt ADD COLUMN value_date TEXT;   -- when its money is taken
 ALTER TABLE attempt ADD COLUMN reordered BOOLEAN NOT NULL DEFAULT FALSE;
--- While this is true its entries count as in doubt, and no other list may send their users.
+-- Set once the provider has said "submitted". With no result by then, the attempt is a doubt.
+ALTER TABLE attempt ADD COLUMN result_due BIGINT;
+-- While this is true the call may charge, so no other list may send its users. Its entries count
+-- as in doubt, unless it is submitted.
 ALTER TABLE attempt ADD COLUMN holds_users BOOLEAN
-  GENERATED ALWAYS AS (state IN ('calling', 'resending', 'in_doubt')) ${generated};
+  GENERATED ALWAYS AS (state IN ('calling', 'resending', 'submitted', 'in_doubt')) ${generated};
 CREATE UNIQUE INDEX attempt_by_debit_tag ON attempt (debit_tag);
 CREATE INDEX attempt_holding_users ON attempt (list_id) WHERE holds_users;
+CREATE INDEX attempt_by_decision ON attempt (decided_at) WHERE decided_at IS NOT NULL;
+
+-- The Location header of a 2xx reply. Workers of format 1 need "reply" to keep its columns.
+CREATE TABLE reply_location (
+  attempt_id TEXT NOT NULL,
+  send INTEGER NOT NULL,
+  location TEXT NOT NULL,
+  PRIMARY KEY (attempt_id, send)
+);
+
+-- Each attempt that was submitted or looked up. LookupRow explains the columns.
+CREATE TABLE lookup (
+  attempt_id TEXT PRIMARY KEY,
+  made INTEGER NOT NULL DEFAULT 0,
+  next_at BIGINT,
+  after_submitted_reply BOOLEAN NOT NULL DEFAULT FALSE,
+  ended BOOLEAN NOT NULL DEFAULT FALSE,
+  answered_at BIGINT,
+  why TEXT,
+  failed BOOLEAN NOT NULL DEFAULT FALSE,
+  give_up_after BIGINT           -- in milliseconds, so that a purge knows how long look-ups go on
+);
+
+-- The pages of an attempt's newest look-up that got them all.
+CREATE TABLE lookup_page (
+  attempt_id TEXT NOT NULL,
+  number INTEGER NOT NULL,
+  sends INTEGER NOT NULL,        -- how often the call had been sent when the look-up began
+  status INTEGER NOT NULL,
+  body BYTEA NOT NULL,
+  PRIMARY KEY (attempt_id, number)
+);
+
+-- The end of the provider's last Retry-After for look-ups.
+ALTER TABLE control ADD COLUMN lookups_wait_until BIGINT NOT NULL DEFAULT 0;
 
 -- Entries of two lists that may be one debt, and that differ in amount or currency. Each pair is
 -- here in both directions, until one of the two has an outcome.
@@ -242,8 +280,14 @@ CREATE VIEW batch_now AS
 SELECT b.*, l.run_id, l.workflow_id AS list_workflow_id, l.daily, l.kind, l.due_date,
        l.collection_date, l.stored_at, a.id AS attempt_id,
        CASE WHEN l.approved_by IS NULL THEN l.review END AS held_for,
-       CASE WHEN a.holds_users THEN 0 ELSE b.open END AS pending,
-       CASE WHEN a.holds_users THEN b.open ELSE 0 END AS in_doubt
+       CASE WHEN a.holds_users AND a.state <> 'submitted' THEN 0 ELSE b.open END AS pending,
+       CASE WHEN a.holds_users AND a.state <> 'submitted' THEN b.open ELSE 0 END AS in_doubt,
+       -- Those of the pending entries that the provider has, and gives its result for later.
+       CASE WHEN a.state = 'submitted' THEN b.open ELSE 0 END AS submitted,
+       -- When nothing was left to send. The time that the provider then takes makes no day late.
+       CASE WHEN a.state = 'submitted'
+              OR (b.open = 0 AND a.result_due IS NOT NULL AND a.verdict IN ('accepted', 'named'))
+            THEN a.claimed_at WHEN b.open = 0 THEN COALESCE(b.finished_at, l.stored_at) END AS sent_at
 FROM list l
 JOIN batch b ON b.list_id = l.id
 LEFT JOIN attempt a ON a.list_id = b.list_id AND a.batch = b.number AND a.round = b.round
@@ -256,7 +300,10 @@ SELECT e.list_id, e.batch, e.position, e.slot, e.collection_date, e.user_key, e.
        b.workflow_id, a.id AS attempt_id, a.debit_tag, a.state AS attempt_state, a.holds_users,
        a.deadline,
        CASE WHEN e.outcome = 'collected' THEN a.charged_on END AS charged_on,
-       CASE WHEN e.outcome = 'pending' AND a.holds_users THEN 'in_doubt' ELSE e.outcome END AS outcome
+       -- Whether it is in a call that may charge it: in flight, submitted or in doubt.
+       (e.outcome = 'pending' AND a.holds_users IS TRUE) AS may_be_charged,
+       CASE WHEN e.outcome = 'pending' AND a.holds_users AND a.state <> 'submitted'
+            THEN 'in_doubt' ELSE e.outcome END AS outcome
 FROM entry e
 JOIN list l ON l.id = e.list_id
 JOIN batch b ON b.list_id = e.list_id AND b.number = e.batch

@@ -18,7 +18,7 @@ public record AbandonedBatches(Runs runs, OpenBatches overview) {
         id -> listed.contains(id) ? Runs.Life.RUNNING : asked.computeIfAbsent(id, runs::life);
     List<OpenBatches.OpenBatch> gone =
         open.stream()
-            .filter(batch -> batch.open() > 0)
+            .filter(batch -> batch.open() > 0 && !batch.submitted())
             .filter(
                 batch -> {
                   Runs.Life own =

@@ -40,7 +40,7 @@ public record DueRetries(Ledger ledger) {
           OR EXISTS (SELECT 1 FROM risky_skip s JOIN entry_now o
               ON o.list_id = s.for_list AND o.batch = s.for_batch AND o.position = s.for_position
             WHERE s.list_id = f.list_id AND s.batch = f.batch AND s.position = f.position
-              AND (o.outcome = 'in_doubt' OR (o.outcome = 'collected' AND o.bank IS DISTINCT FROM 'returned')))))))
+              AND (o.may_be_charged OR (o.outcome = 'collected' AND o.bank IS DISTINCT FROM 'returned')))))))
       """
           .formatted(FOLLOWER);
 
@@ -137,7 +137,7 @@ public record DueRetries(Ledger ledger) {
     return RetryRow.where(
         tx,
         "state = 'planned' AND expires_at <= ?"
-            + " AND NOT EXISTS (SELECT 1 FROM entry_now WHERE reference = r.reference AND outcome = 'in_doubt') LIMIT "
+            + " AND NOT EXISTS (SELECT 1 FROM entry_now WHERE reference = r.reference AND may_be_charged) LIMIT "
             + PLANS_AT_ONCE,
         tx.now());
   }

@@ -33,6 +33,16 @@ public record Adoption(Ledger ledger) {
 
   /** Always as a new attempt: what became of the last one says nothing of calls made after it. */
   private static void putInDoubt(Tx tx, BatchRow batch) {
+    String submitted =
+        batch
+            .attempt(tx)
+            .filter(last -> last.holdsUsers() && last.wasSubmitted())
+            .map(
+                last ->
+                    " Its call "
+                        + last.id()
+                        + " was submitted and may still be charged, so retry and cancel need the provider to have withdrawn it.")
+            .orElse("");
     batch
         .attempt(tx)
         .filter(last -> last.state() != AttemptState.SETTLED)
@@ -42,6 +52,7 @@ public record Adoption(Ledger ledger) {
         Transitions.begin(tx, batch, NewAttempt.withoutRequest(batch.open())),
         AttemptState.IN_DOUBT,
         new Verdict.Unclear(
-            "The ledger was adopted while this batch was unfinished. It may have been sent since the ledger last knew of it."));
+            "The ledger was adopted while this batch was unfinished. It may have been sent since the ledger last knew of it."
+                + submitted));
   }
 }

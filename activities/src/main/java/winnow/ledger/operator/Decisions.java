@@ -11,6 +11,7 @@ import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
 import winnow.ledger.sending.ReplyRecorder;
 import winnow.ledger.sending.StoredReplies;
+import winnow.ledger.sending.Submissions;
 import winnow.ledger.sending.VerdictEffects;
 import winnow.ledger.store.Act;
 import winnow.ledger.store.AttemptRow;
@@ -186,11 +187,15 @@ public record Decisions(Ledger ledger, Protocol protocol) {
       Tx tx, BatchRow batch, AttemptRow attempt, boolean believeEverybody) {
     Answer answer = StoredReplies.of(tx, attempt, protocol, believeEverybody);
     Verdict verdict = answer.verdict();
+    if (verdict instanceof Verdict.Submitted submitted
+        && Submissions.startByRecheck(tx, attempt, submitted, answer)) {
+      return new DecisionResult(true, verdict.why() + " Winnow looks it up.");
+    }
     if (!verdict.isClear() && !(verdict.kind() == Verdict.Kind.CLOSED && batch.closedDays() == 0)) {
       return new DecisionResult(
           false, "The batch stays parked, and no decision was made. " + verdict.why());
     }
-    VerdictEffects.apply(tx, attempt, Entries.of(tx, attempt).entries(), verdict, answer.at());
+    VerdictEffects.applyLate(tx, attempt, Entries.of(tx, attempt).entries(), verdict, answer.at());
     return new DecisionResult(true, verdict.why());
   }
 

@@ -25,8 +25,8 @@ public record Days(Ledger ledger) {
    * @param cancelled whether entries were cancelled, none was sent, and nobody has acknowledged
    *     that
    * @param complete its daily list was fetched, no entry is open, and neither of those is true
-   * @param onTime that was so by the end of its hours
-   * @param overdue its hours are over, and an entry is open
+   * @param onTime that was so by the end of its hours, but for results that the provider gave later
+   * @param overdue its hours are over, and an entry is open that is not submitted
    * @param remarks about daily lists that are empty, or far from their recent size
    * @param purged how many of its entries are only counted, since a purge removed them
    */
@@ -115,7 +115,7 @@ public record Days(Ledger ledger) {
             && !cancelled
             && isFetched(tx, schedule, date, closing)
             && tx.count(
-                    "SELECT COUNT(*) FROM batch_now WHERE collection_date = ? AND stored_at <= ? AND (open > 0 OR finished_at > ?)",
+                    "SELECT COUNT(*) FROM batch_now WHERE collection_date = ? AND stored_at <= ? AND (sent_at IS NULL OR sent_at > ?)",
                     date,
                     closing,
                     closing)
@@ -127,7 +127,10 @@ public record Days(Ledger ledger) {
         cancelled,
         complete,
         onTime,
-        open && !tx.now().isBefore(closing),
+        open
+            && !tx.now().isBefore(closing)
+            && tx.exists(
+                "SELECT 1 FROM batch_now WHERE collection_date = ? AND open > submitted", date),
         ListSizes.remarks(tx, date),
         tx.count(
             "SELECT SUM(b.total) FROM list l JOIN batch b ON b.list_id = l.id WHERE l.collection_date = ? AND l.purged_at IS NOT NULL",

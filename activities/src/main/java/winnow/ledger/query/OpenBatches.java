@@ -7,9 +7,11 @@ import org.jspecify.annotations.Nullable;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
 import winnow.ledger.sending.NextStep;
+import winnow.ledger.sending.Submissions;
 import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.AttemptState;
 import winnow.ledger.store.BatchRow;
+import winnow.ledger.store.BatchState;
 import winnow.ledger.store.ListRow;
 import winnow.ledger.store.WorkflowResults;
 import winnow.workflows.Cause;
@@ -25,6 +27,8 @@ public record OpenBatches(Ledger ledger) {
    * A batch with open entries, or with a contradiction.
    *
    * @param obstacle null while it is queued, or in a call
+   * @param submitted whether the provider has its call. It then needs no workflow until the result
+   *     comes
    * @param replaced whether a newer list has taken over its workflow's ID
    * @param hasReply whether its last attempt has a stored reply
    */
@@ -35,6 +39,7 @@ public record OpenBatches(Ledger ledger) {
       LocalDate collectionDate,
       int open,
       boolean started,
+      boolean submitted,
       boolean replaced,
       boolean cancelled,
       boolean hasReply,
@@ -75,6 +80,7 @@ public record OpenBatches(Ledger ledger) {
                           batch.collectionDate(),
                           batch.open(),
                           batch.round() > 0,
+                          batch.state(tx) == BatchState.SUBMITTED,
                           batch.workflowId().equals(batch.listWorkflowId())
                               && tx.count(
                                       "SELECT COUNT(*) FROM list WHERE workflow_id = ? AND id > ?",
@@ -100,6 +106,9 @@ public record OpenBatches(Ledger ledger) {
   private static @Nullable Step obstacle(Tx tx, NextStep standing, BatchRow batch) {
     AttemptRow attempt = batch.attempt(tx).orElse(null);
     if (attempt != null && attempt.hasLapsed(tx.now())) { // No worker has been there to note it.
+      if (attempt.state() == AttemptState.SUBMITTED) {
+        return new Step.Parked(Cause.IN_DOUBT, Submissions.whyGivenUp(tx, attempt), attempt.call());
+      }
       return attempt.isInTimeToResend(tx.now())
           ? new Step.Waiting(
               "No reply was stored in time. A worker will resend it under its key.", null)

@@ -44,7 +44,8 @@ public final class Purge {
    *
    * @param drafts lists that were never stored whole
    * @param events delivered ones
-   * @param listsKept dated before the date, but finished or charged since, or contradicted
+   * @param listsKept dated before the date, but finished or charged since, contradicted, or still
+   *     looked up
    * @param eventsKept of purged lists, but not delivered yet
    */
   public record Scope(
@@ -182,12 +183,16 @@ public final class Purge {
       Object[] args = {list.id(), first, first + stride - 1};
       ledger.changeAndRest(
           tx -> {
-            tx.update(
-                "DELETE FROM request WHERE attempt_id IN (SELECT id FROM attempt" + batches + ")",
-                args);
-            tx.update(
-                "DELETE FROM reply WHERE attempt_id IN (SELECT id FROM attempt" + batches + ")",
-                args);
+            for (String table :
+                List.of("request", "reply", "reply_location", "lookup", "lookup_page")) {
+              tx.update(
+                  "DELETE FROM "
+                      + table
+                      + " WHERE attempt_id IN (SELECT id FROM attempt"
+                      + batches
+                      + ")",
+                  args);
+            }
             // A collected reference stays without its user, so that it is never collected again.
             tx.update(
                 "INSERT INTO debt (reference, collected_by, returned) SELECT reference, workflow_id, bank IS NOT DISTINCT FROM 'returned' FROM entry_now"

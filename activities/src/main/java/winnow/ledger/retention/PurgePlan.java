@@ -7,18 +7,26 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import winnow.ledger.db.Tx;
+import winnow.ledger.store.LookupRow;
 
 /** What a purge would remove now, as {@link Purge.Scope} counts it. */
 record PurgePlan(
     List<Old> lists, List<Long> drafts, List<Event> events, long listsKept, long eventsKept) {
-  /** Over {@code list l}. It takes the date's first moment twice, and then the date. */
+  /**
+   * Over {@code list l}. It takes the date's first moment twice, the date, and the present time. A
+   * decided doubt that is still looked up may yet be contradicted.
+   */
   private static final String FINISHED =
       """
       (l.purged_at IS NOT NULL OR (l.stored_at < ?
         AND NOT EXISTS (SELECT 1 FROM batch WHERE list_id = l.id
           AND (finished_at IS NULL OR finished_at >= ? OR contradicted IS NOT NULL))
-        AND NOT EXISTS (SELECT 1 FROM attempt WHERE list_id = l.id AND charged_on >= ?)))
-      """;
+        AND NOT EXISTS (SELECT 1 FROM attempt WHERE list_id = l.id AND charged_on >= ?)
+        AND NOT EXISTS (SELECT 1 FROM attempt a JOIN lookup k ON k.attempt_id = a.id
+          WHERE a.list_id = l.id AND NOT k.ended AND a.decided_at + k.give_up_after > ? AND
+      """
+          + LookupRow.DECIDED_DOUBT
+          + ")))";
 
   private static final String DATED =
       " FROM list l WHERE collection_date < ? AND stored_at IS NOT NULL";
@@ -37,7 +45,8 @@ record PurgePlan(
                 date,
                 start,
                 start,
-                date));
+                date,
+                tx.now()));
     List<Old> lists = unemptied(tx, date);
     List<Event> events = events(tx, start, finished);
     return new PurgePlan(
@@ -60,7 +69,8 @@ record PurgePlan(
         list.id(),
         start,
         start,
-        date);
+        date,
+        tx.now());
   }
 
   private static Instant start(Tx tx, LocalDate date) {

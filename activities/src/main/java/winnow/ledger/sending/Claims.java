@@ -133,7 +133,7 @@ public record Claims(Ledger ledger, Protocol protocol) {
         VerdictEffects.stop(tx, batch);
         yield Optional.empty();
       }
-      case CALLING, IN_DOUBT, CONTRADICTED, REFUSED, FINISHED ->
+      case CALLING, SUBMITTED, IN_DOUBT, CONTRADICTED, REFUSED, FINISHED ->
           throw new IllegalStateException(
               batch.workflowId() + " cannot be claimed while it is " + state);
     };

@@ -2,6 +2,7 @@ package winnow.ledger.sending;
 
 import static java.util.stream.Collectors.toSet;
 
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Set;
@@ -11,6 +12,7 @@ import winnow.ledger.db.Tx;
 import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.Entries;
+import winnow.ledger.store.LookupRow;
 import winnow.ledger.store.Transitions;
 import winnow.provider.Answer;
 import winnow.provider.Attempt;
@@ -23,28 +25,50 @@ final class LateReplies {
   /** For a reply to an attempt that was settled without it. */
   static void check(Tx tx, AttemptRow attempt, Attempt sent, Answer late) {
     Verdict verdict = late.verdict();
-    Set<Integer> charged = charged(sent.entries(), verdict);
     // A send that charged nobody says nothing of a later one, and a 429 nothing of an earlier one.
     boolean speaksForAll =
         sent.send() < attempt.sends()
-            ? !charged.isEmpty()
+            ? !charged(sent.entries(), verdict).isEmpty()
             : attempt.sends() == 1 || verdict.isClear();
-    if (verdict.kind() == Verdict.Kind.UNCLEAR
-        || !speaksForAll
-        || charged.equals(Entries.collectedBy(tx, attempt))) {
-      return;
+    if (verdict.kind() == Verdict.Kind.SUBMITTED
+        || (speaksForAll && verdict.kind() != Verdict.Kind.UNCLEAR)) {
+      compare(tx, attempt, sent.entries(), late, "A late reply");
     }
+  }
+
+  /** For a look-up of an attempt that was settled without it. */
+  static void checkLookup(
+      Tx tx, AttemptRow attempt, List<Entry> call, Verdict verdict, Instant calledAt) {
+    compare(tx, attempt, call, new Answer(verdict, null, calledAt), "A look-up");
+  }
+
+  private static void compare(
+      Tx tx, AttemptRow attempt, List<Entry> call, Answer late, String evidence) {
+    Verdict verdict = late.verdict();
     BatchRow batch = BatchRow.of(tx, attempt);
-    Transitions.contradict(
-        tx,
-        batch,
-        attempt,
-        "A late reply contradicts "
-            + (attempt.decided() == null ? "an earlier one" : "the decision " + attempt.decided())
+    Set<Integer> recorded = Entries.collectedBy(tx, attempt);
+    Set<Integer> charged = charged(call, verdict);
+    String why =
+        evidence
+            + " contradicts "
+            + (attempt.decided() == null ? "an earlier reply" : "the decision " + attempt.decided())
             + ". "
-            + verdict.why());
-    if (Transitions.markLateCharges(tx, batch, attempt, charged)) {
-      recordCharges(tx, batch.reread(tx), attempt, sent.entries(), late);
+            + verdict.why();
+    if (verdict.kind() == Verdict.Kind.SUBMITTED) {
+      // The person took the call for lost. They can still have it withdrawn before it charges.
+      if (!attempt.wasSubmitted() && recorded.isEmpty() && LookupRow.isDecidedDoubt(tx, attempt)) {
+        Transitions.expectResult(tx, attempt, tx.now());
+        Transitions.contradict(
+            tx,
+            batch,
+            attempt,
+            why + " Have the provider withdraw it, or it may still be charged.");
+      }
+    } else if (!charged.equals(recorded)) {
+      Transitions.contradict(tx, batch, attempt, why);
+      if (Transitions.markLateCharges(tx, batch, attempt, charged)) {
+        recordCharges(tx, batch.reread(tx), attempt, call, late);
+      }
     }
   }
 

@@ -75,6 +75,7 @@ public final class NextStep {
           waiting(
               "A call is in flight, or its worker has died. That is known by ",
               requireNonNull(attempt).deadline().plus(AttemptRow.GRACE).plusMillis(1));
+      case SUBMITTED -> Optional.of(Submissions.waiting(tx, requireNonNull(attempt)));
       case IN_DOUBT -> parked(Cause.IN_DOUBT, requireNonNull(attempt));
       case CONTRADICTED ->
           parked(

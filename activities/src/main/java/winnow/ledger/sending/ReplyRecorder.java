@@ -10,6 +10,7 @@ import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.AttemptState;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.Brake;
+import winnow.ledger.store.LookupRow;
 import winnow.provider.Answer;
 import winnow.provider.Attempt;
 import winnow.provider.Reply;
@@ -32,7 +33,11 @@ public record ReplyRecorder(Ledger ledger) {
   public void sweep() {
     Function<Tx, List<AttemptRow>> lapsed =
         tx ->
-            AttemptRow.where(tx, "state IN ('calling', 'resending')").stream()
+            AttemptRow.where(
+                    tx,
+                    "state IN ('calling', 'resending') OR (state = 'submitted' AND result_due < ?)",
+                    tx.now())
+                .stream()
                 .filter(attempt -> attempt.hasLapsed(tx.now()))
                 .toList();
     if (!ledger.read(lapsed).isEmpty()) {
@@ -80,8 +85,26 @@ public record ReplyRecorder(Ledger ledger) {
     if (stored == 0) {
       return; // The commit before this one went through after all.
     }
+    if (reply != null && reply.location() != null) {
+      tx.update(
+          "INSERT INTO reply_location VALUES (?, ?, ?)", sent.id(), sent.send(), reply.location());
+    }
+    if (verdict.kind() == Verdict.Kind.SUBMITTED && !LookupRow.of(tx, attempt).hasResult()) {
+      LookupRow.startAfterSubmittedReply(tx, attempt, verdict.retryAfter());
+    }
+    apply(tx, attempt, sent, answer);
+  }
+
+  private static void apply(Tx tx, AttemptRow attempt, Attempt sent, Answer answer) {
+    Verdict verdict = answer.verdict();
+    Reply reply = answer.reply();
     if (attempt.state() == AttemptState.SETTLED) {
       LateReplies.check(tx, attempt, sent, answer);
+    } else if (!verdict.isClear()
+        && (attempt.wasSubmitted() || attempt.state() == AttemptState.REFUSED)) {
+      return; // A look-up or another send's reply has said more than this reply does.
+    } else if (verdict.kind() == Verdict.Kind.SUBMITTED) {
+      VerdictEffects.apply(tx, attempt, sent.entries(), verdict, answer.at());
     } else if (sent.send() < attempt.sends() && verdict.kind() != Verdict.Kind.ACCEPTED) {
       return; // A later send may have been charged, whatever this one was told.
     } else if (attempt.sends() > 1 && !verdict.isClear()) {

@@ -32,6 +32,7 @@ record Rival(
     OPEN,
     IN_FLIGHT,
     REJECTED,
+    SUBMITTED,
     IN_DOUBT,
     COLLECTED
   }
@@ -47,7 +48,10 @@ record Rival(
         switch (outcome) {
           case COLLECTED -> Kind.COLLECTED;
           case REJECTED -> Kind.REJECTED;
-          case PENDING -> Kind.OPEN;
+          case PENDING ->
+              AttemptState.SUBMITTED.word().equals(row.textOrNull("attempt_state"))
+                  ? Kind.SUBMITTED
+                  : Kind.OPEN;
           case IN_DOUBT ->
               row.word("attempt_state", AttemptState.class) == AttemptState.CALLING
                       && !AttemptRow.isPastDeadline(row.time("deadline"), tx.now())

@@ -116,7 +116,7 @@ final class Rivals {
               + OWN
               + ")"
               + ELSEWHERE
-              + " AND (outcome = 'in_doubt' OR charged_on >= ? OR (outcome = 'rejected' AND ?))",
+              + " AND (may_be_charged OR charged_on >= ? OR (outcome = 'rejected' AND ?))",
           row -> Rival.of(tx, row),
           rival ->
               byUser

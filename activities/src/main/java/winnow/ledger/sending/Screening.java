@@ -112,10 +112,12 @@ final class Screening {
             : new RiskySkip(RiskySkip.Kind.OTHER_DEBT, rival.key());
     return switch (rival.kind()) {
       case COLLECTED -> skip(entry, "already collected by " + rival.workflowId(), otherDebt);
-      case IN_DOUBT ->
+      case SUBMITTED, IN_DOUBT ->
           skip(
               entry,
-              "in doubt elsewhere, in " + rival.workflowId(),
+              (rival.kind() == Rival.Kind.SUBMITTED ? "submitted" : "in doubt")
+                  + " elsewhere, in "
+                  + rival.workflowId(),
               otherDebt != null
                   ? otherDebt
                   : new RiskySkip(RiskySkip.Kind.UNCONFIRMED, rival.key()));

@@ -38,10 +38,24 @@ public final class VerdictEffects {
         recordOutcomes(tx, batch, attempt, call, verdict, endedAt);
         Brake.goodCall(tx);
       }
+      case SUBMITTED -> Submissions.start(tx, attempt, (Verdict.Submitted) verdict, endedAt);
       case CLOSED -> waitForTheNextDay(tx, batch, attempt, verdict, endedAt);
       case DEFERRED -> defer(tx, batch, attempt, verdict);
       case REFUSED -> park(tx, batch, attempt, verdict);
       case UNCLEAR -> doubt(tx, attempt, verdict, Duration.ZERO);
+    }
+  }
+
+  /**
+   * For a verdict from a look-up or a recheck. A submitted attempt may have been read as refused
+   * before, and have held nobody then, so its charges are compared with those of other lists.
+   */
+  public static void applyLate(
+      Tx tx, AttemptRow attempt, List<Entry> call, Verdict verdict, Instant endedAt) {
+    apply(tx, attempt, call, verdict, endedAt);
+    if (verdict.othersCharged() && attempt.holdsUsers()) {
+      LateReplies.checkForDoubleCharge(
+          tx, BatchRow.of(tx, attempt), attempt, attempt.chargeDay(tx.calendar(), endedAt));
     }
   }
 
@@ -125,6 +139,10 @@ public final class VerdictEffects {
 
   /** For an attempt whose time is up. */
   static void lapse(Tx tx, AttemptRow attempt) {
+    if (attempt.state() == AttemptState.SUBMITTED) {
+      Submissions.giveUp(tx, attempt);
+      return;
+    }
     doubt(
         tx,
         attempt,

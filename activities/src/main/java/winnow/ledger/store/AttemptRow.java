@@ -21,6 +21,7 @@ import winnow.workflows.activity.Call;
  *
  * @param holdsUsers whether it keeps every other list from sending its users
  * @param debitTag the start of its debit IDs, if it gave any out
+ * @param resultDue null unless the provider has said that it gives the result later
  * @param decided a person's decision and their name, if there was one
  */
 public record AttemptRow(
@@ -40,6 +41,7 @@ public record AttemptRow(
     @Nullable String debitTag,
     @Nullable LocalDate valueDate,
     boolean reordered,
+    @Nullable Instant resultDue,
     String why,
     @Nullable String decided) {
   /** Time for a sender whose call ended at its deadline to store the reply. */
@@ -70,6 +72,7 @@ public record AttemptRow(
                 row.textOrNull("debit_tag"),
                 row.dateOrNull("value_date"),
                 row.flag("reordered"),
+                row.timeOrNull("result_due"),
                 Objects.toString(row.textOrNull("why"), ""),
                 row.textOrNull("decision") == null
                     ? null
@@ -90,15 +93,21 @@ public record AttemptRow(
     return now.isAfter(deadline.plus(GRACE));
   }
 
-  /** Whether its time is up: no reply came by the deadline, or it was not resent in time. */
+  /** Whether the provider has ever said that it has the call, and gives the result later. */
+  public boolean wasSubmitted() {
+    return resultDue != null;
+  }
+
+  /** Whether its time is up: no reply or result came in time, or it was not resent in time. */
   public boolean hasLapsed(Instant now) {
     return (state == AttemptState.CALLING && isPastDeadline(deadline, now))
-        || (state == AttemptState.RESENDING && !isInTimeToResend(now));
+        || (state == AttemptState.RESENDING && !isInTimeToResend(now))
+        || (state == AttemptState.SUBMITTED && now.isAfter(requireNonNull(resultDue)));
   }
 
   /** While this holds, a resend may yet charge what the provider now says is not charged. */
   public boolean isInTimeToResend(Instant now) {
-    return resendUntil != null && !now.isAfter(resendUntil);
+    return !wasSubmitted() && resendUntil != null && !now.isAfter(resendUntil);
   }
 
   /**

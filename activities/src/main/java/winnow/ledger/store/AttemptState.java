@@ -8,6 +8,8 @@ public enum AttemptState implements LowercaseEnum {
   CALLING,
   /** In doubt, and to be sent again under its idempotency key. */
   RESENDING,
+  /** The provider has the call, and a look-up will give its result. */
+  SUBMITTED,
   /** Waits for a person to say whether it was charged. */
   IN_DOUBT,
   /** Charged nobody, and waits for a person. */

@@ -9,6 +9,8 @@ public enum BatchState {
   LAPSED,
   /** Its call is in flight. */
   CALLING,
+  /** The provider has its call, and a look-up will give the result. */
+  SUBMITTED,
   /** Its call may have charged, and waits for a person. */
   IN_DOUBT,
   /** A late reply contradicts the record, and a person must see that. */
@@ -32,6 +34,8 @@ public enum BatchState {
     boolean closing = batch.stoppedBy() != null || batch.open() == 0;
     return switch (attempt == null ? AttemptState.SETTLED : attempt.state()) {
       case CALLING -> CALLING;
+      // A person who hears of the contradiction now may still have this call withdrawn.
+      case SUBMITTED -> contradicted ? CONTRADICTED : SUBMITTED;
       case IN_DOUBT -> IN_DOUBT;
       case RESENDING -> closing ? CLOSING : RESENDING;
       case REFUSED -> contradicted ? CONTRADICTED : closing ? CLOSING : REFUSED;

@@ -37,9 +37,9 @@ public final class ReviewHolds {
         FROM twin t JOIN entry own ON own.list_id = t.list_id AND own.batch = t.batch AND own.position = t.position
         WHERE t.list_id = ?
           AND EXISTS (SELECT 1 FROM entry_now e WHERE e.list_id = t.list_id AND e.batch = t.batch
-            AND e.position = t.position AND e.outcome = 'pending')
+            AND e.position = t.position AND e.stored = 'pending' AND NOT e.may_be_charged)
           AND EXISTS (SELECT 1 FROM entry_now e WHERE e.list_id = t.other_list AND e.batch = t.other_batch
-            AND e.position = t.other_position AND e.outcome = 'pending')
+            AND e.position = t.other_position AND e.stored = 'pending' AND NOT e.may_be_charged)
         LIMIT 1
         """,
         row ->

@@ -5,6 +5,7 @@ import static winnow.ledger.store.AttemptState.IN_DOUBT;
 import static winnow.ledger.store.AttemptState.REFUSED;
 import static winnow.ledger.store.AttemptState.RESENDING;
 import static winnow.ledger.store.AttemptState.SETTLED;
+import static winnow.ledger.store.AttemptState.SUBMITTED;
 import static winnow.ledger.store.Entries.OF_BATCH;
 
 import java.time.Instant;
@@ -29,13 +30,13 @@ import winnow.workflows.format.Text;
  * starts from, and a change that is not allowed throws, which rolls its transaction back.
  */
 public final class Transitions {
-  /** What an attempt may become. A reply that comes late can still move a doubt. */
+  /** What an attempt may become. A late reply, a look-up or a recheck can still move it. */
   private static Set<AttemptState> allowedAfter(AttemptState state) {
     return switch (state) {
-      case CALLING -> EnumSet.of(RESENDING, IN_DOUBT, REFUSED, SETTLED);
-      case RESENDING -> EnumSet.of(CALLING, RESENDING, IN_DOUBT, REFUSED, SETTLED);
-      case IN_DOUBT -> EnumSet.of(IN_DOUBT, REFUSED, SETTLED);
-      case REFUSED -> EnumSet.of(SETTLED);
+      case CALLING -> EnumSet.of(RESENDING, SUBMITTED, IN_DOUBT, REFUSED, SETTLED);
+      case RESENDING -> EnumSet.of(CALLING, RESENDING, SUBMITTED, IN_DOUBT, REFUSED, SETTLED);
+      case SUBMITTED, IN_DOUBT -> EnumSet.of(SUBMITTED, IN_DOUBT, REFUSED, SETTLED);
+      case REFUSED -> EnumSet.of(SUBMITTED, SETTLED);
       case SETTLED -> EnumSet.noneOf(AttemptState.class);
     };
   }
@@ -73,9 +74,14 @@ public final class Transitions {
         verdict.word(),
         verdict.why(),
         attempt.id());
-    if (next == RESENDING || next == IN_DOUBT || verdict.othersCharged()) {
+    if (next == RESENDING || next == SUBMITTED || next == IN_DOUBT || verdict.othersCharged()) {
       LedgerBinding.fixOrigin(tx, attempt.id());
     }
+  }
+
+  /** Notes that the provider has the call, and by when it must have given the result. */
+  public static void expectResult(Tx tx, AttemptRow attempt, Instant due) {
+    tx.update("UPDATE attempt SET result_due = ? WHERE id = ?", due, attempt.id());
   }
 
   /** To settled, because of a person. The attempt keeps what the provider was heard to say. */
@@ -95,10 +101,10 @@ public final class Transitions {
         "attempt " + attempt.id() + " from " + attempt.state().word() + " to " + next.word());
   }
 
-  /** Only the first decision is kept on the attempt. Each is an act on record too. */
+  /** Only the decision that ended the attempt is kept on it. Each is an act on record too. */
   public static void noteDecision(Tx tx, AttemptRow attempt, Decision decision, String by) {
     tx.update(
-        "UPDATE attempt SET decision = ?, decided_by = ?, decided_at = ? WHERE id = ? AND decision IS NULL",
+        "UPDATE attempt SET decision = ?, decided_by = ?, decided_at = ? WHERE id = ? AND decision IS NULL AND state = 'settled'",
         decision,
         by,
         tx.now(),

@@ -25,7 +25,8 @@ final class SampleReply {
     if (body.length > Reply.MOST_BYTES) {
       throw new BadInputException(file + " is past the limit of 8 MiB. Such a reply is a doubt.");
     }
-    SampleVerdict sample = SampleVerdict.read(protocol, new Reply(status, ByteString.of(body)));
+    SampleVerdict sample =
+        SampleVerdict.read(protocol.reply(), new Reply(status, ByteString.of(body)));
     terminal.say("This reply means: " + Display.meaning(sample.verdict()));
     sample.names().forEach(name -> terminal.say("  names " + Json.write(name)));
   }

@@ -83,6 +83,7 @@ public final class Display {
           case ACCEPTED -> "collected";
           case NAMED ->
               "rejected, and the others " + (verdict.othersCharged() ? "collected" : "sent again");
+          case SUBMITTED -> "submitted, and looked up until there is a result";
           case CLOSED -> "waits for the next business day";
           case DEFERRED -> "sent again later";
           case REFUSED -> "needs attention (refused)";

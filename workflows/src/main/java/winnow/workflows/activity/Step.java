@@ -16,7 +16,8 @@ import winnow.workflows.UserId;
   @JsonSubTypes.Type(value = Step.Done.class, name = "done"),
   @JsonSubTypes.Type(value = Step.SendRest.class, name = "refused"),
   @JsonSubTypes.Type(value = Step.Waiting.class, name = "waiting"),
-  @JsonSubTypes.Type(value = Step.Parked.class, name = "parked")
+  @JsonSubTypes.Type(value = Step.Parked.class, name = "parked"),
+  @JsonSubTypes.Type(value = Step.LookUp.class, name = "look_up")
 })
 public sealed interface Step {
   /** Every entry has its outcome. {@code call} is the last one, if any was made. */
@@ -30,4 +31,10 @@ public sealed interface Step {
 
   /** Only a person can move the batch on. */
   record Parked(Cause cause, String why, @Nullable Call call) implements Step {}
+
+  /**
+   * The batch waits or is parked as {@code meanwhile} says, and its attempt is looked up after
+   * {@code dueIn}.
+   */
+  record LookUp(Step meanwhile, String attempt, Duration dueIn) implements Step {}
 }

@@ -1,0 +1,90 @@
+package winnow.collection;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
+import winnow.ledger.sending.LookupRecorder;
+import winnow.ledger.sending.LookupSchedule;
+import winnow.provider.Lookup;
+import winnow.provider.LookupClient;
+import winnow.provider.Verdict;
+import winnow.workflows.format.Text;
+
+/** Makes one look-up: reserves it in the ledger, asks the provider, and stores the answer. */
+public final class LookupRunner {
+  private static final Logger LOG = LoggerFactory.getLogger(LookupRunner.class);
+
+  private final LookupSchedule schedule;
+  private final LookupRecorder recorder;
+  private final LookupClient client;
+  private final Semaphore lines;
+  private final MeterRegistry metrics;
+
+  /**
+   * Look-ups and calls share {@code provider.concurrency}, so the runner takes the sender's lines.
+   */
+  public LookupRunner(
+      LookupSchedule schedule, LookupClient client, Sender sender, MeterRegistry metrics) {
+    this.schedule = schedule;
+    this.recorder = new LookupRecorder(schedule);
+    this.client = client;
+    this.lines = sender.lines();
+    this.metrics = metrics;
+  }
+
+  public LookupSchedule schedule() {
+    return schedule;
+  }
+
+  /** Returns false if none was due. Safe to repeat, on any worker, at any time. */
+  public boolean lookUp(String attemptId) {
+    // The line is held until the answer is stored, so that the next look-up sees a Retry-After.
+    lines.acquireUninterruptibly();
+    try {
+      Optional<LookupRecorder.Begun> begun = recorder.begin(attemptId);
+      begun.ifPresent(lookUp -> recorder.record(lookUp, observed(lookUp)));
+      return begun.isPresent();
+    } finally {
+      lines.release();
+    }
+  }
+
+  private LookupClient.Result observed(LookupRecorder.Begun begun) {
+    Clock clock = schedule.ledger().clock();
+    Instant began = clock.instant();
+    LookupClient.Result result = ask(begun);
+    Duration took = Duration.between(began, clock.instant());
+    Verdict verdict = result.verdict();
+    metrics.timer("winnow.lookups", "verdict", verdict.word()).record(took);
+    LOG.atLevel(verdict.kind() == Verdict.Kind.SUBMITTED ? Level.DEBUG : Level.INFO)
+        .log(
+            "lookup={} workflow={} attempt={} pages={} ms={} {}",
+            verdict.word(),
+            Text.line(begun.workflowId(), 1000),
+            begun.attemptId(),
+            result.pages().size(),
+            took.toMillis(),
+            verdict.why());
+    return result;
+  }
+
+  private LookupClient.Result ask(LookupRecorder.Begun begun) {
+    String key = begun.attemptId();
+    Lookup.Request request;
+    try {
+      request =
+          begun.needsKey()
+              ? schedule.lookup().requestByKey(key, begun.reply())
+              : schedule.lookup().request(key, begun.reply());
+    } catch (Lookup.FailedException e) {
+      return LookupClient.Result.failed(e.verdict());
+    }
+    return client.lookUp(key, request, begun.call());
+  }
+}
