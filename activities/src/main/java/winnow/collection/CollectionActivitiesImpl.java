@@ -2,9 +2,6 @@ package winnow.collection;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.temporal.activity.Activity;
-import io.temporal.activity.ActivityExecutionContext;
-import io.temporal.client.ActivityCompletionException;
-import io.temporal.failure.ApplicationFailure;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -13,12 +10,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import winnow.calendar.BusinessCalendar;
-import winnow.entry.RefusedListException;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
 import winnow.ledger.intake.ListStore;
@@ -30,7 +23,6 @@ import winnow.ledger.sending.Claims;
 import winnow.ledger.store.ReviewHolds;
 import winnow.ledger.store.WorkflowResults;
 import winnow.workflows.Approval;
-import winnow.workflows.Cause;
 import winnow.workflows.Resolution;
 import winnow.workflows.Totals;
 import winnow.workflows.activity.AssignedBatches;
@@ -39,17 +31,12 @@ import winnow.workflows.activity.CollectionActivities;
 import winnow.workflows.activity.DecisionResult;
 import winnow.workflows.activity.DueDates;
 import winnow.workflows.activity.ListOrigin;
-import winnow.workflows.activity.Outage;
 import winnow.workflows.activity.RunOverview;
 import winnow.workflows.activity.Step;
 import winnow.workflows.format.Text;
 
 /** The workflows' way to the ledger, the source and the provider. */
 public final class CollectionActivitiesImpl implements CollectionActivities {
-  private static final Logger LOG = LoggerFactory.getLogger(CollectionActivitiesImpl.class);
-
-  /** The first comes late, so that a short call costs no heartbeat. */
-  private static final long HEARTBEAT_SECONDS = 4;
 
   /** How long a worker that has just started gives its workflows to write their cancels. */
   private static final Duration CATCHING_UP = Duration.ofSeconds(5);
@@ -64,6 +51,7 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
   private final Sender sender;
   private final Fetcher fetcher;
   private final ScheduledExecutorService heartbeats;
+  private final ActivityRunner runner;
 
   public CollectionActivitiesImpl(
       ListStore lists,
@@ -79,11 +67,12 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
     this.sender = sender;
     this.fetcher = fetcher;
     this.heartbeats = heartbeats;
+    this.runner = new ActivityRunner(ledger, heartbeats);
   }
 
   @Override
   public AssignedBatches open(ListOrigin origin, List<JsonNode> entries) {
-    return explained(() -> lists.store(origin, false, due -> entries::forEach));
+    return runner.explained(() -> lists.store(origin, false, due -> entries::forEach));
   }
 
   @Override
@@ -98,7 +87,8 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
             ledger.policy().giveUpAfter().toMillis(),
             TimeUnit.MILLISECONDS);
     try {
-      return heartbeating(() -> fetcher.fetch(origin, unwanted), () -> unwanted.complete(true));
+      return runner.heartbeating(
+          () -> fetcher.fetch(origin, unwanted), () -> unwanted.complete(true));
     } finally {
       slow.cancel(false);
     }
@@ -106,7 +96,7 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
 
   @Override
   public AssignedBatches openStored(String listId, String workflowId) {
-    return explained(() -> lists.start(listId, workflowId));
+    return runner.explained(() -> lists.start(listId, workflowId));
   }
 
   @Override
@@ -115,23 +105,23 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
     LocalDate firedOn = firing.dueDate(calendar.zone());
     return calendar.leadDays() == 0
         ? null
-        : explained(
+        : runner.explained(
             () -> new DueDates(firedOn, lists.withoutDailyList(calendar.dueDatesSentOn(firedOn))));
   }
 
   @Override
   public @Nullable String heldForReview(BatchRef batches) {
-    return explained(() -> ledger.snapshot(tx -> ReviewHolds.of(tx, batches))).orElse(null);
+    return runner.explained(() -> ledger.snapshot(tx -> ReviewHolds.of(tx, batches))).orElse(null);
   }
 
   @Override
   public DecisionResult approve(BatchRef batches, Approval approval) {
-    return explained(() -> new Approvals(ledger).approve(batches.list(), approval));
+    return runner.explained(() -> new Approvals(ledger).approve(batches.list(), approval));
   }
 
   @Override
   public @Nullable Step look(BatchRef batch) {
-    return explained(() -> claims.look(batch)).orElse(null);
+    return runner.explained(() -> claims.look(batch)).orElse(null);
   }
 
   @Override
@@ -146,7 +136,7 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
           "It was queued before this worker started, so it first looks for a cancel.", null);
     }
     // A call goes on whatever Temporal says: its reply is worth storing whoever waits for it.
-    return heartbeating(
+    return runner.heartbeating(
         () -> {
           requireTemporalsTime();
           return sender.send(batch);
@@ -170,77 +160,26 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
 
   @Override
   public Totals totals(BatchRef batches) {
-    return explained(() -> WorkflowResults.totals(ledger, batches));
+    return runner.explained(() -> WorkflowResults.totals(ledger, batches));
   }
 
   @Override
   public @Nullable RunOverview overview(BatchRef batches) {
-    return explained(() -> new RunOverviews(ledger).of(batches)).orElse(null);
+    return runner.explained(() -> new RunOverviews(ledger).of(batches)).orElse(null);
   }
 
   @Override
   public DecisionResult decide(BatchRef batches, Resolution resolution) {
-    return explained(() -> decisions.decide(batches, resolution));
+    return runner.explained(() -> decisions.decide(batches, resolution));
   }
 
   @Override
   public void cancel(BatchRef batches, String why) {
     var unused =
-        explained(
+        runner.explained(
             () -> {
               new Cancellations(ledger).cancel(batches, why);
               return batches;
             });
-  }
-
-  /** {@code givenUp} runs if the run was cancelled or terminated, or Temporal is out of reach. */
-  private <T> T heartbeating(Supplier<T> work, Runnable givenUp) {
-    ActivityExecutionContext activity = Activity.getExecutionContext();
-
-    Future<?> beating =
-        heartbeats.scheduleWithFixedDelay(
-            () -> {
-              try {
-                activity.heartbeat(null);
-              } catch (ActivityCompletionException e) {
-                givenUp.run();
-                throw e; // This ends the heartbeats.
-              }
-            },
-            HEARTBEAT_SECONDS,
-            HEARTBEAT_SECONDS,
-            TimeUnit.SECONDS);
-    try {
-      return explained(work);
-    } finally {
-      beating.cancel(false);
-    }
-  }
-
-  /** Only Winnow's own words reach history: a cause's message may quote entries or secrets. */
-  private <T> T explained(Supplier<T> work) {
-    try {
-      return work.get();
-    } catch (RefusedListException e) {
-      throw ApplicationFailure.newNonRetryableFailure(e.getMessage(), "ListRefused");
-    } catch (Fetcher.DownException e) {
-      throw failure(e.outage);
-    } catch (LedgerException e) {
-      throw failure(ledgerOutage(String.valueOf(e.getMessage())));
-    } catch (RuntimeException | OutOfMemoryError e) {
-      LOG.error("A fault in Winnow.", e);
-      throw failure(
-          ledgerOutage(
-              "The worker failed with " + e.getClass().getSimpleName() + "; its log has more."));
-    }
-  }
-
-  private Outage ledgerOutage(String problem) {
-    return new Outage(Cause.LEDGER, problem, ledger.policy().giveUpAfter(), null);
-  }
-
-  private static ApplicationFailure failure(Outage outage) {
-    LOG.warn("{} The workflow will try again.", outage.problem());
-    return outage.failure();
   }
 }

@@ -30,7 +30,7 @@ public final class Fetcher {
   static final class DownException extends RuntimeException {
     final Outage outage;
 
-    private DownException(Outage outage) {
+    DownException(Outage outage) {
       super(outage.problem());
       this.outage = outage;
     }

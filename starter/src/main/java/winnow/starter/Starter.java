@@ -11,6 +11,7 @@ import io.temporal.client.WorkflowExecutionAlreadyStarted;
 import io.temporal.client.WorkflowExecutionDescription;
 import io.temporal.client.WorkflowNotFoundException;
 import io.temporal.client.WorkflowOptions;
+import io.temporal.client.WorkflowStub;
 import io.temporal.client.WorkflowTargetOptions;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 import winnow.workflows.CollectionWorkflow;
 import winnow.workflows.DailyCollectionWorkflow;
+import winnow.workflows.RetryCollectionWorkflow;
 import winnow.workflows.Visibility;
 import winnow.workflows.format.Json;
 import winnow.workflows.format.Text;
@@ -127,6 +129,23 @@ public final class Starter {
             new Request(listId, date.toString()),
             Map.of("stored_list", listId));
     return new CollectionHandle(client.newUntypedWorkflowStub(workflowId), workflowId, listId);
+  }
+
+  /**
+   * Collects the retries that are due now, as the workflow {@code workflowId}. For Winnow's own
+   * commands.
+   */
+  public CollectionHandle retries(String workflowId) {
+    WorkflowStub workflow =
+        client.newUntypedWorkflowStub(
+            RetryCollectionWorkflow.class.getSimpleName(),
+            WorkflowOptions.newBuilder()
+                .setTaskQueue(taskQueue)
+                .setWorkflowId(workflowId)
+                .setStaticSummary("The retries that are due")
+                .build());
+    return new CollectionHandle(
+        client.newUntypedWorkflowStub(workflowId), workflowId, workflow.start().getRunId());
   }
 
   /** A collection that is already there, or one of its batches. */

@@ -8,10 +8,13 @@ import java.io.UncheckedIOException;
 import java.time.LocalDate;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import winnow.cli.bank.MatchCommand;
+import winnow.cli.bank.ReconcileCommand;
 import winnow.cli.collect.CollectCommand;
 import winnow.cli.collect.DailyCommand;
 import winnow.cli.collect.ImportCommand;
 import winnow.cli.collect.RecollectCommand;
+import winnow.cli.collect.RetriesCommand;
 import winnow.cli.lake.ArchiveCommand;
 import winnow.cli.lake.DatasetsCommand;
 import winnow.cli.operate.AckCommand;
@@ -68,6 +71,9 @@ import winnow.workflows.format.Dates;
       CollectCommand.class,
       DailyCommand.class,
       RecollectCommand.class,
+      RetriesCommand.class,
+      ReconcileCommand.class,
+      MatchCommand.class,
       ImportCommand.class,
       StatusCommand.class,
       AttemptCommand.class,

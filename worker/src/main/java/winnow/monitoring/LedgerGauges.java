@@ -1,12 +1,21 @@
 package winnow.monitoring;
 
+import static java.util.Objects.requireNonNull;
+
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
 import java.time.Instant;
 import java.util.List;
+import winnow.entry.Money;
 import winnow.events.Deliveries;
+import winnow.ledger.bank.DueRetries;
+import winnow.ledger.bank.UnmatchedReturns;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
 import winnow.ledger.query.Days;
 import winnow.ledger.query.LedgerTotals;
+import winnow.ledger.store.BankState;
+import winnow.ledger.store.BankSums;
 import winnow.workflows.Outcome;
 
 /** The ledger's counts. Every worker shows the same, and a restart keeps them true. */
@@ -15,11 +24,47 @@ record LedgerGauges(Gauges gauges, Ledger ledger) {
   boolean read() {
     try {
       readCounts();
+      readBank();
 
       return true;
     } catch (LedgerException e) {
       return false;
     }
+  }
+
+  private void readBank() {
+    List<BankSums.Sum> sums = ledger.read(tx -> BankSums.where(tx, "TRUE"));
+    gauges.set(
+        "winnow.bank.entries",
+        "Collected entries that the bank has settled or returned",
+        "bank",
+        List.of(BankState.values()),
+        BankState::word,
+        state ->
+            sums.stream()
+                .filter(sum -> sum.bank() == state)
+                .mapToLong(BankSums.Sum::entries)
+                .sum());
+    gauges.set(
+        "winnow.bank.amount",
+        "Their sum in major units, by currency",
+        sums.stream()
+            .filter(sum -> sum.amount() != null && Money.fractionDigits(sum.currency()) != null)
+            .<MultiGauge.Row<?>>map(
+                sum ->
+                    MultiGauge.Row.of(
+                        Tags.of(
+                            "bank", sum.bank().word(), "currency", requireNonNull(sum.currency())),
+                        requireNonNull(sum.amount())))
+            .toList());
+    gauges.set(
+        "winnow.unmatched.returns",
+        "Returns that wait for `winnow match`",
+        ledger.read(UnmatchedReturns::count));
+    gauges.set(
+        "winnow.retries.planned",
+        "References whose retry is planned",
+        ledger.read(DueRetries::planned).count());
   }
 
   private void readCounts() {

@@ -57,6 +57,22 @@ public final class OperatorPages {
     return switch (problem.kind()) {
       case BRAKE -> List.of(send("After you have fixed the cause, lift the brake.", "resume"));
       case IN_DOUBT, REFUSED, CONTRADICTED -> parked(problem, report);
+      case UNMATCHED_RETURN ->
+          List.of(
+              send(
+                  "If you know which debit came back, name it. The update user shows debit IDs.",
+                  "match",
+                  "line",
+                  problem.subject(),
+                  "debit",
+                  "the debit's ID"),
+              send(
+                  "If the line is about no debit, or tells nothing new, ignore it.",
+                  "match",
+                  "line",
+                  problem.subject(),
+                  "ignore",
+                  "true"));
       case WORKFLOW_GONE -> gone(problem, report);
       case MISSING_LIST -> missingList(problem);
       case SHORTFALL -> shortfall(problem);

@@ -16,6 +16,7 @@ import winnow.operations.Cancelling;
 import winnow.operations.Pausing;
 import winnow.operations.Recollecting;
 import winnow.operations.Resolutions;
+import winnow.operations.ReturnMatching;
 import winnow.operations.Searches;
 import winnow.operations.UserHolds;
 import winnow.starter.Starter;
@@ -61,12 +62,26 @@ record OperatorUpdates(Config config, Ledger ledger, Runs runs) {
           resolveAll(UpdateInput.of(json, "\"decision\": \"recheck\"", "decision"));
       case "resolve" -> resolve(Resolution.parse(json));
       case "cancel" -> cancel(UpdateInput.of(json, "\"workflow\": \"its ID\"", "workflow"));
+      case "match" ->
+          match(
+              UpdateInput.of(
+                  json,
+                  "\"line\": 7, \"debit\": \"its ID\" (or \"ignore\": true)",
+                  "line",
+                  "debit",
+                  "ignore"));
       default -> throw new IllegalArgumentException("There is no update " + update);
     };
   }
 
   private static <T> Object with(T input, Function<T, Object> operation) {
     return operation.apply(input);
+  }
+
+  private Object match(UpdateInput input) {
+    String debit = input.fields().has("debit") ? input.fields().text("debit") : null;
+    return new ReturnMatching(ledger)
+        .decide(input.number("line"), debit, input.json().path("ignore").asBoolean(), input.act());
   }
 
   private UserHolds holds() {

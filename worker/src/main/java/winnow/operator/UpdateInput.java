@@ -48,10 +48,14 @@ record UpdateInput(JsonNode json, InputFields fields, Act act) {
 
   /** Pages count from 1. */
   int page() {
-    String page = fields.has("page") ? textOrNumber("page") : "1";
-    if (!page.matches("[1-9][0-9]{0,5}")) {
-      throw fields.wrong("\"page\" must be a whole number from 1");
+    return fields.has("page") ? number("page") : 1;
+  }
+
+  int number(String name) {
+    String number = textOrNumber(name);
+    if (!number.matches("[1-9][0-9]{0,8}")) {
+      throw fields.wrong("\"" + name + "\" must be a whole number from 1");
     }
-    return Integer.parseInt(page);
+    return Integer.parseInt(number);
   }
 }

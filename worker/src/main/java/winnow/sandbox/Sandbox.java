@@ -8,34 +8,34 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.Function;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import winnow.workflows.format.Json;
 
 /**
- * A provider and a source to try Winnow on, on loopback. It counts every charge, and moves no
- * money.
+ * A provider, a source and a bank to try Winnow on, on loopback. It counts every charge, and moves
+ * no money.
  */
 public final class Sandbox implements AutoCloseable {
   private static final List<String> REASONS =
       List.of("insufficient funds", "account closed", "no mandate");
+  private static final List<String> PRICES = List.of("9.90", "19.90", "49.00");
   private static final int BAD_EVERY = 1500;
 
   private final HttpServer http;
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final List<String> due = new ArrayList<>();
   private final Map<String, String> bad = new HashMap<>(Map.of("1", "account closed"));
-  private final Set<String> charged = new HashSet<>();
+  private final SandboxBank bank = new SandboxBank();
   private long calls;
-  private long repeats;
 
   /** Port 0 is any free one. The same users are due every day, and user 1 is always refused. */
   public Sandbox(int port, int users) {
@@ -52,9 +52,11 @@ public final class Sandbox implements AutoCloseable {
       throw new UncheckedIOException(
           "The sandbox cannot listen on port " + port + ": " + e.getMessage(), e);
     }
-    serve("/get-list-of-user-ids", request -> due);
-    serve("/process-user-ids", this::process);
-    serve("/summary", request -> summary());
+    serve("/get-list-of-user-ids", (query, body) -> due);
+    serve("/debts", (query, body) -> debts(query));
+    serve("/statement", (query, body) -> statement());
+    serve("/process-user-ids", (query, body) -> process(body));
+    serve("/summary", (query, body) -> summary());
     http.setExecutor(threads);
     http.start();
   }
@@ -63,14 +65,16 @@ public final class Sandbox implements AutoCloseable {
     return "http://127.0.0.1:" + http.getAddress().getPort();
   }
 
-  private void serve(String path, Function<JsonNode, Object> answer) {
+  private void serve(String path, BiFunction<String, JsonNode, Object> answer) {
     http.createContext(
         path,
         exchange -> {
           try (exchange) {
             byte[] body =
                 Json.MAPPER.writeValueAsBytes(
-                    answer.apply(Json.MAPPER.readTree(exchange.getRequestBody())));
+                    answer.apply(
+                        Objects.toString(exchange.getRequestURI().getQuery(), ""),
+                        Json.MAPPER.readTree(exchange.getRequestBody())));
             exchange.getResponseHeaders().set("Content-Type", "application/json");
             exchange.sendResponseHeaders(200, body.length);
             exchange.getResponseBody().write(body);
@@ -78,24 +82,50 @@ public final class Sandbox implements AutoCloseable {
         });
   }
 
-  /** All or nothing: one bad user fails the call. */
+  /**
+   * The same users with amounts, and with references that differ for each {@code date=} of the
+   * query.
+   */
+  private List<Debt> debts(String query) {
+    String date = query.replaceAll("\\D", "");
+    return IntStream.range(0, due.size())
+        .mapToObj(
+            at ->
+                new Debt(
+                    due.get(at),
+                    "inv-" + date + "-" + (at + 1),
+                    PRICES.get(at % PRICES.size()),
+                    "EUR"))
+        .toList();
+  }
+
+  private record Debt(String userId, String reference, String amount, String currency) {}
+
+  private synchronized List<SandboxBank.Line> statement() {
+    return bank.statement();
+  }
+
+  /** Takes {@code user_ids} or {@code debits}. All or nothing: one bad user fails the call. */
   private synchronized Object process(JsonNode request) {
     calls++;
-    List<JsonNode> users = request.path("user_ids").valueStream().toList();
+    List<JsonNode> debits =
+        request.path(request.has("debits") ? "debits" : "user_ids").valueStream().toList();
+    List<JsonNode> users =
+        debits.stream().map(debit -> debit.isObject() ? debit.path("user_id") : debit).toList();
     List<JsonNode> named = users.stream().filter(user -> bad.containsKey(user.asText())).toList();
     if (users.isEmpty() || !named.isEmpty()) {
       Map<String, String> reasons = new TreeMap<>();
       named.forEach(user -> reasons.put(user.asText(), bad.get(user.asText())));
       return Map.of("status", "Error", "user_ids_with_error", named, "reasons", reasons);
     }
-    users.forEach(user -> repeats += charged.add(user.asText()) ? 0 : 1);
+    debits.forEach(bank::charge);
     return Map.of("status", "Success");
   }
 
-  public record Summary(long calls, long charged, long chargedTwice) {}
+  public record Summary(long calls, long charged, long returned, long chargedTwice) {}
 
   public synchronized Summary summary() {
-    return new Summary(calls, charged.size(), repeats);
+    return new Summary(calls, bank.paid(), bank.returns(), bank.repeats());
   }
 
   @Override

@@ -101,7 +101,7 @@ public record Runs(Server server, String taskQueue) {
   /** The daily runs whose fetch has been under way since before this moment. */
   public List<String> fetchingSince(Instant moment) {
     return ids(
-            "ExecutionStatus='Running' AND WorkflowType='DailyCollectionWorkflow' AND StartTime<'"
+            "ExecutionStatus='Running' AND WorkflowType IN ('DailyCollectionWorkflow', 'ReconciliationWorkflow') AND StartTime<'"
                 + moment
                 + "'")
         .stream()
@@ -111,7 +111,7 @@ public record Runs(Server server, String taskQueue) {
                     .flatMap(run -> run.getPendingActivitiesList().stream())
                     .anyMatch(
                         activity ->
-                            activity.getActivityType().getName().equals("Fetch")
+                            activity.getActivityType().getName().startsWith("Fetch")
                                 && activity.hasLastStartedTime()
                                 && instant(activity.getLastStartedTime()).isBefore(moment)))
         .toList();

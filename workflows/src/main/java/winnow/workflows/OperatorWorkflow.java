@@ -66,4 +66,9 @@ public interface OperatorWorkflow {
       name = "cancel",
       description = "Cancel the unsent entries of a workflow, even one that is gone.")
   JsonNode cancel(@Nullable JsonNode input);
+
+  @UpdateMethod(
+      name = "match",
+      description = "Say which debit an unmatched return is about, or ignore it.")
+  JsonNode match(@Nullable JsonNode input);
 }

@@ -30,5 +30,8 @@ public final class Visibility {
   /** The memo of a closed run that holds its {@link Amounts}. */
   public static final String AMOUNTS = "amounts";
 
+  /** The memo in which a closed {@link ReconciliationWorkflow} leaves its result. */
+  public static final String RECONCILIATION = "reconciliation";
+
   private Visibility() {}
 }

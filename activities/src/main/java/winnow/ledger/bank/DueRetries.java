@@ -53,21 +53,17 @@ public record DueRetries(Ledger ledger) {
     }
     expire();
     endThoseWithOtherMoney();
-    return any() ? Optional.of(lists.store(header(origin), this::elements)) : Optional.empty();
+    return any()
+        ? Optional.of(lists.store(header(origin.runId(), origin.workflowId()), this::elements))
+        : Optional.empty();
   }
 
   /** Nobody chose its entries, so it counts as scheduled even if a person started the run. */
-  public ListHeader header(ListOrigin origin) {
+  public ListHeader header(String runId, String workflowId) {
     BusinessCalendar calendar = ledger.policy().calendar();
     LocalDate today = calendar.dateOf(ledger.clock().instant());
     return new ListHeader(
-        origin.runId(),
-        origin.workflowId(),
-        ListKind.RETRY,
-        today,
-        calendar.collectionDate(today),
-        "schedule",
-        true);
+        runId, workflowId, ListKind.RETRY, today, calendar.collectionDate(today), "schedule", true);
   }
 
   public boolean any() {

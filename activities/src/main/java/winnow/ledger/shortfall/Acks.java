@@ -14,6 +14,9 @@ public record Acks(Ledger ledger) {
         tx -> {
           act.record(tx, "ack", null, null, null, date);
           tx.update(
+              "UPDATE retry SET lost_at = NULL WHERE lost_at IS NOT NULL AND " + Shortfalls.OF_DATE,
+              date);
+          tx.update(
               "UPDATE batch SET invalid_seen = invalid WHERE invalid > invalid_seen AND "
                   + Shortfalls.OF_DATE,
               date);

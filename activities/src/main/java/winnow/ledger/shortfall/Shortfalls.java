@@ -3,6 +3,7 @@ package winnow.ledger.shortfall;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.RiskySkip;
@@ -39,7 +40,23 @@ public record Shortfalls(Ledger ledger) {
             row ->
                 new Shortfall.SmallList(
                     row.date("due_date"), row.number("entries"), row.number("smallest_usual")),
-            date));
+            date),
+        lostRetries(tx, date));
+  }
+
+  /** One that a person has since sent with a recollect, or imported, has been dealt with. */
+  private static Map<String, Long> lostRetries(Tx tx, LocalDate date) {
+    Map<String, Long> counts = new TreeMap<>();
+    tx.forEach(
+        "SELECT lost_why, COUNT(*) AS n FROM retry r WHERE lost_at IS NOT NULL AND "
+            + OF_DATE
+            + " AND NOT EXISTS (SELECT 1 FROM entry e JOIN list l ON l.id = e.list_id WHERE e.reference = r.reference"
+            + " AND l.kind IN ('recollect', 'import') AND l.stored_at >= r.lost_at AND l.id > r.list_id AND e.outcome IN ('pending', 'collected', 'rejected'))"
+            + " GROUP BY lost_why",
+        row -> Map.entry(row.text("lost_why"), row.number("n")),
+        count -> counts.put(count.getKey(), count.getValue()),
+        date);
+    return counts;
   }
 
   /**
@@ -55,6 +72,7 @@ public record Shortfalls(Ledger ledger) {
         SELECT DISTINCT collection_date FROM list WHERE stored_at IS NOT NULL AND id IN (
           SELECT list_id FROM batch WHERE invalid > invalid_seen
           UNION SELECT list_id FROM risky_skip
+          UNION SELECT list_id FROM retry WHERE lost_at IS NOT NULL
           UNION SELECT id FROM list WHERE smallest_usual IS NOT NULL)
         ORDER BY 1 DESC
         """,

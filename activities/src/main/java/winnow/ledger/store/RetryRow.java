@@ -39,11 +39,10 @@ public record RetryRow(
 
   /** Why a planned retry will not be sent, though tries are left. Each is a shortfall. */
   public enum Loss {
-    EXPIRED("its retry was not sent within retries.within"),
-    OTHER_AMOUNT(
-        "its retries ended, since a list brought its reference with another amount or currency"),
-    NOT_SENT("its retry was cancelled or is invalid"),
-    ADOPTED("its retries ended, since the ledger was adopted and may lack later tries");
+    EXPIRED("retries.within ran out"),
+    OTHER_AMOUNT("a list brought the reference with another amount or currency"),
+    NOT_SENT("the retry was cancelled or is invalid"),
+    ADOPTED("the ledger was adopted and may lack later tries");
 
     private final String why;
 

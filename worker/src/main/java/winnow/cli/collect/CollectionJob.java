@@ -52,6 +52,11 @@ public record CollectionJob(ListHeader header, Supplier<Elements> elements, Star
         });
   }
 
+  /** What to add to the command to run it again for the same list. */
+  String sameDate() {
+    return header.kind() == ListKind.RETRY ? "" : " with --date " + date();
+  }
+
   LocalDate date() {
     return header.dueDate();
   }

@@ -75,9 +75,7 @@ public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
             () -> {
               stop.run();
               terminal.note(
-                  "Stopped. What was unsent is cancelled. Run it again with --date "
-                      + job.date()
-                      + ".");
+                  "Stopped. What was unsent is cancelled. Run it again" + job.sameDate() + ".");
             })) {
       ending = watch.follow(start(server.client(), started, false));
     } finally {
@@ -85,8 +83,8 @@ public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
     }
     if (ending == RunFollower.Ending.WAITING) {
       terminal.note(
-          "An embedded run cannot wait, so what was unsent is cancelled. Run it again with --date "
-              + job.date()
+          "An embedded run cannot wait, so what was unsent is cancelled. Run it again"
+              + job.sameDate()
               + ".");
       Display.parked(
           terminal,
@@ -110,9 +108,7 @@ public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
   private List<CollectionHandle> start(
       WorkflowClient client, List<CollectionHandle> started, boolean announce) {
     String again =
-        " To be sure, run the same command again with --date "
-            + job.date()
-            + ": nobody is charged twice.";
+        " To be sure, run the same command again" + job.sameDate() + ": nobody is charged twice.";
     try (OnSignal unused =
         OnSignal.run(() -> terminal.note("Stopped. The list may not have been started." + again))) {
       CollectionHandle run =
@@ -143,7 +139,9 @@ public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
   private boolean showShortfall(Ledger ledger, LocalDate date) {
     Optional<Problem> shortfall = ShortfallChecks.on(ledger, date);
     shortfall.ifPresent(problem -> Display.problem(terminal, problem));
-    return shortfall.isPresent() && job.header().kind() != ListKind.GIVEN;
+    return shortfall.isPresent()
+        && job.header().kind() != ListKind.GIVEN
+        && job.header().kind() != ListKind.RETRY;
   }
 
   private int finish(Ledger ledger, RunFollower watch, RunFollower.Ending ending) {

@@ -5,40 +5,16 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import winnow.cli.support.ActorOptions;
 import winnow.cli.support.BadInputException;
-import winnow.cli.support.Subcommand;
 import winnow.config.Config;
-import winnow.ledger.db.Ledger;
-import winnow.ledger.db.LedgerException;
-import winnow.ledger.store.LedgerBinding;
-import winnow.temporal.LedgerCheck;
-import winnow.temporal.Runs;
-import winnow.temporal.Server;
-import winnow.temporal.TemporalException;
 import winnow.workflows.format.Text;
 
-/** What {@code collect} and {@code daily} share. */
-abstract class StartCommand extends Subcommand {
+/** A command that starts a list for a date, in a person's name. */
+abstract class StartCommand extends LaunchCommand {
   @Option(
       names = "--date",
       paramLabel = "DATE",
       description = "The due date. Default: today, in calendar.zone.")
   private @Nullable LocalDate date;
-
-  @Option(
-      names = "--wait",
-      description = "Show progress, until the end or until the rest must wait.")
-  private boolean wait;
-
-  @Option(
-      names = "--dry-run",
-      description = "Show who would be sent, and the first request. Changes nothing.")
-  private boolean dryRun;
-
-  @Option(
-      names = "--embedded",
-      description =
-          "Run on an in-process Temporal server and worker, with the real ledger and provider.")
-  private boolean embedded;
 
   @Option(
       names = "--by",
@@ -59,53 +35,5 @@ abstract class StartCommand extends Subcommand {
 
   final LocalDate date(Config config) {
     return date != null ? date : config.today();
-  }
-
-  final int run(Config config, CollectionJob job) {
-    config.requireProvider();
-    if (dryRun) {
-      return new DryRun(terminal(), config).show(job);
-    }
-    JobLauncher launch = new JobLauncher(terminal(), config, job);
-    if (!embedded) {
-      requireFittingLedger(config);
-      try (Server server = connect()) {
-        return launch.on(new Runs(server, config.taskQueue()), wait);
-      }
-    }
-    // A scratch container would get a new ledger each day, and charge everybody again.
-    try (Ledger ledger = config.openExistingLedger()) {
-      LedgerBinding binding = new LedgerBinding(ledger);
-      if (!binding.isSetUp()) {
-        throw config.noLedger();
-      }
-      binding.require();
-      terminal().note("Ledger: " + ledger.name());
-      try (Server server = connect()) {
-        LedgerCheck.require(new Runs(server, config.taskQueue()), ledger);
-      } catch (TemporalException e) {
-        // A server that answers with an error may well remember another ledger.
-        if (!Server.isAbsent(e)) {
-          throw e;
-        }
-        terminal().note("No Temporal server answers, so this ledger is not checked against one.");
-      }
-      return launch.embedded(ledger);
-    }
-  }
-
-  /**
-   * A start needs no ledger, since the worker stores the list. But one that can be read must fit.
-   */
-  private void requireFittingLedger(Config config) {
-    try {
-      if (config.hasLedger()) {
-        try (Ledger ledger = config.openLedger()) {
-          new LedgerBinding(ledger).require();
-        }
-      }
-    } catch (LedgerException e) {
-      terminal().note(String.valueOf(e.getMessage()));
-    }
   }
 }

@@ -10,6 +10,7 @@ import picocli.CommandLine.Option;
 import winnow.cli.support.BadInputException;
 import winnow.cli.support.Exit;
 import winnow.cli.support.Subcommand;
+import winnow.collection.StatementFeed;
 import winnow.config.Config;
 import winnow.config.ContainerStorage;
 import winnow.entry.RefusedListException;
@@ -23,6 +24,7 @@ import winnow.provider.Protocol;
 import winnow.source.Fetch;
 import winnow.source.Source;
 import winnow.source.SourceException;
+import winnow.statements.BadStatementException;
 import winnow.temporal.LedgerCheck;
 import winnow.temporal.Runs;
 import winnow.temporal.Server;
@@ -65,6 +67,7 @@ public final class CheckCommand extends Subcommand {
     }
     Endpoint provider = config.provider().endpoint(config.secrets());
     Optional<Source> source = config.source();
+    Optional<Source> statements = config.statements();
     var unusedTargets = config.targets();
     var unusedListen = config.listen();
     ContainerStorage.requireLasting(config.ledgerUrl(), terminal().environment());
@@ -87,6 +90,9 @@ public final class CheckCommand extends Subcommand {
             source
                 .map(due -> fetch(config, due))
                 .orElse("none is set, so there are no daily runs"));
+    if (statements.isPresent()) {
+      check("Statements", () -> readStatements(config, statements.get()));
+    }
     check(
         "Provider",
         () -> {
@@ -108,6 +114,7 @@ public final class CheckCommand extends Subcommand {
     } catch (LedgerException
         | TemporalException
         | SourceException
+        | BadStatementException
         | RefusedListException
         | NoTokenException e) {
       failed = true;
@@ -163,6 +170,26 @@ public final class CheckCommand extends Subcommand {
         + invalid
         + " invalid"
         + fetch.unfollowedField().map(CheckCommand::nextPageWarning).orElse("");
+  }
+
+  /** Reads the feed's lines since yesterday, and records none. */
+  private static String readStatements(Config config, Source feed) {
+    AtomicInteger lines = new AtomicInteger();
+    Fetch fetch = feed.due(config.today().minusDays(1)).waitingAtMost(LONGEST_WAIT);
+    new StatementFeed(fetch, config.calendar().zone())
+        .statement()
+        .statement()
+        .read(line -> lines.incrementAndGet());
+    return Text.count(lines.get(), "line")
+        + " since yesterday"
+        + fetch
+            .unfollowedField()
+            .map(
+                field ->
+                    ". Its field "
+                        + field
+                        + " looks like a next page, which only statements.next would fetch")
+            .orElse("");
   }
 
   private static String nextPageWarning(String field) {

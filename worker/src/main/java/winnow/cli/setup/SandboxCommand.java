@@ -8,7 +8,8 @@ import winnow.sandbox.Sandbox;
 
 @Command(
     name = "sandbox",
-    description = "Serve a provider and a source to try Winnow on. It moves no money.",
+    description =
+        "Serve a provider, a source and a bank statement to try Winnow on. It moves no money.",
     footer = "  winnow sandbox --users 50000")
 public final class SandboxCommand extends Subcommand {
   @Option(names = "--port", description = "On 127.0.0.1. Default: ${DEFAULT-VALUE}.")
@@ -26,7 +27,7 @@ public final class SandboxCommand extends Subcommand {
       say(
           "The sandbox is at "
               + sandbox.url()
-              + ": GET /get-list-of-user-ids, POST /process-user-ids, GET /summary");
+              + ": GET /get-list-of-user-ids or /debts?date=DATE, POST /process-user-ids, GET /statement, GET /summary");
       terminal().out().flush();
       return untilStopped();
     }

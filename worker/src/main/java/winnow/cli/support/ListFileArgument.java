@@ -1,10 +1,7 @@
 package winnow.cli.support;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import winnow.entry.EntryRules;
 import winnow.entry.Feed;
@@ -22,16 +19,11 @@ public final class ListFileArgument implements AutoCloseable {
     copy = Files.createTempFile("winnow-list", null);
     cleanUp = OnSignal.run(copy.toFile()::delete);
     list = new ListFile(copy, rules);
-    try (InputStream input = Files.newInputStream(file);
-        OutputStream output = Files.newOutputStream(copy)) {
-      input.transferTo(output);
-    } catch (IOException e) {
+    try {
+      FileArguments.copy(file, copy);
+    } catch (BadInputException e) {
       close();
-      throw new BadInputException(
-          file
-              + (e instanceof NoSuchFileException
-                  ? " does not exist."
-                  : " cannot be read: " + e.getMessage()));
+      throw e;
     }
   }
 

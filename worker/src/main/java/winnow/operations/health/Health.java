@@ -37,6 +37,7 @@ public final class Health {
           DayChecks::overdue,
           DayChecks::missingLists,
           DayChecks::missingCharges,
+          BankChecks::unmatchedReturns,
           ShortfallChecks::find,
           CalendarCheck::find,
           ServiceChecks::temporalLostSomething,

@@ -42,6 +42,12 @@ public final class ShortfallChecks {
               + recollect
               + " --as DATE");
     }
+    if (!shortfall.lostRetries().isEmpty()) {
+      advice.add(
+          "To send the failed entries yourself, if the scheme's rules allow it: "
+              + recollect
+              + " --outcome rejected (or returned)");
+    }
     if (shortfall.invalid() > 0) {
       advice.add(
           "Correct the invalid entries where they came from, and send them again for their due date.");
@@ -98,6 +104,11 @@ public final class ShortfallChecks {
               + Text.number(list.smallestUsual())
               + ".");
     }
+    shortfall
+        .lostRetries()
+        .forEach(
+            (why, count) ->
+                text.append(" Not retried, since " + why + ": " + Text.entries(count) + "."));
     return text.toString();
   }
 

@@ -16,8 +16,12 @@ final class ActivityStubs {
    * runs. Its heartbeat finds a dead worker; the provider's and the source's deadlines bound it.
    */
   static CollectionActivities queued(String summary, Priority priority) {
+    return queued(CollectionActivities.class, summary, priority);
+  }
+
+  static <T> T queued(Class<T> activities, String summary, Priority priority) {
     return Workflow.newActivityStub(
-        CollectionActivities.class,
+        activities,
         ActivityOptions.newBuilder()
             .setStartToCloseTimeout(Duration.ofDays(1))
             .setPriority(priority)

@@ -181,4 +181,9 @@ public final class OperatorWorkflowImpl implements OperatorWorkflow {
   public JsonNode cancel(@Nullable JsonNode input) {
     return perform(input);
   }
+
+  @Override
+  public JsonNode match(@Nullable JsonNode input) {
+    return perform(input);
+  }
 }

@@ -170,7 +170,7 @@ final class RunStatusView {
         .build();
   }
 
-  private void show(CollectionState state, String detail, String markdown) {
+  void show(CollectionState state, String detail, String markdown) {
     show(new Status(state, null, null, detail), markdown);
   }
 

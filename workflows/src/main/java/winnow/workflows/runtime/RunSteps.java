@@ -19,9 +19,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.workflows.Approval;
 import winnow.workflows.Cause;
+import winnow.workflows.CollectionState;
 import winnow.workflows.Resolution;
 import winnow.workflows.Totals;
 import winnow.workflows.activity.AssignedBatches;
+import winnow.workflows.activity.BankActivities;
 import winnow.workflows.activity.BatchRef;
 import winnow.workflows.activity.CollectionActivities;
 import winnow.workflows.activity.CollectionInput;
@@ -33,7 +35,7 @@ import winnow.workflows.activity.RunOverview;
 import winnow.workflows.activity.Step;
 import winnow.workflows.format.Text;
 
-/** The steps that both workflows take, each of which honours a cancel. */
+/** The steps that the collecting workflows take, each of which honours a cancel. */
 final class RunSteps {
 
   private final RunStatusView view;
@@ -90,10 +92,25 @@ final class RunSteps {
 
   AssignedBatches fetch(ListOrigin origin) {
     view.fetching();
+    return storeList(
+        origin,
+        Cause.SOURCE,
+        () -> ActivityStubs.queued("Fetch the due entries", Priorities.INHERITED).fetch(origin));
+  }
+
+  /** Null if no retry is due. */
+  @Nullable AssignedBatches listDueRetries(ListOrigin origin) {
+    view.show(CollectionState.COLLECTING, "Listing the retries that are due.", "");
+    BankActivities bank =
+        ActivityStubs.queued(
+            BankActivities.class, "List the retries that are due", Priorities.INHERITED);
+    return storeList(origin, Cause.LEDGER, () -> Optional.ofNullable(bank.listDueRetries(origin)))
+        .orElse(null);
+  }
+
+  private <T> T storeList(ListOrigin origin, Cause likely, Supplier<T> activity) {
     try {
-      return retries.persist(
-          Cause.SOURCE,
-          () -> ActivityStubs.queued("Fetch the due entries", Priorities.INHERITED).fetch(origin));
+      return retries.persist(likely, activity);
     } catch (TemporalFailure end) {
       // A try may have stored the list without saying so.
       cancel.writeIfRequested(BatchRef.allOf(origin.runId()));

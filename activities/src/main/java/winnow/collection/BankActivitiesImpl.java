@@ -1,0 +1,68 @@
+package winnow.collection;
+
+import io.temporal.failure.ApplicationFailure;
+import java.time.Duration;
+import java.util.concurrent.ScheduledExecutorService;
+import org.jspecify.annotations.Nullable;
+import winnow.entry.RefusedListException;
+import winnow.ledger.bank.DueRetries;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.intake.ListStore;
+import winnow.source.Source;
+import winnow.source.SourceException;
+import winnow.statements.BadStatementException;
+import winnow.workflows.Cause;
+import winnow.workflows.Reconciliation;
+import winnow.workflows.activity.AssignedBatches;
+import winnow.workflows.activity.BankActivities;
+import winnow.workflows.activity.ListOrigin;
+import winnow.workflows.activity.Outage;
+
+/** The workflows' way to the statements feed, and to the retries that are due. */
+public final class BankActivitiesImpl implements BankActivities {
+  private final ListStore lists;
+  private final Ledger ledger;
+  private final @Nullable Source feed;
+  private final ActivityRunner runner;
+
+  public BankActivitiesImpl(
+      ListStore lists, @Nullable Source feed, ScheduledExecutorService heartbeats) {
+    this.lists = lists;
+    this.ledger = lists.ledger();
+    this.feed = feed;
+    this.runner = new ActivityRunner(ledger, heartbeats);
+  }
+
+  @Override
+  public Reconciliation fetchStatement() {
+    if (feed == null) {
+      throw ApplicationFailure.newNonRetryableFailure(
+          "Nothing was fetched: the worker's configuration has no statements.url.",
+          "NotConfigured");
+    }
+    StatementFeed statements = runner.explained(() -> StatementFeed.sinceLastFetch(ledger, feed));
+    return runner.heartbeating(() -> take(statements), statements.fetch()::stop);
+  }
+
+  private Reconciliation take(StatementFeed statements) {
+    try {
+      return statements.take(ledger);
+    } catch (SourceException e) {
+      throw down(String.valueOf(e.getMessage()), ledger.policy().giveUpAfter());
+    } catch (BadStatementException | RefusedListException e) {
+      // It will not get better by itself, and every return behind the bad line waits with it.
+      throw down(e.getMessage() + ". None of its lines was taken.", Duration.ZERO);
+    }
+  }
+
+  private static Fetcher.DownException down(String problem, Duration giveUpAfter) {
+    return new Fetcher.DownException(new Outage(Cause.SOURCE, problem, giveUpAfter, null));
+  }
+
+  @Override
+  public @Nullable AssignedBatches listDueRetries(ListOrigin origin) {
+    return runner
+        .heartbeating(() -> new DueRetries(ledger).store(lists, origin), () -> {})
+        .orElse(null);
+  }
+}

@@ -1,0 +1,133 @@
+package winnow.cli.bank;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import winnow.cli.support.TemporaryFolder;
+import winnow.cli.support.Terminal;
+import winnow.ledger.bank.LineResult;
+import winnow.workflows.Reconciliation;
+import winnow.workflows.format.Json;
+import winnow.workflows.format.Text;
+
+/**
+ * Prints what came of a statement. A million lines may be unmatched, so text shows the first of
+ * them, and JSON passes through a temporary file.
+ */
+final class ReconcileOutput implements Consumer<LineResult>, AutoCloseable {
+  private static final int MOST_SHOWN = 20;
+
+  private final TemporaryFolder scratch = new TemporaryFolder();
+  private final PrintWriter unmatchedJson;
+  private final Section returned = new Section("Returned");
+  private final Section unmatchedReturns = new Section("Returns that did not match");
+  private final Section unmatchedSettlements = new Section("Settlements that did not match");
+  private final Section notices =
+      new Section("Notices of change. The file has each account's new details");
+  private final boolean json;
+  private String separator = "";
+
+  private static final class Section {
+    private final String title;
+    private final List<String> shown = new ArrayList<>();
+    private long count;
+
+    Section(String title) {
+      this.title = title;
+    }
+
+    void add(LineResult result) {
+      if (++count <= MOST_SHOWN) {
+        shown.add(
+            (result.number() == null ? "" : "bank line " + result.number() + ": ")
+                + result.line().describe()
+                + " ("
+                + result.statement()
+                + ":"
+                + result.line().place()
+                + ")"
+                + (result.why() == null ? "" : ": " + result.why()));
+      }
+    }
+
+    void print(Consumer<String> out) {
+      if (count > 0) {
+        out.accept(title + ":");
+        shown.forEach(line -> out.accept("  " + line));
+      }
+      if (count > MOST_SHOWN) {
+        out.accept("  and " + Text.number(count - MOST_SHOWN) + " more");
+      }
+    }
+  }
+
+  ReconcileOutput(boolean json) throws IOException {
+    this.json = json;
+    this.unmatchedJson = new PrintWriter(Files.newBufferedWriter(scratch.file("unmatched")));
+  }
+
+  @Override
+  public void accept(LineResult result) {
+    switch (result.kind()) {
+      case RETURNED -> returned.add(result);
+      case NOTICE -> notices.add(result);
+      case UNMATCHED -> {
+        (result.needsAPerson() ? unmatchedReturns : unmatchedSettlements).add(result);
+        if (json) {
+          ObjectNode line =
+              result
+                  .line()
+                  .json()
+                  .put("line", result.number())
+                  .put("why", result.why())
+                  .put("file", result.statement())
+                  .put("place", result.line().place());
+          unmatchedJson.append(separator).append("\n  ").append(Json.write(line));
+          separator = ",";
+        }
+      }
+      case SETTLED, NO_CHANGE, OTHER_MONEY -> {}
+    }
+  }
+
+  void print(Terminal terminal, Reconciliation total) throws IOException {
+    if (!json) {
+      terminal.say(total.summary());
+      Stream.of(returned, notices, unmatchedSettlements, unmatchedReturns)
+          .forEach(section -> section.print(terminal::say));
+      return;
+    }
+    notices.print(terminal::note);
+    if (unmatchedJson.checkError()) { // It flushes, too.
+      throw new IOException("The unmatched lines could not be written to a temporary file");
+    }
+    terminal
+        .out()
+        .append(
+            "{\"settled\": "
+                + total.settled()
+                + ", \"returned\": "
+                + total.returned()
+                + ", \"unchanged\": "
+                + total.unchanged()
+                + ", \"other\": "
+                + total.other()
+                + ", \"unmatched\": [");
+    try (Reader lines = Files.newBufferedReader(scratch.file("unmatched"))) {
+      lines.transferTo(terminal.out());
+    }
+    terminal.out().println("]}");
+  }
+
+  @Override
+  public void close() {
+    unmatchedJson.close();
+    scratch.close();
+  }
+}
