@@ -316,3 +316,18 @@ CREATE TABLE paused_target (
   target TEXT PRIMARY KEY,
   resume_at BIGINT               -- null after a 410
 );
+
+-- How the last pass over the lake went, for each topic and for the pass's other parts.
+CREATE TABLE archive_source (
+  name TEXT PRIMARY KEY,
+  lag BIGINT NOT NULL,
+  good_at BIGINT NOT NULL,       -- when it last had no failure, or else when it was first tried
+  tried_at BIGINT NOT NULL,
+  failure TEXT
+);
+
+-- Each time that records were gone from Kafka before they were copied.
+CREATE TABLE archive_loss (
+  text TEXT PRIMARY KEY,
+  found_at BIGINT NOT NULL
+);
