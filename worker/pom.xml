@@ -141,7 +141,7 @@
                     <exclude>META-INF/*.RSA</exclude>
                     <exclude>**/module-info.class</exclude>
                     <!-- Native libraries for 32-bit systems, phones, and systems that no JVM server runs on. -->
-                    <exclude>%regex[(.*/)?(x86|i386|arm|armv6|armv7|android-\w+|ppc|mips64|loongarch64|riscv64|SunOS|AIX|aix)/(.*/)?[^/]+\.(so|dll|jnilib|a)]</exclude>
+                    <exclude>%regex[(.*/)?(x86|i386|arm|armv6|armv7|android-[a-z0-9]+|ppc|mips64|loongarch64|riscv64|SunOS|AIX|aix)/(.*/)?[^/]+[.](so|dll|jnilib|a)]</exclude>
                   </excludes>
                 </filter>
               </filters>
