@@ -126,7 +126,7 @@ public record EntryRules(
       return "an object with other fields than user_id and reference needs provider.request, since the default request would drop them";
     }
     if (isTooLarge(fields)) {
-      return "the entry is past the limit of 4 KiB";
+      return "the entry is past the limit of 4 KiB, or is nested too deeply";
     }
     JsonNode reference = element.path("reference");
     if (reference.isMissingNode()) {

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import winnow.jq.Documents;
 import winnow.jq.Expression;
+import winnow.jq.TimeLimit;
 
 /** The table of replies: what one reply says of one call. Whatever is not certain is a doubt. */
 record ReplyClassifier(ReplyRules rules, Reply reply, CallEntries call, boolean believeEverybody) {
@@ -43,12 +44,13 @@ record ReplyClassifier(ReplyRules rules, Reply reply, CallEntries call, boolean 
 
   private Verdict ofBody(JsonNode body) throws Expression.FailedException {
     Map<String, JsonNode> variables = Map.of("status", IntNode.valueOf(reply.status()));
-    boolean accepted = rules.accepted().holds(body, variables);
-    boolean refused = rules.refused().holds(body, variables);
+    TimeLimit limit = new TimeLimit();
+    boolean accepted = rules.accepted().holds(body, variables, limit);
+    boolean refused = rules.refused().holds(body, variables, limit);
     ReplyRules.Pending pending = rules.pending();
     if (pending != null
         && reply.status() / 100 == 2
-        && pending.submitted().holds(body, variables)) {
+        && pending.submitted().holds(body, variables, limit)) {
       return accepted || refused
           ? new Verdict.Unclear(
               "The provider's reply reads as both submitted and "
@@ -63,14 +65,14 @@ record ReplyClassifier(ReplyRules rules, Reply reply, CallEntries call, boolean 
               + (accepted ? "both a success and a refusal." : "neither a success nor a refusal."));
     }
     if (accepted) {
-      return rules.othersCharged() && namesSomebody(body, variables)
+      return rules.othersCharged() && namesSomebody(body, variables, limit)
           ? new Verdict.Unclear(
               "The provider's reply reads as a success, but "
                   + rules.rejected().key()
                   + " finds failures in it.")
           : new Verdict.Accepted();
     }
-    if (rules.closed().holds(body, variables)) {
+    if (rules.closed().holds(body, variables, limit)) {
       return new Verdict.Closed();
     }
     RejectionMatcher naming = new RejectionMatcher(call);
@@ -79,6 +81,7 @@ record ReplyClassifier(ReplyRules rules, Reply reply, CallEntries call, boolean 
         .run(
             body,
             variables,
+            limit,
             name -> {
               if (!name.isObject()) {
                 throw rules
@@ -93,7 +96,8 @@ record ReplyClassifier(ReplyRules rules, Reply reply, CallEntries call, boolean 
   /**
    * The expression was written for refusals, so it may well fail on a success. That means nothing.
    */
-  private boolean namesSomebody(JsonNode body, Map<String, JsonNode> variables) {
+  private boolean namesSomebody(JsonNode body, Map<String, JsonNode> variables, TimeLimit limit)
+      throws Expression.FailedException {
     List<JsonNode> names = new ArrayList<>();
     try {
       rules
@@ -101,6 +105,7 @@ record ReplyClassifier(ReplyRules rules, Reply reply, CallEntries call, boolean 
           .run(
               body,
               variables,
+              limit,
               name -> {
                 if (Stream.of("user_id", "reference", "debit_id", "index")
                     .anyMatch(name::hasNonNull)) {
@@ -110,6 +115,9 @@ record ReplyClassifier(ReplyRules rules, Reply reply, CallEntries call, boolean 
               });
       return false;
     } catch (Expression.FailedException e) {
+      if (e.isPastLimit()) {
+        throw e; // It did not get to the end, so the reply may still name somebody.
+      }
       return !names.isEmpty();
     }
   }

@@ -125,6 +125,16 @@ class RequestsTest extends LedgerCase {
   }
 
   @Test
+  void aSuccessIsADoubtIfTheSearchForFailuresRunsPastALimit() {
+    othersCharged = true;
+    shapes.put("rejected", "{user_id: (\"x\" * 1e9)}");
+    BatchRef batch = list("1");
+    call(batch, SUCCESS);
+
+    assertParked(batch, Cause.IN_DOUBT, "provider.reply.rejected failed on the body");
+  }
+
+  @Test
   void aKeyThatHasNoHeaderMustBeInTheBody() {
     List<Debit> debits = CallEntries.of(List.of(rules().check(1, Json.read("1")).entry())).debits();
 
