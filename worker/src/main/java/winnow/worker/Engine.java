@@ -16,6 +16,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import winnow.collection.BankActivitiesImpl;
 import winnow.collection.CollectionActivitiesImpl;
 import winnow.collection.Fetcher;
 import winnow.collection.Sender;
@@ -23,6 +24,8 @@ import winnow.config.Config;
 import winnow.config.ProviderConfig;
 import winnow.events.Notifier;
 import winnow.events.Target;
+import winnow.ledger.bank.DueRetries;
+import winnow.ledger.bank.Reconciler;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
 import winnow.ledger.intake.ListStore;
@@ -34,11 +37,14 @@ import winnow.provider.HttpProvider;
 import winnow.provider.Protocol;
 import winnow.provider.Provider;
 import winnow.temporal.TemporalException;
+import winnow.workflows.activity.BankActivities;
 import winnow.workflows.activity.CollectionActivities;
 import winnow.workflows.runtime.ArchiveWorkflowImpl;
 import winnow.workflows.runtime.CollectionWorkflowImpl;
 import winnow.workflows.runtime.DailyCollectionWorkflowImpl;
 import winnow.workflows.runtime.OperatorWorkflowImpl;
+import winnow.workflows.runtime.ReconciliationWorkflowImpl;
+import winnow.workflows.runtime.RetryCollectionWorkflowImpl;
 
 /** The wiring of a worker, on a real server or an embedded one, and the order in which it stops. */
 final class Engine implements AutoCloseable {
@@ -51,7 +57,8 @@ final class Engine implements AutoCloseable {
   private static final int CACHED_IDS = 300_000;
 
   /** What a worker has unless it only archives. */
-  private record Collecting(Sender sender, CollectionActivities activities, int slots) {}
+  private record Collecting(
+      Sender sender, CollectionActivities activities, BankActivities bank, int slots) {}
 
   private final Config config;
   private final Ledger ledger;
@@ -92,7 +99,11 @@ final class Engine implements AutoCloseable {
             new Fetcher(lists, config.source().orElse(null)),
             heartbeats);
     // More slots than connections, so that none stands idle while Temporal hands over a task.
-    return new Collecting(sender, activities, 2 * settings.concurrency() + Fetcher.MOST_AT_ONCE);
+    return new Collecting(
+        sender,
+        activities,
+        new BankActivitiesImpl(lists, config.statements().orElse(null), heartbeats),
+        2 * settings.concurrency() + Fetcher.MOST_AT_ONCE);
   }
 
   /**
@@ -138,8 +149,17 @@ final class Engine implements AutoCloseable {
     if (collecting != null) {
       Sender sender = collecting.sender();
       worker.registerWorkflowImplementationTypes(
-          options, CollectionWorkflowImpl.class, DailyCollectionWorkflowImpl.class);
-      worker.registerActivitiesImplementations(collecting.activities());
+          options,
+          CollectionWorkflowImpl.class,
+          DailyCollectionWorkflowImpl.class,
+          ReconciliationWorkflowImpl.class,
+          RetryCollectionWorkflowImpl.class);
+      worker.registerActivitiesImplementations(collecting.activities(), collecting.bank());
+      every(Duration.ofSeconds(1), Duration.ofSeconds(1), new DueRetries(ledger)::expire);
+      every(
+          Duration.ofSeconds(10),
+          Duration.ofSeconds(30),
+          () -> new Reconciler(ledger, line -> {}).finishAbandoned());
       every(
           Duration.ofSeconds(1),
           Duration.ofSeconds(1),

@@ -8,16 +8,21 @@ import java.util.Map;
 import picocli.CommandLine.Command;
 import winnow.cli.collect.DailyCommand;
 import winnow.cli.collect.JobLauncher;
+import winnow.cli.collect.RetriesCommand;
 import winnow.cli.support.ActorOptions;
+import winnow.cli.support.Exit;
 import winnow.cli.support.Subcommand;
 import winnow.cli.support.TemporaryFolder;
+import winnow.collection.StatementFeed;
 import winnow.config.Config;
 import winnow.ledger.db.Ledger;
 import winnow.sandbox.Sandbox;
+import winnow.workflows.Reconciliation;
 
 @Command(
     name = "demo",
-    description = "Collect a day's list from the sandbox, with nothing to set up.",
+    description =
+        "Collect a day's list from the sandbox, read its statement and retry the returns, with nothing to set up.",
     footer = "  winnow demo")
 public final class DemoCommand extends Subcommand {
   private static final int USERS = 10_000;
@@ -25,10 +30,13 @@ public final class DemoCommand extends Subcommand {
       """
       provider:
         url: ${SANDBOX}/process-user-ids
+        request: '{debits: $debits}'
         reply:
           rejected: '.user_ids_with_error[] as $id | {user_id: $id, reason: .reasons[$id]}'
           others: not_charged
-      source: {url: "${SANDBOX}/get-list-of-user-ids"}
+      source: {url: "${SANDBOX}/debts?date={date}"}
+      statements: {url: "${SANDBOX}/statement"}
+      retries: {reasons: [AM04], after: [1ms]}
       calendar: {zone: UTC, weekend: []}
       """;
 
@@ -44,22 +52,39 @@ public final class DemoCommand extends Subcommand {
               "Collecting from a sandbox, on an embedded Temporal server and a temporary ledger.");
       int code;
       try (Ledger ledger = config.openLedger()) {
-        code =
-            new JobLauncher(
-                    terminal(),
-                    config,
-                    DailyCommand.job(config, config.today(), ActorOptions.login()))
-                .embedded(ledger);
+        code = collectAndRetry(config, ledger);
       }
       Sandbox.Summary seen = sandbox.summary();
       say(
           String.format(
               Locale.ROOT,
-              "The sandbox's own count: %d calls, %,d users charged, %d charged twice.",
+              "The sandbox's own count: %d calls, %,d debts paid, %d returns, %d charged twice.",
               seen.calls(),
               seen.charged(),
+              seen.returned(),
               seen.chargedTwice()));
       return code;
     }
+  }
+
+  private int collectAndRetry(Config config, Ledger ledger) {
+    int code =
+        new JobLauncher(
+                terminal(), config, DailyCommand.job(config, config.today(), ActorOptions.login()))
+            .embedded(ledger);
+    if (code != Exit.DONE) {
+      return code;
+    }
+    reconcile(config, ledger);
+    say("Retrying the returns:");
+    code = new JobLauncher(terminal(), config, RetriesCommand.job(config, ledger)).embedded(ledger);
+    reconcile(config, ledger);
+    return code;
+  }
+
+  private void reconcile(Config config, Ledger ledger) {
+    Reconciliation result =
+        StatementFeed.sinceLastFetch(ledger, config.statements().orElseThrow()).take(ledger);
+    say("The bank's statement: " + result.summary());
   }
 }
