@@ -274,6 +274,13 @@ CREATE TABLE announced_problem (
   PRIMARY KEY (kind, subject)
 );
 
+-- Each update that the operator workflow has received, so that a reset repeats none.
+CREATE TABLE operator_update (
+  digest TEXT PRIMARY KEY,       -- of its name, ID and input
+  received_at BIGINT NOT NULL,
+  done BOOLEAN NOT NULL          -- false if it was refused, or its worker failed halfway
+) ${clustered};
+
 -- Batches and entries as they stand now. A claimed entry is in doubt until a reply or a person
 -- says otherwise, so a crash needs no recovery.
 CREATE VIEW batch_now AS

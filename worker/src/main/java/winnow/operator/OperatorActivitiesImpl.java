@@ -1,5 +1,7 @@
 package winnow.operator;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.temporal.failure.ApplicationFailure;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +10,7 @@ import winnow.config.ConfigException;
 import winnow.entry.RefusedListException;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
+import winnow.ledger.operator.ReceivedUpdates;
 import winnow.ledger.store.LedgerBinding;
 import winnow.operations.BadRequestException;
 import winnow.operations.health.Health;
@@ -28,8 +31,7 @@ public record OperatorActivitiesImpl(Config config, Ledger ledger, Runs runs)
   @Override
   public JsonNode perform(String update, String updateId, @Nullable JsonNode input) {
     try {
-      return Json.MAPPER.valueToTree(
-          new OperatorUpdates(config, ledger, runs).perform(update, input));
+      return Json.MAPPER.valueToTree(atMostOnce(update, updateId, input));
     } catch (BadRequestException
         | RefusedListException
         | ConfigException
@@ -39,5 +41,23 @@ public record OperatorActivitiesImpl(Config config, Ledger ledger, Runs runs)
       throw ApplicationFailure.newNonRetryableFailure(
           e.getMessage() + " Check this workflow's page, then send the update again.", "Outage");
     }
+  }
+
+  private Object atMostOnce(String update, String updateId, @Nullable JsonNode input) {
+    ReceivedUpdates received = new ReceivedUpdates(ledger);
+    ReceivedUpdates.Receipt receipt = received.receive(update, updateId, String.valueOf(input));
+    if (receipt instanceof ReceivedUpdates.Receipt.Repeat repeat) {
+      String came = "This update first came on " + config.calendar().show(repeat.firstAt());
+      if (repeat.wasDone()) {
+        return came + ", and was done then. It is not repeated.";
+      }
+      throw new BadRequestException(
+          came
+              + ", and was refused or did not finish. It is not repeated: check this workflow's page, then send a new one.");
+    }
+    Object answer = new OperatorUpdates(config, ledger, runs).perform(update, input);
+    received.finish(
+        (ReceivedUpdates.Receipt.First) receipt, update, UpdateInput.actOf(requireNonNull(input)));
+    return answer;
   }
 }

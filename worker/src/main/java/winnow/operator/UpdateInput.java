@@ -22,8 +22,16 @@ record UpdateInput(JsonNode json, InputFields fields, Act act) {
                 + (example.isEmpty() ? "" : example + ", ")
                 + "\"by\": \"your name\"}, and add a \"note\" if you like.",
             Stream.concat(Stream.of(known), Stream.of("by", "note")).toArray(String[]::new));
-    return new UpdateInput(
-        requireNonNull(json), fields, new Act(fields.text("by"), json.path("note").asText("")));
+    return new UpdateInput(requireNonNull(json), fields, actOf(fields.text("by"), json));
+  }
+
+  /** For the input of an update that was carried out, which is known to have {@code by}. */
+  static Act actOf(JsonNode json) {
+    return actOf(json.path("by").asText(), json);
+  }
+
+  private static Act actOf(String by, JsonNode json) {
+    return new Act(by, json.path("note").asText(""));
   }
 
   static UpdateInput withId(@Nullable JsonNode json) {

@@ -84,4 +84,24 @@ class OperatorWorkflowTest extends OnServer {
         .isEqualTo("collected");
     assertThat(site.winnow("report").out()).contains("look up attempt", "look up user");
   }
+
+  @Test
+  void aResetRepeatsNoActAndAnUpdateThatChangesNothingIsOnRecord() {
+    startWorker();
+    send("release", "{'id': 7, 'by': 'ann'}");
+    send("resume", "{'by': 'ann'}");
+    site.winnow("hold", "7");
+    site.winnow("pause");
+
+    resetToStart(operator());
+
+    eventually(
+        () ->
+            assertThat(server.client().fetchHistory(operator()).getEvents())
+                .filteredOn(HistoryEvent::hasWorkflowExecutionUpdateCompletedEventAttributes)
+                .hasSize(2));
+    assertThat(site.winnow("status").out()).contains("The brake is on");
+    assertThat(send("user", "{'id': 7, 'by': 'bob'}").get("on_hold").asBoolean()).isTrue();
+    assertThat(site.winnow("report").out()).containsOnlyOnce("release, which changed nothing");
+  }
 }
