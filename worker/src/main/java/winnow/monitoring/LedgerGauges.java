@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.List;
 import winnow.entry.Money;
 import winnow.events.Deliveries;
+import winnow.ledger.archive.ArchiveLog;
 import winnow.ledger.bank.DueRetries;
 import winnow.ledger.bank.UnmatchedReturns;
 import winnow.ledger.db.Ledger;
@@ -16,6 +17,7 @@ import winnow.ledger.query.Days;
 import winnow.ledger.query.LedgerTotals;
 import winnow.ledger.store.BankState;
 import winnow.ledger.store.BankSums;
+import winnow.workflows.ArchiveResult;
 import winnow.workflows.Outcome;
 
 /** The ledger's counts. Every worker shows the same, and a restart keeps them true. */
@@ -24,6 +26,7 @@ record LedgerGauges(Gauges gauges, Ledger ledger) {
   boolean read() {
     try {
       readCounts();
+      readArchive();
       readBank();
 
       return true;
@@ -65,6 +68,24 @@ record LedgerGauges(Gauges gauges, Ledger ledger) {
         "winnow.retries.planned",
         "References whose retry is planned",
         ledger.read(DueRetries::planned).count());
+  }
+
+  private void readArchive() {
+    List<ArchiveLog.SourceState> sources = new ArchiveLog(ledger).sources();
+    gauges.set(
+        "winnow.archive.lag",
+        "Offsets that the last pass left to be copied to the lake",
+        "topic",
+        sources.stream().filter(source -> ArchiveResult.Source.isTopic(source.name())).toList(),
+        ArchiveLog.SourceState::name,
+        ArchiveLog.SourceState::lag);
+    gauges.set(
+        "winnow.archive.last.success.timestamp.seconds",
+        "When a pass over the lake last had no failure for this source, or first tried it",
+        "source",
+        sources,
+        ArchiveLog.SourceState::name,
+        source -> source.goodAt().getEpochSecond());
   }
 
   private void readCounts() {

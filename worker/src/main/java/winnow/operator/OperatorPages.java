@@ -76,6 +76,11 @@ public final class OperatorPages {
       case WORKFLOW_GONE -> gone(problem, report);
       case MISSING_LIST -> missingList(problem);
       case SHORTFALL -> shortfall(problem);
+      case ARCHIVE ->
+          List.of(
+              say(
+                  "To try again now, choose Start Workflow, with the type ArchiveWorkflow, this task queue and no input."),
+              ack("If there is nothing more to do, say that you have seen it.", problem));
       case CALENDAR -> List.of(ack("If there are no more holidays, say so.", problem));
       default -> problem.workflowId() == null ? List.of() : List.of(open(problem));
     };

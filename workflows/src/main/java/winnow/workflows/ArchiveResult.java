@@ -41,11 +41,16 @@ public record ArchiveResult(
       long lag,
       @Nullable String failure,
       List<Loss> losses) {
-    /** These names have a space, which no topic's has. */
+
     public static final String LEDGER = "the ledger";
 
     public static final String TOPIC_LIST = "the topic list";
     public static final String OLD_DATES = "old dates";
+
+    /** The names above have a space, which no topic's name has. */
+    public static boolean isTopic(String name) {
+      return !name.contains(" ");
+    }
 
     public static Source done(String name, long records, long bytes) {
       return new Source(name, records, bytes, 0, null, List.of());
@@ -75,7 +80,7 @@ public record ArchiveResult(
   }
 
   public ArchiveResult plus(Collection<Source> more, @Nullable String newLastTopic) {
-    List<Source> topics = more.stream().filter(source -> !source.name().contains(" ")).toList();
+    List<Source> topics = more.stream().filter(source -> Source.isTopic(source.name())).toList();
     return new ArchiveResult(
         beganAt,
         newLastTopic,

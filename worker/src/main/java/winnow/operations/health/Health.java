@@ -45,7 +45,8 @@ public final class Health {
           ServiceChecks::otherLedger,
           ServiceChecks::troubledRuns,
           ServiceChecks::slowFetches,
-          ServiceChecks::undeliveredEvents);
+          ServiceChecks::undeliveredEvents,
+          ArchiveChecks::all);
 
   /** These keep every open batch from being sent. */
   private static final Set<ProblemKind> STOP_EVERYTHING =

@@ -28,7 +28,8 @@ public enum ProblemKind implements LowercaseEnum {
   UNMATCHED_RETURN,
   SHORTFALL,
   CALENDAR,
-  UNDELIVERED_EVENTS;
+  UNDELIVERED_EVENTS,
+  ARCHIVE;
 
   /** Whether only Temporal can tell of such a problem. */
   boolean needsTemporal() {

@@ -1,0 +1,123 @@
+package winnow.operations.health;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import winnow.ledger.archive.ArchiveLog;
+import winnow.ledger.archive.ArchiveLog.SourceState;
+import winnow.ledger.shortfall.Acks;
+import winnow.workflows.ArchiveResult.Loss;
+import winnow.workflows.format.Text;
+
+/** The lake's problems. Each ends when a person acknowledges the day on which it was found. */
+final class ArchiveChecks {
+  /** A pass that has a backlog may take this long, however short {@code lake.every} is. */
+  private static final Duration LONG_PASS = Duration.ofMinutes(30);
+
+  /** Kafka that is down fails every topic, and a list of hundreds would hide other problems. */
+  private static final int MOST_OF_A_KIND = 10;
+
+  private static final String RUN_A_PASS = "winnow archive --wait";
+
+  private final Situation now;
+  private final ArchiveLog log;
+  private final Duration patience;
+
+  private ArchiveChecks(Situation now, Duration every) {
+    this.now = now;
+    this.log = new ArchiveLog(now.ledger());
+    this.patience = every.multipliedBy(2);
+  }
+
+  static Stream<Problem> all(Situation now) {
+    return now.config().lake().stream()
+        .flatMap(lake -> new ArchiveChecks(now, lake.every()).problems());
+  }
+
+  private Stream<Problem> problems() {
+    List<SourceState> sources = log.sources();
+    return Stream.of(losses(), failures(sources), noPass(sources))
+        .flatMap(kind -> kind.limit(MOST_OF_A_KIND));
+  }
+
+  private Stream<Problem> losses() {
+    return log.losses().stream().flatMap(this::loss);
+  }
+
+  private Stream<Problem> loss(Loss loss) {
+    Instant foundAt = Instant.ofEpochMilli(loss.foundAt());
+    return unlessSeen(foundAt, loss.text(), loss.text() + " Copying goes on.", ack(foundAt));
+  }
+
+  private Stream<Problem> failures(List<SourceState> sources) {
+    Map<String, List<SourceState>> byFailure =
+        sources.stream()
+            .filter(source -> source.failure() != null && isPast(source.goodAt().plus(patience)))
+            .collect(
+                groupingBy(
+                    source -> String.valueOf(source.failure()), TreeMap::new, Collectors.toList()));
+    return byFailure.values().stream().flatMap(this::failure);
+  }
+
+  /** Those that fail alike are one problem, which is found again whenever another joins them. */
+  private Stream<Problem> failure(List<SourceState> alike) {
+    SourceState newest = Collections.max(alike, Comparator.comparing(SourceState::goodAt));
+    return unlessSeen(
+        newest.goodAt().plus(patience),
+        newest.name(),
+        "Archiving has failed for "
+            + newest.name()
+            + (alike.size() > 1 ? " and " + Text.count(alike.size() - 1, "other") : "")
+            + " since "
+            + newest.goodAt()
+            + ". "
+            + newest.failure()
+            + " Collections go on.",
+        RUN_A_PASS);
+  }
+
+  private Stream<Problem> noPass(List<SourceState> sources) {
+    return sources.stream()
+        .map(SourceState::triedAt)
+        .max(Comparator.naturalOrder())
+        .filter(last -> isPast(last.plus(patience).plus(LONG_PASS)))
+        .stream()
+        .flatMap(
+            last ->
+                unlessSeen(
+                    last.plus(patience).plus(LONG_PASS),
+                    "no pass",
+                    "No pass over the lake has ended since "
+                        + last
+                        + ". See whether a worker runs, and whether the archive schedule is paused.",
+                    RUN_A_PASS));
+  }
+
+  private Stream<Problem> unlessSeen(Instant foundAt, String subject, String text, String command) {
+    LocalDate day = dayOf(foundAt);
+    return now.ledger().read(tx -> Acks.since(tx, day, foundAt))
+        ? Stream.empty()
+        : Stream.of(Problem.of(ProblemKind.ARCHIVE, subject, text, command).onDate(day));
+  }
+
+  private String ack(Instant foundAt) {
+    return "winnow ack --date " + dayOf(foundAt) + " --note WHY";
+  }
+
+  private LocalDate dayOf(Instant moment) {
+    return now.config().calendar().dateOf(moment);
+  }
+
+  private boolean isPast(Instant moment) {
+    return now.config().clock().instant().isAfter(moment);
+  }
+}
