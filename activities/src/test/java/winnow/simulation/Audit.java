@@ -1,8 +1,10 @@
 package winnow.simulation;
 
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,6 +17,8 @@ import org.jdbi.v3.core.Handle;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.intake.BatchCutter;
 import winnow.ledger.intake.ListSorter;
+import winnow.ledger.shortfall.Shortfall;
+import winnow.ledger.shortfall.Shortfalls;
 import winnow.ledger.store.BatchAmounts;
 import winnow.workflows.Amounts;
 import winnow.workflows.Outcome;
@@ -183,6 +187,33 @@ final class Audit {
           .isEqualByComparingTo(BigDecimal.valueOf(cents, 2));
     }
     people.reviewers.checkDays();
+    checkShortfalls(ledger);
+  }
+
+  /**
+   * Promise 5: a date with no shortfall has no invalid entry, and no skip that may have cost money.
+   */
+  private void checkShortfalls(Ledger ledger) {
+    new Shortfalls(ledger).tidy();
+    Set<LocalDate> dates =
+        new Shortfalls(ledger).all().stream().map(Shortfall::date).collect(toSet());
+    assertThat(
+            Stream.concat(
+                with("invalid").stream(), with("skipped").stream().filter(this::mayBeOwed)))
+        .as("left out, with shortfalls on %s", dates)
+        .allMatch(debit -> dates.contains(debit.date()));
+  }
+
+  private boolean mayBeOwed(Debit skipped) {
+    String reason = entries.get(skipped.tag()).reason();
+    boolean forACharge = reason.startsWith("already collected") || reason.startsWith("in doubt");
+    return (forACharge || reason.equals(BatchCutter.REPEATED))
+        && !teller.repeats.isCopy(skipped)
+        && others(skipped)
+            .filter(
+                other ->
+                    skipped.hasReferenceOf(other) && Objects.equals(skipped.cents(), other.cents()))
+            .noneMatch(same -> !forACharge || is(same, "collected") || teller.repeats.isCopy(same));
   }
 
   private long count(String sql) {

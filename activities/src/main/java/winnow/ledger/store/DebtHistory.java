@@ -31,6 +31,7 @@ public record DebtHistory(List<Member> members) {
    * @param outcome as stored, so an entry in a call or a doubt is pending
    * @param returned whether it was collected, and the bank has returned the money
    * @param follows the entry that it was copied from, if it is a copy
+   * @param workflowId its batch's
    * @param listed false while its list is a draft
    * @param writtenAt when its list's last entry was written, or null before that
    */
@@ -47,7 +48,8 @@ public record DebtHistory(List<Member> members) {
   private static final String SELECT =
       "SELECT e.*, "
           + BankFacts.WHOLLY_RETURNED
-          + " AS returned, l.workflow_id, l.stored_at, l.written_at FROM entry e JOIN list l ON l.id = e.list_id WHERE ";
+          + " AS returned, b.workflow_id, l.stored_at, l.written_at FROM entry e JOIN list l ON l.id = e.list_id"
+          + " JOIN batch b ON b.list_id = e.list_id AND b.number = e.batch WHERE ";
 
   /** Empty if a purge has removed the entry. */
   public static DebtHistory of(Tx tx, EntryKey key) {

@@ -105,6 +105,21 @@ class RecollectTest extends HealthCase {
   }
 
   @Test
+  void aReturnedDebtIsSentAgainOnlyWhenAskedForAndOnceForEachReturn() {
+    String debt = "[{'user_id': 1, 'amount': 10, 'currency': 'EUR'}]";
+    books.daily(debt);
+    books.bankSays("{'user_id': 1, 'amount': '10', 'currency': 'EUR', 'status': 'returned'}");
+    books.daily(debt);
+    assertThat(found()).isEmpty();
+    assertThat(recollecting(MONDAY, RecollectChoice.Pick.SKIPPED, null).isEmpty()).isTrue();
+
+    books.send(storeRecollect(MONDAY, RecollectChoice.Pick.RETURNED, null));
+
+    assertThat(books.sent).hasSize(2);
+    assertThat(recollecting(MONDAY, RecollectChoice.Pick.RETURNED, TUESDAY).isEmpty()).isTrue();
+  }
+
+  @Test
   void mistakesAreRefused() {
     skipTuesday("[1]");
 
