@@ -1,5 +1,17 @@
 package winnow.worker;
 
+import java.util.stream.Stream;
+import winnow.ledger.sending.ReplyRecorder;
+import java.util.regex.Pattern;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import winnow.ledger.sending.Claims;
+import java.nio.file.Files;
+import java.io.IOException;
+import winnow.ledger.sending.VerdictEffects;
+import com.tngtech.archunit.core.domain.JavaClass;
+import java.io.PrintStream;
+
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
@@ -61,10 +73,55 @@ class ArchitectureTest {
         .containsExactly("winnow-workflows", "winnow-activities", "winnow-starter");
   }
 
-  @Test
-  void packagesFormNoCycle() {
-    slices().matching("winnow.(*)").should().beFreeOfCycles().check(WINNOW);
+  /** A package may use only those that come before it here. A new package must be given its place. */
+private static final List<String> ORDER = List.of(
+ "workflows.format", "workflows", "workflows.activity", "workflows.runtime", "starter",
+ "jq", "entry", "calendar", "http", "kafka", "provider", "source", "statements",
+ "ledger", "ledger.db", "ledger.store", "ledger.intake", "ledger.sending", "ledger.lookup", "ledger.bank", "ledger.operator", "ledger.shortfall", "ledger.query", "ledger.report", "ledger.retention", "ledger.archive",
+ "events", "lake.store", "lake.table", "lake.topics", "lake.export", "lake", "collection",
+ "file", "sandbox", "config", "temporal", "operations.health", "operations", "report", "monitoring", "operator", "worker",
+ "cli.support", "cli.collect", "cli.operate", "cli.records", "cli.lake", "cli.setup", "cli");
+
+private static String packageOf(JavaClass type) {
+  return type.getBaseComponentType().getPackageName().replaceFirst("^winnow\\.", "");
+}
+
+@Test
+void eachPackageUsesOnlyThoseBeforeIt() {
+  for (JavaClass type : WINNOW) {
+    assertThat(ORDER).contains(packageOf(type));
+    assertThat(type.getDirectDependenciesFromSelf())
+        .filteredOn(use -> use.getTargetClass().getBaseComponentType().getPackageName().startsWith("winnow."))
+        .noneMatch(use -> ORDER.indexOf(packageOf(use.getTargetClass())) > ORDER.indexOf(packageOf(type)));
   }
+}
+
+@Test
+void onlyTheWorkersWiringSeesTheWorkflowsCode() {
+  noClasses().that().resideOutsideOfPackages("winnow.workflows.runtime", "winnow.worker").should().dependOnClassesThat().resideInAPackage("winnow.workflows.runtime").check(WINNOW);
+}
+
+@Test
+void viewsAndThePurgeChangeNoState() {
+  noClasses().that().resideInAnyPackage("winnow.ledger.query..", "winnow.ledger.report..", "winnow.ledger.retention..", "winnow.report..", "winnow.monitoring..")
+     .should().dependOnClassesThat().belongToAnyOf(Transitions.class, Claims.class, ReplyRecorder.class, VerdictEffects.class).check(WINNOW);
+}
+
+@Test
+void onlyTransitionsChangesAnOutcomeOrAState() throws IOException {
+  Pattern change = Pattern.compile("UPDATE (attempt|entry|batch) SET[^;]*?\\b(state|outcome|round|stopped_by|contradicted|finished_at) = ");
+  try (Stream<Path> files = Stream.concat(Files.walk(Path.of("../activities/src/main/java")), Files.walk(Path.of("src/main/java")))) {
+    for (Path file : files.filter(Files::isRegularFile).filter(file -> !file.endsWith("Transitions.java")).toList()) {
+      assertThat(Files.readString(file).replaceAll("WHERE[^;]*", "")).as("%s", file).doesNotContainPattern(change);
+    }
+  }
+}
+
+@Test
+void operationsNeverPrint() {
+  noClasses().that().resideInAPackage("winnow.operations..").should().dependOnClassesThat().belongToAnyOf(PrintWriter.class, PrintStream.class).check(WINNOW);
+}
+
 
   @Test
   void workflowCodeHasNoThreadsAndNoInputOrOutput() {

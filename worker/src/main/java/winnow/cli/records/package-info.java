@@ -1,0 +1,2 @@
+/** The commands that read, export and purge the record. */
+package winnow.cli.records;

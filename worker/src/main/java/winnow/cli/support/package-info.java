@@ -1,0 +1,2 @@
+/** What commands share: the terminal, common options, and exit codes. */
+package winnow.cli.support;

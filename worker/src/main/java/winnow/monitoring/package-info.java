@@ -1,0 +1,2 @@
+/** The metrics and the probes. It only reads the ledger. */
+package winnow.monitoring;
