@@ -1,2 +1,5 @@
-/** The activities that workflows call, and the one path to the provider: claim, call, record. It joins the ledger, the source and the provider. */
+/**
+ * The activities that workflows call, and the one path to the provider: claim, call, record. It
+ * joins the ledger, the source and the provider.
+ */
 package winnow.collection;

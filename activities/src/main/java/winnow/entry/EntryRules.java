@@ -35,6 +35,11 @@ public record EntryRules(
 
   /** {@code position} counts from 1. One past the limit refuses the whole list. */
   public Checked check(int position, JsonNode element) {
+    return check(position, element, new TimeLimit());
+  }
+
+  /** For the entries of one batch, which share the time that {@code ids.pattern} may take. */
+  public Checked check(int position, JsonNode element, TimeLimit limit) {
     if (position > MOST_ENTRIES) {
       throw new RefusedListException("the list is past the limit of 10 million entries");
     }
@@ -54,7 +59,7 @@ public record EntryRules(
     }
     JsonNode id = element.isObject() ? element.path("user_id") : element;
     String fields = element.isObject() ? Json.write(element) : null;
-    String problem = idProblem(id);
+    String problem = idProblem(id, limit);
     if (problem == null && fields != null) {
       problem = objectProblem(element, fields);
     }
@@ -92,7 +97,7 @@ public record EntryRules(
         amount);
   }
 
-  private @Nullable String idProblem(JsonNode id) {
+  private @Nullable String idProblem(JsonNode id, TimeLimit limit) {
     if (id.isMissingNode()) {
       return "it has no user_id";
     }
@@ -105,17 +110,19 @@ public record EntryRules(
       return problem;
     }
     if (idPattern != null) {
-      return matches(idPattern, text) ? null : "the ID does not match ids.pattern";
+      return matches(idPattern, text, limit) ? null : "the ID does not match ids.pattern";
     }
     return UserId.isUuid(text) || text.chars().allMatch(c -> c >= '0' && c <= '9')
         ? null
         : "the ID is neither a UUID nor a whole number";
   }
 
-  /** A pattern that takes this long on one ID would take days on a list, so the list is refused. */
-  private static boolean matches(Pattern pattern, String id) {
+  /**
+   * A pattern that takes this long on a batch could take days on a list, so the list is refused.
+   */
+  private static boolean matches(Pattern pattern, String id, TimeLimit limit) {
     try {
-      return new TimeLimit().matches("ids.pattern", pattern, id);
+      return limit.matches("ids.pattern", pattern, id);
     } catch (Expression.FailedException e) {
       throw new RefusedListException(e.getMessage() + ". Simplify the pattern");
     }

@@ -1,11 +1,15 @@
 package winnow.entry;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.time.Duration;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import winnow.jq.TimeLimit;
 import winnow.workflows.format.Json;
 
 class EntryRulesTest {
@@ -71,5 +75,17 @@ class EntryRulesTest {
     EntryRules.Checked tooLong = check(rules, "'cus_" + "x".repeat(9000) + "'");
     assertThat(tooLong.problem()).contains("256 characters");
     assertThat(tooLong.entry().userId().toString()).hasSize(256);
+  }
+
+  @Test
+  void aPatternThatRunsOutOfTimeRefusesTheList() {
+    EntryRules rules = new EntryRules(Pattern.compile("(.*a){20}b"), false, AmountUnit.MAJOR);
+
+    assertThatThrownBy(
+            () ->
+                rules.check(
+                    1, TextNode.valueOf("a".repeat(200)), new TimeLimit(Duration.ofMillis(1))))
+        .isInstanceOf(RefusedListException.class)
+        .hasMessageContaining("ids.pattern");
   }
 }

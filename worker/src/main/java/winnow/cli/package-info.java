@@ -1,2 +1,5 @@
-/** The executable, which lists the commands and turns failures into exit codes. Commands only parse and print. */
+/**
+ * The executable, which lists the commands and turns failures into exit codes. Commands only parse
+ * and print.
+ */
 package winnow.cli;

@@ -1,2 +1,5 @@
-/** The connection to Temporal, and what Winnow asks of it outside workflows: listings, pollers, schedules and search attributes. */
+/**
+ * The connection to Temporal, and what Winnow asks of it outside workflows: listings, pollers,
+ * schedules and search attributes.
+ */
 package winnow.temporal;

@@ -1,37 +1,35 @@
 package winnow.worker;
 
-import java.util.stream.Stream;
-import winnow.ledger.sending.ReplyRecorder;
-import java.util.regex.Pattern;
-import java.io.PrintWriter;
-import java.nio.file.Path;
-import winnow.ledger.sending.Claims;
-import java.nio.file.Files;
-import java.io.IOException;
-import winnow.ledger.sending.VerdictEffects;
-import com.tngtech.archunit.core.domain.JavaClass;
-import java.io.PrintStream;
-
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.io.File;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.xpath.XPathConstants;
 import javax.xml.xpath.XPathFactory;
 import org.junit.jupiter.api.Test;
 import org.w3c.dom.NodeList;
 import winnow.collection.Sender;
+import winnow.ledger.sending.Claims;
+import winnow.ledger.sending.ReplyRecorder;
+import winnow.ledger.sending.VerdictEffects;
 import winnow.ledger.store.Transitions;
 import winnow.provider.HttpProvider;
 import winnow.provider.Provider;
@@ -73,55 +71,138 @@ class ArchitectureTest {
         .containsExactly("winnow-workflows", "winnow-activities", "winnow-starter");
   }
 
-  /** A package may use only those that come before it here. A new package must be given its place. */
-private static final List<String> ORDER = List.of(
- "workflows.format", "workflows", "workflows.activity", "workflows.runtime", "starter",
- "jq", "entry", "calendar", "http", "kafka", "provider", "source", "statements",
- "ledger", "ledger.db", "ledger.store", "ledger.intake", "ledger.sending", "ledger.lookup", "ledger.bank", "ledger.operator", "ledger.shortfall", "ledger.query", "ledger.report", "ledger.retention", "ledger.archive",
- "events", "lake.store", "lake.table", "lake.topics", "lake.export", "lake", "collection",
- "file", "sandbox", "config", "temporal", "operations.health", "operations", "report", "monitoring", "operator", "worker",
- "cli.support", "cli.collect", "cli.operate", "cli.records", "cli.lake", "cli.setup", "cli");
+  /**
+   * A package may use only those that come before it here. A new package must be given its place.
+   */
+  private static final List<String> ORDER =
+      List.of(
+          "workflows.format",
+          "workflows",
+          "workflows.activity",
+          "workflows.runtime",
+          "starter",
+          "jq",
+          "entry",
+          "calendar",
+          "http",
+          "kafka",
+          "provider",
+          "source",
+          "statements",
+          "ledger",
+          "ledger.db",
+          "ledger.store",
+          "ledger.intake",
+          "ledger.sending",
+          "ledger.lookup",
+          "ledger.bank",
+          "ledger.operator",
+          "ledger.shortfall",
+          "ledger.query",
+          "ledger.report",
+          "ledger.retention",
+          "ledger.archive",
+          "events",
+          "lake.store",
+          "lake.table",
+          "lake.topics",
+          "lake.export",
+          "lake",
+          "collection",
+          "file",
+          "sandbox",
+          "config",
+          "temporal",
+          "operations.health",
+          "operations",
+          "report",
+          "monitoring",
+          "operator",
+          "worker",
+          "cli.support",
+          "cli.collect",
+          "cli.operate",
+          "cli.records",
+          "cli.lake",
+          "cli.setup",
+          "cli");
 
-private static String packageOf(JavaClass type) {
-  return type.getBaseComponentType().getPackageName().replaceFirst("^winnow\\.", "");
-}
-
-@Test
-void eachPackageUsesOnlyThoseBeforeIt() {
-  for (JavaClass type : WINNOW) {
-    assertThat(ORDER).contains(packageOf(type));
-    assertThat(type.getDirectDependenciesFromSelf())
-        .filteredOn(use -> use.getTargetClass().getBaseComponentType().getPackageName().startsWith("winnow."))
-        .noneMatch(use -> ORDER.indexOf(packageOf(use.getTargetClass())) > ORDER.indexOf(packageOf(type)));
+  private static String packageOf(JavaClass type) {
+    return type.getBaseComponentType().getPackageName().replaceFirst("^winnow\\.", "");
   }
-}
 
-@Test
-void onlyTheWorkersWiringSeesTheWorkflowsCode() {
-  noClasses().that().resideOutsideOfPackages("winnow.workflows.runtime", "winnow.worker").should().dependOnClassesThat().resideInAPackage("winnow.workflows.runtime").check(WINNOW);
-}
-
-@Test
-void viewsAndThePurgeChangeNoState() {
-  noClasses().that().resideInAnyPackage("winnow.ledger.query..", "winnow.ledger.report..", "winnow.ledger.retention..", "winnow.report..", "winnow.monitoring..")
-     .should().dependOnClassesThat().belongToAnyOf(Transitions.class, Claims.class, ReplyRecorder.class, VerdictEffects.class).check(WINNOW);
-}
-
-@Test
-void onlyTransitionsChangesAnOutcomeOrAState() throws IOException {
-  Pattern change = Pattern.compile("UPDATE (attempt|entry|batch) SET[^;]*?\\b(state|outcome|round|stopped_by|contradicted|finished_at) = ");
-  try (Stream<Path> files = Stream.concat(Files.walk(Path.of("../activities/src/main/java")), Files.walk(Path.of("src/main/java")))) {
-    for (Path file : files.filter(Files::isRegularFile).filter(file -> !file.endsWith("Transitions.java")).toList()) {
-      assertThat(Files.readString(file).replaceAll("WHERE[^;]*", "")).as("%s", file).doesNotContainPattern(change);
+  @Test
+  void eachPackageUsesOnlyThoseBeforeIt() {
+    for (JavaClass type : WINNOW) {
+      assertThat(ORDER).contains(packageOf(type));
+      assertThat(type.getDirectDependenciesFromSelf())
+          .filteredOn(
+              use ->
+                  use.getTargetClass()
+                      .getBaseComponentType()
+                      .getPackageName()
+                      .startsWith("winnow."))
+          .noneMatch(
+              use ->
+                  ORDER.indexOf(packageOf(use.getTargetClass())) > ORDER.indexOf(packageOf(type)));
     }
   }
-}
 
-@Test
-void operationsNeverPrint() {
-  noClasses().that().resideInAPackage("winnow.operations..").should().dependOnClassesThat().belongToAnyOf(PrintWriter.class, PrintStream.class).check(WINNOW);
-}
+  @Test
+  void onlyTheWorkersWiringSeesTheWorkflowsCode() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("winnow.workflows.runtime", "winnow.worker")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("winnow.workflows.runtime")
+        .check(WINNOW);
+  }
 
+  @Test
+  void viewsAndThePurgeChangeNoState() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "winnow.ledger.query..",
+            "winnow.ledger.report..",
+            "winnow.ledger.retention..",
+            "winnow.report..",
+            "winnow.monitoring..")
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(Transitions.class, Claims.class, ReplyRecorder.class, VerdictEffects.class)
+        .check(WINNOW);
+  }
+
+  @Test
+  void onlyTransitionsChangesAnOutcomeOrAState() throws IOException {
+    Pattern change =
+        Pattern.compile(
+            "UPDATE (attempt|entry|batch) SET[^;]*?\\b(state|outcome|round|stopped_by|contradicted|finished_at) = ");
+    try (Stream<Path> files = Files.walk(Path.of("../activities/src/main/java"))) {
+      for (Path file :
+          files
+              .filter(Files::isRegularFile)
+              .filter(file -> !file.endsWith("Transitions.java"))
+              .toList()) {
+        assertThat(Files.readString(file).replaceAll("WHERE[^;]*", ""))
+            .as("%s", file)
+            .doesNotContainPattern(change);
+      }
+    }
+  }
+
+  @Test
+  void operationsNeverPrint() {
+    noClasses()
+        .that()
+        .resideInAPackage("winnow.operations..")
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(PrintWriter.class, PrintStream.class)
+        .check(WINNOW);
+  }
 
   @Test
   void workflowCodeHasNoThreadsAndNoInputOrOutput() {

@@ -14,6 +14,7 @@ import winnow.entry.Entry;
 import winnow.entry.EntryAmount;
 import winnow.entry.EntryRules;
 import winnow.entry.Lineage;
+import winnow.jq.TimeLimit;
 import winnow.ledger.Policy;
 import winnow.ledger.db.LedgerException;
 import winnow.ledger.db.PreparedStatements;
@@ -47,6 +48,7 @@ public final class ListSorter implements AutoCloseable {
   private @Nullable Tx scratch;
   private int bufferedChars;
   private int size;
+  private TimeLimit patternTime = new TimeLimit();
   private boolean hasReferences;
   private boolean hasAmounts;
 
@@ -75,7 +77,10 @@ public final class ListSorter implements AutoCloseable {
   }
 
   private void add(EntryRules rules, JsonNode element, @Nullable Lineage lineage) {
-    EntryRules.Checked checked = rules.check(++size, element);
+    if (size % policy.batchSize() == 0) {
+      patternTime = new TimeLimit();
+    }
+    EntryRules.Checked checked = rules.check(++size, element, patternTime);
     Entry entry = checked.entry();
     hasReferences |= entry.reference() != null;
     hasAmounts |= entry.amount() != EntryAmount.Missing.ABSENT;
