@@ -49,6 +49,7 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
   private final Claims claims;
   private final Decisions decisions;
   private final Sender sender;
+  private final @Nullable LookupRunner lookups;
   private final Fetcher fetcher;
   private final ScheduledExecutorService heartbeats;
   private final ActivityRunner runner;
@@ -57,6 +58,7 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
       ListStore lists,
       Decisions decisions,
       Sender sender,
+      @Nullable LookupRunner lookups,
       Fetcher fetcher,
       ScheduledExecutorService heartbeats) {
     this.ledger = lists.ledger();
@@ -65,6 +67,7 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
     this.claims = new Claims(ledger, decisions.protocol());
     this.decisions = decisions;
     this.sender = sender;
+    this.lookups = lookups;
     this.fetcher = fetcher;
     this.heartbeats = heartbeats;
     this.runner = new ActivityRunner(ledger, heartbeats);
@@ -121,7 +124,9 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
 
   @Override
   public @Nullable Step look(BatchRef batch) {
-    return runner.explained(() -> claims.look(batch)).orElse(null);
+    return runner
+        .explained(() -> claims.look(batch).map(step -> withLookup(step, batch)))
+        .orElse(null);
   }
 
   @Override
@@ -139,7 +144,7 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
     return runner.heartbeating(
         () -> {
           requireTemporalsTime();
-          return sender.send(batch);
+          return withLookup(sender.send(batch), batch);
         },
         () -> {});
   }
@@ -156,6 +161,20 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
               + " or more from Temporal's. Set the clock that is wrong.",
           null);
     }
+  }
+
+  private Step withLookup(Step step, BatchRef batch) {
+    return lookups == null ? step : lookups.schedule().addTo(step, batch);
+  }
+
+  @Override
+  public boolean lookUp(String attempt) {
+    return runner.heartbeating(() -> lookups != null && lookups.lookUp(attempt), () -> {});
+  }
+
+  @Override
+  public List<String> overdueLookups() {
+    return lookups == null ? List.of() : runner.explained(lookups.schedule()::overdue);
   }
 
   @Override

@@ -23,7 +23,6 @@ import okhttp3.Response;
 import okio.BufferedSink;
 import okio.ByteString;
 import org.jspecify.annotations.Nullable;
-import winnow.file.Line;
 import winnow.http.Endpoint;
 import winnow.http.NoTokenException;
 import winnow.http.Remote;

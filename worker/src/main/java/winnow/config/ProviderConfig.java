@@ -2,7 +2,6 @@ package winnow.config;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
@@ -13,7 +12,6 @@ import winnow.calendar.Cron;
 import winnow.entry.AmountUnit;
 import winnow.http.Endpoint;
 import winnow.http.Secrets;
-import winnow.jq.Expression;
 import winnow.ledger.Binding;
 import winnow.ledger.Policy;
 import winnow.ledger.ReviewLimits;
@@ -26,11 +24,11 @@ public final class ProviderConfig {
   private static final Duration LONGEST_TIMEOUT = Duration.ofHours(1);
 
   private final Section section;
-  private final Section reply;
+
   private final EndpointConfig endpoint;
   private final int concurrency;
   private final @Nullable Idempotency idempotency;
-  private final boolean othersCharged;
+  private final ReplyConfig replies;
 
   ProviderConfig(Section section) {
     this.section =
@@ -46,32 +44,15 @@ public final class ProviderConfig {
             "oauth2",
             "tls",
             "request",
-            "reply");
-    this.reply =
-        section.section("reply").only("accepted", "refused", "rejected", "closed", "others");
+            "reply",
+            "lookup");
+    this.replies = new ReplyConfig(section);
     this.endpoint = new EndpointConfig(section);
     this.concurrency = section.number("concurrency", 1, 1000, 4);
     this.idempotency =
         section.mentions("idempotency")
             ? idempotency(section.section("idempotency").only("header", "window"))
             : null;
-    if (reply.has("rejected") && !reply.has("others")) {
-      throw reply.bad(
-          "others",
-          "is required with provider.reply.rejected. Say whether a refusal leaves the others not_charged or charged");
-    }
-    this.othersCharged =
-        reply
-            .optional(
-                "others",
-                word ->
-                    switch (word) {
-                      case "charged" -> true;
-                      case "not_charged" -> false;
-                      default ->
-                          throw new IllegalArgumentException("it must be not_charged or charged");
-                    })
-            .orElse(false);
   }
 
   private Idempotency idempotency(Section keys) {
@@ -146,16 +127,12 @@ public final class ProviderConfig {
   }
 
   public Protocol protocol() {
-    Function<String, Expression> shape =
-        name ->
-            reply
-                .optional(name, text -> Protocol.compile(name, text))
-                .orElseGet(() -> Protocol.byDefault(name));
+
     boolean keyInBody = idempotency != null && idempotency.header() == null;
     RequestWriter request =
         section
             .optional("request", text -> RequestWriter.of(text, keyInBody))
             .orElseGet(RequestWriter::byDefault);
-    return Protocol.of(request, shape, othersCharged);
+    return replies.protocol(request);
   }
 }

@@ -32,7 +32,10 @@ record LookUps(Ledger ledger) {
 
   private static final int REPLY_BYTES = 16 << 10;
 
-  /** A call can be resent hundreds of times. These many bodies fit even if each byte is escaped. */
+  /**
+   * A call can be resent hundreds of times. These many bodies, and as many pages of a look-up, fit
+   * even if each byte is escaped.
+   */
   private static final int MOST_BODIES = 8;
 
   JsonNode user(String idOrReference, Act act) {
@@ -86,15 +89,45 @@ record LookUps(Ledger ledger) {
       if (reply != null) {
         item.put("status", reply.status()).put("bytes", reply.body().size());
         if (replies.size() > firstWithBody) {
-          item.put(
-              "body", reply.body().substring(0, Math.min(REPLY_BYTES, reply.body().size())).utf8());
+          item.put("body", start(reply));
         }
       }
+    }
+    if (attempt.lookups() != null) {
+      json.set("lookups", lookups(attempt.lookups(), page, calendar));
     }
     List<Entry> call = new EntryPages(ledger).ofAttempt(id);
     paged(json, page, call.size())
         .addAll(call.stream().skip(first(page)).limit(PAGE).map(LookUps::debt).toList());
     return json;
+  }
+
+  /** A look-up can have thousands of pages, so each page of the answer has the next few. */
+  private static JsonNode lookups(
+      AttemptDetails.LookedUp lookups, int page, BusinessCalendar calendar) {
+    ObjectNode json =
+        Json.MAPPER
+            .createObjectNode()
+            .put("count", lookups.count())
+            .put("last_at", calendar.show(lookups.lastAt()))
+            .put("why", lookups.why())
+            .put("page_count", lookups.pages().size());
+    ArrayNode pages = json.putArray("pages");
+    lookups.pages().stream()
+        .skip((page - 1L) * MOST_BODIES)
+        .limit(MOST_BODIES)
+        .forEach(
+            reply ->
+                pages
+                    .addObject()
+                    .put("status", reply.status())
+                    .put("bytes", reply.body().size())
+                    .put("body", start(reply)));
+    return json;
+  }
+
+  private static String start(Reply reply) {
+    return reply.body().substring(0, Math.min(REPLY_BYTES, reply.body().size())).utf8();
   }
 
   JsonNode leftOut(LocalDate date, int page, Act act) {

@@ -28,6 +28,8 @@ public final class Embedded {
                 .setUseTimeskipping(false)
                 .build());
     engine.start(server.getWorkerFactory());
+    // Results of earlier runs come first, or this run would skip their users.
+    engine.overdueLookups().ifPresent(OverdueLookups::catchUp);
   }
 
   static TestEnvironmentOptions.Builder options() {

@@ -9,6 +9,7 @@ import io.temporal.worker.WorkerOptions;
 import io.temporal.worker.WorkflowImplementationOptions;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -19,6 +20,7 @@ import org.slf4j.LoggerFactory;
 import winnow.collection.BankActivitiesImpl;
 import winnow.collection.CollectionActivitiesImpl;
 import winnow.collection.Fetcher;
+import winnow.collection.LookupRunner;
 import winnow.collection.Sender;
 import winnow.config.Config;
 import winnow.config.ProviderConfig;
@@ -30,18 +32,20 @@ import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
 import winnow.ledger.intake.ListStore;
 import winnow.ledger.operator.Decisions;
+import winnow.ledger.sending.LookupSchedule;
 import winnow.ledger.sending.ReplyRecorder;
 import winnow.ledger.store.LedgerBinding;
 import winnow.ledger.store.Subscriptions;
 import winnow.provider.HttpProvider;
+import winnow.provider.Lookup;
 import winnow.provider.Protocol;
-import winnow.provider.Provider;
 import winnow.temporal.TemporalException;
 import winnow.workflows.activity.BankActivities;
 import winnow.workflows.activity.CollectionActivities;
 import winnow.workflows.runtime.ArchiveWorkflowImpl;
 import winnow.workflows.runtime.CollectionWorkflowImpl;
 import winnow.workflows.runtime.DailyCollectionWorkflowImpl;
+import winnow.workflows.runtime.LookupWorkflowImpl;
 import winnow.workflows.runtime.OperatorWorkflowImpl;
 import winnow.workflows.runtime.ReconciliationWorkflowImpl;
 import winnow.workflows.runtime.RetryCollectionWorkflowImpl;
@@ -58,7 +62,11 @@ final class Engine implements AutoCloseable {
 
   /** What a worker has unless it only archives. */
   private record Collecting(
-      Sender sender, CollectionActivities activities, BankActivities bank, int slots) {}
+      Sender sender,
+      @Nullable LookupRunner lookups,
+      CollectionActivities activities,
+      BankActivities bank,
+      int slots) {}
 
   private final Config config;
   private final Ledger ledger;
@@ -82,7 +90,7 @@ final class Engine implements AutoCloseable {
   private Collecting collecting(MeterRegistry metrics) {
     ProviderConfig settings = config.provider();
     Protocol protocol = settings.protocol();
-    Provider provider =
+    HttpProvider provider =
         new HttpProvider(
             settings.endpoint(config.secrets()),
             protocol,
@@ -90,17 +98,28 @@ final class Engine implements AutoCloseable {
             config.secrets(),
             config.clock());
     Sender sender = new Sender(ledger, protocol, provider, settings.concurrency(), metrics);
+    Lookup lookup = protocol.lookup();
+    LookupRunner lookups =
+        lookup == null
+            ? null
+            : new LookupRunner(
+                new LookupSchedule(ledger, lookup),
+                provider.lookupClient(lookup, config.policy().timeout()),
+                sender,
+                metrics);
     ListStore lists = new ListStore(ledger, config.entryRules());
     CollectionActivities activities =
         new CollectionActivitiesImpl(
             lists,
             new Decisions(ledger, protocol),
             sender,
+            lookups,
             new Fetcher(lists, config.source().orElse(null)),
             heartbeats);
     // More slots than connections, so that none stands idle while Temporal hands over a task.
     return new Collecting(
         sender,
+        lookups,
         activities,
         new BankActivitiesImpl(lists, config.statements().orElse(null), heartbeats),
         2 * settings.concurrency() + Fetcher.MOST_AT_ONCE);
@@ -151,6 +170,7 @@ final class Engine implements AutoCloseable {
       worker.registerWorkflowImplementationTypes(
           options,
           CollectionWorkflowImpl.class,
+          LookupWorkflowImpl.class,
           DailyCollectionWorkflowImpl.class,
           ReconciliationWorkflowImpl.class,
           RetryCollectionWorkflowImpl.class);
@@ -169,6 +189,19 @@ final class Engine implements AutoCloseable {
           });
     }
     workers.start();
+    overdueLookups()
+        .ifPresent(
+            overdue -> every(Duration.ofSeconds(2), Duration.ofSeconds(2), overdue::startIfAny));
+  }
+
+  /** Empty unless {@code provider.lookup} is set and the worker runs. */
+  Optional<OverdueLookups> overdueLookups() {
+    LookupRunner lookups = collecting == null ? null : collecting.lookups();
+    return lookups == null || factory == null
+        ? Optional.empty()
+        : Optional.of(
+            new OverdueLookups(
+                lookups.schedule(), factory.getWorkflowClient(), config.taskQueue()));
   }
 
   /** A chore that fails is simply done again. Whatever is down is reported by those who need it. */

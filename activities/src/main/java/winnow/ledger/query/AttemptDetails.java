@@ -1,5 +1,7 @@
 package winnow.ledger.query;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -10,6 +12,7 @@ import winnow.ledger.db.Tx;
 import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.AttemptState;
 import winnow.ledger.store.BatchRow;
+import winnow.ledger.store.LookupRow;
 import winnow.provider.Reply;
 import winnow.workflows.format.Text;
 
@@ -24,7 +27,16 @@ public record AttemptDetails(
     String why,
     @Nullable String decided,
     @Nullable ByteString request,
-    List<Heard> replies) {
+    List<Heard> replies,
+    @Nullable LookedUp lookups) {
+  /**
+   * What came of its look-ups.
+   *
+   * @param why what the last one came to
+   * @param pages those of the newest one that got them all
+   */
+  public record LookedUp(int count, Instant lastAt, String why, List<Reply> pages) {}
+
   /** What came of one send. */
   public record Heard(int send, Instant at, String why, @Nullable Reply reply) {}
 
@@ -49,6 +61,15 @@ public record AttemptDetails(
             row ->
                 new Heard(
                     row.integer("send"), row.time("received_at"), row.text("why"), row.reply()),
-            attempt.id()));
+            attempt.id()),
+        lookups(tx, attempt));
+  }
+
+  private static @Nullable LookedUp lookups(Tx tx, AttemptRow attempt) {
+    LookupRow row = LookupRow.of(tx, attempt);
+    return row.answeredAt() == null
+        ? null
+        : new LookedUp(
+            row.made(), row.answeredAt(), requireNonNull(row.why()), LookupRow.pages(tx, attempt));
   }
 }

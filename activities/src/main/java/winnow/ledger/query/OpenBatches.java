@@ -30,7 +30,7 @@ public record OpenBatches(Ledger ledger) {
    * @param submitted whether the provider has its call. It then needs no workflow until the result
    *     comes
    * @param replaced whether a newer list has taken over its workflow's ID
-   * @param hasReply whether its last attempt has a stored reply
+   * @param hasReply whether its last attempt has a stored reply or look-up page
    */
   public record OpenBatch(
       String runId,
@@ -97,10 +97,10 @@ public record OpenBatches(Ledger ledger) {
   /** Whether {@code recheck} would have anything to read. */
   static boolean hasReply(Tx tx, BatchRow batch) {
     return batch.attemptId() != null
-        && tx.count(
-                "SELECT COUNT(*) FROM reply WHERE attempt_id = ? AND status IS NOT NULL",
-                batch.attemptId())
-            > 0;
+        && tx.exists(
+            "SELECT 1 FROM reply WHERE attempt_id = ? AND status IS NOT NULL UNION ALL SELECT 1 FROM lookup_page WHERE attempt_id = ?",
+            batch.attemptId(),
+            batch.attemptId());
   }
 
   private static @Nullable Step obstacle(Tx tx, NextStep standing, BatchRow batch) {

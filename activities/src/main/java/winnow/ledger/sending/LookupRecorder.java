@@ -163,15 +163,17 @@ public record LookupRecorder(LookupSchedule schedule) {
 
   /**
    * A send that came after the look-up began may be charged, whatever the look-up found. And a
-   * provider need not keep the key of a call that it turned down whole, so that may be true of one
-   * send alone, unless the provider is known to have taken the call.
+   * provider need not keep the key of a call that it turned down at once: a resend may then be
+   * charged while a look-up that lags still shows the refusal.
    */
   static boolean speaksForEverySend(AttemptRow attempt, int sendsBefore, Verdict verdict) {
+    boolean chargedSomebody =
+        verdict.othersCharged() && verdict.reasons().size() < attempt.entries();
     return switch (verdict.kind()) {
       case ACCEPTED, SUBMITTED -> true;
-      case NAMED -> sendsBefore == attempt.sends();
-      case REFUSED, CLOSED ->
-          attempt.sends() == 1 || (sendsBefore == attempt.sends() && attempt.wasSubmitted());
+      case NAMED, REFUSED, CLOSED ->
+          attempt.sends() == 1
+              || (sendsBefore == attempt.sends() && (chargedSomebody || attempt.wasSubmitted()));
       case DEFERRED, UNCLEAR -> false;
     };
   }

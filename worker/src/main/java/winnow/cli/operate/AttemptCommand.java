@@ -14,7 +14,7 @@ import winnow.workflows.format.Text;
 
 @Command(
     name = "attempt",
-    description = "Show an attempt's request and its raw replies.",
+    description = "Show an attempt's request, its raw replies and the pages of its last look-up.",
     footer = "  winnow attempt 5b0e8c3a-6f1d-4c57-9a42-7d3e1b9f0c68")
 public final class AttemptCommand extends Subcommand {
   @Parameters(paramLabel = "ID", description = "As `winnow status` shows it.")
@@ -61,7 +61,25 @@ public final class AttemptCommand extends Subcommand {
           reply.body().utf8().lines().forEach(this::say);
         }
       }
+      if (attempt.lookups() != null) {
+        show(attempt.lookups(), calendar);
+      }
       return Exit.DONE;
+    }
+  }
+
+  private void show(AttemptDetails.LookedUp lookups, BusinessCalendar calendar) {
+    say(
+        "Look-up "
+            + lookups.count()
+            + ", "
+            + calendar.show(lookups.lastAt())
+            + ": "
+            + lookups.why());
+    int number = 0;
+    for (Reply page : lookups.pages()) {
+      say("Stored page " + ++number + " of " + lookups.pages().size() + ": HTTP " + page.status());
+      page.body().utf8().lines().forEach(this::say);
     }
   }
 }

@@ -2,6 +2,8 @@ package winnow.cli.setup;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +37,11 @@ import winnow.workflows.format.Text;
 @Command(
     name = "check",
     description = "Check the configuration, Temporal, the ledger and the source. Charges nobody.",
-    footer = {"  winnow check", "  winnow check --reply refusal.json --status 400"})
+    footer = {
+      "  winnow check",
+      "  winnow check --reply refusal.json --status 400",
+      "  winnow check --reply page1.json --reply page2.json"
+    })
 public final class CheckCommand extends Subcommand {
   /** A person is waiting, so a rate limit is waited out for less long than by a worker. */
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
@@ -43,8 +49,9 @@ public final class CheckCommand extends Subcommand {
   @Option(
       names = "--reply",
       paramLabel = "FILE",
-      description = "Only show what Winnow would make of this sample reply.")
-  private @Nullable Path reply;
+      description =
+          "Only show what Winnow would make of this sample reply or look-up page. Repeat it for each page of a look-up.")
+  private List<Path> replies = new ArrayList<>();
 
   @Option(
       names = "--status",
@@ -56,13 +63,13 @@ public final class CheckCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    if (status != null && (reply == null || status < 200 || status > 599)) {
+    if (status != null && (replies.isEmpty() || status < 200 || status > 599)) {
       throw new BadInputException("--status goes with --reply, and is from 200 to 599.");
     }
     Config config = config();
     Protocol protocol = config.provider().protocol();
-    if (reply != null) {
-      SampleReply.show(terminal(), protocol, reply, status == null ? 200 : status);
+    if (!replies.isEmpty()) {
+      SampleReply.show(terminal(), protocol, replies, status == null ? 200 : status);
       return Exit.DONE;
     }
     Endpoint provider = config.provider().endpoint(config.secrets());

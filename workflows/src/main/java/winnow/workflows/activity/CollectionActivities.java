@@ -40,6 +40,12 @@ public interface CollectionActivities {
   /** Reads the ledger, and makes at most one call to the provider. */
   Step send(BatchRef batch);
 
+  /** Asks the provider what came of an attempt. Returns false if no look-up of it was due. */
+  boolean lookUp(String attempt);
+
+  /** The attempts whose look-ups no batch's workflow is making. */
+  List<String> overdueLookups();
+
   Totals totals(BatchRef batches);
 
   /** Null if this worker's ledger does not know the list. */

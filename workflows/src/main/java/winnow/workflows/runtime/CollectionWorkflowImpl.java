@@ -1,5 +1,7 @@
 package winnow.workflows.runtime;
 
+import static org.awaitility.Awaitility.await;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -52,17 +54,26 @@ public final class CollectionWorkflowImpl implements CollectionWorkflow {
         run.continueAsNew(
             assigned.after(refused), refused.left().stream().map(UserId::json).toList());
       } else {
-        if (step instanceof Step.Parked parked) {
-          run.showParked(assigned, parked);
-        } else {
-          run.showWaiting(assigned, (Step.Waiting) step);
-        }
-        timer.after(step);
+        await(assigned, step);
         if (PollTimer.historyIsLong()) {
           run.continueAsNew(assigned, left);
         }
       }
       step = run.sendIfDue(assigned, left);
+    }
+  }
+
+  private void await(AssignedBatches assigned, Step step) {
+    Step shown = step instanceof Step.LookUp lookUp ? lookUp.meanwhile() : step;
+    if (shown instanceof Step.Parked parked) {
+      run.showParked(assigned, parked);
+    } else {
+      run.showWaiting(assigned, (Step.Waiting) shown);
+    }
+    if (step instanceof Step.LookUp lookUp) {
+      run.lookUpOrWait(lookUp);
+    } else {
+      timer.after(step);
     }
   }
 

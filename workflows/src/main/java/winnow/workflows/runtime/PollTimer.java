@@ -25,6 +25,24 @@ final class PollTimer {
     return run.isContinueAsNewSuggested() || run.getHistoryLength() > LONG_HISTORY;
   }
 
+  /** Only a run that cannot continue-as-new, such as a cancelled one, gets this far. */
+  static boolean historyIsVeryLong() {
+    return Workflow.getInfo().getHistoryLength() > 2 * LONG_HISTORY;
+  }
+
+  /** The ledger has set the time, and has made each wait longer than the one before. */
+  void untilDue(Step.LookUp lookUp) {
+    Duration atMost =
+        lookUp.meanwhile() instanceof Step.Waiting waiting && waiting.atMost() != null
+            ? waiting.atMost()
+            : LONGEST;
+    Duration length = Collections.min(List.of(lookUp.dueIn(), atMost, LONGEST));
+    if (!woken && length.toMillis() > 0) {
+      Workflow.await(length, () -> woken);
+    }
+    woken = false;
+  }
+
   void after(Step step) {
     if (step instanceof Step.Waiting waiting) {
       sleep(waiting.why(), waiting.atMost());

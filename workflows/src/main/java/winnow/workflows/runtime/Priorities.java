@@ -11,15 +11,24 @@ final class Priorities {
   /** A list's children, so that a short collection overtakes a long one. */
   static final Priority BULK = Priority.newBuilder().setPriorityKey(4).build();
 
-  private static final Priority BULK_AGAIN = Priority.newBuilder().setPriorityKey(5).build();
+  /** Later calls of a list's children, and look-ups in bulk. */
+  static final Priority LAST = Priority.newBuilder().setPriorityKey(5).build();
 
   /**
    * A list's first calls go before its later ones. Temporal holds a refused batch up for a second,
    * and if that came last, every connection to the provider would stand idle meanwhile.
    */
   static Priority ofSending(BatchRef batch) {
-    boolean bulk = Workflow.getInfo().getPriority().getPriorityKey() == BULK.getPriorityKey();
-    return bulk && batch.round() > 0 ? BULK_AGAIN : INHERITED;
+    return isBulk() && batch.round() > 0 ? LAST : INHERITED;
+  }
+
+  /** Thousands of look-ups must not hold up the calls that are still to be made. */
+  static Priority ofLookup() {
+    return isBulk() ? LAST : INHERITED;
+  }
+
+  private static boolean isBulk() {
+    return Workflow.getInfo().getPriority().getPriorityKey() == BULK.getPriorityKey();
   }
 
   private Priorities() {}

@@ -162,6 +162,23 @@ final class RunSteps {
     return step(call, () -> look(assigned).or(call)).orElseThrow();
   }
 
+  /** Makes the look-up if it is due, and else waits for it on a timer, which holds no slot. */
+  void lookUpOrWait(Step.LookUp step) {
+    if (PollTimer.historyIsVeryLong()) {
+      timer.after(
+          step.meanwhile()); // The look-up workflow takes over, so that this history stops growing
+      // fast.
+    } else if (!step.dueIn().isZero()) {
+      timer.untilDue(step);
+    } else if (!retries.persist(
+        Cause.LEDGER,
+        () ->
+            ActivityStubs.queued("Look up the call's result", Priorities.ofLookup())
+                .lookUp(step.attempt()))) {
+      timer.after(step.meanwhile());
+    }
+  }
+
   /** A batch that goes on waiting takes no place on the task queue. */
   Step sendIfDue(AssignedBatches assigned, @Nullable List<JsonNode> left) {
     return step(() -> look(assigned), () -> look(assigned)).orElseGet(() -> send(assigned, left));
