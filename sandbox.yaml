@@ -3,12 +3,18 @@
 task_queue: sandbox
 provider:
   url: http://127.0.0.1:8750/process-user-ids
+  request: '{debits: $debits}'
   reply:
     # The sandbox also says why it names a user. The default protocol needs no `reply`.
     rejected: '.user_ids_with_error[] as $id | {user_id: $id, reason: .reasons[$id | tostring]}'
     others: not_charged
 source:
-  url: http://127.0.0.1:8750/get-list-of-user-ids
+  url: http://127.0.0.1:8750/debts?date={date}
+statements:
+  url: http://127.0.0.1:8750/statement
+retries:
+  reasons: [AM04]
+  after: [1m]
 calendar:
   zone: UTC
   weekend: [] # The sandbox never closes.

@@ -102,3 +102,14 @@ groups:
         annotations:
           summary: "The lake has not caught up with the topic {{ $labels.topic }} for three hours."
           runbook_url: docs/runbook.md#archive
+
+      # An unmatched return pages through WinnowNeedsAttention.
+      - alert: WinnowReturnRateHigh
+        expr: >-
+          (max by (job) (delta(winnow_bank_entries{bank="returned"}[7d])) >= 20)
+            > 0.05 * max by (job) (delta(winnow_entries{outcome="collected"}[7d]))
+        for: 1h
+        labels: {severity: ticket}
+        annotations:
+          summary: Over 5% of the last week's debits came back.
+          runbook_url: docs/runbook.md#return_rate

@@ -250,3 +250,20 @@ tests:
             exp_annotations:
               summary: "The lake has not caught up with the topic clicks for three hours."
               runbook_url: docs/runbook.md#archive
+
+  - name: a return rate over 5% is a ticket, and one under it is not
+    interval: 1m
+    input_series:
+      - series: 'winnow_entries{job="winnow", outcome="collected"}'
+        values: 0+100x200
+      - series: 'winnow_bank_entries{job="winnow", bank="returned"}'
+        values: 0+2x80 200+40x119
+    alert_rule_test:
+      - {eval_time: 80m, alertname: WinnowReturnRateHigh, exp_alerts: []}
+      - eval_time: 200m
+        alertname: WinnowReturnRateHigh
+        exp_alerts:
+          - exp_labels: {job: winnow, severity: ticket}
+            exp_annotations:
+              summary: Over 5% of the last week's debits came back.
+              runbook_url: docs/runbook.md#return_rate
