@@ -27,6 +27,8 @@ import javax.xml.xpath.XPathFactory;
 import org.junit.jupiter.api.Test;
 import org.w3c.dom.NodeList;
 import winnow.collection.Sender;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.Tx;
 import winnow.ledger.sending.Claims;
 import winnow.ledger.sending.ReplyRecorder;
 import winnow.ledger.sending.VerdictEffects;
@@ -263,7 +265,25 @@ class ArchitectureTest {
                     "winnow.ledger.sending..",
                     "winnow.ledger.intake..",
                     "winnow.ledger.operator..")
-                .or(belongToAnyOf(Provider.class, HttpProvider.class, Transitions.class)))
+                .or(belongToAnyOf(Provider.class, HttpProvider.class)))
+        .check(WINNOW);
+  }
+
+  @Test
+  void theLakeChangesNothingInTheLedgerButItsOwnLog() {
+    noClasses()
+        .that()
+        .resideInAPackage("winnow.lake..")
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(Transitions.class, Tx.class)
+        .orShould()
+        .callMethodWhere(
+            describe(
+                "writes to the ledger",
+                call ->
+                    call.getTargetOwner().isEquivalentTo(Ledger.class)
+                        && !call.getName().equals("clock")))
         .check(WINNOW);
   }
 

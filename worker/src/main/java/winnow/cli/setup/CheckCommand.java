@@ -9,20 +9,25 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import winnow.cli.lake.LakeCheck;
 import winnow.cli.support.BadInputException;
 import winnow.cli.support.Exit;
 import winnow.cli.support.Subcommand;
 import winnow.collection.StatementFeed;
 import winnow.config.Config;
 import winnow.config.ContainerStorage;
+import winnow.config.LakeConfig;
+import winnow.config.ProviderConfig;
 import winnow.entry.RefusedListException;
 import winnow.http.Endpoint;
 import winnow.http.NoTokenException;
 import winnow.http.Remote;
+import winnow.kafka.KafkaUnavailableException;
+import winnow.lake.LakeSettings;
+import winnow.lake.store.LakeException;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
 import winnow.ledger.store.LedgerBinding;
-import winnow.provider.Protocol;
 import winnow.source.Fetch;
 import winnow.source.Source;
 import winnow.source.SourceException;
@@ -36,7 +41,8 @@ import winnow.workflows.format.Text;
 
 @Command(
     name = "check",
-    description = "Check the configuration, Temporal, the ledger and the source. Charges nobody.",
+    description =
+        "Check the configuration, Temporal, the ledger, the source and the lake. Charges nobody.",
     footer = {
       "  winnow check",
       "  winnow check --reply refusal.json --status 400",
@@ -67,12 +73,17 @@ public final class CheckCommand extends Subcommand {
       throw new BadInputException("--status goes with --reply, and is from 200 to 599.");
     }
     Config config = config();
-    Protocol protocol = config.provider().protocol();
+
     if (!replies.isEmpty()) {
-      SampleReply.show(terminal(), protocol, replies, status == null ? 200 : status);
+      SampleReply.show(
+          terminal(), config.provider().protocol(), replies, status == null ? 200 : status);
       return Exit.DONE;
     }
-    Endpoint provider = config.provider().endpoint(config.secrets());
+    Optional<ProviderConfig> settings =
+        config.collects() ? Optional.of(config.provider()) : Optional.empty();
+    var unusedProtocol = settings.map(ProviderConfig::protocol);
+    Optional<Endpoint> provider = settings.map(given -> given.endpoint(config.secrets()));
+    Optional<LakeSettings> lake = config.lake().map(LakeConfig::settings);
     Optional<Source> source = config.source();
     Optional<Source> statements = config.statements();
     var unusedTargets = config.targets();
@@ -91,6 +102,11 @@ public final class CheckCommand extends Subcommand {
         });
     boolean ledgerAnswers = !failed;
     check("Temporal", () -> temporal(config, ledgerAnswers));
+    lake.ifPresent(given -> check("Lake", () -> LakeCheck.run(given, config.clock())));
+    if (provider.isEmpty()) {
+      say("ok      Provider: none is set, so workers only archive");
+      return failed ? Exit.FAILED : Exit.DONE;
+    }
     check(
         "Source",
         () ->
@@ -103,8 +119,10 @@ public final class CheckCommand extends Subcommand {
     check(
         "Provider",
         () -> {
-          var unused = new Remote(provider, config.secrets(), config.clock()).access();
-          return provider + ", not called" + (provider.oauth2() == null ? "" : "; got a token");
+          var unused = new Remote(provider.get(), config.secrets(), config.clock()).access();
+          return provider.get()
+              + ", not called"
+              + (provider.get().oauth2() == null ? "" : "; got a token");
         });
     new CalendarPreview(config.calendar(), config.today()).lines().forEach(this::say);
     return failed ? Exit.FAILED : Exit.DONE;
@@ -123,6 +141,8 @@ public final class CheckCommand extends Subcommand {
         | SourceException
         | BadStatementException
         | RefusedListException
+        | LakeException
+        | KafkaUnavailableException
         | NoTokenException e) {
       failed = true;
       say("FAILED  " + what + ": " + e.getMessage());
