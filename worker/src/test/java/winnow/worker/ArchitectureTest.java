@@ -29,6 +29,7 @@ import org.w3c.dom.NodeList;
 import winnow.collection.Sender;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
+import winnow.ledger.intake.ListStore;
 import winnow.ledger.sending.Claims;
 import winnow.ledger.sending.ReplyRecorder;
 import winnow.ledger.sending.VerdictEffects;
@@ -124,6 +125,7 @@ class ArchitectureTest {
           "cli.support",
           "cli.collect",
           "cli.operate",
+          "cli.bank",
           "cli.records",
           "cli.lake",
           "cli.setup",
@@ -263,9 +265,9 @@ class ArchitectureTest {
             resideInAnyPackage(
                     "winnow.collection..",
                     "winnow.ledger.sending..",
-                    "winnow.ledger.intake..",
+                    "winnow.ledger.lookup..",
                     "winnow.ledger.operator..")
-                .or(belongToAnyOf(Provider.class, HttpProvider.class)))
+                .or(belongToAnyOf(Provider.class, HttpProvider.class, ListStore.class)))
         .check(WINNOW);
   }
 

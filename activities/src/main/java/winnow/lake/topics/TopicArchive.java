@@ -13,7 +13,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import winnow.lake.store.JsonFile;
 import winnow.lake.store.Store;
 import winnow.lake.topics.KafkaTopics.Description;
 import winnow.workflows.ArchiveResult.Loss;
@@ -49,7 +48,7 @@ public record TopicArchive(Setup setup, String topic, TopicTable table, Runnable
 
   public Started start(Instant passBeganAt) {
     Description described = setup.kafka().describe(topic);
-    List<Progress> saved = prepare(described);
+    List<Progress> saved = stored().prepare(described);
     // Asked for after the progress was read, so that no other copier can be ahead of them.
     Goal goal = new Goal(topic, described.id(), setup.kafka().endOffsets(described));
     List<Integer> behind = new ArrayList<>();
@@ -58,7 +57,7 @@ public record TopicArchive(Setup setup, String topic, TopicTable table, Runnable
       if (end > saved.get(partition).next()) {
         behind.add(partition);
       } else if (end < saved.get(partition).next()) {
-        saved.set(partition, noteTruncation(goal, partition, saved.get(partition).next()));
+        saved.set(partition, stored().noteTruncation(goal, partition, saved.get(partition).next()));
       }
     }
     Source soFar = new Source(topic, 0, 0, lag(goal, saved), null, List.of());
@@ -100,7 +99,8 @@ public record TopicArchive(Setup setup, String topic, TopicTable table, Runnable
     return finish(
         goal,
         IntStream.range(0, goal.endOffsets().size())
-            .mapToObj(partition -> progress(goal.topicId(), partition).read().orElseThrow())
+            .mapToObj(
+                partition -> stored().progress(goal.topicId(), partition).read().orElseThrow())
             .toList(),
         passBeganAt);
   }
@@ -118,7 +118,8 @@ public record TopicArchive(Setup setup, String topic, TopicTable table, Runnable
     }
     long copied = saved.stream().mapToLong(Progress::next).sum();
     TopicState state =
-        state()
+        stored()
+            .state()
             .update(
                 known ->
                     known.orElseThrow().topicId().equals(goal.topicId())
@@ -144,7 +145,7 @@ public record TopicArchive(Setup setup, String topic, TopicTable table, Runnable
                 .filter(date -> !date.isAfter(through))
                 .forEach(dates::add));
     // A day with no records gets a manifest too, so that a job that waits for it can go on.
-    LocalDate before = state().read().orElseThrow().completeThrough();
+    LocalDate before = stored().state().read().orElseThrow().completeThrough();
     if (before != null && before.isBefore(through)) {
       before.plusDays(1).datesUntil(through.plusDays(1)).forEach(dates::add);
     }
@@ -166,77 +167,11 @@ public record TopicArchive(Setup setup, String topic, TopicTable table, Runnable
     }
     for (int partition = 0; partition < saved.size(); partition++) {
       if (!Collections.disjoint(saved.get(partition).openDates(), dates)) {
-        progress(goal.topicId(), partition)
+        stored()
+            .progress(goal.topicId(), partition)
             .update(progress -> progress.orElseThrow().without(dates));
       }
     }
-  }
-
-  /** Returns each partition's progress, after saving one for any partition that has none. */
-  private List<Progress> prepare(Description described) {
-    TopicState state = state().update(known -> known.orElse(TopicState.first(described.id())));
-    if (!state.topicId().equals(described.id())) {
-      state = replaceId(state, described.id());
-    }
-    // What Kafka deleted before the lake first saw the topic is no loss. In a partition that came
-    // later it is, so that one starts at zero.
-    List<Long> starts =
-        state.partitions() == 0
-            ? setup.kafka().startOffsets(described)
-            : Collections.nCopies(described.partitions(), 0L);
-    List<Progress> saved = new ArrayList<>();
-    for (int partition = 0; partition < described.partitions(); partition++) {
-      JsonFile<Progress> file = progress(described.id(), partition);
-      Progress first = Progress.startingAt(starts.get(partition));
-      saved.add(
-          partition < state.partitions()
-              ? file.read().orElseThrow(() -> Progress.deleted(file))
-              : file.update(known -> known.orElse(first)));
-    }
-    if (state.partitions() < described.partitions()) {
-      state()
-          .update(
-              known ->
-                  known.orElseThrow().topicId().equals(described.id())
-                      ? known.orElseThrow().withPartitions(described.partitions())
-                      : known.orElseThrow());
-    }
-    return saved;
-  }
-
-  private TopicState replaceId(TopicState old, String newId) {
-    for (int partition = 0; partition < old.partitions(); partition++) {
-      new PartitionCopy(setup, table, new Share(topic, old.topicId(), partition, 0))
-          .finishWithoutKafka();
-    }
-    Loss loss =
-        new Loss(
-            setup.clock().millis(),
-            "The topic "
-                + topic
-                + " was deleted and made anew, with the ID "
-                + newId
-                + ". Records that the old one got after its last pass are not in the lake, and offsets start again.");
-    return state()
-        .update(
-            known ->
-                known.orElseThrow().topicId().equals(newId)
-                    ? known.orElseThrow()
-                    : known.orElseThrow().madeAnew(newId, loss));
-  }
-
-  private Progress noteTruncation(Goal goal, int partition, long next) {
-    Loss loss =
-        new Loss(
-            setup.clock().millis(),
-            "The log of the topic "
-                + topic
-                + ", partition "
-                + partition
-                + ", has gone back to before the saved offset "
-                + next
-                + ". Records that it gets below that offset are not copied to the lake.");
-    return progress(goal.topicId(), partition).update(saved -> saved.orElseThrow().with(loss));
   }
 
   private static long lag(Goal goal, List<Progress> saved) {
@@ -247,11 +182,7 @@ public record TopicArchive(Setup setup, String topic, TopicTable table, Runnable
         .sum();
   }
 
-  private JsonFile<TopicState> state() {
-    return TopicState.file(setup.store(), topic);
-  }
-
-  private JsonFile<Progress> progress(String topicId, int partition) {
-    return Progress.file(setup.store(), topic, topicId, partition);
+  private SavedProgress stored() {
+    return new SavedProgress(setup, topic, table);
   }
 }

@@ -1,0 +1,88 @@
+package winnow.lake.topics;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import winnow.lake.store.JsonFile;
+import winnow.lake.topics.KafkaTopics.Description;
+import winnow.workflows.ArchiveResult.Loss;
+import winnow.workflows.activity.ArchiveActivities.Goal;
+import winnow.workflows.activity.ArchiveActivities.Share;
+
+/** A topic's state and its partitions' progress in the lake, kept in step with what Kafka has. */
+record SavedProgress(TopicArchive.Setup setup, String topic, TopicTable table) {
+  /** Returns each partition's progress, after saving one for any partition that has none. */
+  List<Progress> prepare(Description described) {
+    TopicState state = state().update(known -> known.orElse(TopicState.first(described.id())));
+    if (!state.topicId().equals(described.id())) {
+      state = replaceId(state, described.id());
+    }
+    // What Kafka deleted before the lake first saw the topic is no loss. In a partition that came
+    // later it is, so that one starts at zero.
+    List<Long> starts =
+        state.partitions() == 0
+            ? setup.kafka().startOffsets(described)
+            : Collections.nCopies(described.partitions(), 0L);
+    List<Progress> saved = new ArrayList<>();
+    for (int partition = 0; partition < described.partitions(); partition++) {
+      JsonFile<Progress> file = progress(described.id(), partition);
+      Progress first = Progress.startingAt(starts.get(partition));
+      saved.add(
+          partition < state.partitions()
+              ? file.read().orElseThrow(() -> Progress.deleted(file))
+              : file.update(known -> known.orElse(first)));
+    }
+    if (state.partitions() < described.partitions()) {
+      state()
+          .update(
+              known ->
+                  known.orElseThrow().topicId().equals(described.id())
+                      ? known.orElseThrow().withPartitions(described.partitions())
+                      : known.orElseThrow());
+    }
+    return saved;
+  }
+
+  private TopicState replaceId(TopicState old, String newId) {
+    for (int partition = 0; partition < old.partitions(); partition++) {
+      new PartitionCopy(setup, table, new Share(topic, old.topicId(), partition, 0))
+          .finishWithoutKafka();
+    }
+    Loss loss =
+        new Loss(
+            setup.clock().millis(),
+            "The topic "
+                + topic
+                + " was deleted and made anew, with the ID "
+                + newId
+                + ". Records that the old one got after its last pass are not in the lake, and offsets start again.");
+    return state()
+        .update(
+            known ->
+                known.orElseThrow().topicId().equals(newId)
+                    ? known.orElseThrow()
+                    : known.orElseThrow().madeAnew(newId, loss));
+  }
+
+  Progress noteTruncation(Goal goal, int partition, long next) {
+    Loss loss =
+        new Loss(
+            setup.clock().millis(),
+            "The log of the topic "
+                + topic
+                + ", partition "
+                + partition
+                + ", has gone back to before the saved offset "
+                + next
+                + ". Records that it gets below that offset are not copied to the lake.");
+    return progress(goal.topicId(), partition).update(saved -> saved.orElseThrow().with(loss));
+  }
+
+  JsonFile<TopicState> state() {
+    return TopicState.file(setup.store(), topic);
+  }
+
+  JsonFile<Progress> progress(String topicId, int partition) {
+    return Progress.file(setup.store(), topic, topicId, partition);
+  }
+}
