@@ -94,12 +94,14 @@ public record Decisions(Ledger ledger, Protocol protocol) {
                     attempt.id(),
                     null,
                     batch.collectionDate());
-            LOG.info(
-                "decision={} workflow={} attempt={} by={}",
-                resolution.decision().word(),
-                Text.line(batch.workflowId(), 1000),
-                attempt.id(),
-                resolution.by());
+            tx.afterCommit(
+                () ->
+                    LOG.info(
+                        "decision={} workflow={} attempt={} by={}",
+                        resolution.decision().word(),
+                        Text.line(batch.workflowId(), 1000),
+                        attempt.id(),
+                        resolution.by()));
           }
           return result;
         });

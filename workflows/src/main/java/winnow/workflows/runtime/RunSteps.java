@@ -1,7 +1,6 @@
 package winnow.workflows.runtime;
 
 import static java.util.Objects.requireNonNull;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.temporal.failure.ActivityFailure;
