@@ -17,6 +17,7 @@ import winnow.ledger.intake.ListStore;
 import winnow.ledger.shortfall.RecollectChoice;
 import winnow.ledger.shortfall.RecollectChoice.Result;
 import winnow.ledger.store.Act;
+import winnow.ledger.store.DebtHistory;
 import winnow.ledger.store.LedgerBinding;
 import winnow.ledger.store.ListKind;
 import winnow.starter.CollectionHandle;
@@ -100,6 +101,10 @@ public final class Recollecting {
       case TAKEN, REPEAT -> "another entry of the same debt is taken";
       case COLLECTED ->
           "the debt has been collected (only `--outcome returned` sends one that the bank returned)";
+      case CROWDED ->
+          "the user has over "
+              + Text.number(DebtHistory.MOST_OF_ONE_USER)
+              + " entries with no reference on this date, so send them with references instead";
       case OPEN -> "another entry of the same debt has yet to be sent, or is in doubt";
       case FAILED_AGAIN -> "the debt was sent again since, and was rejected or returned";
       case LATER ->

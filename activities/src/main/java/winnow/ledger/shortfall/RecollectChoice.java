@@ -1,5 +1,7 @@
 package winnow.ledger.shortfall;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -8,6 +10,7 @@ import java.time.LocalDate;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -63,6 +66,8 @@ public record RecollectChoice(LocalDate date, Pick pick, @Nullable LocalDate new
     OPEN,
     /** A recollect or a retry has sent it again, and that entry failed in its turn. */
     FAILED_AGAIN,
+    /** Its user has too many entries with no reference to tell their debts apart. */
+    CROWDED,
     /** Another entry of the same debt is taken. */
     REPEAT,
     /** It may be another debt of a user who is taken, and one list can charge a user only once. */
@@ -86,14 +91,15 @@ public record RecollectChoice(LocalDate date, Pick pick, @Nullable LocalDate new
         tx -> {
           Map<Result, Long> results = new EnumMap<>(Result.class);
           TakenOfUser taken = new TakenOfUser();
+          Histories histories = new Histories(tx);
           tx.forEach(
               "SELECT e.*, COALESCE(e.due_date, l.due_date) AS due FROM list l JOIN entry e ON e.list_id = l.id"
                   + " WHERE (l.collection_date = ? OR l.due_date = ?) AND l.stored_at IS NOT NULL AND "
                   + pick.condition
-                  + " ORDER BY e.user_key, e.list_id, e.position",
+                  + " ORDER BY e.user_key, COALESCE(e.reference, ''), e.list_id, e.position",
               row -> new Stored(row.entryKey(), row.entry(), lineage(tx, row)),
               stored -> {
-                Result result = judge(tx, stored, taken);
+                Result result = judge(tx, stored, histories, taken);
                 results.merge(result, 1L, Long::sum);
                 if (result == Result.TAKEN) {
                   Entry entry = stored.entry();
@@ -121,8 +127,11 @@ public record RecollectChoice(LocalDate date, Pick pick, @Nullable LocalDate new
             tryNumber);
   }
 
-  private Result judge(Tx tx, Stored stored, TakenOfUser taken) {
-    DebtHistory debt = DebtHistory.of(tx, stored.key());
+  private Result judge(Tx tx, Stored stored, Histories histories, TakenOfUser taken) {
+    DebtHistory debt = histories.of(stored).orElse(null);
+    if (debt == null) {
+      return Result.CROWDED;
+    }
     if (debt.collected(pick == Pick.RETURNED).isPresent()) {
       return Result.COLLECTED;
     } else if (debt.isOpen()
@@ -146,6 +155,33 @@ public record RecollectChoice(LocalDate date, Pick pick, @Nullable LocalDate new
         && member.follows() != null
         && writtenAt != null
         && tx.now().isBefore(writtenAt.plus(DRAFT_LIFE));
+  }
+
+  /** Keeps the last answer, since a user's entries come together and often repeat one debt. */
+  private static final class Histories {
+    private final Tx tx;
+    private Set<EntryKey> keys = Set.of();
+    private DebtHistory last = new DebtHistory(List.of());
+    private @Nullable String crowdedUser;
+
+    Histories(Tx tx) {
+      this.tx = tx;
+    }
+
+    /** Empty if {@link DebtHistory#isCrowded}. */
+    Optional<DebtHistory> of(Stored stored) {
+      Entry entry = stored.entry();
+      if (!keys.contains(stored.key())) {
+        if (entry.reference() == null
+            && (entry.userKey().equals(crowdedUser) || DebtHistory.isCrowded(tx, stored.key()))) {
+          crowdedUser = entry.userKey();
+          return Optional.empty();
+        }
+        last = DebtHistory.of(tx, stored.key());
+        keys = last.members().stream().map(DebtHistory.Member::key).collect(toSet());
+      }
+      return Optional.of(last);
+    }
   }
 
   /** The entries taken so far for the user whose entries are being read. */

@@ -177,6 +177,9 @@ final class RiskySkips {
   }
 
   private static State stateOf(Tx tx, EntryKey key) {
+    if (DebtHistory.isCrowded(tx, key)) {
+      return State.OWED;
+    }
     DebtHistory debt = DebtHistory.of(tx, key);
     Set<Outcome> copies = debt.outcomesOfCopiesAfter(key);
     // A copy that was left out in its turn is followed up by itself.

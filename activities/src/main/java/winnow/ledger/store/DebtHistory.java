@@ -51,6 +51,38 @@ public record DebtHistory(List<Member> members) {
           + " AS returned, b.workflow_id, l.stored_at, l.written_at FROM entry e JOIN list l ON l.id = e.list_id"
           + " JOIN batch b ON b.list_id = e.list_id AND b.number = e.batch WHERE ";
 
+  /**
+   * A user's entries that have no reference and are no copies, on a list's date. A holiday that was
+   * added later can give one due date two collection dates.
+   */
+  private static final String OF_USER_AND_DATE =
+      "e.collection_date || e.user_key IN (SELECT same.collection_date || ? FROM list own JOIN list same ON same.due_date = own.due_date WHERE own.id = ?)"
+          + " AND e.reference IS NULL AND e.follows_list IS NULL";
+
+  public static final int MOST_OF_ONE_USER = 1000;
+
+  /**
+   * Whether the entry has no reference, and its user has over {@link #MOST_OF_ONE_USER} such
+   * entries on its date, as when a source gives everybody one ID. Each of their histories would
+   * read them all.
+   */
+  public static boolean isCrowded(Tx tx, EntryKey key) {
+    return find(tx, key)
+        .filter(given -> given.entry().reference() == null)
+        .filter(
+            given ->
+                tx.count(
+                        "SELECT COUNT(*) FROM (SELECT 1 FROM entry e WHERE "
+                            + OF_USER_AND_DATE
+                            + " LIMIT "
+                            + (MOST_OF_ONE_USER + 1)
+                            + ") AS first_entries",
+                        given.entry().userKey(),
+                        key.listId())
+                    > MOST_OF_ONE_USER)
+        .isPresent();
+  }
+
   /** Empty if a purge has removed the entry. */
   public static DebtHistory of(Tx tx, EntryKey key) {
     return new DebtHistory(
@@ -123,33 +155,38 @@ public record DebtHistory(List<Member> members) {
 
   private static List<Member> withoutReference(Tx tx, Member given) {
     Member first = firstOf(tx, given);
-    List<Member> members = new ArrayList<>(List.of(first));
-    if (first.follows() == null) {
-      // A holiday that was added later can give one due date two collection dates.
-      where(
-              tx,
-              "e.collection_date || e.user_key IN (SELECT same.collection_date || ? FROM list own JOIN list same ON same.due_date = own.due_date WHERE own.id = ?)",
-              first.entry().userKey(),
-              first.key().listId())
-          .stream()
-          .filter(
-              other ->
-                  other.follows() == null
-                      && !other.key().equals(first.key())
-                      && other.entry().isPlainlySameDebt(first.entry(), true))
-          .forEach(members::add);
+    List<Member> members = new ArrayList<>();
+    if (first.follows() != null) { // A purge has removed the entries of its first date.
+      addWithCopies(tx, first, members);
+      return members;
     }
-    for (int next = 0; next < members.size(); next++) {
-      EntryKey key = members.get(next).key();
-      members.addAll(
-          where(
-              tx,
-              "e.follows_list = ? AND e.follows_batch = ? AND e.follows_position = ?",
-              key.listId(),
-              key.batch(),
-              key.position()));
-    }
+    Object[] args = {first.entry().userKey(), first.key().listId()};
+    where(tx, OF_USER_AND_DATE, args).stream()
+        .filter(other -> other.entry().isPlainlySameDebt(first.entry(), true))
+        .forEach(members::add);
+    Set<EntryKey> originals = members.stream().map(Member::key).collect(toSet());
+    where(
+            tx,
+            "(e.follows_list, e.follows_batch, e.follows_position) IN (SELECT e.list_id, e.batch, e.position FROM entry e WHERE "
+                + OF_USER_AND_DATE
+                + ")",
+            args)
+        .stream()
+        .filter(copy -> originals.contains(copy.follows()))
+        .forEach(copy -> addWithCopies(tx, copy, members));
     return members;
+  }
+
+  private static void addWithCopies(Tx tx, Member member, List<Member> members) {
+    members.add(member);
+    EntryKey key = member.key();
+    where(
+            tx,
+            "e.follows_list = ? AND e.follows_batch = ? AND e.follows_position = ?",
+            key.listId(),
+            key.batch(),
+            key.position())
+        .forEach(copy -> addWithCopies(tx, copy, members));
   }
 
   /** Follows copies back to the oldest entry that no purge has removed. */

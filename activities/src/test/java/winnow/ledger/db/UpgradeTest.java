@@ -16,6 +16,9 @@ import org.junit.jupiter.api.Test;
 import winnow.ledger.Binding;
 import winnow.ledger.operator.Decisions;
 import winnow.ledger.query.OpenBatches;
+import winnow.ledger.query.ScheduledRuns;
+import winnow.ledger.shortfall.Shortfall;
+import winnow.ledger.shortfall.Shortfalls;
 import winnow.ledger.store.BatchAmounts;
 import winnow.ledger.store.Brake;
 import winnow.ledger.store.LedgerBinding;
@@ -50,6 +53,27 @@ class UpgradeTest extends LedgerCase {
 
   private BatchRef batchOf(String workflowId) {
     return new OpenBatches(ledger()).batchesOf(workflowId).orElseThrow();
+  }
+
+  @Test
+  void onlyDatesThatHadNotFinishedRaiseProblems() throws Exception {
+    try (Connection connection = DriverManager.getConnection(url());
+        Statement statement = connection.createStatement()) {
+      statement.executeUpdate(
+          "UPDATE list SET collection_date = '2026-12-31' WHERE workflow_id = 'case-1'");
+      statement.executeUpdate("UPDATE batch SET invalid = 1, total = total + 1");
+      statement.executeUpdate("UPDATE control SET schedule = '0 9 * * *', schedule_since = 0");
+    }
+
+    assertThat(new Shortfalls(ledger()).all()).extracting(Shortfall::date).containsExactly(FRIDAY);
+    assertThat(new ScheduledRuns(ledger()).missing())
+        .extracting(ScheduledRuns.Missing::due)
+        .as("its daily list is there")
+        .isEmpty();
+    clock.set("2027-01-02T20:00:00Z");
+    assertThat(new ScheduledRuns(ledger()).missing())
+        .extracting(ScheduledRuns.Missing::due)
+        .containsExactly(FRIDAY.plusDays(1));
   }
 
   @Test

@@ -185,6 +185,25 @@ class ShortfallTest extends HealthCase {
     assertThat(found()).isEmpty();
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void aSourceThatGivesEverybodyOneIdIsAShortfallThatNoRecollectSends(Database database) {
+    use(database);
+    books.daily(
+        IntStream.range(0, 3000)
+            .mapToObj(invoice -> "{'user_id': 0, 'invoice': " + invoice + "}")
+            .toList()
+            .toString());
+
+    assertThat(problems())
+        .singleElement()
+        .extracting(Problem::text)
+        .asString()
+        .contains("2,999 entries");
+    assertThat(books.out("recollect", "--date", MONDAY, "--as", TUESDAY))
+        .contains("nothing to send again", "2,999 entries: the user has over 1,000");
+  }
+
   @Test
   void oneOwedSkipIsFoundBehindManyThatWereCollected() {
     IntFunction<String> debts =
