@@ -10,6 +10,7 @@ import winnow.ledger.sending.NextStep;
 import winnow.ledger.sending.Submissions;
 import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.AttemptState;
+import winnow.ledger.store.BankFacts;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.BatchState;
 import winnow.ledger.store.ListRow;
@@ -30,7 +31,9 @@ public record OpenBatches(Ledger ledger) {
    * @param submitted whether the provider has its call. It then needs no workflow until the result
    *     comes
    * @param replaced whether a newer list has taken over its workflow's ID
-   * @param hasReply whether its last attempt has a stored reply or look-up page
+   * @param hasReply whether its last attempt has a stored reply
+   * @param settled whether it is in doubt, and the bank has settled a debit of that call or look-up
+   *     page
    */
   public record OpenBatch(
       String runId,
@@ -43,12 +46,15 @@ public record OpenBatches(Ledger ledger) {
       boolean replaced,
       boolean cancelled,
       boolean hasReply,
+      boolean settled,
       @Nullable Step obstacle) {
     /** What a person can do about this batch, which must be parked. */
     public Advice advice(boolean hasWorkflow) {
       Step.Parked parked = parked().orElseThrow();
       String attempt = parked.call() == null ? null : parked.call().attempt();
-      return Advice.on(parked.cause(), workflowId, attempt, hasWorkflow && !cancelled, hasReply);
+      Advice advice =
+          Advice.on(parked.cause(), workflowId, attempt, hasWorkflow && !cancelled, hasReply);
+      return settled ? advice.knowingThatItCharged() : advice;
     }
 
     public Optional<Step.Parked> parked() {
@@ -89,9 +95,18 @@ public record OpenBatches(Ledger ledger) {
                                   > 0,
                           batch.stoppedBy() != null,
                           hasReply(tx, batch),
+                          isSettledDoubt(tx, batch),
                           obstacle(tx, standing, batch)))
               .toList();
         });
+  }
+
+  static boolean isSettledDoubt(Tx tx, BatchRow batch) {
+    return batch
+        .attempt(tx)
+        .filter(
+            last -> last.state() == AttemptState.IN_DOUBT && BankFacts.hasSettledDebit(tx, last))
+        .isPresent();
   }
 
   /** Whether {@code recheck} would have anything to read. */

@@ -60,6 +60,9 @@ public record RunOverviews(Ledger ledger) {
         single
             && counts.open() > 0
             && OpenBatches.hasReply(tx, BatchRow.get(tx, list.id(), ref.first())),
+        single
+            && counts.open() > 0
+            && OpenBatches.isSettledDoubt(tx, BatchRow.get(tx, list.id(), ref.first())),
         Brake.reason(tx).isPresent(),
         Stream.concat(cancels.stream(), decisions(tx, single, range).stream())
             .limit(MOST_LINES)

@@ -209,7 +209,7 @@ public final class Transitions {
       BatchAmounts.refresh(tx, batch.listId(), batch.number());
     }
     ReviewHolds.forgetClosedTwins(tx, batch);
-    BankFacts.apply(tx, batch);
+    BankEffects.apply(tx, batch);
     Failures.reviewPlans(tx, batch);
     return counts.getOrDefault(Outcome.PENDING, 0);
   }
@@ -333,7 +333,7 @@ public final class Transitions {
   /** Does what follows from the bank's facts that wait for this batch. */
   public static void takeBankFacts(Tx tx, BatchRow batch) {
     if (!contradictByBank(tx, batch)) {
-      BankFacts.apply(tx, batch);
+      BankEffects.apply(tx, batch);
     } else if (batch.isHeld(tx)) {
       collectLateCharges(tx, batch);
       recount(tx, batch);

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import winnow.ledger.EventType;
 import winnow.ledger.RetryPolicy;
 import winnow.ledger.operator.Holds;
+import winnow.ledger.query.OpenBatches;
 import winnow.ledger.store.BankState;
 import winnow.ledger.store.BankSums;
 import winnow.provider.Attempt;
@@ -17,6 +18,7 @@ import winnow.statements.StatementLine;
 import winnow.workflows.Cause;
 import winnow.workflows.Decision;
 import winnow.workflows.UserId;
+import winnow.workflows.activity.Advice;
 import winnow.workflows.activity.BatchRef;
 
 /** What a settlement or a return does, whenever it comes. */
@@ -118,6 +120,9 @@ class BankFactsTest extends BankCase {
     Attempt call = abandon(list);
     reconcile(settled(call));
 
+    assertThat(new OpenBatches(ledger()).open().get(0).advice(true).choices())
+        .extracting(Advice.Choice::decision)
+        .containsExactly(null, Decision.COLLECTED);
     for (Decision decision : List.of(Decision.RETRY, Decision.CANCEL)) {
       assertThat(decide(call, decision).message()).contains("the bank has settled");
     }

@@ -36,6 +36,13 @@ public record Advice(String money, List<Choice> choices) {
     return hasReply || cause == Cause.CONTRADICTED ? sendable : sendable.without(Decision.RECHECK);
   }
 
+  /** For a doubt with a debit that the bank has settled, where "it charged nobody" is refused. */
+  public Advice knowingThatItCharged() {
+    return new Advice(
+        "The bank has settled a debit of this call, so it did charge.",
+        without(Decision.RETRY).without(Decision.CANCEL).choices());
+  }
+
   private Advice without(Decision decision) {
     return new Advice(
         money, choices.stream().filter(choice -> choice.decision() != decision).toList());

@@ -12,6 +12,7 @@ import winnow.workflows.Totals;
  * @param counts the totals, without the entries that were left out
  * @param cancelled whether a single batch was cancelled, so that it cannot be sent again
  * @param hasReply whether a single batch's last attempt has a stored reply, for {@code recheck}
+ * @param settled whether a single batch is in doubt, and the bank has settled a debit of that call
  * @param decisions who decided or cancelled what, a sentence each
  * @param waits why open batches do not move, with those that need a person first
  */
@@ -19,6 +20,7 @@ public record RunOverview(
     Totals counts,
     boolean cancelled,
     boolean hasReply,
+    boolean settled,
     boolean brakeIsOn,
     List<String> decisions,
     List<Wait> waits,

@@ -100,7 +100,9 @@ final class RunStatusView {
             overview == null || overview.hasReply());
     show(
         new Status(CollectionState.NEEDS_ATTENTION, attempt, parked.cause(), parked.why()),
-        page.parked(advice, overview));
+        page.parked(
+            overview != null && overview.settled() ? advice.knowingThatItCharged() : advice,
+            overview));
   }
 
   void outageIsOver() {
