@@ -49,7 +49,7 @@ final class Audit {
     Set<String> seen = new HashSet<>();
     List<Recorded> changed = new ArrayList<>();
     tables
-        .select("SELECT fields, outcome, COALESCE(reason, ''), workflow_id FROM entry_now")
+        .select("SELECT fields, CASE WHEN may_be_charged THEN 'in_doubt' ELSE outcome END, COALESCE(reason, ''), workflow_id FROM entry_now")
         .map(
             (row, context) ->
                 new Recorded(
@@ -129,8 +129,7 @@ final class Audit {
             other ->
                 reason.startsWith("already collected")
                     ? teller.mayCountAgainst(other, debit)
-                    : reason.startsWith("in doubt")
-                        ? is(other, "in_doubt")
+                    : isForAnOpenCall(reason) ? is(other, "in_doubt")
                         : reason.startsWith("already rejected")
                             && is(other, "rejected")
                             && other.date().equals(debit.date())
@@ -138,7 +137,10 @@ final class Audit {
                             && !people.reviewers.handStarted.contains(debit.list()));
   }
 
-  private boolean isRightlyInvalid(Debit debit, String reason) {
+  /** A submitted entry counts as in doubt here, since it keeps others out in the same way. */
+private static boolean isForAnOpenCall(String reason) { return reason.startsWith("in doubt") || reason.startsWith("submitted"); }
+
+private boolean isRightlyInvalid(Debit debit, String reason) {
     if (reason.equals(ListSorter.OTHER_USER)) {
       return others(debit)
           .filter(other -> other.user() != debit.user() && debit.hasReferenceOf(other))
@@ -206,7 +208,7 @@ final class Audit {
 
   private boolean mayBeOwed(Debit skipped) {
     String reason = entries.get(skipped.tag()).reason();
-    boolean forACharge = reason.startsWith("already collected") || reason.startsWith("in doubt");
+    boolean forACharge = reason.startsWith("already collected") || isForAnOpenCall(reason);
     return (forACharge || reason.equals(BatchCutter.REPEATED))
         && !teller.repeats.isCopy(skipped)
         && others(skipped)

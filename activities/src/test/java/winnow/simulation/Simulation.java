@@ -1,5 +1,8 @@
 package winnow.simulation;
 
+import winnow.collection.LookupRunner;
+import winnow.ledger.sending.LookupSchedule;
+import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -81,6 +84,7 @@ final class Simulation implements AutoCloseable {
   private final BankReports bank;
   private final List<Sender> workers = new ArrayList<>();
   private final List<Flow> flows = new ArrayList<>();
+private final List<String> claimedAttempts = new ArrayList<>();
   private int lists;
   private int steps;
   private int depth;
@@ -177,7 +181,7 @@ final class Simulation implements AutoCloseable {
     } else if (roll < 90) {
       note("chores");
       worker.storeRepliesInHand();
-      new ReplyRecorder(ledger).sweep();
+      new ReplyRecorder(ledger).sweep(); lookups(worker).ifPresent(runner -> runner.schedule().overdue().stream().sorted(Comparator.comparing(claimedAttempts::indexOf)).forEach(runner::lookUp));
     } else if (roll < 93) {
       int user = dice.below(Debtors.USERS);
       if (!teller.badUsers.remove(user)) {
@@ -336,15 +340,22 @@ final class Simulation implements AutoCloseable {
       flow.batch = flow.batch.afterRound(refused.call().round());
     } else if (step instanceof Step.Done done) {
       assertThat(done.totals().open()).as("open entries of a finished batch").isZero();
-      flow.done = true;
-    }
-    return step;
-  }
+      flow.done = true; }
+lookups(worker).ifPresent(runner -> lookUpIfDue(runner, flow, step));
+return step; }
+
+private Optional<LookupRunner> lookups(Sender worker) {
+return Optional.ofNullable(protocol.lookup()).map(lookup -> new LookupRunner(new LookupSchedule(ledger, lookup), teller.results.client(lookup, faults, this::meanwhile), worker, new SimpleMeterRegistry())); }
+
+private void lookUpIfDue(LookupRunner runner, Flow flow, Step step) {
+if (runner.schedule().addTo(step, flow.batch) instanceof Step.LookUp due && !faults.strike(30)) {
+note("look up " + due.attempt() + ": " + runner.lookUp(due.attempt()));
+audit.noteOutcomes(); } }
 
   private void claimed(Attempt attempt) {
     List<Debit> call = teller.read(attempt.request());
     note("send " + attempt.send() + " of " + attempt.id() + ": " + call);
-    people.checkAllowed(attempt);
+    claimedAttempts.add(attempt.id()); people.checkAllowed(attempt);
     bank.claimed(attempt);
     if (attempt.send() == 1) {
       audit.noteOutcomes();
@@ -379,13 +390,14 @@ final class Simulation implements AutoCloseable {
       for (Flow flow : flows.stream().filter(open -> !open.done).toList()) {
         Step step = send(dice.pick(workers), flow);
         if (step instanceof Step.Waiting waiting && waiting.atMost() != null) {
-          waits.add(waiting.atMost());
+          // Some results never come, and a person is asked only after more than a day.
+waits.add(round > 5 && waiting.why().contains("is submitted") ? Duration.ofDays(1) : waiting.atMost());
         }
       }
       people.investigate().forEach(Runnable::run);
       time.advance(waits.stream().max(Comparator.naturalOrder()).orElse(Duration.ZERO));
     }
-    workers.forEach(Sender::storeRepliesInHand);
+    workers.forEach(Sender::storeRepliesInHand); people.investigate().forEach(Runnable::run);
     assertThat(new OpenBatches(ledger).open()).as("batches open at the end").isEmpty();
   }
 

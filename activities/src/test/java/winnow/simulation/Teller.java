@@ -37,6 +37,8 @@ final class Teller {
   /** The retries and recollects, for which a returned charge stops counting. */
   Repeats repeats;
 
+final LateResults results;
+
   private final List<Charge> charges = new ArrayList<>();
   private final Map<String, List<Debit>> calls = new HashMap<>();
   private final Map<String, Remembered> keys = new HashMap<>();
@@ -50,7 +52,7 @@ final class Teller {
     this.policy = policy;
     this.time = time;
     this.chargesOthers = dice.chance(30);
-    this.forgetsRefusals = dice.chance(50);
+    this.forgetsRefusals = dice.chance(50); this.results = new LateResults(time, dice);
   }
 
   /** {@code body} finds the reply's fields, so that a newer protocol can read a newer format. */
@@ -62,7 +64,7 @@ final class Teller {
             "refused", body + " | .status == \"Error\"",
             "rejected", body + " | .named[]",
             "closed", body + " | .closed == true");
-    return Policies.protocol(shapes, chargesOthers);
+    return results.addTo(Policies.protocol(shapes, chargesOthers), body);
   }
 
   List<Debit> read(ByteString request) {

@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import okio.ByteString;
-import winnow.file.Line;
 import winnow.http.NoTokenException;
 import winnow.provider.Answer;
 import winnow.provider.Attempt;
@@ -59,7 +58,7 @@ final class Wire implements Provider {
     if (!time.instant().isBefore(attempt.deadline()) || faults.strike(5)) {
       return new Answer(new Verdict.Deferred("Not sent.", Duration.ZERO), null, time.instant());
     }
-    Reply reply = faults.strike(25) ? turnedAway() : teller.process(attempt.request());
+    Reply reply = faults.strike(25) ? turnedAway() : teller.results.take(attempt.id(), () -> teller.process(attempt.request()));
     faults.mayCrash(5);
     reply = faults.strike(30) ? damaged(reply) : reply;
     meanwhile.run();

@@ -89,13 +89,16 @@ public final class Bank implements AutoCloseable {
   }
 
   /** All or nothing. */
-  public MockResponse honest(List<String> users) {
+  public MockResponse honest(List<String> users) { return reply(200, process(users)); }
+
+/** Charges the users unless one is bad, and returns the body that says so. */
+public String process(List<String> users) {
     List<String> named = users.stream().filter(bad::contains).toList();
     if (!named.isEmpty()) {
-      return reply(200, Json.write(Map.of("status", "Error", "user_ids_with_error", named)));
+      return Json.write(Map.of("status", "Error", "user_ids_with_error", named));
     }
     users.forEach(user -> charges.merge(user, 1, Integer::sum));
-    return reply(200, "{\"status\": \"Success\"}");
+    return "{\"status\": \"Success\"}";
   }
 
   /** The next call is processed, and its reply is lost. */

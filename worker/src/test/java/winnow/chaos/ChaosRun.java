@@ -1,5 +1,7 @@
 package winnow.chaos;
 
+import java.util.function.Supplier;
+import winnow.testing.LaterBank;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -45,7 +47,7 @@ import winnow.workflows.format.Text;
  * so its name keeps it out of the usual test run: docs/promises.md has the command.
  */
 class ChaosRun {
-  private static final int USERS = 100_000;
+  private static final int USERS = Integer.getInteger("users", 100_000);
   private static final int BATCH_SIZE = 250;
   private static final int BAD_ONE_IN = 997;
   private static final int ROUNDS = 12;
@@ -56,6 +58,7 @@ class ChaosRun {
   private final Map<String, Integer> tally = new ConcurrentSkipListMap<>();
   private final Process[] workers = new Process[2];
   @AutoClose private Site site;
+@AutoClose private LaterBank later;
   @AutoClose private Postgres postgres;
   @AutoClose private TemporalServer temporal;
 
@@ -75,11 +78,11 @@ class ChaosRun {
     Random random = new Random(1);
     random
         .ints(10L * USERS / BATCH_SIZE, 0, 100)
-        .forEach(roll -> site.bank.scripts.add(users -> answer(roll, users)));
+        .forEach(roll -> site.bank.scripts.add(users -> answer(roll, () -> site.bank.honest(users))));
   }
 
   /** Each call takes a while, so that a kill can land before the charge or after it. */
-  private MockResponse answer(int roll, List<String> users) throws InterruptedException {
+  private MockResponse answer(int roll, Supplier<MockResponse> process) throws InterruptedException {
     Thread.sleep(150);
     if (roll < 2) {
       count("calls dropped before the charge");
@@ -89,7 +92,7 @@ class ChaosRun {
       count("calls answered 429");
       return Bank.reply(429, "");
     }
-    MockResponse reply = site.bank.honest(users);
+    MockResponse reply = process.get();
     Thread.sleep(150);
     if (roll < 8) {
       count("replies dropped, or replaced by a 502");
@@ -103,8 +106,21 @@ class ChaosRun {
     Stream.of(workers).filter(Objects::nonNull).forEach(ChaosRun::kill);
   }
 
-  @Test
-  void nobodyIsChargedTwiceAndTheLedgerEqualsTheProvidersCount() throws InterruptedException {
+  @Test void withAProviderThatAnswersAtOnce() throws InterruptedException { nobodyIsChargedTwiceAndTheLedgerEqualsTheProvidersCount(); }
+
+/** A person decides only the doubts whose calls never arrived, so look-ups must end the others. */
+@Test void withAProviderThatAnswersLater() throws InterruptedException, IOException {
+Random random = new Random(2);
+later = new LaterBank(site);
+later.script = process -> answer(random.nextInt(100), process);
+later.insteadOfResult = () -> {
+int roll = random.nextInt(100);
+count(roll < 15 ? "look-ups that failed or lagged" : "look-ups that were answered");
+return roll < 15 ? List.of(Bank.dropped(), Bank.reply(404, ""), Bank.reply(500, "")).get(roll % 3) : roll < 40 ? LaterBank.created() : null; };
+nobodyIsChargedTwiceAndTheLedgerEqualsTheProvidersCount();
+assertThat(tally).doesNotContainKey("doubts decided collected"); }
+
+private void nobodyIsChargedTwiceAndTheLedgerEqualsTheProvidersCount() throws InterruptedException {
     int good = USERS - site.bank.bad.size();
     until(() -> temporal.cli("operator", "search-attribute", "list").contains("CollectionState"));
     winnow("daily");
@@ -154,10 +170,12 @@ class ChaosRun {
                     "workflow",
                     "count",
                     "-q",
-                    "ExecutionStatus != 'Completed' AND ExecutionStatus != 'ContinuedAsNew'")
+                    "ExecutionStatus != 'Completed' AND ExecutionStatus != 'ContinuedAsNew'" + " AND WorkflowType != 'OperatorWorkflow' AND WorkflowType != 'LookupWorkflow'")
                 .strip())
         .isEqualTo("Total: 0");
-    assertThat(winnow("status")).contains("Nothing needs attention.");
+    // The second list skips users whose calls are open, and some of those are then rejected.
+assertThat(Json.read(site.winnow("status", "--format", "json").out()).path("problems")).allMatch(problem -> problem.path("kind").asText().equals("shortfall"));
+
   }
 
   private void strike(int round) throws InterruptedException {
@@ -243,9 +261,9 @@ class ChaosRun {
         if (batch.obstacle() instanceof Step.Parked parked) {
           assertThat(parked.cause()).as(parked.why()).isEqualTo(Cause.IN_DOUBT);
           String attempt = parked.call().attempt();
+if (later != null && later.has(attempt)) { continue; }
           // The provider charges a whole call or none of it.
-          boolean charged =
-              Json.read(AttemptDetails.find(ledger, attempt).orElseThrow().request().utf8())
+          boolean charged = later == null && Json.read(AttemptDetails.find(ledger, attempt).orElseThrow().request().utf8())
                   .path("user_ids")
                   .valueStream()
                   .allMatch(user -> site.bank.charges.containsKey(user.asText()));

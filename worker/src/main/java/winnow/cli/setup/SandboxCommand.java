@@ -27,7 +27,7 @@ public final class SandboxCommand extends Subcommand {
       say(
           "The sandbox is at "
               + sandbox.url()
-              + ": GET /get-list-of-user-ids or /debts?date=DATE, POST /process-user-ids, GET /statement, GET /summary");
+              + ": GET /get-list-of-user-ids or /debts?date=DATE, POST /process-user-ids or /submit-user-ids, GET /result?key=KEY, GET /statement, GET /summary");
       terminal().out().flush();
       return untilStopped();
     }
