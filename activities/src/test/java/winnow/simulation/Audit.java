@@ -49,7 +49,8 @@ final class Audit {
     Set<String> seen = new HashSet<>();
     List<Recorded> changed = new ArrayList<>();
     tables
-        .select("SELECT fields, CASE WHEN may_be_charged THEN 'in_doubt' ELSE outcome END, COALESCE(reason, ''), workflow_id FROM entry_now")
+        .select(
+            "SELECT fields, CASE WHEN may_be_charged THEN 'in_doubt' ELSE outcome END, COALESCE(reason, ''), workflow_id FROM entry_now")
         .map(
             (row, context) ->
                 new Recorded(
@@ -129,7 +130,8 @@ final class Audit {
             other ->
                 reason.startsWith("already collected")
                     ? teller.mayCountAgainst(other, debit)
-                    : isForAnOpenCall(reason) ? is(other, "in_doubt")
+                    : isForAnOpenCall(reason)
+                        ? is(other, "in_doubt")
                         : reason.startsWith("already rejected")
                             && is(other, "rejected")
                             && other.date().equals(debit.date())
@@ -138,9 +140,11 @@ final class Audit {
   }
 
   /** A submitted entry counts as in doubt here, since it keeps others out in the same way. */
-private static boolean isForAnOpenCall(String reason) { return reason.startsWith("in doubt") || reason.startsWith("submitted"); }
+  private static boolean isForAnOpenCall(String reason) {
+    return reason.startsWith("in doubt") || reason.startsWith("submitted");
+  }
 
-private boolean isRightlyInvalid(Debit debit, String reason) {
+  private boolean isRightlyInvalid(Debit debit, String reason) {
     if (reason.equals(ListSorter.OTHER_USER)) {
       return others(debit)
           .filter(other -> other.user() != debit.user() && debit.hasReferenceOf(other))

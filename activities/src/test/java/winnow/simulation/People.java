@@ -60,12 +60,16 @@ final class People {
             dice.chance(25)
                 ? () -> cancel(batch.workflowId())
                 : () -> reviewers.approve(batch.runId()));
-      } else if (batch.obstacle() instanceof Step.Parked parked && parked.cause() == Cause.CONTRADICTED) {
-// People tell the truth, so only a provider that lags behind them can disagree.
-assertThat(parked.why()).contains("Have the provider withdraw it");
-Resolution seen = Resolution.of(Decision.RECHECK, parked.call().attempt(), "ops");
-answers.add(() -> { var unused = decisions.decide(batch.workflowId(), seen, false); });
-} else if (batch.obstacle() instanceof Step.Parked parked) {
+      } else if (batch.obstacle() instanceof Step.Parked parked
+          && parked.cause() == Cause.CONTRADICTED) {
+        // People tell the truth, so only a provider that lags behind them can disagree.
+        assertThat(parked.why()).contains("Have the provider withdraw it");
+        Resolution seen = Resolution.of(Decision.RECHECK, parked.call().attempt(), "ops");
+        answers.add(
+            () -> {
+              var unused = decisions.decide(batch.workflowId(), seen, false);
+            });
+      } else if (batch.obstacle() instanceof Step.Parked parked) {
         assertThat(parked.cause()).as(parked.why()).isIn(Cause.IN_DOUBT, Cause.REFUSED);
         Said word =
             new Said(batch.workflowId(), truthAbout(parked.call().attempt(), batch.cancelled()));
@@ -102,8 +106,9 @@ answers.add(() -> { var unused = decisions.decide(batch.workflowId(), seen, fals
 
   private void say(Said word) {
     boolean taken = decisions.decide(word.workflowId(), word.resolution(), false).taken();
-// A recheck may only find that a call is submitted, or take note of a contradiction.
-if (taken && !(teller.results.canBeLookedUp && word.resolution().decision() == Decision.RECHECK)) {
+    // A recheck may only find that a call is submitted, or take note of a contradiction.
+    if (taken
+        && !(teller.results.canBeLookedUp && word.resolution().decision() == Decision.RECHECK)) {
       assertThat(decided.add(word.resolution().attempt())).as("decided once: %s", word).isTrue();
       if (word.resolution().decision() == Decision.CANCEL) {
         unwanted.add(word.workflowId());

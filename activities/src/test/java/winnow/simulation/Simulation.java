@@ -1,8 +1,5 @@
 package winnow.simulation;
 
-import winnow.collection.LookupRunner;
-import winnow.ledger.sending.LookupSchedule;
-import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -11,10 +8,12 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import winnow.calendar.BusinessCalendar;
+import winnow.collection.LookupRunner;
 import winnow.collection.Sender;
 import winnow.entry.AmountUnit;
 import winnow.entry.EntryRules;
@@ -28,6 +27,7 @@ import winnow.ledger.operator.Imports;
 import winnow.ledger.query.OpenBatches;
 import winnow.ledger.retention.Purge;
 import winnow.ledger.sending.Claims;
+import winnow.ledger.sending.LookupSchedule;
 import winnow.ledger.sending.ReplyRecorder;
 import winnow.ledger.store.Act;
 import winnow.ledger.store.LedgerBinding;
@@ -84,7 +84,7 @@ final class Simulation implements AutoCloseable {
   private final BankReports bank;
   private final List<Sender> workers = new ArrayList<>();
   private final List<Flow> flows = new ArrayList<>();
-private final List<String> claimedAttempts = new ArrayList<>();
+  private final List<String> claimedAttempts = new ArrayList<>();
   private int lists;
   private int steps;
   private int depth;
@@ -181,7 +181,13 @@ private final List<String> claimedAttempts = new ArrayList<>();
     } else if (roll < 90) {
       note("chores");
       worker.storeRepliesInHand();
-      new ReplyRecorder(ledger).sweep(); lookups(worker).ifPresent(runner -> runner.schedule().overdue().stream().sorted(Comparator.comparing(claimedAttempts::indexOf)).forEach(runner::lookUp));
+      new ReplyRecorder(ledger).sweep();
+      lookups(worker)
+          .ifPresent(
+              runner ->
+                  runner.schedule().overdue().stream()
+                      .sorted(Comparator.comparing(claimedAttempts::indexOf))
+                      .forEach(runner::lookUp));
     } else if (roll < 93) {
       int user = dice.below(Debtors.USERS);
       if (!teller.badUsers.remove(user)) {
@@ -340,22 +346,36 @@ private final List<String> claimedAttempts = new ArrayList<>();
       flow.batch = flow.batch.afterRound(refused.call().round());
     } else if (step instanceof Step.Done done) {
       assertThat(done.totals().open()).as("open entries of a finished batch").isZero();
-      flow.done = true; }
-lookups(worker).ifPresent(runner -> lookUpIfDue(runner, flow, step));
-return step; }
+      flow.done = true;
+    }
+    lookups(worker).ifPresent(runner -> lookUpIfDue(runner, flow, step));
+    return step;
+  }
 
-private Optional<LookupRunner> lookups(Sender worker) {
-return Optional.ofNullable(protocol.lookup()).map(lookup -> new LookupRunner(new LookupSchedule(ledger, lookup), teller.results.client(lookup, faults, this::meanwhile), worker, new SimpleMeterRegistry())); }
+  private Optional<LookupRunner> lookups(Sender worker) {
+    return Optional.ofNullable(protocol.lookup())
+        .map(
+            lookup ->
+                new LookupRunner(
+                    new LookupSchedule(ledger, lookup),
+                    teller.results.client(lookup, faults, this::meanwhile),
+                    worker,
+                    new SimpleMeterRegistry()));
+  }
 
-private void lookUpIfDue(LookupRunner runner, Flow flow, Step step) {
-if (runner.schedule().addTo(step, flow.batch) instanceof Step.LookUp due && !faults.strike(30)) {
-note("look up " + due.attempt() + ": " + runner.lookUp(due.attempt()));
-audit.noteOutcomes(); } }
+  private void lookUpIfDue(LookupRunner runner, Flow flow, Step step) {
+    if (runner.schedule().addTo(step, flow.batch) instanceof Step.LookUp due
+        && !faults.strike(30)) {
+      note("look up " + due.attempt() + ": " + runner.lookUp(due.attempt()));
+      audit.noteOutcomes();
+    }
+  }
 
   private void claimed(Attempt attempt) {
     List<Debit> call = teller.read(attempt.request());
     note("send " + attempt.send() + " of " + attempt.id() + ": " + call);
-    claimedAttempts.add(attempt.id()); people.checkAllowed(attempt);
+    claimedAttempts.add(attempt.id());
+    people.checkAllowed(attempt);
     bank.claimed(attempt);
     if (attempt.send() == 1) {
       audit.noteOutcomes();
@@ -391,13 +411,17 @@ audit.noteOutcomes(); } }
         Step step = send(dice.pick(workers), flow);
         if (step instanceof Step.Waiting waiting && waiting.atMost() != null) {
           // Some results never come, and a person is asked only after more than a day.
-waits.add(round > 5 && waiting.why().contains("is submitted") ? Duration.ofDays(1) : waiting.atMost());
+          waits.add(
+              round > 5 && waiting.why().contains("is submitted")
+                  ? Duration.ofDays(1)
+                  : waiting.atMost());
         }
       }
       people.investigate().forEach(Runnable::run);
       time.advance(waits.stream().max(Comparator.naturalOrder()).orElse(Duration.ZERO));
     }
-    workers.forEach(Sender::storeRepliesInHand); people.investigate().forEach(Runnable::run);
+    workers.forEach(Sender::storeRepliesInHand);
+    people.investigate().forEach(Runnable::run);
     assertThat(new OpenBatches(ledger).open()).as("batches open at the end").isEmpty();
   }
 

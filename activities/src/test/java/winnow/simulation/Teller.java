@@ -37,7 +37,7 @@ final class Teller {
   /** The retries and recollects, for which a returned charge stops counting. */
   Repeats repeats;
 
-final LateResults results;
+  final LateResults results;
 
   private final List<Charge> charges = new ArrayList<>();
   private final Map<String, List<Debit>> calls = new HashMap<>();
@@ -52,7 +52,8 @@ final LateResults results;
     this.policy = policy;
     this.time = time;
     this.chargesOthers = dice.chance(30);
-    this.forgetsRefusals = dice.chance(50); this.results = new LateResults(time, dice);
+    this.forgetsRefusals = dice.chance(50);
+    this.results = new LateResults(time, dice);
   }
 
   /** {@code body} finds the reply's fields, so that a newer protocol can read a newer format. */

@@ -58,7 +58,10 @@ final class Wire implements Provider {
     if (!time.instant().isBefore(attempt.deadline()) || faults.strike(5)) {
       return new Answer(new Verdict.Deferred("Not sent.", Duration.ZERO), null, time.instant());
     }
-    Reply reply = faults.strike(25) ? turnedAway() : teller.results.take(attempt.id(), () -> teller.process(attempt.request()));
+    Reply reply =
+        faults.strike(25)
+            ? turnedAway()
+            : teller.results.take(attempt.id(), () -> teller.process(attempt.request()));
     faults.mayCrash(5);
     reply = faults.strike(30) ? damaged(reply) : reply;
     meanwhile.run();

@@ -89,10 +89,12 @@ public final class Bank implements AutoCloseable {
   }
 
   /** All or nothing. */
-  public MockResponse honest(List<String> users) { return reply(200, process(users)); }
+  public MockResponse honest(List<String> users) {
+    return reply(200, process(users));
+  }
 
-/** Charges the users unless one is bad, and returns the body that says so. */
-public String process(List<String> users) {
+  /** Charges the users unless one is bad, and returns the body that says so. */
+  public String process(List<String> users) {
     List<String> named = users.stream().filter(bad::contains).toList();
     if (!named.isEmpty()) {
       return Json.write(Map.of("status", "Error", "user_ids_with_error", named));

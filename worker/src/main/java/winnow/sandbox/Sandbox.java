@@ -35,10 +35,12 @@ public final class Sandbox implements AutoCloseable {
   private final List<String> due = new ArrayList<>();
   private final Map<String, String> bad = new HashMap<>(Map.of("1", "account closed"));
   private final SandboxBank bank = new SandboxBank();
+
   /** The calls whose results come later, by their keys. */
-private final Map<String, JsonNode> submitted = new HashMap<>();
-private final Map<String, Object> results = new HashMap<>();
-private long calls;
+  private final Map<String, JsonNode> submitted = new HashMap<>();
+
+  private final Map<String, Object> results = new HashMap<>();
+  private long calls;
 
   /** Port 0 is any free one. The same users are due every day, and user 1 is always refused. */
   public Sandbox(int port, int users) {
@@ -60,8 +62,8 @@ private long calls;
     serve("/statement", (query, body) -> statement());
     serve("/process-user-ids", (query, body) -> process(body));
     serve("/submit-user-ids", (query, body) -> submit(body));
-serve("/result", (query, body) -> result(query.replaceFirst("^key=", "")));
-serve("/summary", (query, body) -> summary());
+    serve("/result", (query, body) -> result(query.replaceFirst("^key=", "")));
+    serve("/summary", (query, body) -> summary());
     http.setExecutor(threads);
     http.start();
   }
@@ -128,20 +130,28 @@ serve("/summary", (query, body) -> summary());
   }
 
   /** Takes a call with a {@code key}, and gives no result yet. A repeated key is taken once. */
-private synchronized Object submit(JsonNode request) {
-String key = request.path("key").asText();
-if (key.isEmpty()) { return Map.of("status", "Error", "message", "The request has no key."); }
-if (!results.containsKey(key)) { submitted.putIfAbsent(key, request); }
-return Map.of("status", "Submitted"); }
+  private synchronized Object submit(JsonNode request) {
+    String key = request.path("key").asText();
+    if (key.isEmpty()) {
+      return Map.of("status", "Error", "message", "The request has no key.");
+    }
+    if (!results.containsKey(key)) {
+      submitted.putIfAbsent(key, request);
+    }
+    return Map.of("status", "Submitted");
+  }
 
-/** The first look-up of a call starts its processing, and the later ones get the result. */
-private synchronized Object result(String key) {
-JsonNode request = submitted.remove(key);
-if (request == null) { return results.getOrDefault(key, Map.of("status", "NotFound")); }
-results.put(key, process(request));
-return Map.of("status", "Submitted"); }
+  /** The first look-up of a call starts its processing, and the later ones get the result. */
+  private synchronized Object result(String key) {
+    JsonNode request = submitted.remove(key);
+    if (request == null) {
+      return results.getOrDefault(key, Map.of("status", "NotFound"));
+    }
+    results.put(key, process(request));
+    return Map.of("status", "Submitted");
+  }
 
-public record Summary(long calls, long charged, long returned, long chargedTwice) {}
+  public record Summary(long calls, long charged, long returned, long chargedTwice) {}
 
   public synchronized Summary summary() {
     return new Summary(calls, bank.paid(), bank.returns(), bank.repeats());

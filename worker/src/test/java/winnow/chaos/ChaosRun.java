@@ -1,7 +1,5 @@
 package winnow.chaos;
 
-import java.util.function.Supplier;
-import winnow.testing.LaterBank;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -20,6 +18,7 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import mockwebserver3.MockResponse;
@@ -34,6 +33,7 @@ import winnow.ledger.query.AttemptDetails;
 import winnow.ledger.query.OpenBatches;
 import winnow.ledger.store.Brake;
 import winnow.testing.Bank;
+import winnow.testing.LaterBank;
 import winnow.testing.Postgres;
 import winnow.testing.Site;
 import winnow.testing.TemporalServer;
@@ -58,7 +58,7 @@ class ChaosRun {
   private final Map<String, Integer> tally = new ConcurrentSkipListMap<>();
   private final Process[] workers = new Process[2];
   @AutoClose private Site site;
-@AutoClose private LaterBank later;
+  @AutoClose private LaterBank later;
   @AutoClose private Postgres postgres;
   @AutoClose private TemporalServer temporal;
 
@@ -78,11 +78,13 @@ class ChaosRun {
     Random random = new Random(1);
     random
         .ints(10L * USERS / BATCH_SIZE, 0, 100)
-        .forEach(roll -> site.bank.scripts.add(users -> answer(roll, () -> site.bank.honest(users))));
+        .forEach(
+            roll -> site.bank.scripts.add(users -> answer(roll, () -> site.bank.honest(users))));
   }
 
   /** Each call takes a while, so that a kill can land before the charge or after it. */
-  private MockResponse answer(int roll, Supplier<MockResponse> process) throws InterruptedException {
+  private MockResponse answer(int roll, Supplier<MockResponse> process)
+      throws InterruptedException {
     Thread.sleep(150);
     if (roll < 2) {
       count("calls dropped before the charge");
@@ -106,21 +108,33 @@ class ChaosRun {
     Stream.of(workers).filter(Objects::nonNull).forEach(ChaosRun::kill);
   }
 
-  @Test void withAProviderThatAnswersAtOnce() throws InterruptedException { nobodyIsChargedTwiceAndTheLedgerEqualsTheProvidersCount(); }
+  @Test
+  void withAProviderThatAnswersAtOnce() throws InterruptedException {
+    nobodyIsChargedTwiceAndTheLedgerEqualsTheProvidersCount();
+  }
 
-/** A person decides only the doubts whose calls never arrived, so look-ups must end the others. */
-@Test void withAProviderThatAnswersLater() throws InterruptedException, IOException {
-Random random = new Random(2);
-later = new LaterBank(site);
-later.script = process -> answer(random.nextInt(100), process);
-later.insteadOfResult = () -> {
-int roll = random.nextInt(100);
-count(roll < 15 ? "look-ups that failed or lagged" : "look-ups that were answered");
-return roll < 15 ? List.of(Bank.dropped(), Bank.reply(404, ""), Bank.reply(500, "")).get(roll % 3) : roll < 40 ? LaterBank.created() : null; };
-nobodyIsChargedTwiceAndTheLedgerEqualsTheProvidersCount();
-assertThat(tally).doesNotContainKey("doubts decided collected"); }
+  /**
+   * A person decides only the doubts whose calls never arrived, so look-ups must end the others.
+   */
+  @Test
+  void withAProviderThatAnswersLater() throws InterruptedException, IOException {
+    Random random = new Random(2);
+    later = new LaterBank(site);
+    later.script = process -> answer(random.nextInt(100), process);
+    later.insteadOfResult =
+        () -> {
+          int roll = random.nextInt(100);
+          count(roll < 15 ? "look-ups that failed or lagged" : "look-ups that were answered");
+          return roll < 15
+              ? List.of(Bank.dropped(), Bank.reply(404, ""), Bank.reply(500, "")).get(roll % 3)
+              : roll < 40 ? LaterBank.created() : null;
+        };
+    nobodyIsChargedTwiceAndTheLedgerEqualsTheProvidersCount();
+    assertThat(tally).doesNotContainKey("doubts decided collected");
+  }
 
-private void nobodyIsChargedTwiceAndTheLedgerEqualsTheProvidersCount() throws InterruptedException {
+  private void nobodyIsChargedTwiceAndTheLedgerEqualsTheProvidersCount()
+      throws InterruptedException {
     int good = USERS - site.bank.bad.size();
     until(() -> temporal.cli("operator", "search-attribute", "list").contains("CollectionState"));
     winnow("daily");
@@ -170,12 +184,13 @@ private void nobodyIsChargedTwiceAndTheLedgerEqualsTheProvidersCount() throws In
                     "workflow",
                     "count",
                     "-q",
-                    "ExecutionStatus != 'Completed' AND ExecutionStatus != 'ContinuedAsNew'" + " AND WorkflowType != 'OperatorWorkflow' AND WorkflowType != 'LookupWorkflow'")
+                    "ExecutionStatus != 'Completed' AND ExecutionStatus != 'ContinuedAsNew'"
+                        + " AND WorkflowType != 'OperatorWorkflow' AND WorkflowType != 'LookupWorkflow'")
                 .strip())
         .isEqualTo("Total: 0");
     // The second list skips users whose calls are open, and some of those are then rejected.
-assertThat(Json.read(site.winnow("status", "--format", "json").out()).path("problems")).allMatch(problem -> problem.path("kind").asText().equals("shortfall"));
-
+    assertThat(Json.read(site.winnow("status", "--format", "json").out()).path("problems"))
+        .allMatch(problem -> problem.path("kind").asText().equals("shortfall"));
   }
 
   private void strike(int round) throws InterruptedException {
@@ -261,12 +276,16 @@ assertThat(Json.read(site.winnow("status", "--format", "json").out()).path("prob
         if (batch.obstacle() instanceof Step.Parked parked) {
           assertThat(parked.cause()).as(parked.why()).isEqualTo(Cause.IN_DOUBT);
           String attempt = parked.call().attempt();
-if (later != null && later.has(attempt)) { continue; }
+          if (later != null && later.has(attempt)) {
+            continue;
+          }
           // The provider charges a whole call or none of it.
-          boolean charged = later == null && Json.read(AttemptDetails.find(ledger, attempt).orElseThrow().request().utf8())
-                  .path("user_ids")
-                  .valueStream()
-                  .allMatch(user -> site.bank.charges.containsKey(user.asText()));
+          boolean charged =
+              later == null
+                  && Json.read(AttemptDetails.find(ledger, attempt).orElseThrow().request().utf8())
+                      .path("user_ids")
+                      .valueStream()
+                      .allMatch(user -> site.bank.charges.containsKey(user.asText()));
           String decision = charged ? "collected" : "retry";
           // It is refused if a late reply has settled the doubt in the meantime.
           if (site.winnow("resolve", batch.workflowId(), decision, "--attempt", attempt).code()

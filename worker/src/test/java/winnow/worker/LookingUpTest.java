@@ -1,49 +1,65 @@
 package winnow.worker;
 
-import winnow.testing.Bank;
-import org.junit.jupiter.api.AutoClose;
-import winnow.workflows.CollectionState;
-import java.util.List;
-import winnow.testing.LaterBank;
-import winnow.workflows.Decision;
-import org.junit.jupiter.api.Test;
-import java.io.IOException;
-import org.junit.jupiter.api.BeforeEach;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import winnow.testing.Bank;
+import winnow.testing.LaterBank;
+import winnow.workflows.CollectionState;
+import winnow.workflows.Decision;
 
 /** Look-ups on the real Temporal server. */
 class LookingUpTest extends OnServer {
-@AutoClose private LaterBank later;
+  @AutoClose private LaterBank later;
 
-@BeforeEach void answerLater() throws IOException { later = new LaterBank(site); }
+  @BeforeEach
+  void answerLater() throws IOException {
+    later = new LaterBank(site);
+  }
 
-@Test void aSubmittedBatchWaitsQuietlyAndItsRefusalContinuesAsNew() {
-site.bank.bad.add("1");
-later.insteadOfResult = LaterBank::created;
-startWorker();
-String id = workflows.collect(1, 2);
-assertThat(workflows.awaitState(id, CollectionState.WAITING).detail()).contains("is submitted");
-eventually(() -> assertThat(later.lookups).isNotEmpty());
-assertThat(site.winnow("status").out()).contains("Nothing needs attention.");
+  @Test
+  void aSubmittedBatchWaitsQuietlyAndItsRefusalContinuesAsNew() {
+    site.bank.bad.add("1");
+    later.insteadOfResult = LaterBank::created;
+    startWorker();
+    String id = workflows.collect(1, 2);
+    assertThat(workflows.awaitState(id, CollectionState.WAITING).detail()).contains("is submitted");
+    eventually(() -> assertThat(later.lookups).isNotEmpty());
+    assertThat(site.winnow("status").out()).contains("Nothing needs attention.");
 
-later.insteadOfResult = () -> null;
+    later.insteadOfResult = () -> null;
 
-assertThat(workflows.result(id).summary()).contains("1 collected, 1 rejected");
-assertThat(site.bank.calls).containsExactly(List.of("1", "2"), List.of("2"));
-assertThat(server.client().fetchHistory(id).toJson(false)).contains("\"LookUp\"");
-assertThat(site.winnow("attempt", later.lookups.get(0)).out()).contains("Stored page 1 of 1", "user_ids_with_error"); }
+    assertThat(workflows.result(id).summary()).contains("1 collected, 1 rejected");
+    assertThat(site.bank.calls).containsExactly(List.of("1", "2"), List.of("2"));
+    assertThat(server.client().fetchHistory(id).toJson(false)).contains("\"LookUp\"");
+    assertThat(site.winnow("attempt", later.lookups.get(0)).out())
+        .contains("Stored page 1 of 1", "user_ids_with_error");
+  }
 
-@Test void aLookupAfterTheWorkflowHasClosedContradictsAWrongDecision() {
-later.script = process -> { var unused = process.get(); return Bank.dropped(); };
-later.insteadOfResult = () -> Bank.reply(404, "");
-startWorker();
-String id = workflows.collect(1);
-String attempt = workflows.awaitState(id, CollectionState.NEEDS_ATTENTION).attempt();
-workflows.resolve(id, Decision.CANCEL, attempt);
-assertThat(workflows.result(id).cancelled()).isOne();
+  @Test
+  void aLookupAfterTheWorkflowHasClosedContradictsAWrongDecision() {
+    later.script =
+        process -> {
+          var unused = process.get();
+          return Bank.dropped();
+        };
+    later.insteadOfResult = () -> Bank.reply(404, "");
+    startWorker();
+    String id = workflows.collect(1);
+    String attempt = workflows.awaitState(id, CollectionState.NEEDS_ATTENTION).attempt();
+    workflows.resolve(id, Decision.CANCEL, attempt);
+    assertThat(workflows.result(id).cancelled()).isOne();
 
-later.insteadOfResult = () -> null;
+    later.insteadOfResult = () -> null;
 
-eventually(() -> assertThat(site.winnow("status").out()).contains("A look-up contradicts the decision cancel"));
-assertThat(site.winnow("user", "1").out()).contains("collected"); }
+    eventually(
+        () ->
+            assertThat(site.winnow("status").out())
+                .contains("A look-up contradicts the decision cancel"));
+    assertThat(site.winnow("user", "1").out()).contains("collected");
+  }
 }

@@ -95,12 +95,14 @@ final class LateReplies {
   static void checkForDoubleCharge(Tx tx, BatchRow batch, AttemptRow attempt, LocalDate chargedOn) {
     List<Candidate> collected = Candidate.of(tx, batch, Outcome.COLLECTED);
     Rivals rivals = new Rivals(tx, batch, Outcome.COLLECTED, collected);
+    RepeatRules returns = new RepeatRules(tx, batch, collected);
     List<Rival> again =
         collected.stream()
             .flatMap(
                 candidate ->
                     rivals
                         .of(candidate)
+                        .filter(rival -> !returns.excuses(candidate, rival))
                         .filter(rival -> repeats(batch, candidate, chargedOn, rival))
                         .limit(1))
             .toList();
