@@ -37,6 +37,7 @@ final class Repeats {
   private final Map<Debit, Debit> follows = new HashMap<>();
   private final Set<Debit> retries = new HashSet<>();
   private final List<Choice> choices = new ArrayList<>();
+  private final Map<Debit, LocalDate> storedOn = new HashMap<>();
   private final Ledger ledger;
   private final Settings settings;
   private final Teller teller;
@@ -76,6 +77,7 @@ final class Repeats {
               name + "." + copies.size(), of.user(), of.reference(), of.cents(), of.due(), date);
       copies.put(debit, copy.lineage());
       follows.put(debit, of);
+      storedOn.put(debit, today);
       if (choice.kind() == ListKind.RETRY) {
         retries.add(debit);
       }
@@ -117,6 +119,11 @@ final class Repeats {
                           of, new Lineage(row.entryKey(), of.due(), first(of).date(), 1));
                     }));
     return new Choice(ListKind.RECOLLECT, found.isEmpty() ? found : List.of(dice.pick(found)));
+  }
+
+  /** A retry's or a recollect's list has the day on which it was stored as its own due date. */
+  boolean isInAListDue(Debit debit, LocalDate due) {
+    return due.equals(storedOn.get(debit));
   }
 
   private Debit first(Debit debit) {

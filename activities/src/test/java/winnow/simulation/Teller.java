@@ -149,7 +149,11 @@ final class Teller {
   boolean mayCountAgainst(Debit charged, Debit later) {
     LocalDate from =
         debits.values().stream()
-            .filter(debit -> debit.due().equals(later.due()) || repeats.isCopy(later))
+            .filter(
+                debit ->
+                    debit.due().equals(later.due())
+                        || repeats.isCopy(later)
+                        || repeats.isInAListDue(debit, later.due()))
             .map(Debit::date)
             .min(Comparator.naturalOrder())
             .orElseThrow();
