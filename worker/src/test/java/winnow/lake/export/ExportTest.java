@@ -63,6 +63,7 @@ class ExportTest extends BooksCase {
     nextDay();
     books.doubt(books.store(TUESDAY, true, "[1, 2]"));
     books.out("hold", "9", "--by", "ops");
+    books.out("ack", "--date", MONDAY, "--note", "its invalid entries are known");
 
     export();
     export();
@@ -100,7 +101,7 @@ class ExportTest extends BooksCase {
         .contains("call 1 of");
     assertThat(
             duck(
-                "SELECT concat_ws(' ', dt, epoch_ms(acted_at), acted_by, action, user_key) FROM $decisions"))
+                "SELECT concat_ws(' ', dt, epoch_ms(acted_at), acted_by, action, user_key) FROM $decisions WHERE action = 'hold' AND epoch_ms(acted_at_utc) = epoch_ms(acted_at)"))
         .containsExactly(TUESDAY + " " + books.clock.millis() + " ops hold 9");
   }
 
