@@ -1,8 +1,8 @@
 @import winnow.report.HtmlReport
 
 @param String color
-@param long part
-@param long whole
+@param double part
+@param double whole
 
 @if(part > 0)
   <span class="${color}" style="${HtmlReport.width(part, whole)}"></span>

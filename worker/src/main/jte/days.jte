@@ -35,7 +35,10 @@
           </div>
           <ul class="legend">
             @for(var outcome : Wording.outcomes(totals))
-              <li class="key ${outcome.word()}">${Text.number(totals.count(outcome))} ${Wording.label(outcome)} <span class="note">${Text.money(day.figures().amounts().byCurrency(outcome::equals))}</span></li>
+              <li class="${outcome.word()}">
+                <span class="key">${Text.number(totals.count(outcome))} ${Wording.label(outcome)}</span>
+                <div class="sums note">@template.amounts(day.figures().amounts(), outcome)</div>
+              </li>
             @endfor
           </ul>
           @for(String remark : day.remarks())

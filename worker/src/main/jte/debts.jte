@@ -1,32 +1,33 @@
 @import winnow.report.DebtGroup
-@import winnow.report.Overview
 @import winnow.report.Wording
 @import winnow.workflows.format.Text
 
-@param Overview report
 @param DebtGroup group
 
 !{var debts = group.debts();}
 !{boolean references = debts.shown().stream().anyMatch(debt -> debt.entry().reference() != null);}
-!{boolean amounts = !group.amounts().sums().isEmpty();}
+!{boolean priced = debts.shown().stream().anyMatch(debt -> debt.entry().money().isPresent());}
+!{boolean summed = !group.amounts().sums().isEmpty();}
 <div class="card ${group.state().word()}">
   <div class="heading">
-    <h3 class="key">${group.title()}</h3>
-    <p>${report.total(group.state()::equals).summary()}${Wording.retries(group)}</p>
+    <h3 class="key">
+      ${group.state().isOwed() ? group.title() + ": " : ""}${Text.count(debts.count(), "debt")}<span class="note">${Wording.retries(group)}</span>
+    </h3>
+    <div class="sums">@template.amounts(group.amounts())</div>
   </div>
   <table class="reasons">
     @for(var reason : group.reasons())
       <tr>
         <td class="wide">${reason.text()}</td>
         <td class="number">${Text.count(reason.debts(), "debt")}</td>
-        @if(amounts)
+        @if(summed)
           <td class="number">@template.amounts(reason.amounts())</td>
         @endif
       </tr>
     @endfor
   </table>
-  <details open="${group.state().isOwed() && debts.count() <= 10}">
-    <summary>Who</summary>
+  <details>
+    <summary>Show who</summary>
     @template.cut(debts, "A report with `--format csv` has them all.")
     <table class="stacked">
       <thead>
@@ -35,9 +36,9 @@
           @if(references)
             <th>Reference</th>
           @endif
-          <th>Date</th>
+          <th>Due</th>
           <th>Reason</th>
-          @if(amounts)
+          @if(priced)
             <th class="number">Amount</th>
           @endif
         </tr>
@@ -48,14 +49,14 @@
           @if(references)
             <td data-label="Reference"><code>${debt.entry().reference()}</code></td>
           @endif
-          <td class="date" data-label="Date">${debt.collectionDate().toString()}</td>
-          <td>
+          <td class="date" data-label="Due">${debt.dueDate().toString()}</td>
+          <td class="reason">
             ${DebtGroup.reason(debt)}
             @if(debt.retryOn() != null)
               <small>Retry on ${debt.retryOn().toString()}</small>
             @endif
           </td>
-          @if(amounts)
+          @if(priced)
             <td class="number corner">${debt.entry().money().map(Object::toString).orElse("")}</td>
           @endif
         </tr>

@@ -22,7 +22,7 @@
         <td class="review">
           @if(list.review() != null)
             <span class="${list.approvedBy() == null ? "bad" : "good"}">${Wording.approval(list)}</span>
-            <small>${list.review()}</small>
+            <small>Review said: ${list.review()}</small>
           @endif
         </td>
         <td class="number corner">

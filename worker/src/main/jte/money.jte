@@ -1,4 +1,5 @@
 @import winnow.ledger.report.DebtState
+@import winnow.report.HtmlReport
 @import winnow.report.Overview
 
 @param Overview report
@@ -22,13 +23,14 @@
         @template.sum("returned", "Returned", totals, totals.returned(), "return rate " + totals.returnRate() + "%")
         @template.sum("unconfirmed", "Unconfirmed", totals, totals.unconfirmed(), "")
         @if(totals.recovered().entries() > 0)
-          @template.sum("recovered", "Recovered by retries", totals, totals.recovered(), "")
+          @template.sum("recovered", "Recovered", totals, totals.recovered(), "by retries")
         @endif
       </dl>
       <div class="bar" aria-hidden="true">
-        @template.bar("settled", totals.settled().entries(), totals.collected().entries())
-        @template.bar("returned", totals.returned().entries(), totals.collected().entries())
-        @template.bar("unconfirmed", totals.unconfirmed().entries(), totals.collected().entries())
+        !{double whole = HtmlReport.size(totals, totals.collected());}
+        @template.bar("settled", HtmlReport.size(totals, totals.settled()), whole)
+        @template.bar("returned", HtmlReport.size(totals, totals.returned()), whole)
+        @template.bar("unconfirmed", HtmlReport.size(totals, totals.unconfirmed()), whole)
       </div>
     </div>
   @endfor

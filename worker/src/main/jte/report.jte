@@ -32,27 +32,20 @@
       <section id="in-doubt">
         <h2>May have been charged</h2>
         <p class="note">Their calls had no clear reply. Do not ask these users to pay until the calls are decided.</p>
-        @template.debts(report, group)
+        @template.debts(group)
       </section>
     @endfor
     <section id="owed">
       <h2>Still owed</h2>
-      <p class="note">
-        @if(report.debtsThatAre(DebtState::isOwed).isEmpty())
-          No debt was left unpaid.
-        @else
-          Each debt counts once, however many lists had it. Those that have been collected since are left out.
-        @endif
-        ${String.join(" ", report.gapsInDebts())}
-      </p>
+      <p class="note">${report.owedNote()} ${String.join(" ", report.gapsInDebts())}</p>
       @for(var group : report.debtsThatAre(DebtState::isOwed))
-        @template.debts(report, group)
+        @template.debts(group)
       @endfor
     </section>
     @for(var group : report.debtsThatAre(DebtState.ON_ITS_WAY::equals))
       <section id="on-its-way">
         <h2>On its way</h2>
-        @template.debts(report, group)
+        @template.debts(group)
       </section>
     @endfor
     @template.days(report, page.days())

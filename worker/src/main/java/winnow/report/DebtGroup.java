@@ -1,5 +1,7 @@
 package winnow.report;
 
+import winnow.entry.EntryAmount;
+import winnow.entry.Money;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -60,8 +62,10 @@ public final class DebtGroup {
       shown.add(debt);
     }
     retries += debt.retryOn() == null ? 0 : 1;
-    // The sums of a group are never shown by outcome, so any one outcome will do.
-    Reason one = new Reason(reason(debt), 1, debt.entry().amount().times(1, Outcome.PENDING));
+    // An invalid amount below zero must not make the others' sum look smaller.
+EntryAmount amount = debt.entry().amount() instanceof Money money && money.amount().signum() <= 0 ? EntryAmount.Missing.UNREADABLE : debt.entry().amount();
+// The sums of a group are never shown by outcome, so any one outcome will do.
+Reason one = new Reason(reason(debt), 1, amount.times(1, Outcome.PENDING));
     if (reasons.size() < MOST_REASONS_COUNTED || reasons.containsKey(one.text())) {
       reasons.merge(one.text(), one, Reason::plus);
     } else {

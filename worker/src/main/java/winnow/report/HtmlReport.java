@@ -1,5 +1,6 @@
 package winnow.report;
 
+import winnow.ledger.report.BankTotals;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
@@ -47,8 +48,13 @@ public final class HtmlReport {
     }
   }
 
-  /** The width of a bar in a chart, as CSS. */
-  public static String width(long part, long whole) {
+  /** What a bar of the bank's chart stands for: money, or entries where they have no amounts. */
+public static double size(BankTotals totals, BankTotals.Part part) {
+return totals.hasAmounts() ? part.amount().doubleValue() : (double) part.entries();
+}
+
+/** The width of a bar in a chart, as CSS. */
+  public static String width(double part, double whole) {
     return String.format(Locale.ROOT, "width:%.2f%%", 100.0 * part / whole);
   }
 

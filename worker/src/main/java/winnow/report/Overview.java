@@ -126,7 +126,7 @@ public record Overview(
   public String verdict() {
     long count = problems.stream().mapToLong(Excerpt::count).sum();
     if (count > 0) {
-      return "A person is needed: " + Text.count(count, "problem");
+      return Text.count(count, "problem") + (count == 1 ? " needs a person" : " need a person");
     }
     return problemsElsewhere == 0
         ? "The ledger shows nothing that needs a person"
@@ -173,7 +173,14 @@ public record Overview(
     return gaps;
   }
 
-  /** What the lists of debts leave out. */
+  /** How to read the list of what is still owed, even an empty one. */
+public String owedNote() {
+if (byCharge()) { return "Only these charges are looked at: each that the bank returned, unless its debt has been collected since."; }
+if (!debtsThatAre(DebtState::isOwed).isEmpty()) { return "Each debt counts once, however many lists had it. Those that have been collected since are left out."; }
+return debts.isEmpty() ? "No debt is on record as unpaid." : "No debt is on record as unpaid, apart from those that have no outcome yet.";
+}
+
+/** What the lists of debts leave out. */
   public List<String> gapsInDebts() {
     return purged == 0
         ? List.of()

@@ -171,8 +171,7 @@ public final class TextReport {
             "user " + entry.userId(),
             entry.reference(),
             entry.money().map(Money::toString).orElse(null),
-            debt.collectionDate().toString(),
-            DebtGroup.reason(debt),
+            "due " + debt.dueDate(), debt.state() == DebtState.IN_DOUBT ? "in " + debt.workflowId() : DebtGroup.reason(debt),
             debt.retryOn() == null ? null : "(retry on " + debt.retryOn() + ")")
         .filter(Objects::nonNull)
         .collect(joining("  "));
@@ -207,7 +206,7 @@ public final class TextReport {
                 Wording.approval(list))
             .filter(part -> !part.isEmpty())
             .collect(joining(", ", list.header().workflowId() + ": ", ""));
-    return Stream.concat(Stream.of(line), Stream.ofNullable(list.review()).map(why -> "  " + why));
+    return Stream.concat(Stream.of(line), Stream.ofNullable(list.review()).map(why -> "  Review said: " + why));
   }
 
   private String act(RecordedAct act) {

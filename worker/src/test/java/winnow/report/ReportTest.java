@@ -145,16 +145,14 @@ class ReportTest extends BooksCase {
 
     assertThat(books.out("report", "--format", format))
         .containsSubsequence(
-            "A person is needed: 2 problems",
+            "2 problems need a person",
             "The brake is on",
             "cause in_doubt",
             "winnow resolve",
             "Money",
             "1,234.50",
             "May have been charged",
-            "120 debts",
-            "Still owed",
-            "1 debt, EUR 5.00",
+            "120 debts", "Still owed", "1 debt", "EUR 5.00",
             "Entries by day",
             "Lists",
             "Decisions")
@@ -163,6 +161,14 @@ class ReportTest extends BooksCase {
   }
 
   @Test
+void anAmountBelowZeroDoesNotLowerWhatIsOwed() {
+books.rejects.put("1", "no funds");
+books.daily("[{'user_id': 1, 'amount': 60, 'currency': 'EUR'}, {'user_id': 2, 'amount': -50, 'currency': 'EUR'}]");
+
+assertThat(books.out("report")).contains("Still owed: 2 debts, EUR 60.00 (1 with no usable amount)");
+}
+
+@Test
   void aProblemOfAnotherDateIsOnlyCounted() {
     books.doubt(books.store(MONDAY, false, "[1]"));
 
@@ -195,7 +201,7 @@ class ReportTest extends BooksCase {
                 .map(sum -> sum.get("bank").asText() + " " + sum.get("amount").asText()))
         .containsExactly("settled 10.00", "returned 50.00", "null 7.00");
     assertThat(books.out("report", "--date", MONDAY))
-        .contains("return rate 33.33%", "user 2  b  EUR 50.00  2027-01-04  AM04");
+        .contains("return rate 33.33%", "user 2  b  EUR 50.00  due 2027-01-04  AM04");
     assertThat(books.out("report", "--date", MONDAY, "--select", "charged_on"))
         .contains("Nothing was charged.");
     JsonNode charged = Json.read(books.out("report", "--select", "charged_on", "--format", "json"));

@@ -26,7 +26,7 @@ public record DebtEntry(
     DebtState state,
     @Nullable String reason,
     String workflowId,
-    LocalDate collectionDate,
+    LocalDate dueDate, LocalDate collectionDate,
     @Nullable LocalDate chargedOn,
     @Nullable LocalDate retryOn,
     boolean imported) {
@@ -69,7 +69,7 @@ public record DebtEntry(
         state,
         reason(state, row),
         row.text("workflow_id"),
-        row.date("collection_date"),
+        row.date("due_date"), row.date("collection_date"),
         row.dateOrNull("charged_on"),
         state.isOwed() ? row.dateOrNull("planned_on") : null,
         row.word("kind", ListKind.class) == ListKind.IMPORT);
