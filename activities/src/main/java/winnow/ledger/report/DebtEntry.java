@@ -30,23 +30,27 @@ public record DebtEntry(
     @Nullable LocalDate chargedOn,
     @Nullable LocalDate retryOn,
     boolean imported) {
-  /** The columns that {@link #of} reads, over {@link #TABLES}. */
+  /** The columns that {@link #of} reads, over {@code entry e} and {@link #JOINS}. */
   static final String COLUMNS =
       """
-      n.*, l.kind, CASE WHEN l.approved_by IS NULL THEN l.review END AS held_for,
+      e.*, COALESCE(e.due_date, l.due_date) AS due_on, l.kind, b.workflow_id, t.state AS attempt_state, t.holds_users, t.deadline,
+      CASE WHEN e.outcome = 'collected' THEN t.charged_on END AS charged_on, CASE WHEN l.approved_by IS NULL THEN l.review END AS held_for,
       (SELECT retry_on FROM retry r WHERE r.reference = e.reference AND r.state = 'planned') AS planned_on, %s AS returned
       """
           .formatted(BankFacts.WHOLLY_RETURNED);
 
-  static final String TABLES =
+  /** Outer joins make PostgreSQL start from the entries. Through {@code entry_now} it may not. */
+static final String JOINS =
       """
-      entry e JOIN list l ON l.id = e.list_id
-      JOIN entry_now n ON n.list_id = e.list_id AND n.batch = e.batch AND n.position = e.position
+      LEFT JOIN list l ON l.id = e.list_id AND l.stored_at IS NOT NULL AND l.purged_at IS NULL
+      LEFT JOIN batch b ON b.list_id = e.list_id AND b.number = e.batch
+      LEFT JOIN attempt t ON t.list_id = e.list_id AND t.batch = e.batch AND t.round = COALESCE(e.round, b.round)
+      WHERE COALESCE(l.id, -1) = e.list_id
       """;
 
   static void forEach(Tx tx, String condition, Consumer<DebtEntry> action, Object... args) {
     tx.forEach(
-        "SELECT " + COLUMNS + " FROM " + TABLES + " WHERE " + condition,
+        "SELECT " + COLUMNS + " FROM entry e " + JOINS + " AND " + condition,
         row -> of(tx, row),
         action,
         args);
@@ -60,8 +64,7 @@ public record DebtEntry(
           case INVALID -> DebtState.INVALID;
           case SKIPPED -> DebtState.SKIPPED;
           case CANCELLED -> DebtState.CANCELLED;
-          case PENDING -> DebtState.ON_ITS_WAY;
-          case IN_DOUBT -> isInFlight(tx, row) ? DebtState.ON_ITS_WAY : DebtState.IN_DOUBT;
+          case PENDING, IN_DOUBT -> isInDoubt(tx, row) ? DebtState.IN_DOUBT : DebtState.ON_ITS_WAY;
         };
     return new DebtEntry(
         row.entryKey(),
@@ -69,16 +72,18 @@ public record DebtEntry(
         state,
         reason(state, row),
         row.text("workflow_id"),
-        row.date("due_date"), row.date("collection_date"),
+        row.date("due_on"), row.date("collection_date"),
         row.dateOrNull("charged_on"),
         state.isOwed() ? row.dateOrNull("planned_on") : null,
         row.word("kind", ListKind.class) == ListKind.IMPORT);
   }
 
-  private static boolean isInFlight(Tx tx, Row row) throws SQLException {
-    return row.word("attempt_state", AttemptState.class) == AttemptState.CALLING
-        && !AttemptRow.isPastDeadline(row.time("deadline"), tx.now());
-  }
+  private static boolean isInDoubt(Tx tx, Row row) throws SQLException {
+return row.flag("holds_users") && switch (row.word("attempt_state", AttemptState.class)) {
+case CALLING -> AttemptRow.isPastDeadline(row.time("deadline"), tx.now());
+case RESENDING, IN_DOUBT -> true;
+case SUBMITTED, REFUSED, SETTLED -> false;
+}; }
 
   private static @Nullable String reason(DebtState state, Row row) throws SQLException {
     return switch (state) {

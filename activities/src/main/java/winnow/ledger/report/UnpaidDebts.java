@@ -36,23 +36,28 @@ final class UnpaidDebts {
         AND EXISTS (SELECT 1 FROM list WHERE id = o.list_id AND stored_at IS NOT NULL))
       """;
 
-  /** A paid entry is read only if its user has another that day, which it may have paid too. */
-  private static final String OF_DATE =
+  /** PostgreSQL is silent while it sorts, and a long silence is taken for a dead connection. */
+private static final int SORTED_AT_ONCE = 10_000;
+
+private static final String DAY_AND_USER = "collection_date || user_key";
+
+/** A paid entry is read only if its user has another that day, which it may have paid too. */
+  private static final String OF_SOME_USERS =
       """
-      SELECT %s, e.follows_list,
+      SELECT %s,
         CASE WHEN e.outcome = 'invalid' AND e.follows_list IS NULL THEN FALSE
           WHEN e.reference IS NOT NULL THEN EXISTS (SELECT 1 FROM entry o WHERE o.reference = e.reference AND %s)
           ELSE e.follows_list IS NOT NULL OR EXISTS (SELECT 1 FROM entry o
             WHERE o.follows_list = e.list_id AND o.follows_batch = e.batch AND o.follows_position = e.position) END AS related
-      FROM %s
-      WHERE l.collection_date = ? AND l.purged_at IS NULL AND CASE
+      FROM (%%s) e %s
+      AND e.collection_date = ? AND CASE
         WHEN e.outcome = 'collected' AND e.bank IS DISTINCT FROM 'returned' THEN EXISTS (SELECT 1 FROM entry o
           WHERE o.collection_date || o.user_key = e.collection_date || e.user_key AND %2$s)
         ELSE e.reference IS NULL OR NOT (%s) END
       ORDER BY e.user_key, e.outcome = 'invalid', e.reference, e.amount, e.currency,
         CASE WHEN e.reference IS NULL THEN e.follows_list END, CASE WHEN e.reference IS NULL THEN e.fields END, e.position, e.list_id
       """
-          .formatted(DebtEntry.COLUMNS, OTHER_ENTRY, DebtEntry.TABLES, ENDED_BY_REFERENCE);
+          .formatted(DebtEntry.COLUMNS, OTHER_ENTRY, DebtEntry.JOINS, ENDED_BY_REFERENCE);
 
   private static final Comparator<DebtEntry> BY_AGE =
       Comparator.comparingLong((DebtEntry entry) -> entry.key().listId())
@@ -91,19 +96,25 @@ final class UnpaidDebts {
                 + " AND s.batch = batch_now.number AND s.bank = 'returned')) ORDER BY 1",
             row -> row.date("collection_date"),
             selection.args())) {
-      UnpaidDebts debts = new UnpaidDebts(tx, selection, action);
-      tx.forEach(
-          OF_DATE,
-          row ->
-              new Sorted(
-                  DebtEntry.of(tx, row),
-                  row.textOrNull("follows_list") != null,
-                  row.flag("related")),
-          debts::add,
-          date);
-      debts.finishDebt();
-    }
-  }
+      new UnpaidDebts(tx, selection, action).read(date); } }
+
+/** Walks the index of dates and users. All of a user's entries of the date are sorted together. */
+private void read(LocalDate date) {
+record Bound(String key, LocalDate date) {}
+String above = DAY_AND_USER + " >= ?";
+String lower = date.toString();
+while (true) {
+Bound upper = tx.find("SELECT " + DAY_AND_USER + " AS bound, collection_date FROM entry WHERE " + above + " ORDER BY 1 LIMIT 1 OFFSET " + SORTED_AT_ONCE,
+row -> new Bound(row.text("bound"), row.date("collection_date")), lower).orElse(null);
+// The limit is never reached. It makes the database read this range of the index first.
+String users = "SELECT * FROM entry WHERE " + above + (upper == null ? "" : " AND " + DAY_AND_USER + " <= ?") + " ORDER BY " + DAY_AND_USER + " LIMIT " + Long.MAX_VALUE;
+tx.forEach(OF_SOME_USERS.formatted(users),
+row -> new Sorted(DebtEntry.of(tx, row), row.textOrNull("follows_list") != null, row.flag("related")), this::add,
+upper == null ? Tx.args(lower, date) : Tx.args(lower, upper.key(), date));
+if (upper == null || !upper.date().equals(date)) { finishDebt(); return; }
+above = DAY_AND_USER + " > ?";
+lower = upper.key();
+} }
 
   private void add(Sorted next) {
     DebtEntry debt = next.debt();

@@ -1,5 +1,7 @@
 package winnow.ledger.report;
 
+import java.util.stream.IntStream;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.LocalDate;
@@ -55,6 +57,15 @@ class UnpaidDebtsTest extends BankCase {
   }
 
   @Test
+void aDateWithMoreEntriesThanAreSortedAtOnceLosesAndRepeatsNone() {
+String entries = IntStream.range(0, 3400).mapToObj(String::valueOf).collect(joining(", "));
+for (int list = 0; list < 3; list++) { list(entries); }
+list(TUESDAY, entries);
+
+assertThat(unpaid()).hasSize(3400).doesNotHaveDuplicates();
+}
+
+@Test
   void aSkipForAnotherAmountIsStillOwed() {
     call(list("1=10, 2:b=10"), SUCCESS);
     step(list("1=20, 2:b=20"));
