@@ -18,6 +18,7 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 import winnow.calendar.BusinessCalendar;
+import winnow.calendar.Cron;
 import winnow.entry.AmountUnit;
 import winnow.entry.EntryRules;
 import winnow.entry.Feed;
@@ -27,10 +28,7 @@ import winnow.ledger.Policy;
 import winnow.ledger.RetryPolicy;
 import winnow.ledger.ReviewLimits;
 import winnow.ledger.db.Ledger;
-import winnow.ledger.intake.ListStore;
-import winnow.ledger.operator.Decisions;
 import winnow.ledger.sending.Claims;
-import winnow.ledger.sending.ReplyRecorder;
 import winnow.ledger.store.Act;
 import winnow.provider.Answer;
 import winnow.provider.Attempt;
@@ -41,7 +39,6 @@ import winnow.workflows.Decision;
 import winnow.workflows.Resolution;
 import winnow.workflows.activity.BatchRef;
 import winnow.workflows.activity.DecisionResult;
-import winnow.workflows.activity.ListOrigin;
 import winnow.workflows.activity.Step;
 import winnow.workflows.format.Json;
 
@@ -71,6 +68,7 @@ public abstract class LedgerCase {
   protected boolean othersCharged;
   protected Set<LocalDate> holidays = Set.of();
   protected int leadDays;
+  protected Cron schedule;
   protected RetryPolicy retries = RetryPolicy.NONE;
   protected AmountUnit amountUnit = AmountUnit.MAJOR;
   protected ReviewLimits review = ReviewLimits.DEFAULT;
@@ -107,7 +105,7 @@ public abstract class LedgerCase {
             pauseAfter,
             resending,
             List.of(new Policy.Subscription("target", Set.of(EventType.values()))),
-            null,
+            schedule,
             amountUnit,
             review,
             () -> binding,
@@ -150,9 +148,11 @@ public abstract class LedgerCase {
 
   /** The run and its workflow have one name. */
   protected BatchRef store(String run, LocalDate due, boolean daily, Feed feed) {
-    ListOrigin origin =
-        new ListOrigin(run, run, due, clock.instant(), clock.instant(), null, false);
-    return new ListStore(ledger(), rules()).store(origin, daily, date -> feed).batch();
+    return driver().store(run, run, due, daily, feed);
+  }
+
+  private LedgerDriver driver() {
+    return new LedgerDriver(ledger(), rules(), protocol(), clock);
   }
 
   protected static Feed feed(String entries) {
@@ -169,14 +169,12 @@ public abstract class LedgerCase {
 
   /** Claims the batch, which must give something to send. */
   protected Attempt claim(BatchRef batch) {
-    Claims.Result turn = new Claims(ledger(), protocol()).claim(batch, null, null, null);
-    assertThat(turn).isInstanceOf(Claims.Result.Send.class);
-    return ((Claims.Result.Send) turn).attempt();
+    return driver().claim(batch);
   }
 
   /** Tries to claim the batch, which must give nothing to send. */
   protected Step step(BatchRef batch) {
-    Claims.Result turn = new Claims(ledger(), protocol()).claim(batch, null, null, null);
+    Claims.Result turn = driver().tryToClaim(batch);
     assertThat(turn).isInstanceOf(Claims.Result.Tell.class);
     return ((Claims.Result.Tell) turn).step();
   }
@@ -186,7 +184,7 @@ public abstract class LedgerCase {
   }
 
   protected void settle(BatchRef batch, Attempt attempt, Reply reply) {
-    var unused = new ReplyRecorder(ledger()).record(batch, attempt, answer(attempt, reply));
+    driver().record(batch, attempt, answer(attempt, reply));
   }
 
   /** One whole call. */
@@ -199,13 +197,13 @@ public abstract class LedgerCase {
   /** A call whose worker is not heard from in time. */
   protected Attempt abandon(BatchRef batch) {
     Attempt attempt = claim(batch);
-    pass(34);
-    new ReplyRecorder(ledger()).sweep();
+    driver().missDeadline(Duration.ofSeconds(34));
     return attempt;
   }
 
   protected DecisionResult decide(Attempt attempt, Decision decision, String... without) {
-    return new Decisions(ledger(), protocol())
+    return driver()
+        .decisions()
         .decide(
             attempt.workflowId(),
             new Resolution(decision, attempt.id(), "ops", null, List.of(without)),

@@ -1,7 +1,5 @@
 package winnow.report;
 
-import winnow.entry.EntryAmount;
-import winnow.entry.Money;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -9,6 +7,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import winnow.entry.EntryAmount;
+import winnow.entry.Money;
 import winnow.ledger.report.DebtEntry;
 import winnow.ledger.report.DebtState;
 import winnow.ledger.report.ReportSnapshot;
@@ -63,9 +63,12 @@ public final class DebtGroup {
     }
     retries += debt.retryOn() == null ? 0 : 1;
     // An invalid amount below zero must not make the others' sum look smaller.
-EntryAmount amount = debt.entry().amount() instanceof Money money && money.amount().signum() <= 0 ? EntryAmount.Missing.UNREADABLE : debt.entry().amount();
-// The sums of a group are never shown by outcome, so any one outcome will do.
-Reason one = new Reason(reason(debt), 1, amount.times(1, Outcome.PENDING));
+    EntryAmount amount =
+        debt.entry().amount() instanceof Money money && money.amount().signum() <= 0
+            ? EntryAmount.Missing.UNREADABLE
+            : debt.entry().amount();
+    // The sums of a group are never shown by outcome, so any one outcome will do.
+    Reason one = new Reason(reason(debt), 1, amount.times(1, Outcome.PENDING));
     if (reasons.size() < MOST_REASONS_COUNTED || reasons.containsKey(one.text())) {
       reasons.merge(one.text(), one, Reason::plus);
     } else {

@@ -1,6 +1,5 @@
 package winnow.report;
 
-import winnow.ledger.report.BankTotals;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
@@ -11,6 +10,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
 import java.util.Locale;
+import winnow.ledger.report.BankTotals;
 import winnow.ledger.report.ReportSnapshot;
 import winnow.operations.health.Problem;
 import winnow.workflows.format.Text;
@@ -49,11 +49,11 @@ public final class HtmlReport {
   }
 
   /** What a bar of the bank's chart stands for: money, or entries where they have no amounts. */
-public static double size(BankTotals totals, BankTotals.Part part) {
-return totals.hasAmounts() ? part.amount().doubleValue() : (double) part.entries();
-}
+  public static double size(BankTotals totals, BankTotals.Part part) {
+    return totals.hasAmounts() ? part.amount().doubleValue() : (double) part.entries();
+  }
 
-/** The width of a bar in a chart, as CSS. */
+  /** The width of a bar in a chart, as CSS. */
   public static String width(double part, double whole) {
     return String.format(Locale.ROOT, "width:%.2f%%", 100.0 * part / whole);
   }

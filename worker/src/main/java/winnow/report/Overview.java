@@ -174,13 +174,19 @@ public record Overview(
   }
 
   /** How to read the list of what is still owed, even an empty one. */
-public String owedNote() {
-if (byCharge()) { return "Only these charges are looked at: each that the bank returned, unless its debt has been collected since."; }
-if (!debtsThatAre(DebtState::isOwed).isEmpty()) { return "Each debt counts once, however many lists had it. Those that have been collected since are left out."; }
-return debts.isEmpty() ? "No debt is on record as unpaid." : "No debt is on record as unpaid, apart from those that have no outcome yet.";
-}
+  public String owedNote() {
+    if (byCharge()) {
+      return "Only these charges are looked at: each that the bank returned, unless its debt has been collected since.";
+    }
+    if (!debtsThatAre(DebtState::isOwed).isEmpty()) {
+      return "Each debt counts once, however many lists had it. Those that have been collected since are left out.";
+    }
+    return debts.isEmpty()
+        ? "No debt is on record as unpaid."
+        : "No debt is on record as unpaid, apart from those that have no outcome yet.";
+  }
 
-/** What the lists of debts leave out. */
+  /** What the lists of debts leave out. */
   public List<String> gapsInDebts() {
     return purged == 0
         ? List.of()

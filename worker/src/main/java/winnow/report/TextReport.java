@@ -171,7 +171,8 @@ public final class TextReport {
             "user " + entry.userId(),
             entry.reference(),
             entry.money().map(Money::toString).orElse(null),
-            "due " + debt.dueDate(), debt.state() == DebtState.IN_DOUBT ? "in " + debt.workflowId() : DebtGroup.reason(debt),
+            "due " + debt.dueDate(),
+            debt.state() == DebtState.IN_DOUBT ? "in " + debt.workflowId() : DebtGroup.reason(debt),
             debt.retryOn() == null ? null : "(retry on " + debt.retryOn() + ")")
         .filter(Objects::nonNull)
         .collect(joining("  "));
@@ -206,7 +207,8 @@ public final class TextReport {
                 Wording.approval(list))
             .filter(part -> !part.isEmpty())
             .collect(joining(", ", list.header().workflowId() + ": ", ""));
-    return Stream.concat(Stream.of(line), Stream.ofNullable(list.review()).map(why -> "  Review said: " + why));
+    return Stream.concat(
+        Stream.of(line), Stream.ofNullable(list.review()).map(why -> "  Review said: " + why));
   }
 
   private String act(RecordedAct act) {

@@ -152,7 +152,10 @@ class ReportTest extends BooksCase {
             "Money",
             "1,234.50",
             "May have been charged",
-            "120 debts", "Still owed", "1 debt", "EUR 5.00",
+            "120 debts",
+            "Still owed",
+            "1 debt",
+            "EUR 5.00",
             "Entries by day",
             "Lists",
             "Decisions")
@@ -161,14 +164,16 @@ class ReportTest extends BooksCase {
   }
 
   @Test
-void anAmountBelowZeroDoesNotLowerWhatIsOwed() {
-books.rejects.put("1", "no funds");
-books.daily("[{'user_id': 1, 'amount': 60, 'currency': 'EUR'}, {'user_id': 2, 'amount': -50, 'currency': 'EUR'}]");
+  void anAmountBelowZeroDoesNotLowerWhatIsOwed() {
+    books.rejects.put("1", "no funds");
+    books.daily(
+        "[{'user_id': 1, 'amount': 60, 'currency': 'EUR'}, {'user_id': 2, 'amount': -50, 'currency': 'EUR'}]");
 
-assertThat(books.out("report")).contains("Still owed: 2 debts, EUR 60.00 (1 with no usable amount)");
-}
+    assertThat(books.out("report"))
+        .contains("Still owed: 2 debts, EUR 60.00 (1 with no usable amount)");
+  }
 
-@Test
+  @Test
   void aProblemOfAnotherDateIsOnlyCounted() {
     books.doubt(books.store(MONDAY, false, "[1]"));
 
@@ -260,6 +265,14 @@ assertThat(books.out("report")).contains("Still owed: 2 debts, EUR 60.00 (1 with
     assertThat(
             books.out("report", "--from", "2027-01-01", "--to", "2027-01-31", "--format", "json"))
         .contains("\"complete\":false", "\"days_without_list\":[\"2027-01-05\"]");
+  }
+
+  @Test
+  void aRemarkOnADayIsInBothReportsForPeople() {
+    books.daily("[]");
+
+    assertThat(List.of(books.out("report"), books.out("report", "--format", "html")))
+        .allMatch(report -> report.contains("The daily list due 2027-01-04 is empty."));
   }
 
   @Test

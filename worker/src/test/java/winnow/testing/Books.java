@@ -19,10 +19,7 @@ import winnow.entry.Feed;
 import winnow.ledger.bank.NamedStatement;
 import winnow.ledger.bank.Reconciler;
 import winnow.ledger.db.Ledger;
-import winnow.ledger.intake.ListStore;
-import winnow.ledger.operator.Decisions;
 import winnow.ledger.sending.Claims;
-import winnow.ledger.sending.ReplyRecorder;
 import winnow.provider.Answer;
 import winnow.provider.Attempt;
 import winnow.provider.Reply;
@@ -32,7 +29,6 @@ import winnow.statements.StatementLine;
 import winnow.workflows.Decision;
 import winnow.workflows.Resolution;
 import winnow.workflows.activity.BatchRef;
-import winnow.workflows.activity.ListOrigin;
 import winnow.workflows.format.Json;
 
 /**
@@ -70,19 +66,12 @@ public final class Books implements AutoCloseable {
   /** Stores a list that is due on this date, and sends nothing. */
   public BatchRef store(String due, boolean daily, Feed feed) {
     String run = UUID.randomUUID().toString();
-    return new ListStore(ledger(), config.entryRules())
-        .store(
-            new ListOrigin(
-                run,
-                "run-" + run,
-                LocalDate.parse(due),
-                clock.instant(),
-                clock.instant(),
-                null,
-                false),
-            daily,
-            date -> feed)
-        .batch();
+    return driver().store(run, "run-" + run, LocalDate.parse(due), daily, feed);
+  }
+
+  private LedgerDriver driver() {
+    Ledger opened = ledger();
+    return new LedgerDriver(opened, config.entryRules(), config.provider().protocol(), clock);
   }
 
   /** Apostrophes stand for quotes. */
@@ -128,22 +117,21 @@ public final class Books implements AutoCloseable {
   /** Claims a list of one batch, and lets the deadline pass with no reply at all. */
   public Attempt abandon(BatchRef batch) {
     Attempt attempt = ((Claims.Result.Send) claim(batch)).attempt();
-    clock.advance(Duration.ofMinutes(1));
-    new ReplyRecorder(ledger()).sweep();
+    driver().missDeadline(Duration.ofMinutes(1));
     return attempt;
   }
 
   public void decide(BatchRef batch, Attempt attempt, Decision decision, String note) {
     assertThat(
-            new Decisions(ledger(), config.provider().protocol())
+            driver()
+                .decisions()
                 .decide(batch, new Resolution(decision, attempt.id(), "ops", note, List.of()))
                 .taken())
         .isTrue();
   }
 
   private Claims.Result claim(BatchRef batch) {
-    Claims.Result turn =
-        new Claims(ledger(), config.provider().protocol()).claim(batch, null, null, null);
+    Claims.Result turn = driver().tryToClaim(batch);
     if (turn instanceof Claims.Result.Send send) {
       send.attempt().entries().forEach(entry -> sent.add(entry.userKey()));
     }
@@ -152,7 +140,7 @@ public final class Books implements AutoCloseable {
 
   /** The reply echoes the request, so it names every user of the call. */
   public void answer(BatchRef batch, Attempt attempt, Verdict verdict) {
-    new ReplyRecorder(ledger())
+    driver()
         .record(
             batch,
             attempt,

@@ -26,7 +26,8 @@ public record DebtEntry(
     DebtState state,
     @Nullable String reason,
     String workflowId,
-    LocalDate dueDate, LocalDate collectionDate,
+    LocalDate dueDate,
+    LocalDate collectionDate,
     @Nullable LocalDate chargedOn,
     @Nullable LocalDate retryOn,
     boolean imported) {
@@ -40,7 +41,7 @@ public record DebtEntry(
           .formatted(BankFacts.WHOLLY_RETURNED);
 
   /** Outer joins make PostgreSQL start from the entries. Through {@code entry_now} it may not. */
-static final String JOINS =
+  static final String JOINS =
       """
       LEFT JOIN list l ON l.id = e.list_id AND l.stored_at IS NOT NULL AND l.purged_at IS NULL
       LEFT JOIN batch b ON b.list_id = e.list_id AND b.number = e.batch
@@ -72,18 +73,21 @@ static final String JOINS =
         state,
         reason(state, row),
         row.text("workflow_id"),
-        row.date("due_on"), row.date("collection_date"),
+        row.date("due_on"),
+        row.date("collection_date"),
         row.dateOrNull("charged_on"),
         state.isOwed() ? row.dateOrNull("planned_on") : null,
         row.word("kind", ListKind.class) == ListKind.IMPORT);
   }
 
   private static boolean isInDoubt(Tx tx, Row row) throws SQLException {
-return row.flag("holds_users") && switch (row.word("attempt_state", AttemptState.class)) {
-case CALLING -> AttemptRow.isPastDeadline(row.time("deadline"), tx.now());
-case RESENDING, IN_DOUBT -> true;
-case SUBMITTED, REFUSED, SETTLED -> false;
-}; }
+    return row.flag("holds_users")
+        && switch (row.word("attempt_state", AttemptState.class)) {
+          case CALLING -> AttemptRow.isPastDeadline(row.time("deadline"), tx.now());
+          case RESENDING, IN_DOUBT -> true;
+          case SUBMITTED, REFUSED, SETTLED -> false;
+        };
+  }
 
   private static @Nullable String reason(DebtState state, Row row) throws SQLException {
     return switch (state) {

@@ -37,11 +37,11 @@ final class UnpaidDebts {
       """;
 
   /** PostgreSQL is silent while it sorts, and a long silence is taken for a dead connection. */
-private static final int SORTED_AT_ONCE = 10_000;
+  private static final int SORTED_AT_ONCE = 10_000;
 
-private static final String DAY_AND_USER = "collection_date || user_key";
+  private static final String DAY_AND_USER = "collection_date || user_key";
 
-/** A paid entry is read only if its user has another that day, which it may have paid too. */
+  /** A paid entry is read only if its user has another that day, which it may have paid too. */
   private static final String OF_SOME_USERS =
       """
       SELECT %s,
@@ -96,25 +96,55 @@ private static final String DAY_AND_USER = "collection_date || user_key";
                 + " AND s.batch = batch_now.number AND s.bank = 'returned')) ORDER BY 1",
             row -> row.date("collection_date"),
             selection.args())) {
-      new UnpaidDebts(tx, selection, action).read(date); } }
+      new UnpaidDebts(tx, selection, action).read(date);
+    }
+  }
 
-/** Walks the index of dates and users. All of a user's entries of the date are sorted together. */
-private void read(LocalDate date) {
-record Bound(String key, LocalDate date) {}
-String above = DAY_AND_USER + " >= ?";
-String lower = date.toString();
-while (true) {
-Bound upper = tx.find("SELECT " + DAY_AND_USER + " AS bound, collection_date FROM entry WHERE " + above + " ORDER BY 1 LIMIT 1 OFFSET " + SORTED_AT_ONCE,
-row -> new Bound(row.text("bound"), row.date("collection_date")), lower).orElse(null);
-// The limit is never reached. It makes the database read this range of the index first.
-String users = "SELECT * FROM entry WHERE " + above + (upper == null ? "" : " AND " + DAY_AND_USER + " <= ?") + " ORDER BY " + DAY_AND_USER + " LIMIT " + Long.MAX_VALUE;
-tx.forEach(OF_SOME_USERS.formatted(users),
-row -> new Sorted(DebtEntry.of(tx, row), row.textOrNull("follows_list") != null, row.flag("related")), this::add,
-upper == null ? Tx.args(lower, date) : Tx.args(lower, upper.key(), date));
-if (upper == null || !upper.date().equals(date)) { finishDebt(); return; }
-above = DAY_AND_USER + " > ?";
-lower = upper.key();
-} }
+  /**
+   * Walks the index of dates and users. All of a user's entries of the date are sorted together.
+   */
+  private void read(LocalDate date) {
+    record Bound(String key, LocalDate date) {}
+    String above = DAY_AND_USER + " >= ?";
+    String lower = date.toString();
+    while (true) {
+      Bound upper =
+          tx.find(
+                  "SELECT "
+                      + DAY_AND_USER
+                      + " AS bound, collection_date FROM entry WHERE "
+                      + above
+                      + " ORDER BY 1 LIMIT 1 OFFSET "
+                      + SORTED_AT_ONCE,
+                  row -> new Bound(row.text("bound"), row.date("collection_date")),
+                  lower)
+              .orElse(null);
+      // The limit is never reached. It makes the database read this range of the index first.
+      String users =
+          "SELECT * FROM entry WHERE "
+              + above
+              + (upper == null ? "" : " AND " + DAY_AND_USER + " <= ?")
+              + " ORDER BY "
+              + DAY_AND_USER
+              + " LIMIT "
+              + Long.MAX_VALUE;
+      tx.forEach(
+          OF_SOME_USERS.formatted(users),
+          row ->
+              new Sorted(
+                  DebtEntry.of(tx, row),
+                  row.textOrNull("follows_list") != null,
+                  row.flag("related")),
+          this::add,
+          upper == null ? Tx.args(lower, date) : Tx.args(lower, upper.key(), date));
+      if (upper == null || !upper.date().equals(date)) {
+        finishDebt();
+        return;
+      }
+      above = DAY_AND_USER + " > ?";
+      lower = upper.key();
+    }
+  }
 
   private void add(Sorted next) {
     DebtEntry debt = next.debt();
@@ -139,7 +169,7 @@ lower = upper.key();
     Entry second = other.debt().entry();
     if (first.reference() == null && (one.copy() || other.copy())) {
       return false; // A copy that was given a later due date can look like another debt of that
-                    // date.
+      // date.
     }
     return first.userKey().equals(second.userKey())
         && Objects.equals(first.reference(), second.reference())

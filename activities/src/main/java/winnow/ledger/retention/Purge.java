@@ -14,11 +14,12 @@ import winnow.ledger.store.BankFacts;
 import winnow.ledger.store.BatchRow;
 
 /**
- * Removes the personal data of lists that finished before a date. Every step is a short transaction
- * and finds its own work, so a purge runs beside a worker, and the next one finishes one that died.
+ * Removes the personal data of lists that finished before a date. Each step is a short transaction
+ * that looks up what is left to do. So a purge can run beside a worker, and the next purge finishes
+ * one that was killed.
  *
- * <p>Promise 1 survives it: only charges before the date are forgotten, nothing dated before it is
- * open, and no such list is taken again.
+ * <p>Promise 1 still holds afterwards. Only charges before the date are forgotten, no entry dated
+ * before it is open, and the ledger refuses any new list with such a date.
  */
 public final class Purge {
   private static final int ENTRIES_AT_ONCE = 5000;
@@ -43,7 +44,7 @@ public final class Purge {
    * What a purge removes, and what it leaves.
    *
    * @param drafts lists that were never stored whole
-   * @param events delivered ones
+   * @param events events that were delivered
    * @param listsKept dated before the date, but finished or charged since, contradicted, or still
    *     looked up
    * @param eventsKept of purged lists, but not delivered yet
@@ -71,22 +72,23 @@ public final class Purge {
           new Act(act.by(), "before " + before + (act.note() == null ? "" : ": " + act.note()))
               .record(tx, "purge");
         });
-    // Marked before anything goes, so that no export takes half a list for a whole one.
-    for (PurgePlan.Old list : work().lists()) {
+    // Lists are marked as purged first, so that no export takes a half-deleted list as complete.
+    for (PurgePlan.OldList list : plan().lists()) {
       ledger.changeAndRest(tx -> PurgePlan.mark(tx, list, before));
     }
-    PurgePlan work = work();
-    forgetInActs(); // While the entries are there to say which words are IDs.
-    work.lists().forEach(this::empty);
+    PurgePlan plan = plan();
+    // This needs the entries, to know which words of a note are user IDs.
+    removeUsersFromActs();
+    plan.lists().forEach(this::deleteEntries);
     ledger.changeAndRest(
         tx ->
             tx.update(
                 "UPDATE bank_line SET line = NULL, why = NULL WHERE state <> 'unmatched' AND line IS NOT NULL AND found_at < ?",
                 before.atStartOfDay(tx.calendar().zone()).toInstant()));
-    work.drafts().forEach(id -> ListDraft.discard(ledger, id));
-    for (int at = 0; at < work.events().size(); at += EVENTS_AT_ONCE) {
+    plan.drafts().forEach(id -> ListDraft.discard(ledger, id));
+    for (int at = 0; at < plan.events().size(); at += EVENTS_AT_ONCE) {
       List<PurgePlan.Event> some =
-          work.events().subList(at, Math.min(at + EVENTS_AT_ONCE, work.events().size()));
+          plan.events().subList(at, Math.min(at + EVENTS_AT_ONCE, plan.events().size()));
       ledger.changeAndRest(
           tx ->
               tx.each(
@@ -95,10 +97,10 @@ public final class Purge {
                   event -> Tx.args(event.id(), event.target())));
     }
 
-    return work.scope();
+    return plan.scope();
   }
 
-  private PurgePlan work() {
+  private PurgePlan plan() {
     return ledger.snapshot(tx -> PurgePlan.before(tx, before));
   }
 
@@ -135,12 +137,15 @@ public final class Purge {
           open.get(0).workflowId()
               + " of "
               + open.get(0).collectionDate()
-              + " has open entries. `winnow status` shows all that must be settled or cancelled first.");
+              + " has open entries. `winnow status` shows all that must be decided or cancelled first.");
     }
   }
 
-  /** Who did what, when and why stays. Whom it was about goes, unless they are still on hold. */
-  private void forgetInActs() {
+  /**
+   * Removes user IDs from recorded acts, unless the user is still on hold. The rest of an act
+   * stays.
+   */
+  private void removeUsersFromActs() {
     ledger.changeAndRest(
         tx ->
             tx.update(
@@ -171,16 +176,19 @@ public final class Purge {
     }
   }
 
-  /** Its attempts stay, since a worker's start check asks for them. They name nobody. */
-  private void empty(PurgePlan.Old list) {
+  /**
+   * Attempts name no user and are kept, since a starting worker checks running workflows against
+   * them.
+   */
+  private void deleteEntries(PurgePlan.OldList list) {
     if (ledger.read(tx -> tx.count("SELECT COUNT(purged_at) FROM list WHERE id = ?", list.id()))
         == 0) {
-      return; // Its contradiction was there when lists were marked, and the next purge takes it.
+      return; // A contradiction kept it from being marked. The next purge takes it.
     }
-    int stride = Math.max(1, ENTRIES_AT_ONCE / Math.max(1, list.largestBatch()));
+    int batchesAtOnce = Math.max(1, ENTRIES_AT_ONCE / Math.max(1, list.largestBatch()));
     String batches = " WHERE list_id = ? AND batch BETWEEN ? AND ?";
-    for (int first = 1; first <= list.batches(); first += stride) {
-      Object[] args = {list.id(), first, first + stride - 1};
+    for (int first = 1; first <= list.batches(); first += batchesAtOnce) {
+      Object[] args = {list.id(), first, first + batchesAtOnce - 1};
       ledger.changeAndRest(
           tx -> {
             for (String table :

@@ -11,7 +11,7 @@ import winnow.ledger.store.LookupRow;
 
 /** What a purge would remove now, as {@link Purge.Scope} counts it. */
 record PurgePlan(
-    List<Old> lists, List<Long> drafts, List<Event> events, long listsKept, long eventsKept) {
+    List<OldList> lists, List<Long> drafts, List<Event> events, long listsKept, long eventsKept) {
   /**
    * Over {@code list l}. It takes the date's first moment twice, the date, and the present time. A
    * decided doubt that is still looked up may yet be contradicted.
@@ -28,10 +28,10 @@ record PurgePlan(
           + LookupRow.DECIDED_DOUBT
           + ")))";
 
-  private static final String DATED =
+  private static final String DATED_BEFORE =
       " FROM list l WHERE collection_date < ? AND stored_at IS NOT NULL";
 
-  record Old(long id, int batches, long entries, int largestBatch) {}
+  record OldList(long id, int batches, long entries, int largestBatch) {}
 
   record Event(String id, String target, boolean delivered) {}
 
@@ -40,14 +40,14 @@ record PurgePlan(
     Set<Long> finished =
         Set.copyOf(
             tx.list(
-                "SELECT id" + DATED + " AND " + FINISHED,
+                "SELECT id" + DATED_BEFORE + " AND " + FINISHED,
                 row -> row.number("id"),
                 date,
                 start,
                 start,
                 date,
                 tx.now()));
-    List<Old> lists = unemptied(tx, date);
+    List<OldList> lists = withEntriesLeft(tx, date);
     List<Event> events = events(tx, start, finished);
     return new PurgePlan(
         lists.stream().filter(list -> finished.contains(list.id())).toList(),
@@ -61,7 +61,7 @@ record PurgePlan(
   }
 
   /** Marks a list as purged, unless a late reply has contradicted it since it was found. */
-  static void mark(Tx tx, Old list, LocalDate date) {
+  static void mark(Tx tx, OldList list, LocalDate date) {
     Instant start = start(tx, date);
     tx.update(
         "UPDATE list AS l SET purged_at = ? WHERE id = ? AND purged_at IS NULL AND " + FINISHED,
@@ -77,16 +77,16 @@ record PurgePlan(
     return date.atStartOfDay(tx.calendar().zone()).toInstant();
   }
 
-  private static List<Old> unemptied(Tx tx, LocalDate date) {
+  private static List<OldList> withEntriesLeft(Tx tx, LocalDate date) {
     return tx.list(
         """
         SELECT id, batches, (SELECT SUM(total) FROM batch WHERE list_id = l.id) AS entries,
                (SELECT MAX(total) FROM batch WHERE list_id = l.id) AS largest
         """
-            + DATED
+            + DATED_BEFORE
             + " AND (purged_at IS NULL OR EXISTS (SELECT 1 FROM entry WHERE list_id = l.id)) ORDER BY id",
         row ->
-            new Old(
+            new OldList(
                 row.number("id"),
                 row.integer("batches"),
                 row.number("entries"),
@@ -94,7 +94,7 @@ record PurgePlan(
         date);
   }
 
-  /** Those of finished lists, and of no list. */
+  /** The old events that belong to a finished list, or to no list. */
   private static List<Event> events(Tx tx, Instant start, Set<Long> finished) {
     List<Event> events = new ArrayList<>();
     tx.forEach(
@@ -113,7 +113,7 @@ record PurgePlan(
   Purge.Scope scope() {
     return new Purge.Scope(
         lists.size(),
-        lists.stream().mapToLong(Old::entries).sum(),
+        lists.stream().mapToLong(OldList::entries).sum(),
         drafts.size(),
         events.size(),
         listsKept,

@@ -2,11 +2,9 @@ package winnow.ledger.retention;
 
 import winnow.ledger.db.Ledger;
 
-/**
- * What deleted rows leave in SQLite's files. PostgreSQL's files are for its own vacuum to clear.
- */
+/** Removes the copies of deleted rows from SQLite's files. It does nothing on PostgreSQL. */
 public record SqliteVacuum(Ledger ledger) {
-  /** About a second of the ledger's lock. */
+  /** Rewriting a file of this size keeps writers waiting for about a second. */
   private static final long QUICK_BYTES = 64 << 20;
 
   public boolean isQuickToRewrite() {
@@ -19,8 +17,8 @@ public record SqliteVacuum(Ledger ledger) {
   }
 
   /**
-   * secure_delete zeroes a row where it is, but not the copy that a page split left where it was.
-   * Only a new file is free of those. Writers wait until it is written.
+   * secure_delete zeroes a deleted row, but not a copy that an earlier page split left behind. Only
+   * rewriting the file removes those. Writers wait until that is done.
    */
   public void rewrite() {
     if (ledger.isSqlite()) {
@@ -28,19 +26,19 @@ public record SqliteVacuum(Ledger ledger) {
     }
   }
 
-  /** Old pages stay until the log is moved into the file. False if a reader still needs them. */
+  /** Empties the write-ahead log, which holds old pages. False if a reader still needs them. */
   public boolean emptyLog() {
     return !ledger.isSqlite()
         || ledger.read(
             tx -> {
-              // Writers wait while this waits for readers, so it must give up long before they
-              // would.
-              long patience = tx.count("PRAGMA busy_timeout");
-              var unused = tx.count("PRAGMA busy_timeout = " + patience / 5);
+              // This blocks writers while it waits for readers, so it gives up long before they
+              // time out.
+              long timeoutMillis = tx.count("PRAGMA busy_timeout");
+              var unused = tx.count("PRAGMA busy_timeout = " + timeoutMillis / 5);
               try {
                 return tx.count("PRAGMA wal_checkpoint(TRUNCATE)") == 0;
               } finally {
-                unused = tx.count("PRAGMA busy_timeout = " + patience);
+                unused = tx.count("PRAGMA busy_timeout = " + timeoutMillis);
               }
             });
   }

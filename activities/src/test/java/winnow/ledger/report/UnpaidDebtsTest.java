@@ -1,6 +1,5 @@
 package winnow.ledger.report;
 
-import java.util.stream.IntStream;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +7,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import winnow.ledger.RetryPolicy;
 import winnow.ledger.bank.BankCase;
@@ -57,15 +57,17 @@ class UnpaidDebtsTest extends BankCase {
   }
 
   @Test
-void aDateWithMoreEntriesThanAreSortedAtOnceLosesAndRepeatsNone() {
-String entries = IntStream.range(0, 3400).mapToObj(String::valueOf).collect(joining(", "));
-for (int list = 0; list < 3; list++) { list(entries); }
-list(TUESDAY, entries);
+  void aDateWithMoreEntriesThanAreSortedAtOnceLosesAndRepeatsNone() {
+    String entries = IntStream.range(0, 3400).mapToObj(String::valueOf).collect(joining(", "));
+    for (int list = 0; list < 3; list++) {
+      list(entries);
+    }
+    list(TUESDAY, entries);
 
-assertThat(unpaid()).hasSize(3400).doesNotHaveDuplicates();
-}
+    assertThat(unpaid()).hasSize(3400).doesNotHaveDuplicates();
+  }
 
-@Test
+  @Test
   void aSkipForAnotherAmountIsStillOwed() {
     call(list("1=10, 2:b=10"), SUCCESS);
     step(list("1=20, 2:b=20"));

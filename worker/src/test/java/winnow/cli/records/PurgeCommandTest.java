@@ -1,4 +1,4 @@
-package winnow.ledger.retention;
+package winnow.cli.records;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -29,7 +29,7 @@ import winnow.testing.Site;
 import winnow.workflows.Decision;
 import winnow.workflows.activity.BatchRef;
 
-class PurgeTest extends BooksCase {
+class PurgeCommandTest extends BooksCase {
   private static final String GONE = "dddddddd-0000-4000-8000-";
 
   private static String gone(int number) {
@@ -111,7 +111,7 @@ class PurgeTest extends BooksCase {
     assertThat(books.out("purge", "--before", TUESDAY, "--by", "dpo"))
         .contains(
             "Purged 6,001 entries of 2 lists",
-            "14 delivered events and 1 half-stored list",
+            "26 delivered events and 1 half-stored list",
             "Temporal's history",
             "Exports");
 
