@@ -65,8 +65,8 @@ class LedgerFaultsTest extends OnServer {
 
     assertThatThrownBy(() -> WorkerService.start(site.config(), site.environment))
         .hasMessageContaining("with another ledger than");
-    assertThat(site.winnow("collect", "1", "--embedded").err()).contains("No worker may start");
     assertThat(site.winnow("check").out()).contains("FAILED  Temporal: No worker may start");
+    assertThat(site.winnow("collect", "1", "--embedded").err()).contains("No worker may start");
     assertThat(site.winnow("pause").err()).contains("does not reach every worker");
     site.environment.put("TEMPORAL_NAMESPACE", "misspelled");
     assertThat(site.winnow("collect", "1", "--embedded").code()).isEqualTo(1);
