@@ -119,6 +119,25 @@ final class Debits {
         UserId.keyOf(userId));
   }
 
+  /**
+   * What stands for this debit's entry since adopt-ledger put it in doubt, if that is charged or
+   * may be. Only such an attempt follows one with debit IDs, has none itself, and can charge.
+   */
+  static Optional<StoredDebit> sinceAdoption(Tx tx, StoredDebit debit) {
+    EntryKey entry = debit.entry();
+    return select(
+            tx,
+            LAST_OF_ENTRY
+                + "e.list_id = ? AND e.batch = ? AND e.position = ? AND a.round > ? AND a.debit_tag IS NULL",
+            entry.listId(),
+            entry.batch(),
+            entry.position(),
+            debit.round())
+        .stream()
+        .filter(later -> later.isCharged() || later.callIsOpen())
+        .findAny();
+  }
+
   static List<StoredDebit> ofCall(Tx tx, String attempt) {
     return select(tx, OF_ATTEMPT + "a.id = ? AND (e.round IS NULL OR e.round >= a.round)", attempt);
   }

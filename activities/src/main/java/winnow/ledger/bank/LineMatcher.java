@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.Money;
@@ -53,7 +54,7 @@ final class LineMatcher {
     if (ids.debitId() != null) {
       return debits
           .withId(tx, ids.debitId())
-          .map(debit -> ifAmountAgrees(line, debit, true))
+          .map(debit -> named(tx, line, debit))
           .orElse(new Match.Unmatched("the ledger has no debit with this ID, or has purged it", 0));
     }
     List<StoredDebit> entries;
@@ -77,6 +78,22 @@ final class LineMatcher {
           "the ledger has no such entry that had been sent" + byThen(line), 0);
     }
     return line.kind().takesMoneyBack() ? returned(tx, line, sent) : settled(line, sent);
+  }
+
+  /** The return of an uncharged debit changes nothing, so it must not hide that of a charge. */
+  private static Match named(Tx tx, StatementLine line, StoredDebit debit) {
+    Optional<StoredDebit> adopted =
+        line.kind().takesMoneyBack() && !debit.isCharged()
+            ? Debits.sinceAdoption(tx, debit)
+            : Optional.empty();
+    return adopted
+        .<Match>map(
+            later ->
+                new Match.Unmatched(
+                    "the ledger was adopted after that call, and now has its entry as the debit "
+                        + later.name(),
+                    1))
+        .orElseGet(() -> ifAmountAgrees(line, debit, true));
   }
 
   private static Match returned(Tx tx, StatementLine line, List<StoredDebit> sent) {

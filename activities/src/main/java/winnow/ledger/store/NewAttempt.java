@@ -25,7 +25,20 @@ public record NewAttempt(UUID id, int entries, @Nullable Request request) {
     return new NewAttempt(UUID.randomUUID(), entries, null);
   }
 
-  void insert(Tx tx, long listId, int batch, int round) {
+  /**
+   * An attempt with no request may stand for a call that a lost ledger made, and be decided as
+   * collected. That charge must not count on a day before the call could have taken its money.
+   */
+  private LocalDate valueDate(Tx tx, LocalDate collectionDate) {
+    if (request != null) {
+      return request.valueDate();
+    }
+    return tx.calendar().leadDays() == 0
+        ? collectionDate
+        : tx.calendar().valueDate(collectionDate, tx.now());
+  }
+
+  void insert(Tx tx, long listId, int batch, int round, LocalDate collectionDate) {
     Policy policy = tx.policy();
     Policy.Resending resending = policy.resending();
     Instant resendUntil = null;
@@ -55,7 +68,7 @@ public record NewAttempt(UUID id, int entries, @Nullable Request request) {
         resending == null ? null : resending.scope(),
         request == null ? null : DebitId.tagOf(id),
         request == null ? null : policy.binding().get().origin(),
-        request == null ? null : request.valueDate(),
+        valueDate(tx, collectionDate),
         request != null && request.reordered());
     if (request != null) {
       tx.update("INSERT INTO request VALUES (?, ?)", id.toString(), request.body());

@@ -55,7 +55,7 @@ public final class Transitions {
             attempt.entries(),
             batch.attemptId()),
         "a new attempt of " + batch.workflowId());
-    attempt.insert(tx, batch.listId(), batch.number(), batch.round() + 1);
+    attempt.insert(tx, batch.listId(), batch.number(), batch.round() + 1, batch.collectionDate());
     return AttemptRow.find(tx, attempt.id().toString()).orElseThrow();
   }
 
@@ -284,7 +284,7 @@ public final class Transitions {
   /** Pending to collected, for a whole batch of an import that is still being written. */
   public static void recordImport(Tx tx, long listId, int batch, int entries, LocalDate day) {
     NewAttempt attempt = NewAttempt.withoutRequest(entries);
-    attempt.insert(tx, listId, batch, 1);
+    attempt.insert(tx, listId, batch, 1, day);
     tx.update(
         "UPDATE attempt SET state = 'settled', why = 'Imported as collected elsewhere.', charged_on = ? WHERE id = ?",
         day,
