@@ -44,6 +44,18 @@ public record ListFigures(long entries, Amounts amounts, Map<String, BigDecimal>
         Map.of());
   }
 
+  /** Without its invalid entries and those that a person left out. It reads no entry. */
+  static ListFigures letThrough(Tx tx, long listId) {
+    List<Amounts.Sum> sums =
+        BatchAmounts.ofList(tx, listId).sums().stream()
+            .filter(sum -> sum.outcome() != Outcome.CANCELLED)
+            .toList();
+    return new ListFigures(
+        tx.count("SELECT SUM(total - invalid - cancelled) FROM batch WHERE list_id = ?", listId),
+        new Amounts(sums, 0, 0),
+        Map.of());
+  }
+
   /** With one more batch. */
   public ListFigures plus(List<NewEntry> batch) {
     Map<String, BigDecimal> more = new TreeMap<>(largest);

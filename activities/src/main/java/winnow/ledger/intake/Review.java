@@ -109,7 +109,7 @@ public record Review(Tx tx, ListHeader header) {
     long mostEntries = 0;
     Map<String, BigDecimal> mostMoney = new TreeMap<>();
     for (UsualLists.Usual earlier : usual) {
-      ListFigures figures = ListFigures.withoutLargest(tx, earlier.id());
+      ListFigures figures = ListFigures.letThrough(tx, earlier.id());
       mostEntries = Math.max(mostEntries, figures.entries());
       figures.sums().forEach((currency, sum) -> mostMoney.merge(currency, sum, BigDecimal::max));
     }

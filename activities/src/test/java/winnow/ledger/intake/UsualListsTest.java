@@ -1,0 +1,45 @@
+package winnow.ledger.intake;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import winnow.ledger.operator.Approvals;
+import winnow.testing.LedgerCase;
+import winnow.workflows.Approval;
+import winnow.workflows.Cause;
+import winnow.workflows.activity.BatchRef;
+
+/** Entries that nobody let through must not raise what counts as usual. */
+class UsualListsTest extends LedgerCase {
+  private static String users(int count, String suffix) {
+    return IntStream.rangeClosed(1, count).mapToObj(user -> user + suffix).collect(joining(", "));
+  }
+
+  private void threeUsualDays() {
+    for (int back = 5; back <= 7; back++) {
+      daily(MONDAY.minusDays(back), users(100, "=10"));
+    }
+  }
+
+  @Test
+  void anEntryThatWasLeftOutIsHeldAgain() {
+    threeUsualDays();
+    String wrong = users(100, "=10") + ", 999=1000000";
+    BatchRef held = daily(MONDAY, wrong);
+    Approval approval = new Approval("ops", null, List.of("999"));
+    assertThat(new Approvals(ledger()).approve(held.list(), approval).taken()).isTrue();
+
+    assertParked(daily(TUESDAY, wrong), Cause.REVIEW, "review.growth");
+  }
+
+  @Test
+  void aListOfInvalidEntriesIsNotUsual() {
+    threeUsualDays();
+    daily(MONDAY, users(400, "=0"));
+
+    assertParked(daily(TUESDAY, users(400, "=1")), Cause.REVIEW, "review.growth");
+  }
+}
