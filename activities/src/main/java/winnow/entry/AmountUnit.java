@@ -51,6 +51,13 @@ public enum AmountUnit implements LowercaseEnum {
     return checked(given, currencyOf(entry));
   }
 
+  /** False if the entry was stored under the other unit, and this one gives it another amount. */
+  public boolean agreesWith(Entry stored) {
+    return !(stored.amount() instanceof Money)
+        || Entry.moneyKey(read(stored.asObject()).amount(), stored.fields())
+            .equals(stored.moneyKey());
+  }
+
   private Result checked(BigDecimal given, @Nullable String currency) {
     Integer digits = Money.fractionDigits(currency);
     BigDecimal major = this == MINOR && digits != null ? given.movePointLeft(digits) : given;

@@ -74,6 +74,9 @@ CREATE INDEX entry_by_reference ON entry (reference) WHERE reference IS NOT NULL
 DELETE FROM debt WHERE collected_by IS NULL
   OR EXISTS (SELECT 1 FROM entry e WHERE e.reference = debt.reference AND e.outcome = 'collected');
 ALTER TABLE debt DROP COLUMN user_key;
+-- As in "entry". A list that brings the reference with another amount has a shortfall.
+ALTER TABLE debt ADD COLUMN amount TEXT;
+ALTER TABLE debt ADD COLUMN currency TEXT;
 
 -- The start of its debit IDs. Null if it gave none out.
 ALTER TABLE attempt ADD COLUMN debit_tag TEXT

@@ -107,6 +107,10 @@ public final class Recollecting {
               + " entries with no reference on this date, so send them with references instead";
       case OPEN -> "another entry of the same debt has yet to be sent, or is in doubt";
       case FAILED_AGAIN -> "the debt was sent again since, and was rejected or returned";
+      case PURGED ->
+          "the date was purged, so the ledger no longer knows whether the debt was collected";
+      case OTHER_UNIT ->
+          "amount_unit has changed since it was stored, so it would be sent with another amount";
       case LATER ->
           "one list charges a user only once without references, so recollect again afterwards";
     };

@@ -2,11 +2,14 @@ package winnow.ledger.operator;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import winnow.entry.Entry;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
 import winnow.ledger.sending.ReplyRecorder;
@@ -161,6 +164,16 @@ public record Decisions(Ledger ledger, Protocol protocol) {
       }
       without.put(matches.iterator().next(), "not charged, says " + resolution.by());
     }
+    if (resolution.decision() != Decision.COLLECTED && attempt.holdsUsers()) {
+      Optional<Entry> paid = settledEntry(tx, attempt, call, without.keySet());
+      if (paid.isPresent()) {
+        return DecisionResult.refused(
+            "the bank has settled the debt of user "
+                + paid.get().userId()
+                + ", who is in this call. If the call charged, decide `collected`."
+                + " If that money came another way, decide `retry` and name the entry in `without`");
+      }
+    }
     if (resolution.decision() == Decision.CANCEL) {
       Transitions.stop(tx, List.of(batch), resolution.by());
     }
@@ -183,6 +196,18 @@ public record Decisions(Ledger ledger, Protocol protocol) {
                 : resolution.decision() == Decision.CANCEL ? "Cancelled: " : "To be sent again: ")
             + rest
             + (without.isEmpty() ? "." : ". Rejected: " + without.size() + "."));
+  }
+
+  /** A settlement by reference or by user does not prove the call, but that debt is paid. */
+  private static Optional<Entry> settledEntry(
+      Tx tx, AttemptRow attempt, CallEntries call, Set<Integer> leftOut) {
+    Set<Integer> settled = BankFacts.settledPositions(tx, attempt);
+    List<Entry> entries = call.entries();
+    return IntStream.range(0, entries.size())
+        .filter(index -> !leftOut.contains(index))
+        .mapToObj(entries::get)
+        .filter(entry -> settled.contains(entry.position()))
+        .findFirst();
   }
 
   private DecisionResult recheck(

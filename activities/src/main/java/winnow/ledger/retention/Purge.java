@@ -203,7 +203,7 @@ public final class Purge {
             }
             // A collected reference stays without its user, so that it is never collected again.
             tx.update(
-                "INSERT INTO debt (reference, collected_by, returned) SELECT reference, workflow_id, bank IS NOT DISTINCT FROM 'returned' FROM entry_now"
+                "INSERT INTO debt (reference, collected_by, amount, currency, returned) SELECT reference, workflow_id, amount, currency, bank IS NOT DISTINCT FROM 'returned' FROM entry_now"
                     + batches
                     + " AND stored = 'collected' AND reference IS NOT NULL ON CONFLICT DO NOTHING",
                 args);

@@ -4,6 +4,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import winnow.entry.AmountUnit;
 import winnow.entry.Debit;
 import winnow.entry.DebitId;
 import winnow.ledger.db.Ledger;
@@ -20,6 +21,10 @@ import winnow.workflows.activity.BatchRef;
  * claim uses it only if the batch has not changed since.
  */
 public final class PreparedCall {
+  private static final String OTHER_UNIT =
+      "The list was stored under another amount_unit than this worker has, so its amounts could be 100 times too large or too small."
+          + " If the worker's setting is wrong, correct it and retry. Otherwise cancel the list and start it again.";
+
   final UUID attemptId = UUID.randomUUID();
   final List<Candidate> candidates;
   final LocalDate valueDate;
@@ -28,14 +33,22 @@ public final class PreparedCall {
   private final BatchRow batch;
 
   private PreparedCall(
-      BatchRow batch, List<Candidate> candidates, LocalDate valueDate, Protocol protocol) {
+      BatchRow batch,
+      List<Candidate> candidates,
+      LocalDate valueDate,
+      Protocol protocol,
+      AmountUnit unit) {
     this.batch = batch;
     this.candidates = candidates;
     this.valueDate = valueDate;
     String tag = DebitId.tagOf(attemptId);
     List<Debit> debits = candidates.stream().map(candidate -> candidate.debit(tag)).toList();
     this.request =
-        protocol.request().write(debits, attemptId.toString(), batch.collectionDate(), valueDate);
+        candidates.stream().map(Candidate::entry).allMatch(unit::agreesWith)
+            ? protocol
+                .request()
+                .write(debits, attemptId.toString(), batch.collectionDate(), valueDate)
+            : new WrittenRequest.Failed(OTHER_UNIT, "");
     this.call =
         new CallEntries(debits, request instanceof WrittenRequest.Body body && body.reordered());
   }
@@ -55,7 +68,11 @@ public final class PreparedCall {
         .map(
             pending ->
                 new PreparedCall(
-                    pending.batch(), pending.candidates(), pending.valueDate(), protocol))
+                    pending.batch(),
+                    pending.candidates(),
+                    pending.valueDate(),
+                    protocol,
+                    ledger.policy().amountUnit()))
         .orElse(null);
   }
 

@@ -12,7 +12,9 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.Entry;
+import winnow.entry.EntryAmount;
 import winnow.entry.Lineage;
+import winnow.entry.Money;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.BatchRow;
 import winnow.workflows.Outcome;
@@ -31,7 +33,15 @@ final class Rivals {
   private final Map<LocalDate, LocalDate> firstCollectionDates = new HashMap<>();
   private final Map<String, List<Rival>> byUser = new HashMap<>();
   private final Map<String, List<Rival>> byReference = new HashMap<>();
-  private final Map<String, String> purgedCollectors = new HashMap<>();
+  private final Map<String, PurgedCharge> purgedCharges = new HashMap<>();
+
+  /** What a purge has left of a collected entry that had a reference. */
+  record PurgedCharge(String workflowId, EntryAmount amount) {
+    /** False too if its amount is not known, as after a purge by ledger format 1. */
+    boolean differsFrom(Entry entry) {
+      return amount instanceof Money && !Entry.moneyKey(amount, null).equals(entry.moneyKey());
+    }
+  }
 
   /** {@code candidates} are the batch's entries that have this outcome. */
   Rivals(Tx tx, BatchRow batch, Outcome outcome, List<Candidate> candidates) {
@@ -47,9 +57,9 @@ final class Rivals {
     }
   }
 
-  /** The workflow that collected this reference, if a purge has removed that entry. */
-  @Nullable String purgedCollector(Entry entry) {
-    return purgedCollectors.get(entry.reference());
+  /** The charge of this entry's reference, if a purge has removed the entry that had it. */
+  @Nullable PurgedCharge purgedCharge(Entry entry) {
+    return purgedCharges.get(entry.reference());
   }
 
   /** Whether the entry's reference is open, in doubt or collected under another user. */
@@ -153,9 +163,11 @@ final class Rivals {
         batch.listId(),
         batch.number());
     tx.forEach(
-        "SELECT reference, collected_by FROM debt" + references,
-        row -> Map.entry(row.text("reference"), row.text("collected_by")),
-        debt -> purgedCollectors.put(debt.getKey(), debt.getValue()),
+        "SELECT reference, collected_by, amount, currency FROM debt" + references,
+        row ->
+            Map.entry(
+                row.text("reference"), new PurgedCharge(row.text("collected_by"), row.amount())),
+        debt -> purgedCharges.put(debt.getKey(), debt.getValue()),
         batch.listId(),
         batch.number(),
         outcome);

@@ -70,13 +70,16 @@ final class Screening {
     if (rivals.belongsToAnotherUser(entry)) {
       return new Closing(entry.position(), Outcome.INVALID, ListSorter.OTHER_USER);
     }
-    String collector = rivals.purgedCollector(entry);
-    if (collector != null && !repeats.excusesPurgedCharges(candidate)) {
-      return skip(entry, "already collected by " + collector, null);
+    Rivals.PurgedCharge purged = rivals.purgedCharge(entry);
+    if (purged != null && !repeats.excusesPurgedCharges(candidate)) {
+      return skip(
+          entry,
+          "already collected by " + purged.workflowId(),
+          purged.differsFrom(entry) ? RiskySkip.FOR_A_PURGED_ENTRY : null);
     }
-    Optional<DebtHistory.Member> collected = chargeOfCopiedDebt(candidate);
-    if (collected.isPresent()) {
-      return skip(entry, "already collected by " + collected.get().workflowId(), null);
+    Closing asCopy = screenCopy(candidate);
+    if (asCopy != null) {
+      return asCopy;
     }
     Rival rival =
         rivals
@@ -131,12 +134,22 @@ final class Screening {
    * With no reference and a later due date, nothing else shows that a copy's debt was collected
    * meanwhile.
    */
-  private Optional<DebtHistory.Member> chargeOfCopiedDebt(Candidate candidate) {
-    if (candidate.entry().reference() != null || candidate.lineage() == null) {
-      return Optional.empty();
+  private @Nullable Closing screenCopy(Candidate candidate) {
+    Entry entry = candidate.entry();
+    if (entry.reference() != null || candidate.lineage() == null) {
+      return null;
     }
     DebtHistory debt = DebtHistory.of(tx, keyOf(candidate));
-    return debt.collected(debt.followsReturn(keyOf(candidate)));
+    Optional<DebtHistory.Member> collected = debt.collected(debt.followsReturn(keyOf(candidate)));
+    if (collected.isPresent()) {
+      return skip(entry, "already collected by " + collected.get().workflowId(), null);
+    }
+    return debt.mayLackAPurgedCharge(tx)
+        ? skip(
+            entry,
+            "its first date was purged, so it may have been collected",
+            RiskySkip.FOR_A_PURGED_ENTRY)
+        : null;
   }
 
   private EntryKey keyOf(Candidate candidate) {

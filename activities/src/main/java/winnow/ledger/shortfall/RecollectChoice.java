@@ -68,6 +68,10 @@ public record RecollectChoice(LocalDate date, Pick pick, @Nullable LocalDate new
     FAILED_AGAIN,
     /** Its user has too many entries with no reference to tell their debts apart. */
     CROWDED,
+    /** It has no reference, and a purge may have removed its debt's charge. */
+    PURGED,
+    /** It was stored under another {@code amount_unit}, so a copy would have another amount. */
+    OTHER_UNIT,
     /** Another entry of the same debt is taken. */
     REPEAT,
     /** It may be another debt of a user who is taken, and one list can charge a user only once. */
@@ -142,11 +146,27 @@ public record RecollectChoice(LocalDate date, Pick pick, @Nullable LocalDate new
             debt.outcomesOfCopiesAfter(stored.key()),
             Set.of(Outcome.REJECTED, Outcome.COLLECTED))) {
       return Result.FAILED_AGAIN;
+    } else if (debt.mayLackAPurgedCharge(tx)) {
+      return Result.PURGED;
+    } else if (!tx.policy().amountUnit().agreesWith(stored.entry())) {
+      return Result.OTHER_UNIT;
     }
     return taken
         .add(stored)
-        .map(twin -> debt.contains(twin) ? Result.REPEAT : Result.LATER)
+        .filter(twin -> !disputeTheAmount(stored, twin))
+        .map(twin -> debt.contains(twin.key()) ? Result.REPEAT : Result.LATER)
         .orElse(Result.TAKEN);
+  }
+
+  /**
+   * Whether two twins give one debt two amounts. Both are then taken, and the new list makes both
+   * invalid. With a new due date, a person has said that entries with no reference are other debts.
+   */
+  private boolean disputeTheAmount(Stored one, Stored twin) {
+    boolean oneDebt =
+        (one.entry().reference() != null && twin.entry().reference() != null)
+            || (newDueDate == null && one.lineage().dueDate().equals(twin.lineage().dueDate()));
+    return oneDebt && !one.entry().moneyKey().equals(twin.entry().moneyKey());
   }
 
   private static boolean isAboutToStart(Tx tx, DebtHistory.Member member) {
@@ -187,24 +207,24 @@ public record RecollectChoice(LocalDate date, Pick pick, @Nullable LocalDate new
   /** The entries taken so far for the user whose entries are being read. */
   private static final class TakenOfUser {
     /** An entry with no reference is under "", which is no valid reference. */
-    private final Map<String, EntryKey> byReference = new HashMap<>();
+    private final Map<String, Stored> byReference = new HashMap<>();
 
     private String user = "";
 
     /** Takes the entry, or else returns the taken one that may be the same debt. */
-    Optional<EntryKey> add(Stored stored) {
+    Optional<Stored> add(Stored stored) {
       Entry entry = stored.entry();
       if (!entry.userKey().equals(user)) {
         user = entry.userKey();
         byReference.clear();
       }
-      Optional<EntryKey> twin =
+      Optional<Stored> twin =
           entry.reference() == null
               ? byReference.values().stream().findAny()
               : Optional.ofNullable(
                   byReference.getOrDefault(entry.reference(), byReference.get("")));
       if (twin.isEmpty()) {
-        byReference.put(Objects.toString(entry.reference(), ""), stored.key());
+        byReference.put(Objects.toString(entry.reference(), ""), stored);
       }
       return twin;
     }

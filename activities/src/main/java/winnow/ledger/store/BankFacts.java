@@ -1,6 +1,5 @@
 package winnow.ledger.store;
 
-
 import java.time.LocalDate;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -90,6 +89,17 @@ public final class BankFacts {
             attempt.batch(),
             attempt.round())
         > 0;
+  }
+
+  /** The positions of this attempt's entries that the bank has settled, by whatever ID. */
+  public static Set<Integer> settledPositions(Tx tx, AttemptRow attempt) {
+    return Set.copyOf(
+        tx.list(
+            "SELECT position FROM bank_fact WHERE list_id = ? AND batch = ? AND round = ? AND state = 'settled'",
+            row -> row.integer("position"),
+            attempt.listId(),
+            attempt.batch(),
+            attempt.round()));
   }
 
   /**

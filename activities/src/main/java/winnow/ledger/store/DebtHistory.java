@@ -119,6 +119,23 @@ public record DebtHistory(List<Member> members) {
         .isPresent();
   }
 
+  /**
+   * Whether a purge may have removed the charge of this debt. A reference is remembered, but of a
+   * debt without one nothing is left.
+   */
+  public boolean mayLackAPurgedCharge(Tx tx) {
+    if (members.isEmpty()) {
+      return true;
+    }
+    Member first = members.get(0);
+    return first.entry().reference() == null
+        && (first.follows() != null
+            || tx.exists(
+                "SELECT 1 FROM control WHERE purged_before > (SELECT MIN(same.collection_date) FROM list own"
+                    + " JOIN list same ON same.due_date = own.due_date WHERE own.id = ? AND same.stored_at IS NOT NULL)",
+                first.key().listId()));
+  }
+
   private Optional<Member> member(EntryKey key) {
     return members.stream().filter(member -> member.key().equals(key)).findAny();
   }

@@ -9,6 +9,10 @@ import winnow.workflows.format.LowercaseEnum;
 
 /** Why a skip may have cost money, and the entry that it was skipped for. */
 public record RiskySkip(Kind kind, EntryKey skippedFor) {
+  /** For a skip whose reason is an entry that a purge has removed. No list has the ID 0. */
+  public static final RiskySkip FOR_A_PURGED_ENTRY =
+      new RiskySkip(Kind.OTHER_DEBT, new EntryKey(0, 0, 0));
+
   /** As in the table {@code risky_skip}. */
   public enum Kind implements LowercaseEnum {
     /** The two entries are not plainly the same debt. */
