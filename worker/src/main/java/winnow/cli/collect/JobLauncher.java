@@ -5,11 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowException;
 import java.time.LocalDate;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
 import winnow.cli.support.ActorOptions;
 import winnow.cli.support.Display;
 import winnow.cli.support.Exit;
@@ -21,6 +18,7 @@ import winnow.ledger.operator.Cancellations;
 import winnow.ledger.query.OpenBatches;
 import winnow.ledger.store.Act;
 import winnow.ledger.store.ListKind;
+import winnow.operations.Approving;
 import winnow.operations.health.Problem;
 import winnow.operations.health.ShortfallChecks;
 import winnow.starter.CollectionHandle;
@@ -36,7 +34,9 @@ public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
 
   int on(Runs runs, boolean wait) {
 
-    List<CollectionHandle> started = start(runs.server().client(), new ArrayList<>(), true);
+    CollectionHandle run = start(runs.server().client());
+    terminal.say(run.workflowId());
+    terminal.out().flush();
     if (runs.pollers(terminal.clock().instant()).isEmpty()) {
       terminal.note(
           "No worker polls the task queue "
@@ -47,29 +47,24 @@ public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
       return Exit.DONE;
     }
     try (Ledger ledger = config.openLedger()) {
-      RunFollower watch =
-          new RunFollower(terminal, ledger, new StallDetector(terminal, ledger, runs));
-      RunFollower.Ending ending = watch.follow(started);
+      RunFollower follower =
+          new RunFollower(terminal, ledger, new StallDetector(terminal, ledger, runs), run);
+      RunFollower.Ending ending = follower.follow();
       if (ending == RunFollower.Ending.WAITING) {
         terminal.note("The run stays open. `winnow status` follows it.");
       }
-      return finish(ledger, watch, ending);
+      return finish(ledger, follower, ending);
     }
   }
 
   public int embedded(Ledger ledger) {
-    List<CollectionHandle> started = new CopyOnWriteArrayList<>();
-    RunFollower watch =
-        new RunFollower(terminal, ledger, new StallDetector(terminal, ledger, null));
+    String workflowId = job.header().workflowId();
     Embedded server = new Embedded(config, ledger);
     Act act = new Act(ActorOptions.login(), "the embedded run ended");
-    Runnable stop =
-        () ->
-            server.stop(
-                () ->
-                    started.forEach(
-                        run -> new Cancellations(ledger).cancel(run.workflowId(), act)));
+    Runnable stop = () -> server.stop(() -> new Cancellations(ledger).cancel(workflowId, act));
+    RunFollower follower;
     RunFollower.Ending ending;
+    boolean held;
     try (OnSignal unused =
         OnSignal.run(
             () -> {
@@ -77,7 +72,11 @@ public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
               terminal.note(
                   "Stopped. What was unsent is cancelled. Run it again" + job.sameDate() + ".");
             })) {
-      ending = watch.follow(start(server.client(), started, false));
+      follower =
+          new RunFollower(
+              terminal, ledger, new StallDetector(terminal, ledger, null), start(server.client()));
+      ending = follower.follow();
+      held = new Approving(ledger).held().contains(workflowId);
     } finally {
       stop.run();
     }
@@ -85,43 +84,31 @@ public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
       terminal.note(
           "An embedded run cannot wait, so what was unsent is cancelled. Run it again"
               + job.sameDate()
-              + ".");
+              + (held
+                  ? " and without --embedded, so that a person can approve it, or change what holds it."
+                  : "."));
       Display.parked(
           terminal,
           new OpenBatches(ledger)
-              .open().stream()
-                  .filter(
-                      batch ->
-                          started.stream()
-                              .anyMatch(run -> run.workflowId().equals(batch.listWorkflowId())))
-                  .toList(),
+              .open().stream().filter(batch -> batch.listWorkflowId().equals(workflowId)).toList(),
           batch -> false);
     }
     return finish(
         ledger,
-        watch,
-        ending == RunFollower.Ending.WAITING && watch.totals().isEmpty()
+        follower,
+        ending == RunFollower.Ending.WAITING && follower.totals().isEmpty()
             ? RunFollower.Ending.FAILED
             : ending);
   }
 
-  private List<CollectionHandle> start(
-      WorkflowClient client, List<CollectionHandle> started, boolean announce) {
+  private CollectionHandle start(WorkflowClient client) {
     String again =
         " To be sure, run the same command again" + job.sameDate() + ": nobody is charged twice.";
     try (OnSignal unused =
         OnSignal.run(() -> terminal.note("Stopped. The list may not have been started." + again))) {
-      CollectionHandle run =
-          job.start()
-              .on(
-                  Starter.on(client, config.taskQueue())
-                      .by(requireNonNull(job.header().startedBy())));
-      started.add(run);
-      if (announce) {
-        terminal.say(run.workflowId());
-        terminal.out().flush();
-      }
-      return started;
+      return job.start()
+          .on(Starter.on(client, config.taskQueue()).by(requireNonNull(job.header().startedBy())));
+
     } catch (WorkflowException e) {
       throw new TemporalException(notStarted(e) + again, e);
     }
@@ -144,10 +131,10 @@ public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
         && job.header().kind() != ListKind.RETRY;
   }
 
-  private int finish(Ledger ledger, RunFollower watch, RunFollower.Ending ending) {
-    Optional<Totals> totals = watch.totals();
+  private int finish(Ledger ledger, RunFollower follower, RunFollower.Ending ending) {
+    Optional<Totals> totals = follower.totals();
     totals.ifPresent(found -> Display.totals(terminal, found));
-    watch
+    follower
         .amounts()
         .map(Amounts::summary)
         .filter(sums -> !sums.isEmpty())

@@ -1,6 +1,5 @@
 package winnow.cli.collect;
 
-import java.util.List;
 import java.util.Locale;
 import winnow.cli.support.Terminal;
 import winnow.workflows.Totals;
@@ -20,9 +19,9 @@ final class ProgressBar implements AutoCloseable {
   }
 
   /** Returns whether anything has moved. */
-  boolean show(List<Totals> lists) {
-    long total = lists.stream().mapToLong(Totals::total).sum();
-    long done = total - lists.stream().mapToLong(Totals::open).sum();
+  boolean show(Totals list) {
+    long total = list.total();
+    long done = total - list.open();
     if (total == 0 || done == shown) {
       return false;
     }

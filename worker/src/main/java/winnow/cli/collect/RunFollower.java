@@ -1,13 +1,9 @@
 package winnow.cli.collect;
 
-import static java.util.Objects.requireNonNull;
 
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.CanceledFailure;
 import io.temporal.failure.TerminatedFailure;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -21,7 +17,7 @@ import winnow.workflows.Amounts;
 import winnow.workflows.Totals;
 import winnow.workflows.activity.AssignedBatches;
 
-/** Follows runs to their end, or until the rest must wait for a person or another day. */
+/** Follows a run to its end, or until the rest must wait for a person or another day. */
 final class RunFollower {
   enum Ending {
     FINISHED,
@@ -36,49 +32,43 @@ final class RunFollower {
 
   private final Terminal terminal;
   private final Ledger ledger;
-  private final OpenBatches overview;
-  private final StallDetector holdup;
-  private final Map<CollectionHandle, CompletableFuture<Totals>> results = new LinkedHashMap<>();
+  private final OpenBatches batches;
+  private final StallDetector stalls;
+  private final CollectionHandle run;
+  private final CompletableFuture<Totals> result;
 
-  RunFollower(Terminal terminal, Ledger ledger, StallDetector holdup) {
+  RunFollower(Terminal terminal, Ledger ledger, StallDetector stalls, CollectionHandle run) {
     this.terminal = terminal;
     this.ledger = ledger;
-    this.overview = new OpenBatches(ledger);
-    this.holdup = holdup;
+    this.batches = new OpenBatches(ledger);
+    this.stalls = stalls;
+    this.run = run;
+    this.result = run.resultAsync();
   }
 
-  Ending follow(List<CollectionHandle> runs) {
-    runs.forEach(run -> results.put(run, run.resultAsync()));
-    CompletableFuture<Boolean> allEnded =
-        CompletableFuture.allOf(results.values().toArray(CompletableFuture<?>[]::new))
-            .handle((none, failure) -> true);
+  Ending follow() {
+    CompletableFuture<Boolean> ended = result.handle((totals, failure) -> true);
     try (ProgressBar progress = new ProgressBar(terminal)) {
       int quiet = 0;
-      while (!allEnded.copy().completeOnTimeout(false, LOOK_MILLIS, TimeUnit.MILLISECONDS).join()) {
-        quiet = progress.show(counts()) ? 0 : quiet + 1;
-        if (quiet > 0
-            && quiet % QUIET_LOOKS == 0
-            && holdup.onlyWaitingIsLeft(
-                runs.stream().filter(run -> !requireNonNull(results.get(run)).isDone()).toList())) {
+      while (!ended.copy().completeOnTimeout(false, LOOK_MILLIS, TimeUnit.MILLISECONDS).join()) {
+        quiet = showProgress(progress) ? 0 : quiet + 1;
+        if (quiet > 0 && quiet % QUIET_LOOKS == 0 && stalls.onlyWaitingIsLeft(run)) {
           return Ending.WAITING;
         }
       }
-      var unused = progress.show(counts());
+      var unused = showProgress(progress);
     }
-    Ending ending = Ending.FINISHED;
-    for (Map.Entry<CollectionHandle, CompletableFuture<Totals>> result : results.entrySet()) {
-      try {
-        result.getValue().join();
-        if (result.getKey().endedCancelled()) {
-          terminal.note("The run was cancelled.");
-          ending = Ending.FAILED;
-        }
-      } catch (CompletionException e) {
-        terminal.note(why(e));
-        ending = Ending.FAILED;
-      }
+    try {
+      result.join();
+    } catch (CompletionException e) {
+      terminal.note(why(e));
+      return Ending.FAILED;
     }
-    return ending;
+    if (run.endedCancelled()) {
+      terminal.note("The run was cancelled.");
+      return Ending.FAILED;
+    }
+    return Ending.FINISHED;
   }
 
   private static String why(Throwable failure) {
@@ -92,39 +82,27 @@ final class RunFollower {
     return "The run's end is not known: " + failure.getMessage();
   }
 
-  private Optional<AssignedBatches> list(CollectionHandle run) {
-    return run.listId().flatMap(overview::list);
+  private Optional<AssignedBatches> list() {
+    return run.listId().flatMap(batches::list);
   }
 
-  private List<Totals> counts() {
-    return results.keySet().stream()
-        .flatMap(run -> list(run).stream())
-        .map(overview::counts)
-        .toList();
+  /** Returns whether anything has moved. */
+  private boolean showProgress(ProgressBar progress) {
+    return list().map(batches::counts).map(progress::show).orElse(false);
   }
 
   /** From the ledger or, where this machine's does not know the list, from the run's result. */
   Optional<Totals> totals() {
-    return results.entrySet().stream()
-        .flatMap(
-            run ->
-                list(run.getKey())
-                    .map(list -> WorkflowResults.totals(ledger, list.batch()))
-                    .or(
-                        () ->
-                            Optional.ofNullable(
-                                run.getValue().isCompletedExceptionally()
-                                    ? null
-                                    : run.getValue().getNow(null)))
-                    .stream())
-        .reduce(Totals::plus);
+    return list()
+        .map(list -> WorkflowResults.totals(ledger, list.batch()))
+        .or(
+            () ->
+                Optional.ofNullable(
+                    result.isCompletedExceptionally() ? null : result.getNow(null)));
   }
 
   /** Empty where this machine's ledger does not know the list. */
   Optional<Amounts> amounts() {
-    return results.keySet().stream()
-        .flatMap(run -> list(run).stream())
-        .map(list -> ledger.snapshot(tx -> WorkflowResults.amounts(tx, list.batch())))
-        .reduce(Amounts::plus);
+    return list().map(list -> ledger.snapshot(tx -> WorkflowResults.amounts(tx, list.batch())));
   }
 }

@@ -19,7 +19,7 @@ import winnow.workflows.Status;
 import winnow.workflows.activity.Step;
 
 /**
- * Finds out, and says, what holds up runs that make no progress. It is asked about once a second.
+ * Finds out, and says, what holds up a run that makes no progress. It is asked about once a second.
  */
 final class StallDetector {
   /** A wait shorter than this is sat out. An embedded run gives up sooner. */
@@ -27,7 +27,7 @@ final class StallDetector {
 
   private static final Duration EMBEDDED_PATIENCE = Duration.ofSeconds(10);
 
-  /** How many times running to be told that the source is down, or that there is no worker. */
+  /** How many times in a row to be told that the source is down, or that there is no worker. */
   private static final int OUTAGE_ASKS = 4;
 
   private static final int NO_WORKER_ASKS = 30;
@@ -48,13 +48,13 @@ final class StallDetector {
     this.server = server;
   }
 
-  boolean onlyWaitingIsLeft(List<CollectionHandle> runs) {
+  boolean onlyWaitingIsLeft(CollectionHandle run) {
     Optional<String> noWorker = noWorker();
     noWorkerAsks = noWorker.isPresent() ? noWorkerAsks + 1 : 0;
     if (noWorkerAsks >= NO_WORKER_ASKS) {
       terminal.note("It cannot be followed from here: " + noWorker.orElseThrow() + ".");
     }
-    return noWorker.isPresent() ? noWorkerAsks >= NO_WORKER_ASKS : areAllHeldUp(runs);
+    return noWorker.isPresent() ? noWorkerAsks >= NO_WORKER_ASKS : isHeldUp(run);
   }
 
   private Optional<String> noWorker() {
@@ -67,39 +67,35 @@ final class StallDetector {
         : LedgerCheck.stranger(workers, ledger);
   }
 
-  private boolean areAllHeldUp(List<CollectionHandle> runs) {
+  private boolean isHeldUp(CollectionHandle run) {
+    if (run.listId().flatMap(overview::list).isEmpty()) {
+      Optional<String> problem = problemOf(run);
+      sayWhatIsNew(problem.map(Set::of).orElse(Set.of()));
+      outageAsks = problem.isPresent() ? outageAsks + 1 : 0;
+      return outageAsks >= OUTAGE_ASKS;
+    }
     Set<String> reasons = new LinkedHashSet<>();
     List<OpenBatches.OpenBatch> moving = new ArrayList<>();
-    boolean storing = false;
-    boolean outage = false;
-    for (CollectionHandle run : runs) {
-      if (run.listId().flatMap(overview::list).isEmpty()) {
-        Optional<String> problem = problemOf(run);
-        problem.ifPresent(reasons::add);
-        outage |= problem.isPresent();
-        storing |= problem.isEmpty();
-        continue;
+    for (OpenBatches.OpenBatch batch : overview.openOf(run.listId().orElseThrow())) {
+      if (batch.obstacle() instanceof Step.Parked parked) {
+        reasons.add("Needs attention (" + parked.cause().word() + "): " + parked.why());
+      } else if (batch.obstacle() instanceof Step.Waiting waiting) {
+        reasons.add(waiting.why());
       }
-      for (OpenBatches.OpenBatch batch : overview.openOf(run.listId().orElseThrow())) {
-        if (batch.obstacle() instanceof Step.Parked parked) {
-          reasons.add("Needs attention (" + parked.cause().word() + "): " + parked.why());
-        } else if (batch.obstacle() instanceof Step.Waiting waiting) {
-          reasons.add(waiting.why());
-        }
-        if (movesSoon(batch.obstacle())) {
-          moving.add(batch);
-        }
+      if (movesSoon(batch.obstacle())) {
+        moving.add(batch);
       }
     }
-    reasons.stream().filter(reason -> !lastSaid.contains(reason)).limit(3).forEach(terminal::note);
-    lastSaid = reasons;
-    outageAsks = outage ? outageAsks + 1 : 0;
+    sayWhatIsNew(reasons);
     return !reasons.isEmpty()
-        && !storing
-        && (!outage || outageAsks >= OUTAGE_ASKS)
         && (moving.isEmpty()
             || (server != null
                 && new AbandonedBatches(server, overview).among(moving).size() == moving.size()));
+  }
+
+  private void sayWhatIsNew(Set<String> reasons) {
+    reasons.stream().filter(reason -> !lastSaid.contains(reason)).limit(3).forEach(terminal::note);
+    lastSaid = reasons;
   }
 
   /** Before its list is stored, only the run itself knows. */
