@@ -38,8 +38,8 @@ record LookUps(Ledger ledger) {
    */
   private static final int MOST_BODIES = 8;
 
-  JsonNode user(String idOrReference, Act act) {
-    Searches.FoundUser found = new Searches(ledger).user(idOrReference);
+  JsonNode user(String idOrReference, boolean isReference, Act act) {
+    Searches.FoundUser found = isReference ? new Searches(ledger).debt(idOrReference) : new Searches(ledger).user(idOrReference);
     UserRecord person = found.record();
     record(act, "look up user", null, null, person.isUnknown() ? null : found.id().key());
     ObjectNode json = Json.MAPPER.createObjectNode();
@@ -48,6 +48,9 @@ record LookUps(Ledger ledger) {
           "note", "The ledger has no user or reference " + Text.line(idOrReference, 256) + ".");
     } else {
       json.putPOJO("user_id", found.id()).put("on_hold", person.hold() != null);
+    }
+    if (found.note() != null) {
+      json.put("note", found.note());
     }
     if (person.purgedBefore() != null) {
       json.putPOJO("purged_before", person.purgedBefore());

@@ -58,14 +58,14 @@ class OperatorWorkflowTest extends OnServer {
 
   @Test
   void aDoubtWhoseWorkflowIsGoneCanBeLookedIntoAndDecided() {
-    site.bank.scripts.add(users -> Bank.reply(200, "a new format"));
+    site.bank.scripts.add(users -> Bank.reply(200, "a new format" + "!".repeat(20_000)));
     startWorker();
     String id = workflows.collect(1, 2);
     String attempt = workflows.awaitState(id, CollectionState.NEEDS_ATTENTION).attempt();
     workflows.stub(id).terminate("a test");
 
     JsonNode call = send("attempt", "{'id': '" + attempt + "', 'by': 'ann'}");
-    assertThat(call.at("/replies/0/body").asText()).isEqualTo("a new format");
+    assertThat(call.at("/replies/0/body").asText()).startsWith("a new format").hasSize(16 << 10);
     assertThat(call.get("entries").findValuesAsText("user_id")).containsExactly("1", "2");
     assertThat(send("resolve_all", "{'decision': 'retry', 'by': 'ann'}").toString())
         .contains("never decided in bulk");
