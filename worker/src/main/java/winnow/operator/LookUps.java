@@ -39,7 +39,10 @@ record LookUps(Ledger ledger) {
   private static final int MOST_BODIES = 8;
 
   JsonNode user(String idOrReference, boolean isReference, Act act) {
-    Searches.FoundUser found = isReference ? new Searches(ledger).debt(idOrReference) : new Searches(ledger).user(idOrReference);
+    Searches.FoundUser found =
+        isReference
+            ? new Searches(ledger).debt(idOrReference)
+            : new Searches(ledger).user(idOrReference);
     UserRecord person = found.record();
     record(act, "look up user", null, null, person.isUnknown() ? null : found.id().key());
     ObjectNode json = Json.MAPPER.createObjectNode();

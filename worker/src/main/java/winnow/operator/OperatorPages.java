@@ -90,10 +90,11 @@ public final class OperatorPages {
     return List.of(
         say(
             offers(problem, "daily")
-                ? "To collect it, choose Start Workflow, with the type DailyCollectionWorkflow, this task queue and the input {\"collection_date\": \"%s\"}."
+                ? "To collect it, choose Start Workflow, with the type `DailyCollectionWorkflow`, this task queue and the input `{\"collection_date\": \"%s\"}`."
                     .formatted(problem.date())
-                : "Do not start it again. Somebody with a shell must record whom the provider charged: "
-                    + problem.command()),
+                : "Do not start it again. Somebody with a shell must record whom the provider charged: `"
+                    + problem.command()
+                    + "`"),
         ack("If nothing is owed, say so.", problem));
   }
 
@@ -104,7 +105,7 @@ public final class OperatorPages {
     if (offers(problem, "recollect")) {
       remedies.add(
           send(
-              "Send the skipped entries again. If you know that they are other debts, add \"as\" with a due date after the user's last charge.",
+              "Send the skipped entries again. If you know that they are other debts, add `\"as\"` with a due date after the user's last charge.",
               "recollect",
               "date",
               date));
@@ -197,9 +198,9 @@ public final class OperatorPages {
 
   private static OperatorPage.Remedy open(Problem problem) {
     return say(
-        "Open the workflow "
+        "Open the workflow `"
             + problem.workflowId()
-            + ". Its User Metadata tab says what you can do.");
+            + "`. Its User Metadata tab says what you can do.");
   }
 
   private static OperatorPage.Remedy say(String text) {

@@ -37,7 +37,10 @@ record OperatorUpdates(Config config, Ledger ledger, Runs runs) {
   Object perform(String update, @Nullable JsonNode json) {
     LookUps lookUps = new LookUps(ledger);
     return switch (update) {
-      case "user" -> with(UpdateInput.of(json, "\"id\": \"42\"", "id", "reference"), in -> lookUps.user(in.id(), in.json().path("reference").asBoolean(), in.act()));
+      case "user" ->
+          with(
+              UpdateInput.of(json, "\"id\": \"42\"", "id", "reference"),
+              in -> lookUps.user(in.id(), in.json().path("reference").asBoolean(), in.act()));
       case "attempt" ->
           with(
               UpdateInput.of(json, "\"id\": \"the attempt's ID\"", "id", "page"),

@@ -1,17 +1,19 @@
 package winnow.operator;
 
-import winnow.testing.Database;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.LocalDate;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.params.provider.EnumSource;
-import winnow.workflows.format.Json;
-import winnow.testing.BooksCase;
-import java.time.LocalDate;
-import com.fasterxml.jackson.databind.JsonNode;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import winnow.ledger.store.Act;
-import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
+import winnow.testing.BooksCase;
+import winnow.testing.Database;
+import winnow.workflows.format.Json;
+
 class LookUpsTest extends BooksCase {
   private static final Act ANN = new Act("ann", null);
 
@@ -37,7 +39,8 @@ class LookUpsTest extends BooksCase {
     use(database);
     books.site.set("provider.batch_size", 300);
     List<Integer> users = IntStream.rangeClosed(1, 1000).boxed().toList();
-    List<String> rejected = users.stream().filter(user -> user % 3 != 0).map(String::valueOf).toList();
+    List<String> rejected =
+        users.stream().filter(user -> user % 3 != 0).map(String::valueOf).toList();
     rejected.forEach(user -> books.rejects.put(user, "closed"));
     books.daily(users.toString());
 

@@ -3,6 +3,7 @@ package winnow.workflows.runtime;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import winnow.workflows.format.Text;
 
 /** Puts text from users and providers on a page, where it must stay text. */
@@ -16,6 +17,19 @@ final class Markdown {
 
   static String escape(String text) {
     return Text.line(text, LONGEST).replaceAll("[\\\\`*_\\[\\]<>&~|:!#]", "\\\\$0");
+  }
+
+  /**
+   * Winnow's own sentences, where a command or JSON stands in backticks. Outside a code span the
+   * Web UI would curl its quotes and join its hyphens, and it could not be pasted.
+   */
+  static String sentences(String text) {
+    String[] parts = Text.line(text, LONGEST).split("`", -1);
+    return IntStream.range(0, parts.length)
+        .mapToObj(
+            at ->
+                at % 2 == 0 ? escape(parts[at]) : parts[at].isBlank() ? " " : " " + code(parts[at]))
+        .collect(joining());
   }
 
   /** A titled list, or nothing if it has no items. The Web UI draws tables without spacing. */

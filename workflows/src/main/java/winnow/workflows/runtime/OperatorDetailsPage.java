@@ -32,14 +32,14 @@ final class OperatorDetailsPage {
         + list("Recent days", page.days().stream().map(Markdown::escape).toList())
         + list("Updates", updates(page.today().toString()))
         + RunDetailsPage.HOW_TO_SEND
-        + " Each also takes a `note`. Its answer is the update's result in the History tab.";
+        + " Each also takes a `note`.";
   }
 
   private static String problem(OperatorPage.Item item) {
     return "**"
         + escape(item.kind())
         + ".** "
-        + escape(item.text().replace("`", ""))
+        + Markdown.sentences(item.text())
         + "\n\n"
         + item.remedies().stream()
             .map(remedy -> "- " + line(remedy.text(), remedy.update()) + "\n")
@@ -52,7 +52,7 @@ final class OperatorDetailsPage {
         line("See who was in a call, and its replies.", toOperator("attempt", "id", "its ID")),
         line("List who was not collected on a date.", toOperator("left_out", "date", today)),
         line(
-            "Send a date's skipped entries again. Add \"outcome\" for rejected, cancelled or returned ones.",
+            "Send a date's skipped entries again. Add `\"outcome\"` for rejected, cancelled or returned ones.",
             toOperator("recollect", "date", today)),
         line("Record that you have seen a date's problems.", toOperator("ack", "date", today)),
         line("Stop all sending.", toOperator("pause")),
@@ -62,7 +62,7 @@ final class OperatorDetailsPage {
   }
 
   private static String line(String text, @Nullable UpdateCall update) {
-    return escape(text)
+    return Markdown.sentences(text)
         + (update == null ? "" : " Send " + code(update.name()) + " with " + code(update.json()));
   }
 

@@ -24,12 +24,13 @@ import winnow.workflows.format.Text;
 /** A run's details in the Web UI, in Markdown. {@code operator} is the operator workflow's ID. */
 record RunDetailsPage(String operator) {
   static final String HOW_TO_SEND =
-      "To send an update, open **More Actions**, choose **Send an Update**, and paste its JSON with your own name in it.";
+      "To send an update, open **More Actions**, choose **Send an Update**, and paste its JSON with your own name in it."
+          + " For the answer, open the newest **Update Completed** event in the **Event History** tab. Press R to refresh this page.";
 
   static String page(Status status, String markdown) {
     String cause = status.cause() == null ? "" : " (" + escape(status.cause().word()) + ")";
     return "**%s%s.** %s\n\n%s"
-        .formatted(status.state().keyword(), cause, escape(status.detail()), markdown);
+        .formatted(status.state().keyword(), cause, Markdown.sentences(status.detail()), markdown);
   }
 
   static String headline(Step.SendRest refused) {
@@ -163,7 +164,7 @@ record RunDetailsPage(String operator) {
                     "%s: %s %s %s."
                         .formatted(
                             escape(subject(wait)),
-                            escape(wait.why()),
+                            Markdown.sentences(wait.why()),
                             wait.batches() == 1 ? "It is" : "The first is",
                             code(wait.firstWorkflowId())))
             .toList());

@@ -37,6 +37,12 @@ class RunDetailsPageTest {
   }
 
   @Test
+  void backticksKeepACommandAsTypedAndLetNoLinkThrough() {
+    assertThat(Markdown.sentences("Run `winnow ack --date D`, [a](b) ``[c](d)` <e>"))
+        .isEqualTo("Run  ` winnow ack --date D `, \\[a\\](b)  \\[c\\](d) `  <e> `");
+  }
+
+  @Test
   void eachDecisionOnOfferCanBePastedWhole() {
     List<Resolution> offered =
         page.parked(Advice.on(Cause.IN_DOUBT, "march", "a1"), null)
