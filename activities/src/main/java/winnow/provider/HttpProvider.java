@@ -28,6 +28,7 @@ import winnow.http.NoTokenException;
 import winnow.http.Remote;
 import winnow.http.Secrets;
 import winnow.http.Tls;
+import winnow.workflows.format.Text;
 
 /**
  * The provider over HTTP. Left to itself OkHttp sends a POST again after a dropped connection, a
@@ -121,11 +122,7 @@ public final class HttpProvider implements Provider {
         return noReply(new Verdict.Unclear("The provider's reply is past the limit of 8 MiB."));
       }
       reply =
-          new Reply(
-              response.code(),
-              bytes,
-              Remote.retryAfter(response, clock),
-              response.isSuccessful() ? response.header("Location") : null);
+          new Reply(response.code(), bytes, Remote.retryAfter(response, clock), location(response));
     } catch (IOException | RuntimeException e) {
       return noReply(ofFailure(e, body.begun, answered));
     }
@@ -162,6 +159,12 @@ public final class HttpProvider implements Provider {
             "The request left, and no whole reply came: " + Remote.problem(e) + ".")
         : new Verdict.Deferred(
             provider + " was not reached: " + Remote.problem(e) + ".", Duration.ZERO);
+  }
+
+  /** Without control characters, which the ledger may be unable to store with the reply. */
+  private static @Nullable String location(Response response) {
+    String header = response.isSuccessful() ? response.header("Location") : null;
+    return header == null ? null : Text.line(header, 8192);
   }
 
   private Answer noReply(Verdict verdict) {

@@ -91,6 +91,7 @@ class ConfigTest {
         "",
         "provider.",
         "provider.reply.",
+        "provider.lookup.",
         "provider.idempotency.",
         "provider.oauth2.",
         "provider.tls.",
@@ -139,6 +140,10 @@ class ConfigTest {
       provider.timeout      | "2h"                   | limit of 1h
       provider.give_up_after | "0s"                  | above zero
       provider.headers      | {"Key": "s3cr3t-value\\nx"} | .Key must be
+      provider.reply        | {"submitted": "true"}  | .submitted needs provider.lookup
+      provider.lookup       | {"reply": {"accepted": "true"}} | .url is required
+      provider.lookup       | {"url": "$key"}        | .reply.accepted is required
+      provider.lookup       | {"url": "$key", "reply": {"rejected": "empty"}} | .reply.others is required
       provider.idempotency  | {"header": "Key"}      | .window is required
       provider.idempotency  | {"window": "1h"}       | would charge twice
       provider.oauth2       | {"client_secret": "s3cr3t-value"} | .token_url is required
