@@ -208,6 +208,7 @@ class TimeSkippingTest {
           return site.bank.honest(users);
         });
     assertThat(workflows.result(workflows.collect(1)).collectionDate()).hasToString("2027-01-04");
+    ahead = Duration.ZERO; // A worker whose clock stayed ahead would send nothing.
     server.sleep(Duration.ofHours(9));
 
     Totals tuesday = workflows.result(workflows.collect(1));
