@@ -42,6 +42,9 @@ final class Audit {
     this.people = people;
   }
 
+  /** The date of each purge that was begun and not refused. */
+  final List<LocalDate> purgedBefore = new ArrayList<>();
+
   /**
    * Notes the outcomes as they stand, since a purge removes them, and checks those that are new.
    */
@@ -111,6 +114,9 @@ final class Audit {
   private boolean isRightlySkipped(Debit debit, String reason) {
     if (reason.startsWith("on hold")) {
       return people.held.contains(debit.user());
+    }
+    if (reason.startsWith("its first date was purged")) {
+      return debit.reference() == null && purgedBefore.stream().anyMatch(debit.due()::isBefore);
     }
     if (reason.equals(BatchCutter.REPEATED)) {
       return others(debit)

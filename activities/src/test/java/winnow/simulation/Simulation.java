@@ -225,9 +225,11 @@ final class Simulation implements AutoCloseable {
   private void purge() {
     LocalDate before = ledger.policy().calendar().dateOf(time.instant()).minusDays(dice.below(2));
     note("purge before " + before);
+    audit.purgedBefore.add(before);
     try {
       new Purge(ledger, before).run(new Act("ops", null));
     } catch (Purge.RefusedException e) {
+      audit.purgedBefore.remove(before);
       assertThat(e).hasMessageFindingMatch("has open entries|has a planned retry");
     }
   }
