@@ -99,7 +99,10 @@ public record BusinessCalendar(
     return at(hours.until() == null ? date.plusDays(1).atStartOfDay() : date.atTime(hours.until()));
   }
 
-  /** A skipped time is the end of the gap, and a repeated one its first passing. */
+  /**
+   * When the clocks change, a time that is skipped means the end of the gap, and one that is
+   * repeated means the first.
+   */
   private Instant at(LocalDateTime time) {
     ZoneOffsetTransition change = zone.getRules().getTransition(time);
     return change != null && change.isGap() ? change.getInstant() : time.atZone(zone).toInstant();

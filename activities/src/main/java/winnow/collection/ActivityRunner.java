@@ -16,7 +16,10 @@ import winnow.ledger.db.LedgerException;
 import winnow.workflows.Cause;
 import winnow.workflows.activity.Outage;
 
-/** Runs an activity's work: sends its heartbeats, and words its failures for history. */
+/**
+ * Runs an activity's work: sends its heartbeats, and turns its failures into messages that are safe
+ * for workflow history.
+ */
 record ActivityRunner(Ledger ledger, ScheduledExecutorService heartbeats) {
   private static final Logger LOG = LoggerFactory.getLogger(ActivityRunner.class);
 

@@ -18,7 +18,7 @@ import winnow.workflows.activity.BankActivities;
 import winnow.workflows.activity.ListOrigin;
 import winnow.workflows.activity.Outage;
 
-/** The workflows' way to the statements feed, and to the retries that are due. */
+/** The activities that fetch the statements feed, and list the retries that are due. */
 public final class BankActivitiesImpl implements BankActivities {
   private final ListStore lists;
   private final Ledger ledger;

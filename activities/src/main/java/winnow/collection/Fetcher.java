@@ -9,7 +9,7 @@ import winnow.entry.RefusedListException;
 import winnow.ledger.Policy;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.intake.ListStore;
-import winnow.ledger.store.Outbox;
+import winnow.ledger.store.Events;
 import winnow.source.Fetch;
 import winnow.source.Source;
 import winnow.source.SourceException;
@@ -57,7 +57,7 @@ public final class Fetcher {
     } catch (SourceException e) {
       throw down(origin, String.valueOf(e.getMessage()), !unwanted.isDone());
     } catch (RefusedListException e) {
-      Outbox.sourceIsDown(ledger, origin, String.valueOf(e.getMessage()));
+      Events.sourceIsDown(ledger, origin, String.valueOf(e.getMessage()));
       throw e;
     } finally {
       fetches.release();
@@ -71,7 +71,7 @@ public final class Fetcher {
 
   /** For a fetch that is still under way after {@code give_up_after}. */
   void reportSlow(ListOrigin origin) {
-    Outbox.sourceIsDown(ledger, origin, TOO_SLOW);
+    Events.sourceIsDown(ledger, origin, TOO_SLOW);
   }
 
   private Fetch due(LocalDate date) {
@@ -85,7 +85,7 @@ public final class Fetcher {
   private DownException down(ListOrigin origin, String problem, boolean wanted) {
     Policy policy = ledger.policy();
     if (wanted && !ledger.clock().instant().isBefore(origin.askedAt().plus(policy.giveUpAfter()))) {
-      Outbox.sourceIsDown(ledger, origin, problem);
+      Events.sourceIsDown(ledger, origin, problem);
     }
     LocalDate date = policy.calendar().collectionDate(origin.dueDate(policy.calendar().zone()));
     return new DownException(new Outage(Cause.SOURCE, problem, policy.giveUpAfter(), date));

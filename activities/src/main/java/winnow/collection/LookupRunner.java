@@ -23,18 +23,18 @@ public final class LookupRunner {
   private final LookupSchedule schedule;
   private final LookupRecorder recorder;
   private final LookupClient client;
-  private final Semaphore lines;
+  private final Semaphore permits;
   private final MeterRegistry metrics;
 
   /**
-   * Look-ups and calls share {@code provider.concurrency}, so the runner takes the sender's lines.
+   * Look-ups and calls share {@code provider.concurrency}, so the runner uses the sender's permits.
    */
   public LookupRunner(
       LookupSchedule schedule, LookupClient client, Sender sender, MeterRegistry metrics) {
     this.schedule = schedule;
     this.recorder = new LookupRecorder(schedule);
     this.client = client;
-    this.lines = sender.lines();
+    this.permits = sender.permits();
     this.metrics = metrics;
   }
 
@@ -44,18 +44,18 @@ public final class LookupRunner {
 
   /** Returns false if none was due. Safe to repeat, on any worker, at any time. */
   public boolean lookUp(String attemptId) {
-    // The line is held until the answer is stored, so that the next look-up sees a Retry-After.
-    lines.acquireUninterruptibly();
+    // The permit is held until the answer is stored, so that the next look-up sees a Retry-After.
+    permits.acquireUninterruptibly();
     try {
       Optional<LookupRecorder.Begun> begun = recorder.begin(attemptId);
-      begun.ifPresent(lookUp -> recorder.record(lookUp, observed(lookUp)));
+      begun.ifPresent(lookUp -> recorder.record(lookUp, askAndLog(lookUp)));
       return begun.isPresent();
     } finally {
-      lines.release();
+      permits.release();
     }
   }
 
-  private LookupClient.Result observed(LookupRecorder.Begun begun) {
+  private LookupClient.Result askAndLog(LookupRecorder.Begun begun) {
     Clock clock = schedule.ledger().clock();
     Instant began = clock.instant();
     LookupClient.Result result = ask(begun);

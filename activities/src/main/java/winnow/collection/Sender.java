@@ -33,14 +33,14 @@ import winnow.workflows.activity.Call;
 import winnow.workflows.activity.Step;
 import winnow.workflows.format.Text;
 
-/** The one path to the provider: claim, call, settle. */
+/** The one path to the provider: claim, call, record. */
 public final class Sender {
   private static final Logger LOG = LoggerFactory.getLogger(Sender.class);
   private static final Step STOPPING =
       new Step.Waiting("Its worker is stopping. Another will send it.", null);
 
   /** A reply that is not in the ledger yet. It is the only evidence of what was charged. */
-  private record InHand(BatchRef batch, Attempt attempt, Answer answer) {}
+  private record UnstoredReply(BatchRef batch, Attempt attempt, Answer answer) {}
 
   private final Claims claims;
   private final ReplyRecorder replies;
@@ -48,12 +48,12 @@ public final class Sender {
   private final Clock clock;
   private final MeterRegistry metrics;
 
-  private final Semaphore lines;
+  private final Semaphore permits;
 
-  /** Each call shares it from claim to settlement, so that a stop can wait for them all. */
+  /** Each call holds the read lock until its reply is recorded. A stop waits for the write lock. */
   private final ReadWriteLock calls = new ReentrantReadWriteLock();
 
-  private final Queue<InHand> inHand = new ConcurrentLinkedQueue<>();
+  private final Queue<UnstoredReply> unstored = new ConcurrentLinkedQueue<>();
   private volatile @Nullable Call lastClaimed;
   private volatile boolean stopping;
 
@@ -65,16 +65,16 @@ public final class Sender {
     this.clock = ledger.clock();
     this.metrics = metrics;
 
-    this.lines = new Semaphore(concurrency, true);
+    this.permits = new Semaphore(concurrency, true);
   }
 
   /** Reads the ledger, and makes at most one call. Safe to repeat, on any worker, at any time. */
   public Step send(BatchRef batch) {
     try {
-      storeRepliesInHand();
+      recordUnstoredReplies();
     } catch (RuntimeException e) {
       // A reply that can never be stored must hold up its own batch, and no other.
-      if (inHand.stream()
+      if (unstored.stream()
           .anyMatch(reply -> reply.batch().afterRound(batch.round()).equals(batch))) {
         throw e;
       }
@@ -84,56 +84,57 @@ public final class Sender {
       return known.get();
     }
     PreparedCall prepared = claims.prepare(batch);
-    // The line is taken before the claim, so that no claim waits out its deadline in a queue.
-    lines.acquireUninterruptibly();
+    // The permit is taken before the claim, so that no claim waits out its deadline in a queue.
+    permits.acquireUninterruptibly();
     AtomicBoolean held = new AtomicBoolean(true);
-    Runnable freeLine = () -> lines.release(held.getAndSet(false) ? 1 : 0);
+    Runnable releasePermit = () -> permits.release(held.getAndSet(false) ? 1 : 0);
     calls.readLock().lock();
     try {
-      return claimAndCall(batch, prepared, freeLine);
+      return claimAndCall(batch, prepared, releasePermit);
     } finally {
       calls.readLock().unlock();
-      freeLine.run();
+      releasePermit.run();
     }
   }
 
-  private Step claimAndCall(BatchRef batch, @Nullable PreparedCall prepared, Runnable freeLine) {
-    Provider.Line line = null;
+  private Step claimAndCall(
+      BatchRef batch, @Nullable PreparedCall prepared, Runnable releasePermit) {
+    Provider.Session session = null;
     Verdict unsendable = null;
     try {
-      line = provider.connect();
+      session = provider.connect();
     } catch (NoTokenException e) {
       String why = "Nothing was sent: provider." + e.getMessage() + ".";
       unsendable =
-          e.isPassing() ? new Verdict.Deferred(why, Duration.ZERO) : new Verdict.Refused(why);
+          e.isTemporary() ? new Verdict.Deferred(why, Duration.ZERO) : new Verdict.Refused(why);
     }
     if (stopping) {
       return STOPPING;
     }
-    Claims.Result turn = claims.claim(batch, prepared, unsendable, lastClaimed);
-    if (turn instanceof Claims.Result.Tell tell) {
+    Claims.Result claim = claims.claim(batch, prepared, unsendable, lastClaimed);
+    if (claim instanceof Claims.Result.Tell tell) {
       return tell.step();
     }
-    Attempt attempt = ((Claims.Result.Send) turn).attempt();
+    Attempt attempt = ((Claims.Result.Send) claim).attempt();
     Instant began = clock.instant();
     lastClaimed = new Call(attempt.id(), 0, attempt.entries().size(), began);
-    Answer answer = requireNonNull(line).send(attempt);
+    Answer answer = requireNonNull(session).send(attempt);
     // Any other verdict may pull the brake, which the next claim must see.
     if (answer.verdict().isClear()) {
-      freeLine.run();
+      releasePermit.run();
     }
-    observe(attempt, answer, Duration.between(began, answer.at()));
+    logAndTime(attempt, answer, Duration.between(began, answer.at()));
     try {
       return replies
           .record(batch, attempt, answer)
           .orElse(new Step.Waiting(answer.verdict().why(), Duration.ZERO));
     } catch (RuntimeException e) {
-      inHand.add(new InHand(batch, attempt, answer));
+      unstored.add(new UnstoredReply(batch, attempt, answer));
       throw e;
     }
   }
 
-  private void observe(Attempt attempt, Answer answer, Duration took) {
+  private void logAndTime(Attempt attempt, Answer answer, Duration took) {
     Verdict verdict = answer.verdict();
     metrics.timer("winnow.calls", "verdict", verdict.word()).record(took);
     LOG.atLevel(verdict.isClear() ? Level.INFO : Level.WARN)
@@ -148,22 +149,22 @@ public final class Sender {
   }
 
   /** Stores the replies that the ledger was down for. Throws if it still is. */
-  public void storeRepliesInHand() {
-    for (InHand reply = inHand.peek(); reply != null; reply = inHand.peek()) {
+  public void recordUnstoredReplies() {
+    for (UnstoredReply reply = unstored.peek(); reply != null; reply = unstored.peek()) {
       try {
         var unused = replies.record(reply.batch(), reply.attempt(), reply.answer());
       } catch (RuntimeException e) {
-        inHand.add(reply); // To the back, so that the others get their turn.
-        inHand.remove(reply);
+        unstored.add(reply); // To the back, so that it does not block the others.
+        unstored.remove(reply);
         throw e;
       }
-      inHand.remove(reply);
+      unstored.remove(reply);
     }
   }
 
   /** One permit for each request that may be with the provider at once. */
-  Semaphore lines() {
-    return lines;
+  Semaphore permits() {
+    return permits;
   }
 
   /** Takes no new claims. Calls in flight go on. */

@@ -14,8 +14,8 @@ import winnow.ledger.EventType;
 import winnow.ledger.Policy;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
-import winnow.ledger.store.EventParts;
-import winnow.ledger.store.Subscriptions;
+import winnow.ledger.outbox.EventParts;
+import winnow.ledger.outbox.Subscriptions;
 import winnow.workflows.format.Json;
 
 /** Hands out the outbox's events for delivery, and records how each went. Workers share it. */
@@ -132,7 +132,7 @@ public record Deliveries(Ledger ledger) {
     set(tx, delivery, "next_at = ?", tx.now().plus(backoff));
   }
 
-  /** A target that is gone stays so, whatever a delivery that was under way beside it is told. */
+  /** A target that is gone stays so, whatever answer another delivery that was under way gets. */
   private static void pause(Tx tx, String target, @Nullable Instant resumeAt) {
     tx.update(
         "INSERT INTO paused_target (target, resume_at) VALUES (?, ?) ON CONFLICT (target)"

@@ -10,7 +10,7 @@ public final class NoTokenException extends Exception {
   }
 
   /** Whether trying again may help. */
-  public boolean isPassing() {
+  public boolean isTemporary() {
     return passing;
   }
 }

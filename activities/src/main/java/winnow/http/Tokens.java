@@ -25,7 +25,7 @@ import winnow.workflows.format.Text;
 
 /** An OAuth2 access token, kept and renewed before it expires. */
 final class Tokens {
-  private static final Duration ASSUMED_LIFE = Duration.ofMinutes(5);
+  private static final Duration ASSUMED_LIFETIME = Duration.ofMinutes(5);
   private static final Duration MOST_MARGIN = Duration.ofMinutes(2);
   private static final int MOST_BYTES = 1 << 20;
 
@@ -81,9 +81,10 @@ final class Tokens {
       }
       token = access.asText();
       secrets.add(token);
-      Duration life =
-          Duration.ofSeconds(answer.path("expires_in").asInt((int) ASSUMED_LIFE.toSeconds()));
-      renewAt = asked.plus(life).minus(Collections.min(List.of(life.dividedBy(2), MOST_MARGIN)));
+      Duration lifetime =
+          Duration.ofSeconds(answer.path("expires_in").asInt((int) ASSUMED_LIFETIME.toSeconds()));
+      renewAt =
+          asked.plus(lifetime).minus(Collections.min(List.of(lifetime.dividedBy(2), MOST_MARGIN)));
     } catch (JsonProcessingException e) {
       throw new NoTokenException("did not answer with JSON", true);
     } catch (IOException e) {

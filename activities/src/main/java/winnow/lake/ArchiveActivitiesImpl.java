@@ -117,12 +117,13 @@ public final class ArchiveActivitiesImpl implements ArchiveActivities, AutoClose
   }
 
   @Override
-  public Copied copyPartition(Share share, long stopAt) {
+  public Copied copyPartition(PartitionGoal partitionGoal, long stopAt) {
     Copied copied =
         step(
-            share.topic(),
+            partitionGoal.topic(),
             checkpoint ->
-                lake.archiveOf(share.topic(), checkpoint).copy(share, Instant.ofEpochMilli(stopAt)),
+                lake.archiveOf(partitionGoal.topic(), checkpoint)
+                    .copy(partitionGoal, Instant.ofEpochMilli(stopAt)),
             failed -> new Copied(failed, false));
     count(copied.source());
     return copied;

@@ -83,7 +83,7 @@ public final class HttpProvider implements Provider {
   }
 
   @Override
-  public Line connect() throws NoTokenException {
+  public Session connect() throws NoTokenException {
     Remote.Access access = remote.access();
     return attempt -> send(attempt, access);
   }

@@ -131,9 +131,9 @@ public record Lookup(
   }
 
   /** What all the pages of one look-up say of a call. */
-  public Verdict read(List<Reply> pages, CallEntries call, boolean believeEverybody) {
+  public Verdict read(List<Reply> pages, CallEntries call, boolean allowFullRejection) {
     try {
-      return reply.read(asOneReply(pages), call, believeEverybody);
+      return reply.read(asOneReply(pages), call, allowFullRejection);
     } catch (FailedException e) {
       return e.verdict();
     }

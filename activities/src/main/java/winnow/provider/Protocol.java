@@ -38,9 +38,10 @@ public record Protocol(RequestWriter request, ReplyRules reply, @Nullable Lookup
   }
 
   /**
-   * {@code believeEverybody} is for a person who has read a refusal of a whole call, and agrees.
+   * {@code allowFullRejection} lets a reply reject every entry of a large call. Only a person who
+   * rechecks one attempt sets it.
    */
-  public Verdict read(Reply reply, CallEntries call, boolean believeEverybody) {
-    return this.reply.read(reply, call, believeEverybody);
+  public Verdict read(Reply reply, CallEntries call, boolean allowFullRejection) {
+    return this.reply.read(reply, call, allowFullRejection);
   }
 }

@@ -8,9 +8,10 @@ public interface Provider {
    * Gets ready for one call, token included. This comes before the claim, so it cannot cause a
    * doubt.
    */
-  Line connect() throws NoTokenException;
+  Session connect() throws NoTokenException;
 
-  interface Line {
+  /** The provider, with the credentials for one call. */
+  interface Session {
     /** Sends the attempt's request once at most, and never after its deadline. Does not throw. */
     Answer send(Attempt attempt);
   }

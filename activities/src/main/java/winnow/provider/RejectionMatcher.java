@@ -21,7 +21,10 @@ import winnow.workflows.format.Text;
  * typed.
  */
 public final class RejectionMatcher {
-  /** Far more than the ledger keeps, so that an echoed token is still whole when it is blanked. */
+  /**
+   * Reasons are cut short only after secrets are blanked, since a token that was cut would not be
+   * found.
+   */
   private static final int LONGEST_REASON = 32 << 10;
 
   private final List<Debit> call;
@@ -29,7 +32,7 @@ public final class RejectionMatcher {
   private final Map<String, Integer> byReference = new HashMap<>();
   private final Map<DebitId, Integer> byDebitId = new HashMap<>();
   private final Map<Integer, String> reasons = new TreeMap<>();
-  private boolean outsider;
+  private boolean unknownEntry;
   private boolean ambiguous;
   private boolean byIndexAlone;
 
@@ -76,7 +79,7 @@ public final class RejectionMatcher {
             : fitting.get(0).stream()
                 .filter(index -> fitting.stream().allMatch(fit -> fit.contains(index)))
                 .toList();
-    outsider |= matches.isEmpty();
+    unknownEntry |= matches.isEmpty();
     ambiguous |= matches.size() > 1;
     // Beside a field that only one entry has, an index in the wrong order would match nobody.
     byIndexAlone |=
@@ -116,8 +119,8 @@ public final class RejectionMatcher {
     return reasons;
   }
 
-  boolean hasOutsider() {
-    return outsider;
+  boolean namesUnknownEntry() {
+    return unknownEntry;
   }
 
   boolean isAmbiguous() {

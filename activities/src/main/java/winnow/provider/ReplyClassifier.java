@@ -13,12 +13,15 @@ import winnow.jq.Expression;
 import winnow.jq.TimeLimit;
 
 /** The table of replies: what one reply says of one call. Whatever is not certain is a doubt. */
-record ReplyClassifier(ReplyRules rules, Reply reply, CallEntries call, boolean believeEverybody) {
-  private static final Set<Integer> TURNED_AWAY = Set.of(401, 403, 404, 405, 413, 415);
+record ReplyClassifier(
+    ReplyRules rules, Reply reply, CallEntries call, boolean allowFullRejection) {
+  private static final Set<Integer> NOT_PROCESSED = Set.of(401, 403, 404, 405, 413, 415);
   private static final Set<Integer> MAY_BE_REFUSAL = Set.of(400, 402, 422);
 
-  /** From this size, a refusal of everybody is an unlisted holiday rather than bad accounts. */
-  private static final int TOO_MANY_FOR_ALL = 20;
+  /**
+   * If a call of this size is rejected in full, an unlisted holiday is likelier than bad accounts.
+   */
+  private static final int LEAST_SUSPICIOUS_FULL_REJECTION = 20;
 
   Verdict verdict() {
     int status = reply.status();
@@ -26,7 +29,7 @@ record ReplyClassifier(ReplyRules rules, Reply reply, CallEntries call, boolean 
     if (status == 429) {
       return new Verdict.Deferred(answered + ".", reply.retryAfter());
     }
-    if (TURNED_AWAY.contains(status)) {
+    if (NOT_PROCESSED.contains(status)) {
       return new Verdict.Refused(answered + ".");
     }
     if (status / 100 != 2 && !MAY_BE_REFUSAL.contains(status)) {
@@ -75,7 +78,7 @@ record ReplyClassifier(ReplyRules rules, Reply reply, CallEntries call, boolean 
     if (rules.closed().holds(body, variables, limit)) {
       return new Verdict.Closed();
     }
-    RejectionMatcher naming = new RejectionMatcher(call);
+    RejectionMatcher matcher = new RejectionMatcher(call);
     rules
         .rejected()
         .run(
@@ -88,14 +91,12 @@ record ReplyClassifier(ReplyRules rules, Reply reply, CallEntries call, boolean 
                     .rejected()
                     .failure("it gave something other than an object such as {user_id: 1}");
               }
-              naming.add(name);
+              matcher.add(name);
             });
-    return ofRefusal(naming);
+    return ofRefusal(matcher);
   }
 
-  /**
-   * The expression was written for refusals, so it may well fail on a success. That means nothing.
-   */
+  /** The expression was written for refusals, so its failure on a success reply is ignored. */
   private boolean namesSomebody(JsonNode body, Map<String, JsonNode> variables, TimeLimit limit)
       throws Expression.FailedException {
     List<JsonNode> names = new ArrayList<>();
@@ -122,32 +123,32 @@ record ReplyClassifier(ReplyRules rules, Reply reply, CallEntries call, boolean 
     }
   }
 
-  private Verdict ofRefusal(RejectionMatcher naming) {
-    if (call.reordered() && naming.reliesOnOrder()) {
+  private Verdict ofRefusal(RejectionMatcher matcher) {
+    if (call.reordered() && matcher.reliesOnOrder()) {
       return new Verdict.Unclear(
           "The provider's refusal names entries by index, and provider.request has changed their order. Name them by reference or debit_id.");
     }
     String flaw =
-        naming.hasOutsider()
+        matcher.namesUnknownEntry()
             ? "names somebody outside the call"
-            : naming.reasons().isEmpty()
+            : matcher.reasons().isEmpty()
                 ? "names nobody"
-                : naming.isAmbiguous() && rules.othersCharged()
+                : matcher.isAmbiguous() && rules.othersCharged()
                     ? "has a name that fits several entries"
                     : null;
     if (flaw != null) {
       String why = "The provider's refusal " + flaw + ".";
       return rules.othersCharged() ? new Verdict.Unclear(why) : new Verdict.Refused(why);
     }
-    if (naming.reasons().size() == call.size()
-        && call.size() >= TOO_MANY_FOR_ALL
-        && !believeEverybody) {
+    if (matcher.reasons().size() == call.size()
+        && call.size() >= LEAST_SUSPICIOUS_FULL_REJECTION
+        && !allowFullRejection) {
       return new Verdict.Refused(
           "The provider's refusal names all "
               + call.size()
               + " entries. If today is a holiday, add it to the calendar and retry."
               + " To record them all as rejected, recheck this one attempt.");
     }
-    return new Verdict.Named(naming.reasons(), rules.othersCharged());
+    return new Verdict.Named(matcher.reasons(), rules.othersCharged());
   }
 }

@@ -41,9 +41,10 @@ public record ReplyRules(
   }
 
   /**
-   * {@code believeEverybody} is for a person who has read a refusal of a whole call, and agrees.
+   * {@code allowFullRejection} lets a reply reject every entry of a large call. Only a person who
+   * rechecks one attempt sets it.
    */
-  public Verdict read(Reply reply, CallEntries call, boolean believeEverybody) {
-    return new ReplyClassifier(this, reply, call, believeEverybody).verdict();
+  public Verdict read(Reply reply, CallEntries call, boolean allowFullRejection) {
+    return new ReplyClassifier(this, reply, call, allowFullRejection).verdict();
   }
 }

@@ -54,7 +54,7 @@ public record RequestWriter(
     try {
       body = run.on(debits);
     } catch (Expression.FailedException e) {
-      return blame(debits, run, e);
+      return findFailingEntries(debits, run, e);
     }
     if (isDefault) {
       return new WrittenRequest.Body(bytes(body), false);
@@ -105,7 +105,7 @@ public record RequestWriter(
   }
 
   /** Tries each entry alone, to find those that the expression fails on. */
-  private static WrittenRequest blame(
+  private static WrittenRequest findFailingEntries(
       List<Debit> debits, Run run, Expression.FailedException onAll) {
     Map<Integer, String> reasons = new TreeMap<>();
     for (int at = 0; at < debits.size() && !onAll.isPastLimit(); at++) {

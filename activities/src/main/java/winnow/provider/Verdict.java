@@ -56,7 +56,7 @@ public sealed interface Verdict {
     return kind() == Kind.ACCEPTED;
   }
 
-  /** How long the provider asked to be left alone. */
+  /** How long the provider asked Winnow to wait. */
   default Duration retryAfter() {
     return Duration.ZERO;
   }

@@ -75,7 +75,7 @@ class SenderTest extends LedgerCase {
 
     assertThat(sender.send(list("3"))).isInstanceOf(Step.Done.class);
     assertThat(sender.send(delayed)).isInstanceOf(Step.Done.class);
-    assertThatThrownBy(sender::storeRepliesInHand).hasMessageContaining("DAMAGED");
+    assertThatThrownBy(sender::recordUnstoredReplies).hasMessageContaining("DAMAGED");
   }
 
   @Test

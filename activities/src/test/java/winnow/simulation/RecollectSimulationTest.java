@@ -211,11 +211,11 @@ class RecollectSimulationTest extends LedgerCase {
                       .isTrue());
     }
     if (roll >= 90 && attempt.entries().size() > 1) {
-      settle(batch, attempt, naming(attempt.entries().get(0).userKey()));
+      recordReply(batch, attempt, naming(attempt.entries().get(0).userKey()));
     } else if (roll < 55) {
-      settle(batch, attempt, SUCCESS);
+      recordReply(batch, attempt, SUCCESS);
     } else {
-      settle(batch, attempt, UNCLEAR);
+      recordReply(batch, attempt, UNCLEAR);
       doubts.add(new Doubt(attempt, charges));
     }
   }

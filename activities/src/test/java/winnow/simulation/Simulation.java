@@ -180,7 +180,7 @@ final class Simulation implements AutoCloseable {
       purge();
     } else if (roll < 90) {
       note("chores");
-      worker.storeRepliesInHand();
+      worker.recordUnstoredReplies();
       new ReplyRecorder(ledger).sweep();
       lookups(worker)
           .ifPresent(
@@ -297,13 +297,17 @@ final class Simulation implements AutoCloseable {
             list -> {
               Supplier<AssignedBatches> storing =
                   () -> new ListStore(ledger, RULES).store(list.header(), list::elements);
-              AssignedBatches share = storing.get();
+              AssignedBatches assigned = storing.get();
               if (!list.header().scheduled()) {
                 people.reviewers.handStarted.add(list.header().runId());
               }
               note(list.header().kind() + " " + list.debits());
               start(
-                  share, list.debits(), list.header().runId(), list.header().scheduled(), storing);
+                  assigned,
+                  list.debits(),
+                  list.header().runId(),
+                  list.header().scheduled(),
+                  storing);
             });
   }
 
@@ -316,26 +320,26 @@ final class Simulation implements AutoCloseable {
             name, name, debits.get(0).due(), time.instant(), time.instant(), "first", daily);
     Supplier<AssignedBatches> storing =
         () -> new ListStore(ledger, RULES).store(origin, daily, day -> Debtors.feed(debits));
-    AssignedBatches share = storing.get();
+    AssignedBatches assigned = storing.get();
     lists++;
     if (!daily) {
       people.reviewers.handStarted.add(name);
     }
     note((daily ? "daily " : "") + debits);
-    start(share, debits, name, daily, storing);
+    start(assigned, debits, name, daily, storing);
   }
 
   private void start(
-      AssignedBatches share,
+      AssignedBatches assigned,
       List<Debit> debits,
       String name,
       boolean delegates,
       Supplier<AssignedBatches> storing) {
     debits.forEach(debit -> teller.debits.put(debit.tag(), debit));
-    for (int number = 1; number <= share.batch().size(); number++) {
-      BatchRef batch = share.batch().batch(number);
-      String id = share.batch().size() == 1 && !delegates ? name : batch.childId();
-      flows.add(new Flow(id, batch, () -> assertThat(storing.get()).isEqualTo(share)));
+    for (int number = 1; number <= assigned.batch().size(); number++) {
+      BatchRef batch = assigned.batch().batch(number);
+      String id = assigned.batch().size() == 1 && !delegates ? name : batch.childId();
+      flows.add(new Flow(id, batch, () -> assertThat(storing.get()).isEqualTo(assigned)));
     }
   }
 
@@ -422,7 +426,7 @@ final class Simulation implements AutoCloseable {
       people.investigate().forEach(Runnable::run);
       time.advance(waits.stream().max(Comparator.naturalOrder()).orElse(Duration.ZERO));
     }
-    workers.forEach(Sender::storeRepliesInHand);
+    workers.forEach(Sender::recordUnstoredReplies);
     people.investigate().forEach(Runnable::run);
     assertThat(new OpenBatches(ledger).open()).as("batches open at the end").isEmpty();
   }

@@ -42,7 +42,7 @@ final class Wire implements Provider {
   }
 
   @Override
-  public Line connect() throws NoTokenException {
+  public Session connect() throws NoTokenException {
     if (faults.strike(4)) {
       throw new NoTokenException("gave no token", dice.chance(50));
     }
@@ -66,7 +66,7 @@ final class Wire implements Provider {
     reply = faults.strike(30) ? damaged(reply) : reply;
     meanwhile.run();
     teller.noteEnd(attempt.id(), time.instant());
-    faults.failNext = faults.strike(15); // The reply stays in hand, and comes late.
+    faults.failNext = faults.strike(15); // The worker keeps the reply, and records it late.
     return new Answer(
         reply == null
             ? new Verdict.Unclear("No reply came.")

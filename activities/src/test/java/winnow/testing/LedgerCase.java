@@ -174,23 +174,23 @@ public abstract class LedgerCase {
 
   /** Tries to claim the batch, which must give nothing to send. */
   protected Step step(BatchRef batch) {
-    Claims.Result turn = driver().tryToClaim(batch);
-    assertThat(turn).isInstanceOf(Claims.Result.Tell.class);
-    return ((Claims.Result.Tell) turn).step();
+    Claims.Result claim = driver().tryToClaim(batch);
+    assertThat(claim).isInstanceOf(Claims.Result.Tell.class);
+    return ((Claims.Result.Tell) claim).step();
   }
 
   protected Answer answer(Attempt attempt, Reply reply) {
     return new Answer(protocol().read(reply, attempt.call(), false), reply, clock.instant());
   }
 
-  protected void settle(BatchRef batch, Attempt attempt, Reply reply) {
+  protected void recordReply(BatchRef batch, Attempt attempt, Reply reply) {
     driver().record(batch, attempt, answer(attempt, reply));
   }
 
   /** One whole call. */
   protected Attempt call(BatchRef batch, Reply reply) {
     Attempt attempt = claim(batch);
-    settle(batch, attempt, reply);
+    recordReply(batch, attempt, reply);
     return attempt;
   }
 

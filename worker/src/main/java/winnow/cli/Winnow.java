@@ -135,7 +135,7 @@ public final class Winnow extends RootCommand {
     }
   }
 
-  /** One line for what a user can mend. Only a fault in Winnow gets a stack trace. */
+  /** One line for what a user can fix. Only a fault in Winnow gets a stack trace. */
   private static int explain(Terminal terminal, Exception e) throws Exception {
     if (e instanceof StatusRuntimeException || e instanceof WorkflowServiceException) {
       terminal.note(

@@ -46,7 +46,7 @@ public final class Monitoring implements AutoCloseable {
           try (exchange) {
             switch (exchange.getRequestURI().getPath()) {
               case "/metrics" -> answer(exchange, 200, scraper.scrape());
-              // Alive, whatever else is down: a restart would mend nothing, and risks a doubt.
+              // Alive, whatever else is down: a restart would fix nothing, and risks a doubt.
               case "/health" -> answer(exchange, 200, "Alive.\n");
               case "/ready" -> {
                 Optional<String> why = unready.get();

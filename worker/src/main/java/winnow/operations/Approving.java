@@ -13,7 +13,7 @@ import winnow.workflows.activity.BatchRef;
 import winnow.workflows.activity.DecisionResult;
 import winnow.workflows.format.Text;
 
-/** Lets a list that is held for review go. */
+/** Approves a list that is held for review. */
 public record Approving(Ledger ledger) {
   /**
    * {@code workflow} is the list's, one of its batches', or the run ID that the ledger knows it by.

@@ -36,7 +36,7 @@ public record Cancelling(Ledger ledger) {
   }
 
   /** {@code runs} is empty if Temporal is out of reach. */
-  public Cancelled tell(Written cancel, Optional<Runs> runs) {
+  public Cancelled tellTemporal(Written cancel, Optional<Runs> runs) {
     String workflow = cancel.workflow();
     String why = "cancelled by " + cancel.act().by();
     boolean told = runs.isPresent() && runs.get().cancel(workflow, why);

@@ -114,7 +114,7 @@ public record Resolutions(Ledger ledger, Protocol protocol, Optional<Runs> runs)
       return Optional.of(
           "retry needs Temporal, to know that a workflow is there to send the batch.");
     }
-    return batch.replaced() || runs.get().life(batch.workflowId()) != Runs.Life.RUNNING
+    return batch.replaced() || runs.get().stateOf(batch.workflowId()) != Runs.RunState.RUNNING
         ? Optional.of(
             "its workflow is gone, so nothing would send it. Decide cancel, then collect these users again.")
         : Optional.empty();

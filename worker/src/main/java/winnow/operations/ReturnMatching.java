@@ -7,7 +7,7 @@ import winnow.ledger.store.Act;
 import winnow.ledger.store.LedgerBinding;
 import winnow.workflows.activity.DecisionResult;
 
-/** A person's word on a return that matched no debit. */
+/** Records what a person decides about a return that matched no debit. */
 public record ReturnMatching(Ledger ledger) {
   /** Says what it did. */
   public String decide(long line, @Nullable String debit, boolean ignore, Act act) {

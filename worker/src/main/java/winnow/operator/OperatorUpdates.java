@@ -35,20 +35,20 @@ record OperatorUpdates(Config config, Ledger ledger, Runs runs) {
 
   /** The answer is written as JSON. Throws what the person must be told if it cannot be done. */
   Object perform(String update, @Nullable JsonNode json) {
-    LookUps lookUps = new LookUps(ledger);
+    ReadOnlyUpdates reads = new ReadOnlyUpdates(ledger);
     return switch (update) {
       case "user" ->
           with(
               UpdateInput.of(json, "\"id\": \"42\"", "id", "reference"),
-              in -> lookUps.user(in.id(), in.json().path("reference").asBoolean(), in.act()));
+              in -> reads.user(in.id(), in.json().path("reference").asBoolean(), in.act()));
       case "attempt" ->
           with(
               UpdateInput.of(json, "\"id\": \"the attempt's ID\"", "id", "page"),
-              in -> lookUps.attempt(in.id(), in.page(), in.act()));
+              in -> reads.attempt(in.id(), in.page(), in.act()));
       case "left_out" ->
           with(
               UpdateInput.of(json, "\"date\": \"2027-01-04\", \"page\": 1", "date", "page"),
-              in -> lookUps.leftOut(in.date(), in.page(), in.act()));
+              in -> reads.leftOut(in.date(), in.page(), in.act()));
       case "pause" -> with(UpdateInput.of(json, ""), in -> new Pausing(ledger).pause(in.act()));
       case "resume" ->
           with(
@@ -145,7 +145,7 @@ record OperatorUpdates(Config config, Ledger ledger, Runs runs) {
   private Object cancel(UpdateInput input) {
     Cancelling cancelling = new Cancelling(ledger);
     Cancelling.Cancelled cancelled =
-        cancelling.tell(
+        cancelling.tellTemporal(
             cancelling.write(input.fields().text("workflow"), input.act()), Optional.of(runs));
     return cancelled.message()
         + (cancelled.totals() == null ? "" : " " + cancelled.totals().summary())

@@ -133,7 +133,7 @@ public record Overview(
         : "The ledger shows nothing that needs a person for " + dates();
   }
 
-  /** What the verdict does not cover. */
+  /** What that answer does not cover. */
   public String verdictNote() {
     return (problemsElsewhere == 0
             ? ""

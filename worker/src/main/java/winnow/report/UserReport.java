@@ -49,7 +49,7 @@ public final class UserReport {
     person.entries().stream()
         .collect(
             groupingBy(
-                item -> Optional.ofNullable(item.reported().entry().reference()),
+                item -> Optional.ofNullable(item.entryOutcome().entry().reference()),
                 LinkedHashMap::new,
                 Collectors.toList()))
         .forEach(
@@ -76,7 +76,7 @@ public final class UserReport {
 
   /** Where a debt stands after all its entries, which come oldest first. */
   private static String standing(List<UserRecord.Item> items) {
-    List<EntryOutcome> entries = items.stream().map(UserRecord.Item::reported).toList();
+    List<EntryOutcome> entries = items.stream().map(UserRecord.Item::entryOutcome).toList();
     for (EntryOutcome entry : entries) {
       if (entry.outcome() == Outcome.COLLECTED && entry.bank() != BankState.RETURNED) {
         return "collected by "
@@ -101,7 +101,7 @@ public final class UserReport {
   }
 
   private static List<String> lines(UserRecord.Item item, BusinessCalendar calendar) {
-    EntryOutcome entry = item.reported();
+    EntryOutcome entry = item.entryOutcome();
     List<String> lines = new ArrayList<>();
     lines.add(
         Stream.of(
@@ -166,7 +166,7 @@ public final class UserReport {
   }
 
   private static ObjectNode json(UserRecord.Item item) {
-    EntryOutcome entry = item.reported();
+    EntryOutcome entry = item.entryOutcome();
     ObjectNode json =
         entry
             .json()

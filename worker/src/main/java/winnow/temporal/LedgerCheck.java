@@ -20,9 +20,9 @@ public final class LedgerCheck {
         + UUID.randomUUID().toString().substring(0, 8);
   }
 
-  /** Why this cannot be the one ledger, if anything says so. */
-  public static Optional<String> objection(Runs runs, Ledger ledger) {
-    return stranger(runs.pollers(ledger.clock().instant()), ledger)
+  /** Why this is a second ledger or an old copy. Empty if Temporal shows no sign of that. */
+  public static Optional<String> whyWrongLedger(Runs runs, Ledger ledger) {
+    return workerOnAnotherLedger(runs.pollers(ledger.clock().instant()), ledger)
         .or(
             () ->
                 new LedgerIdentity(ledger)
@@ -37,12 +37,13 @@ public final class LedgerCheck {
   }
 
   /** Names a worker that runs on another ledger. */
-  public static Optional<String> stranger(List<Runs.Poller> pollers, Ledger ledger) {
+  public static Optional<String> workerOnAnotherLedger(List<Runs.Poller> pollers, Ledger ledger) {
     return pollers.stream()
         .filter(
             poller ->
                 poller.identity().startsWith(WORKER)
-                    && new LedgerIdentity(ledger).isStranger(poller.identity(), poller.seenAt()))
+                    && new LedgerIdentity(ledger)
+                        .isOnAnotherLedger(poller.identity(), poller.seenAt()))
         .findFirst()
         .map(
             poller ->
@@ -53,7 +54,7 @@ public final class LedgerCheck {
   }
 
   public static void require(Runs runs, Ledger ledger) {
-    objection(runs, ledger)
+    whyWrongLedger(runs, ledger)
         .ifPresent(
             why -> {
               throw new TemporalException(

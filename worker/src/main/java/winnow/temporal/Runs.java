@@ -37,7 +37,7 @@ import winnow.workflows.format.Json;
 /** What Temporal knows of the runs and workers on one task queue. */
 public record Runs(Server server, String taskQueue) {
   /** A live worker polls about once a minute. Temporal lists a dead one for five. */
-  private static final Duration POLLER_LIFE = Duration.ofSeconds(90);
+  private static final Duration POLLER_EXPIRY = Duration.ofSeconds(90);
 
   /** The most that Temporal gives. It limits listing by calls a second, so pages are large. */
   private static final int PAGE = 1000;
@@ -47,7 +47,7 @@ public record Runs(Server server, String taskQueue) {
 
   public record Poller(String identity, Instant seenAt) {}
 
-  public enum Life {
+  public enum RunState {
     RUNNING,
     CLOSED,
     UNKNOWN
@@ -69,7 +69,7 @@ public record Runs(Server server, String taskQueue) {
                     .getPollersList()
                     .stream())
         .map(poller -> new Poller(poller.getIdentity(), instant(poller.getLastAccessTime())))
-        .filter(poller -> poller.seenAt().isAfter(now.minus(POLLER_LIFE)))
+        .filter(poller -> poller.seenAt().isAfter(now.minus(POLLER_EXPIRY)))
         .toList();
   }
 
@@ -78,17 +78,17 @@ public record Runs(Server server, String taskQueue) {
   }
 
   /** Asks about the workflow itself, since a listing can lag. */
-  public Life life(String workflowId) {
+  public RunState stateOf(String workflowId) {
     try {
       WorkflowExecutionStatus status =
           server.ask(describe(workflowId)).getWorkflowExecutionInfo().getStatus();
       return status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING
               || status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW
-          ? Life.RUNNING
-          : Life.CLOSED;
+          ? RunState.RUNNING
+          : RunState.CLOSED;
     } catch (TemporalException e) {
       if (Server.is(e, Code.NOT_FOUND)) {
-        return Life.UNKNOWN;
+        return RunState.UNKNOWN;
       }
       throw e;
     }
@@ -204,7 +204,7 @@ public record Runs(Server server, String taskQueue) {
 
   /** Returns whether a running workflow was told. */
   public boolean cancel(String workflowId, String why) {
-    return life(workflowId) == Life.RUNNING
+    return stateOf(workflowId) == RunState.RUNNING
         && tell(
             stub ->
                 stub.requestCancelWorkflowExecution(

@@ -44,7 +44,7 @@ public final class Server implements AutoCloseable {
   private static final Duration ANSWER_LIMIT = Duration.ofSeconds(5);
   private static final Duration BUSY_LIMIT = Duration.ofSeconds(20);
   private static final Duration PROBE_GRACE = Duration.ofSeconds(2);
-  private static final Duration PROBE_LIFE = Duration.ofSeconds(30);
+  private static final Duration PROBE_LIMIT = Duration.ofSeconds(30);
 
   /** A ping sent after a call timed out. While it is overdue, the server counts as frozen. */
   private record Probe(Future<?> answer, long dueNanos) {}
@@ -222,7 +222,7 @@ public final class Server implements AutoCloseable {
               () ->
                   service
                       .blockingStub()
-                      .withDeadlineAfter(PROBE_LIFE)
+                      .withDeadlineAfter(PROBE_LIMIT)
                       .describeNamespace(describeNamespace()));
       new DefaultThreadFactory("temporal-probe", true).newThread(ping).start();
       probe = new Probe(ping, System.nanoTime() + PROBE_GRACE.toNanos());
@@ -262,13 +262,13 @@ public final class Server implements AutoCloseable {
     return NO_ANSWER.contains(e.getStatus().getCode()) && !(e.getCause() instanceof SSLException);
   }
 
-  public static boolean isAbsent(TemporalException e) {
+  public static boolean isUnreachable(TemporalException e) {
     return e.getCause() instanceof StatusRuntimeException cause && isSilence(cause);
   }
 
   /** Whether the server is down or busy, so that waiting may help. */
-  public static boolean mayPass(TemporalException e) {
-    return isAbsent(e) || is(e, Status.Code.RESOURCE_EXHAUSTED);
+  public static boolean isTemporary(TemporalException e) {
+    return isUnreachable(e) || is(e, Status.Code.RESOURCE_EXHAUSTED);
   }
 
   public static boolean is(TemporalException e, Status.Code code) {

@@ -88,7 +88,7 @@ public record WorkerSchedule(
   }
 
   /** Creates, replaces or removes the Schedule. A person's pause and its note are kept. */
-  public void keep(Server server) {
+  public void sync(Server server) {
     if (timing == null) {
       remove(server);
       return;

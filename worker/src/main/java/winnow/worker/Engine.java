@@ -32,10 +32,10 @@ import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
 import winnow.ledger.intake.ListStore;
 import winnow.ledger.operator.Decisions;
+import winnow.ledger.outbox.Subscriptions;
 import winnow.ledger.sending.LookupSchedule;
 import winnow.ledger.sending.ReplyRecorder;
 import winnow.ledger.store.LedgerBinding;
-import winnow.ledger.store.Subscriptions;
 import winnow.provider.HttpProvider;
 import winnow.provider.Lookup;
 import winnow.provider.Protocol;
@@ -73,7 +73,7 @@ final class Engine implements AutoCloseable {
   private final @Nullable Collecting collecting;
   private final @Nullable Notifier notifier;
   private final ScheduledExecutorService heartbeats = Executors.newScheduledThreadPool(2);
-  private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(4);
+  private final ScheduledExecutorService background = Executors.newScheduledThreadPool(4);
   private @Nullable WorkerFactory factory;
   private volatile boolean stopping;
 
@@ -140,7 +140,7 @@ final class Engine implements AutoCloseable {
   void start(WorkerFactory workers, Object... moreActivities) {
     factory = workers;
     new LedgerBinding(ledger).join();
-    Subscriptions.keep(ledger);
+    Subscriptions.store(ledger);
     Worker worker =
         workers.newWorker(
             config.taskQueue(),
@@ -184,7 +184,7 @@ final class Engine implements AutoCloseable {
           Duration.ofSeconds(1),
           Duration.ofSeconds(1),
           () -> {
-            sender.storeRepliesInHand();
+            sender.recordUnstoredReplies();
             new ReplyRecorder(ledger).sweep();
           });
     }
@@ -204,17 +204,20 @@ final class Engine implements AutoCloseable {
                 lookups.schedule(), factory.getWorkflowClient(), config.taskQueue()));
   }
 
-  /** A chore that fails is simply done again. Whatever is down is reported by those who need it. */
-  void every(Duration first, Duration period, Runnable chore) {
+  /**
+   * Repeats a background task, even after it fails. An outage is logged by the activities that it
+   * stops.
+   */
+  void every(Duration first, Duration period, Runnable task) {
     var unused =
-        chores.scheduleWithFixedDelay(
+        background.scheduleWithFixedDelay(
             () -> {
               try {
-                chore.run();
+                task.run();
               } catch (LedgerException | TemporalException e) {
-                LOG.debug("A chore failed: {}", e.getMessage());
+                LOG.debug("A background task failed: {}", e.getMessage());
               } catch (RuntimeException e) {
-                LOG.error("A fault in Winnow. The chore will be done again.", e);
+                LOG.error("A fault in Winnow. The background task will run again.", e);
               }
             },
             first.toMillis(),
@@ -247,7 +250,7 @@ final class Engine implements AutoCloseable {
   @Override
   public void close() {
     stopSending();
-    chores.shutdownNow();
+    background.shutdownNow();
     heartbeats.shutdownNow();
     if (notifier != null) {
       notifier.close();
@@ -257,7 +260,7 @@ final class Engine implements AutoCloseable {
   private static void storeRepliesBy(Sender sender, long deadline) {
     while (true) {
       try {
-        sender.storeRepliesInHand();
+        sender.recordUnstoredReplies();
         return;
       } catch (LedgerException e) {
         if (System.nanoTime() > deadline) {

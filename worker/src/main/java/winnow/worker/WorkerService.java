@@ -142,7 +142,7 @@ public final class WorkerService implements AutoCloseable {
     engine.every(
         Duration.ofSeconds(2),
         Duration.ofMinutes(1),
-        () -> LedgerCheck.objection(runs, ledger).ifPresent(new Brake(ledger)::pull));
+        () -> LedgerCheck.whyWrongLedger(runs, ledger).ifPresent(new Brake(ledger)::pull));
     watch.restoreWith(() -> SearchAttributeSetup.register(server));
     Schedules.of(config).forEach(schedule -> watch.restoreWith(() -> schedule.restore(server)));
     watch.start();
@@ -172,7 +172,7 @@ public final class WorkerService implements AutoCloseable {
     ServerVersion.of(server).tooOld().ifPresent(LOG::warn);
     LedgerCheck.require(runs, ledger);
     SearchAttributeSetup.register(server);
-    Schedules.of(config).forEach(schedule -> schedule.keep(server));
+    Schedules.of(config).forEach(schedule -> schedule.sync(server));
     new OperatorKeeper(server, config.taskQueue()).startOrWake("a worker has started");
   }
 
@@ -186,7 +186,7 @@ public final class WorkerService implements AutoCloseable {
         watch.worked();
         return stopRequested.getCount() > 0;
       } catch (TemporalException e) {
-        if (!Server.mayPass(e)) {
+        if (!Server.isTemporary(e)) {
           throw e;
         }
         watch.failed(e);

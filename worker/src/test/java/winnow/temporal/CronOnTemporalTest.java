@@ -55,7 +55,7 @@ class CronOnTemporalTest {
     String taskQueue = "cron-" + UUID.randomUUID();
     try (Server server = Server.connect(TemporalServer.shared().environment(), "test", null)) {
       WorkerSchedule schedule = WorkerSchedule.daily(taskQueue, cron, ZONE);
-      schedule.keep(server);
+      schedule.sync(server);
       ListScheduleMatchingTimesRequest year =
           ListScheduleMatchingTimesRequest.newBuilder()
               .setNamespace(server.namespace())
@@ -73,7 +73,7 @@ class CronOnTemporalTest {
           .stream()
           .map(time -> Instant.ofEpochSecond(time.getSeconds()))
           .forEach(time -> temporal.putIfAbsent(LocalDate.ofInstant(time, ZONE), time));
-      WorkerSchedule.daily(taskQueue, null, ZONE).keep(server);
+      WorkerSchedule.daily(taskQueue, null, ZONE).sync(server);
 
       assertThat(List.copyOf(temporal.values()))
           .isNotEmpty()

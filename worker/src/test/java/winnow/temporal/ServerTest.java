@@ -90,7 +90,7 @@ class ServerTest {
     gateway.rule = (method, headers, answer) -> calls.incrementAndGet() > 0;
     try (Server server = Server.open(site.environment, "a test", null)) {
       for (int call = 0; call < 200; call++) {
-        assertThatThrownBy(() -> new Runs(server, site.taskQueue).life("any"))
+        assertThatThrownBy(() -> new Runs(server, site.taskQueue).stateOf("any"))
             .hasMessageStartingWith("Temporal does not answer");
       }
     }

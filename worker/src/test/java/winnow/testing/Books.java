@@ -31,9 +31,7 @@ import winnow.workflows.Resolution;
 import winnow.workflows.activity.BatchRef;
 import winnow.workflows.format.Json;
 
-/**
- * Fills a site's ledger through real claims and settlements, on a test clock and with no Temporal.
- */
+/** Fills a site's ledger through real claims and replies, on a test clock and with no Temporal. */
 public final class Books implements AutoCloseable {
   /** It starts on a Monday morning. */
   public final TestClock clock = new TestClock("2027-01-04T09:00:00Z");
@@ -131,11 +129,11 @@ public final class Books implements AutoCloseable {
   }
 
   private Claims.Result claim(BatchRef batch) {
-    Claims.Result turn = driver().tryToClaim(batch);
-    if (turn instanceof Claims.Result.Send send) {
+    Claims.Result claim = driver().tryToClaim(batch);
+    if (claim instanceof Claims.Result.Send send) {
       send.attempt().entries().forEach(entry -> sent.add(entry.userKey()));
     }
-    return turn;
+    return claim;
   }
 
   /** The reply echoes the request, so it names every user of the call. */

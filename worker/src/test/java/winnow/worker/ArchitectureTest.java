@@ -94,10 +94,10 @@ class ArchitectureTest {
           "statements",
           "ledger",
           "ledger.db",
+          "ledger.outbox",
           "ledger.store",
           "ledger.intake",
           "ledger.sending",
-          "ledger.lookup",
           "ledger.bank",
           "ledger.operator",
           "ledger.shortfall",
@@ -263,10 +263,7 @@ class ArchitectureTest {
         .should()
         .transitivelyDependOnClassesThat(
             resideInAnyPackage(
-                    "winnow.collection..",
-                    "winnow.ledger.sending..",
-                    "winnow.ledger.lookup..",
-                    "winnow.ledger.operator..")
+                    "winnow.collection..", "winnow.ledger.sending..", "winnow.ledger.operator..")
                 .or(belongToAnyOf(Provider.class, HttpProvider.class, ListStore.class)))
         .check(WINNOW);
   }
@@ -293,7 +290,7 @@ class ArchitectureTest {
   void onlyTheSenderCallsTheProvider() {
     classes()
         .that()
-        .belongToAnyOf(Provider.Line.class)
+        .belongToAnyOf(Provider.Session.class)
         .should()
         .onlyHaveDependentClassesThat()
         .belongToAnyOf(Sender.class, Provider.class, HttpProvider.class)

@@ -34,7 +34,7 @@ class SchedulingTest extends OnServer {
     IntStream.range(0, 4)
         .parallel()
         .forEach(
-            worker -> WorkerSchedule.daily(site.taskQueue, cron, ZoneId.of("UTC")).keep(server));
+            worker -> WorkerSchedule.daily(site.taskQueue, cron, ZoneId.of("UTC")).sync(server));
     schedule().pause("an audit");
 
     site.set("schedule.cron", "30 8 * * *").set("calendar.zone", "Asia/Singapore");
@@ -58,14 +58,14 @@ class SchedulingTest extends OnServer {
     Cron leapDay = Cron.parse("0 9 29 2 *", ZoneId.of("UTC"), Instant.now());
     WorkerSchedule neighbour =
         WorkerSchedule.daily(site.taskQueue + "-often", leapDay, ZoneId.of("UTC"));
-    neighbour.keep(server);
+    neighbour.sync(server);
     Function<WorkerSchedule.Timing, WorkerSchedule> often =
         timing ->
             new WorkerSchedule(site.taskQueue, "often", CollectionWorkflow.class, "often", timing);
     WorkerSchedule on =
         often.apply(WorkerSchedule.Timing.every(Duration.ofSeconds(1)).oneAtATime());
 
-    on.keep(server);
+    on.sync(server);
 
     eventually(
         () ->
@@ -73,7 +73,7 @@ class SchedulingTest extends OnServer {
                 .singleElement()
                 .asString()
                 .startsWith("often-" + site.taskQueue));
-    often.apply(null).keep(server);
+    often.apply(null).sync(server);
     assertThat(on.isMissing(server)).isTrue();
     assertThat(neighbour.isMissing(server)).isFalse();
   }

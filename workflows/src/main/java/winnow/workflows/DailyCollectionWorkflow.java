@@ -20,10 +20,10 @@ public interface DailyCollectionWorkflow {
   Status status();
 
   /**
-   * Takes an {@link Approval}, and lets a list that is held for review go. Fails if the ledger
+   * Takes an {@link Approval}, and approves a list that is held for review. Fails if the ledger
    * refuses it.
    */
-  @UpdateMethod(description = "Let a held list go: {\"by\": \"your name\"}")
+  @UpdateMethod(description = "Approve a held list: {\"by\": \"your name\"}")
   String approve(@Nullable JsonNode approval);
 
   @UpdateValidatorMethod(updateName = "approve")

@@ -20,8 +20,8 @@ public interface RetryCollectionWorkflow {
   @QueryMethod(description = "The state, and why.")
   Status status();
 
-  /** Takes an {@link Approval}, and lets a list that is held for review go. */
-  @UpdateMethod(description = "Let a held list go: {\"by\": \"your name\"}")
+  /** Takes an {@link Approval}, and approves a list that is held for review. */
+  @UpdateMethod(description = "Approve a held list: {\"by\": \"your name\"}")
   String approve(@Nullable JsonNode approval);
 
   @UpdateValidatorMethod(updateName = "approve")

@@ -10,7 +10,7 @@ import winnow.lake.store.LakeException;
 import winnow.lake.table.ParquetFile;
 import winnow.lake.topics.Progress.Claim;
 import winnow.workflows.ArchiveResult.Loss;
-import winnow.workflows.activity.ArchiveActivities.Share;
+import winnow.workflows.activity.ArchiveActivities.PartitionGoal;
 
 /**
  * Copies one partition, a range of offsets at a time.
@@ -33,18 +33,23 @@ final class PartitionCopy {
 
   private final TopicArchive.Setup setup;
   private final TopicTable table;
-  private final Share share;
+  private final PartitionGoal partitionGoal;
   private final TopicPartition partition;
   private final JsonFile<Progress> progress;
   private long records;
   private long bytes;
 
-  PartitionCopy(TopicArchive.Setup setup, TopicTable table, Share share) {
+  PartitionCopy(TopicArchive.Setup setup, TopicTable table, PartitionGoal partitionGoal) {
     this.setup = setup;
     this.table = table;
-    this.share = share;
-    this.partition = new TopicPartition(share.topic(), share.partition());
-    this.progress = Progress.file(setup.store(), share.topic(), share.topicId(), share.partition());
+    this.partitionGoal = partitionGoal;
+    this.partition = new TopicPartition(partitionGoal.topic(), partitionGoal.partition());
+    this.progress =
+        Progress.file(
+            setup.store(),
+            partitionGoal.topic(),
+            partitionGoal.topicId(),
+            partitionGoal.partition());
   }
 
   /** The records and bytes that this copier added. */
@@ -52,15 +57,16 @@ final class PartitionCopy {
     return new ParquetFile.Size(records, bytes);
   }
 
-  /** Takes one step towards the share's end. Returns whether there may be another to take. */
+  /** Takes one step towards the goal's end offset. Returns whether there may be another to take. */
   boolean copyRange(PartitionReader reader) {
     Seen<Progress> seen = progress.see().orElseThrow(() -> Progress.deleted(progress));
     Progress saved = seen.value();
-    if (saved.next() >= share.endOffset()) {
+    if (saved.next() >= partitionGoal.endOffset()) {
       return false;
     }
     if (saved.claimed() != null) {
-      return finishClaimOfAnother(saved.next(), saved.claimed(), reader).next() < share.endOffset();
+      return finishClaimOfAnother(saved.next(), saved.claimed(), reader).next()
+          < partitionGoal.endOffset();
     }
     PartitionReader.Bounds log = reader.bounds(partition);
     if (log.start() > saved.next()) {
@@ -72,7 +78,8 @@ final class PartitionCopy {
     }
     long until =
         Math.min(
-            Math.min(share.endOffset(), log.committedEnd()), saved.next() + MOST_OFFSETS_A_RANGE);
+            Math.min(partitionGoal.endOffset(), log.committedEnd()),
+            saved.next() + MOST_OFFSETS_A_RANGE);
     if (until <= saved.next()) {
       return false; // An open transaction is in the way.
     }
@@ -84,7 +91,7 @@ final class PartitionCopy {
         return true;
       }
       claim.dates().forEach(date -> publish(saved.next(), claim, date, files));
-      return advance(claim).next() < share.endOffset();
+      return advance(claim).next() < partitionGoal.endOffset();
     }
   }
 
@@ -171,16 +178,16 @@ final class PartitionCopy {
    * A consumer reads by name, so it would read a topic that was made anew as if it were the old.
    */
   private void requireSameTopic() {
-    if (!setup.kafka().describe(share.topic()).id().equals(share.topicId())) {
+    if (!setup.kafka().describe(partitionGoal.topic()).id().equals(partitionGoal.topicId())) {
       throw new LakeException(
           "The topic "
-              + share.topic()
+              + partitionGoal.topic()
               + " was made anew during this pass. The next pass copies it.");
     }
   }
 
   private String name() {
-    return share.topicId() + "-" + share.partition();
+    return partitionGoal.topicId() + "-" + partitionGoal.partition();
   }
 
   private String key(long from, Claim claim, LocalDate date) {
@@ -202,9 +209,9 @@ final class PartitionCopy {
             + " to "
             + (logStart - 1)
             + " of the topic "
-            + share.topic()
+            + partitionGoal.topic()
             + ", partition "
-            + share.partition()
+            + partitionGoal.partition()
             + ", before they were copied to the lake.");
   }
 }

@@ -7,7 +7,7 @@ import winnow.lake.store.JsonFile;
 import winnow.lake.topics.KafkaTopics.Description;
 import winnow.workflows.ArchiveResult.Loss;
 import winnow.workflows.activity.ArchiveActivities.Goal;
-import winnow.workflows.activity.ArchiveActivities.Share;
+import winnow.workflows.activity.ArchiveActivities.PartitionGoal;
 
 /** A topic's state and its partitions' progress in the lake, kept in step with what Kafka has. */
 record SavedProgress(TopicArchive.Setup setup, String topic, TopicTable table) {
@@ -45,7 +45,7 @@ record SavedProgress(TopicArchive.Setup setup, String topic, TopicTable table) {
 
   private TopicState replaceId(TopicState old, String newId) {
     for (int partition = 0; partition < old.partitions(); partition++) {
-      new PartitionCopy(setup, table, new Share(topic, old.topicId(), partition, 0))
+      new PartitionCopy(setup, table, new PartitionGoal(topic, old.topicId(), partition, 0))
           .finishWithoutKafka();
     }
     Loss loss =

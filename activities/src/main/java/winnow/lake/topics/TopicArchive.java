@@ -19,7 +19,7 @@ import winnow.workflows.ArchiveResult.Loss;
 import winnow.workflows.ArchiveResult.Source;
 import winnow.workflows.activity.ArchiveActivities.Copied;
 import winnow.workflows.activity.ArchiveActivities.Goal;
-import winnow.workflows.activity.ArchiveActivities.Share;
+import winnow.workflows.activity.ArchiveActivities.PartitionGoal;
 import winnow.workflows.activity.ArchiveActivities.Started;
 
 /**
@@ -28,14 +28,17 @@ import winnow.workflows.activity.ArchiveActivities.Started;
  * @param checkpoint runs often, and throws to end the work
  */
 public record TopicArchive(Setup setup, String topic, TopicTable table, Runnable checkpoint) {
-  /** A backlog up to this many offsets takes less time to copy than to share out. */
+  /**
+   * A backlog up to this many offsets takes less time to copy in one step than in a step for each
+   * partition.
+   */
   private static final long SMALL_BACKLOG = 10_000;
 
   /** How long a loss is reported, so that a ledger that was out of reach still learns of it. */
   private static final Duration LOSSES_REPORTED_FOR = Duration.ofDays(30);
 
-  /** How long a step copies before it lets other topics have a turn. */
-  private static final Duration TURN = Duration.ofMinutes(2);
+  /** How long a step copies before it frees its slot for other topics. */
+  private static final Duration LONGEST_STEP = Duration.ofMinutes(2);
 
   /**
    * What all topics share.
@@ -64,11 +67,12 @@ public record TopicArchive(Setup setup, String topic, TopicTable table, Runnable
     if (soFar.lag() > SMALL_BACKLOG) {
       return new Started(soFar, goal, behind);
     }
-    Instant stopAt = setup.clock().instant().plus(TURN);
+    Instant stopAt = setup.clock().instant().plus(LONGEST_STEP);
     try (PartitionReader reader = setup.kafka().reader(checkpoint)) {
       for (int partition : behind) {
-        Share share = new Share(topic, goal.topicId(), partition, goal.endOffsets().get(partition));
-        soFar = soFar.then(copy(share, reader, stopAt).source());
+        PartitionGoal partitionGoal =
+            new PartitionGoal(topic, goal.topicId(), partition, goal.endOffsets().get(partition));
+        soFar = soFar.then(copy(partitionGoal, reader, stopAt).source());
       }
     }
     return new Started(
@@ -77,16 +81,18 @@ public record TopicArchive(Setup setup, String topic, TopicTable table, Runnable
         List.of());
   }
 
-  /** Copies at least one range, and goes on until {@code stopAt} or the end of its turn. */
-  public Copied copy(Share share, Instant stopAt) {
+  /** Copies at least one range, and goes on until {@code stopAt} or for {@link #LONGEST_STEP}. */
+  public Copied copy(PartitionGoal partitionGoal, Instant stopAt) {
     try (PartitionReader reader = setup.kafka().reader(checkpoint)) {
       return copy(
-          share, reader, Collections.min(List.of(stopAt, setup.clock().instant().plus(TURN))));
+          partitionGoal,
+          reader,
+          Collections.min(List.of(stopAt, setup.clock().instant().plus(LONGEST_STEP))));
     }
   }
 
-  private Copied copy(Share share, PartitionReader reader, Instant stopAt) {
-    PartitionCopy copy = new PartitionCopy(setup, table, share);
+  private Copied copy(PartitionGoal partitionGoal, PartitionReader reader, Instant stopAt) {
+    PartitionCopy copy = new PartitionCopy(setup, table, partitionGoal);
     boolean more;
     do {
       checkpoint.run();

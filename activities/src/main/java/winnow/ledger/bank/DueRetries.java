@@ -47,7 +47,7 @@ public record DueRetries(Ledger ledger) {
   /** Stores the list of this run, once. Empty if it has none, and no retry is due. */
   public Optional<AssignedBatches> store(ListStore lists, ListOrigin origin) {
     Optional<AssignedBatches> stored =
-        ledger.read(tx -> ListRow.find(tx, origin.runId())).map(ListRow::share);
+        ledger.read(tx -> ListRow.find(tx, origin.runId())).map(ListRow::allBatches);
     if (stored.isPresent()) {
       return stored;
     }
@@ -102,7 +102,8 @@ public record DueRetries(Ledger ledger) {
   /** Ends each retry that is still unsent at {@code retries.within}, as a shortfall. */
   public void expire() {
     while (!ledger.read(DueRetries::expired).isEmpty()) {
-      ledger.changeAndRest(tx -> expired(tx).forEach(plan -> plan.lose(tx, RetryRow.Loss.EXPIRED)));
+      ledger.changeThenSleep(
+          tx -> expired(tx).forEach(plan -> plan.lose(tx, RetryRow.Loss.EXPIRED)));
     }
   }
 
@@ -120,7 +121,7 @@ public record DueRetries(Ledger ledger) {
                     .map(RetryRow::reference)
                     .toList());
     for (List<String> some : Lists.partition(references, PLANS_AT_ONCE)) {
-      ledger.changeAndRest(
+      ledger.changeThenSleep(
           tx ->
               some.stream()
                   .flatMap(reference -> RetryRow.find(tx, reference).stream())

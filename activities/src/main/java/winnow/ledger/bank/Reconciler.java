@@ -67,7 +67,7 @@ public final class Reconciler {
         next = store.nextPart(statement)) {
       StatementStore.Part part = next.get();
       List<LineResult> applied = new ArrayList<>();
-      ledger.changeAndRest(
+      ledger.changeThenSleep(
           tx -> {
             if (StatementStore.take(tx, statement, part)) {
               applied.addAll(pass.take(tx, part.lines()));

@@ -42,7 +42,8 @@ final class SeenLines {
   }
 
   /**
-   * A new row takes the place of this one, so that an old command cannot decide the new question.
+   * A new row takes the place of this one, under a new number, so that a {@code match} command for
+   * the old number cannot decide it.
    */
   static void retire(Tx tx, Seen seen) {
     tx.update("UPDATE bank_line SET fingerprint = '' WHERE id = ?", seen.id());

@@ -150,7 +150,7 @@ record StatementStore(Ledger ledger) {
 
   private static void touchDraft(Tx tx, long id) {
     if (tx.update("UPDATE statement SET touched_at = ? WHERE id = ?", tx.now(), id) == 0) {
-      throw new BadStatementException("reading it stood still for over a day");
+      throw new BadStatementException("reading it made no progress for over a day");
     }
   }
 

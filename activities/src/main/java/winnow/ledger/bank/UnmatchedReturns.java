@@ -14,7 +14,7 @@ import winnow.workflows.activity.DecisionResult;
 import winnow.workflows.format.Json;
 import winnow.workflows.format.Text;
 
-/** The returns that matched no debit, and a person's word on each. */
+/** The returns that matched no debit, and a person's decision on each. */
 public record UnmatchedReturns(Ledger ledger) {
   /** A return that waits for {@code winnow match}. */
   public record Waiting(long number, StatementLine line, String why) {

@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 import winnow.ledger.Policy;
 import winnow.workflows.format.Text;
 
-/** The record of money, in SQLite or PostgreSQL: the transactions that all else here is made of. */
+/**
+ * The ledger's database, in SQLite or PostgreSQL. All access goes through the transactions that it
+ * runs.
+ */
 public final class Ledger implements AutoCloseable {
   private static final String DISK_FULL = "53100";
 
@@ -124,7 +127,7 @@ public final class Ledger implements AutoCloseable {
   }
 
   /** As {@link #write}, but rolled back. */
-  public <T> T rehearse(Function<Tx, T> work) {
+  public <T> T writeAndRollBack(Function<Tx, T> work) {
     return locked(work, false);
   }
 
@@ -162,9 +165,10 @@ public final class Ledger implements AutoCloseable {
   }
 
   /**
-   * One of many transactions. It then sleeps equally long, so that workers can take the write lock.
+   * Runs one transaction of a long job, then sleeps equally long, so that workers can take the
+   * write lock.
    */
-  public void changeAndRest(Consumer<Tx> work) {
+  public void changeThenSleep(Consumer<Tx> work) {
     long began = System.nanoTime();
     change(work);
     LockSupport.parkNanos(System.nanoTime() - began);

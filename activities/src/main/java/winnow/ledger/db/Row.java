@@ -14,7 +14,7 @@ import winnow.entry.Lineage;
 import winnow.provider.Reply;
 import winnow.workflows.format.LowercaseEnum;
 
-/** One row of a result, with columns in the ledger's forms. */
+/** One row of a result, which reads columns in the forms that {@link Tx} writes. */
 public record Row(ResultSet columns) {
   public String text(String name) throws SQLException {
     return columns.getString(name);

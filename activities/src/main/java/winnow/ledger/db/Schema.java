@@ -32,7 +32,7 @@ final class Schema {
       var unused = channel.lock();
       SqliteFile.createPrivate(Path.of(ledger.name()));
       upgrade(ledger, connections);
-      Files.deleteIfExists(lock); // Whoever comes next has nothing left to do.
+      Files.deleteIfExists(lock); // The next process finds the ledger up to date.
     } catch (IOException e) {
       throw new LedgerException(
           "The ledger "

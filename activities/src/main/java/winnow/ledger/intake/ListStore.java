@@ -100,7 +100,7 @@ public record ListStore(Ledger ledger, EntryRules rules) {
   }
 
   private Optional<AssignedBatches> find(String runId) {
-    return ledger.read(tx -> ListRow.find(tx, runId)).map(ListRow::share);
+    return ledger.read(tx -> ListRow.find(tx, runId)).map(ListRow::allBatches);
   }
 
   private long write(ListHeader header, Supplier<Elements> elements) {

@@ -6,9 +6,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
+import winnow.ledger.store.Events;
 import winnow.ledger.store.LedgerBinding;
 import winnow.ledger.store.ListRow;
-import winnow.ledger.store.Outbox;
 import winnow.ledger.store.ReviewHolds;
 import winnow.workflows.activity.AssignedBatches;
 
@@ -31,7 +31,7 @@ public record Publication(Ledger ledger, long listId, ListHeader header) {
         tx -> {
           Optional<ListRow> already = ListRow.find(tx, header.runId());
           if (already.isPresent()) {
-            return already.get().share();
+            return already.get().allBatches();
           }
           LedgerBinding.requireInWorker(tx);
           twins.recordWithListsSince(tx, serial);
@@ -40,7 +40,7 @@ public record Publication(Ledger ledger, long listId, ListHeader header) {
           if (header.daily()) {
             UsualLists.noteIfSmall(tx, listId, header);
           }
-          return list.share();
+          return list.allBatches();
         });
   }
 
@@ -80,7 +80,7 @@ public record Publication(Ledger ledger, long listId, ListHeader header) {
         .or(() -> ReviewHolds.twinOf(tx, listId))
         .ifPresent(
             reason ->
-                Outbox.heldForReview(
+                Events.heldForReview(
                     tx, listId, header.workflowId(), header.collectionDate(), reason));
   }
 }

@@ -1,2 +1,2 @@
-/** Stores a list, and decides whether it is held for review. It depends on {@code ledger.store}. */
+/** Stores a list, and decides whether it is held for review. It sends nothing. */
 package winnow.ledger.intake;

@@ -31,7 +31,10 @@ public record Adoption(Ledger ledger) {
         });
   }
 
-  /** Always as a new attempt: what became of the last one says nothing of calls made after it. */
+  /**
+   * Always as a new attempt: the last one's result does not cover calls that the lost ledger made
+   * after it.
+   */
   private static void putInDoubt(Tx tx, BatchRow batch) {
     String submitted =
         batch

@@ -26,7 +26,7 @@ import winnow.workflows.UserId;
 import winnow.workflows.activity.DecisionResult;
 import winnow.workflows.format.Text;
 
-/** Lets a list that is held for review go, whole or without some of its entries. */
+/** Approves a list that is held for review, whole or without some of its entries. */
 public record Approvals(Ledger ledger) {
   private record Target(
       long id,

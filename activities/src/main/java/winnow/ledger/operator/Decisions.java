@@ -53,8 +53,8 @@ public record Decisions(Ledger ledger, Protocol protocol) {
   }
 
   /**
-   * Decides an attempt of this workflow or its children. A person who decides in bulk has read no
-   * reply.
+   * Decides an attempt of this workflow or its children. In bulk, a reply may not reject every
+   * entry of a large call, since nobody has read it.
    */
   public DecisionResult decide(String workflowId, Resolution resolution, boolean inBulk) {
     return decide(
@@ -73,7 +73,7 @@ public record Decisions(Ledger ledger, Protocol protocol) {
   }
 
   private DecisionResult decide(
-      Resolution resolution, boolean believeEverybody, Predicate<BatchRow> isOwn) {
+      Resolution resolution, boolean allowFullRejection, Predicate<BatchRow> isOwn) {
     new ReplyRecorder(ledger).sweep();
     return ledger.write(
         tx -> {
@@ -86,7 +86,7 @@ public record Decisions(Ledger ledger, Protocol protocol) {
                     + Text.line(resolution.attempt(), 60)
                     + ". `winnow status` shows the right one");
           }
-          DecisionResult result = rule(tx, batch, attempt, resolution, believeEverybody);
+          DecisionResult result = checkAndApply(tx, batch, attempt, resolution, allowFullRejection);
           if (result.taken()) {
             Transitions.noteDecision(tx, attempt, resolution.decision(), resolution.by());
             new Act(resolution.by(), resolution.note())
@@ -110,8 +110,12 @@ public record Decisions(Ledger ledger, Protocol protocol) {
         });
   }
 
-  private DecisionResult rule(
-      Tx tx, BatchRow batch, AttemptRow attempt, Resolution resolution, boolean believeEverybody) {
+  private DecisionResult checkAndApply(
+      Tx tx,
+      BatchRow batch,
+      AttemptRow attempt,
+      Resolution resolution,
+      boolean allowFullRejection) {
     Decision decision = resolution.decision();
     if (!resolution.without().isEmpty()
         && decision != Decision.COLLECTED
@@ -119,7 +123,7 @@ public record Decisions(Ledger ledger, Protocol protocol) {
       return DecisionResult.refused("only collected and retry take `without`");
     }
     if (attempt.id().equals(batch.contradicted())) {
-      return reconcile(tx, batch, attempt, decision);
+      return acknowledgeContradiction(tx, batch, attempt, decision);
     }
     if (!attempt.state().waitsForAPerson()) {
       return DecisionResult.refused(
@@ -134,7 +138,7 @@ public record Decisions(Ledger ledger, Protocol protocol) {
               + ", so it cannot be sent again. If the call charged nobody, decide cancel");
     }
     if (decision == Decision.RECHECK) {
-      return recheck(tx, batch, attempt, believeEverybody);
+      return recheck(tx, batch, attempt, allowFullRejection);
     }
     if (decision == Decision.COLLECTED && attempt.state() != AttemptState.IN_DOUBT) {
       return DecisionResult.refused(
@@ -144,10 +148,10 @@ public record Decisions(Ledger ledger, Protocol protocol) {
       return DecisionResult.refused(
           "the bank has settled a debit of this call, so it did charge. Decide `collected`, and name in `without` any entry that was not charged");
     }
-    return settle(tx, batch, attempt, resolution);
+    return endAttempt(tx, batch, attempt, resolution);
   }
 
-  private static DecisionResult settle(
+  private static DecisionResult endAttempt(
       Tx tx, BatchRow batch, AttemptRow attempt, Resolution resolution) {
     CallEntries call = Entries.of(tx, attempt);
     RejectionMatcher matcher = new RejectionMatcher(call);
@@ -211,8 +215,8 @@ public record Decisions(Ledger ledger, Protocol protocol) {
   }
 
   private DecisionResult recheck(
-      Tx tx, BatchRow batch, AttemptRow attempt, boolean believeEverybody) {
-    Answer answer = StoredReplies.of(tx, attempt, protocol, believeEverybody);
+      Tx tx, BatchRow batch, AttemptRow attempt, boolean allowFullRejection) {
+    Answer answer = StoredReplies.of(tx, attempt, protocol, allowFullRejection);
     Verdict verdict = answer.verdict();
     if (verdict instanceof Verdict.Submitted submitted
         && Submissions.startByRecheck(tx, attempt, submitted, answer)) {
@@ -226,16 +230,19 @@ public record Decisions(Ledger ledger, Protocol protocol) {
     return new DecisionResult(true, verdict.why());
   }
 
-  /** What the late reply says was charged is on record by now. A person only takes note. */
-  private static DecisionResult reconcile(
+  /**
+   * What the late reply says was charged is on record by now. The decision only records that a
+   * person has seen it.
+   */
+  private static DecisionResult acknowledgeContradiction(
       Tx tx, BatchRow batch, AttemptRow attempt, Decision decision) {
     if (decision != Decision.RECHECK) {
       return DecisionResult.refused(
-          "this attempt was settled already, and a late reply contradicts that. Only recheck applies");
+          "this attempt has ended, and a late reply contradicts that. Only recheck applies");
     }
     if (batch.isHeld(tx)) {
       return DecisionResult.refused(
-          "the batch's newer attempt " + batch.attemptId() + " must be settled first");
+          "the batch's newer attempt " + batch.attemptId() + " must end first");
     }
     Transitions.acknowledgeContradiction(tx, batch);
     return new DecisionResult(true, "Recorded as reconciled. " + attempt.why());

@@ -36,7 +36,10 @@ public record Imports(Ledger ledger, EntryRules rules) {
 
   private static final String SAME_REFERENCE = PAIR + " AND i.reference = e.reference LIMIT 1";
 
-  /** A charge is the same debt only as {@link #isNew} has it. A call or a doubt may be any twin. */
+  /**
+   * A collected entry matches by the rule of {@link #isNew}. One in a call or a doubt matches if
+   * either has no reference.
+   */
   private static final String SAME_USER =
       PAIR
           + " AND i.collection_date || i.user_key = ? || e.user_key AND CASE WHEN e.outcome = 'collected'"
@@ -68,11 +71,11 @@ public record Imports(Ledger ledger, EntryRules rules) {
           rules,
           Elements.of(feed),
           batch -> {
-            List<NewEntry> news =
+            List<NewEntry> fresh =
                 ledger.read(
                     tx -> batch.stream().filter(added -> isNew(tx, header, added)).toList());
-            known.addAndGet(batch.size() - news.size());
-            if (!news.isEmpty() && draft.add(news)) {
+            known.addAndGet(batch.size() - fresh.size());
+            if (!fresh.isEmpty() && draft.add(fresh)) {
               ledger.change(draft::write);
             }
           });

@@ -27,18 +27,18 @@ public record AttemptDetails(
     String why,
     @Nullable String decided,
     @Nullable ByteString request,
-    List<Heard> replies,
-    @Nullable LookedUp lookups) {
+    List<SendResult> replies,
+    @Nullable LookupResult lookups) {
   /**
    * What came of its look-ups.
    *
    * @param why what the last one came to
    * @param pages those of the newest one that got them all
    */
-  public record LookedUp(int count, Instant lastAt, String why, List<Reply> pages) {}
+  public record LookupResult(int count, Instant lastAt, String why, List<Reply> pages) {}
 
   /** What came of one send. */
-  public record Heard(int send, Instant at, String why, @Nullable Reply reply) {}
+  public record SendResult(int send, Instant at, String why, @Nullable Reply reply) {}
 
   public static Optional<AttemptDetails> find(Ledger ledger, String attemptId) {
     return ledger.snapshot(
@@ -59,17 +59,17 @@ public record AttemptDetails(
         tx.list(
             "SELECT * FROM reply WHERE attempt_id = ? ORDER BY send",
             row ->
-                new Heard(
+                new SendResult(
                     row.integer("send"), row.time("received_at"), row.text("why"), row.reply()),
             attempt.id()),
         lookups(tx, attempt));
   }
 
-  private static @Nullable LookedUp lookups(Tx tx, AttemptRow attempt) {
+  private static @Nullable LookupResult lookups(Tx tx, AttemptRow attempt) {
     LookupRow row = LookupRow.of(tx, attempt);
     return row.answeredAt() == null
         ? null
-        : new LookedUp(
+        : new LookupResult(
             row.made(), row.answeredAt(), requireNonNull(row.why()), LookupRow.pages(tx, attempt));
   }
 }

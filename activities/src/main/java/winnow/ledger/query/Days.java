@@ -153,7 +153,7 @@ public record Days(Ledger ledger) {
             .allMatch(
                 due ->
                     fetched.contains(due)
-                        || ScheduledRuns.unseenFiring(tx, schedule, due).isEmpty());
+                        || ScheduledRuns.unacknowledgedFiring(tx, schedule, due).isEmpty());
   }
 
   /** When the newest daily list that has finished did so. */

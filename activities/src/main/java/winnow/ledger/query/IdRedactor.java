@@ -5,7 +5,10 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import winnow.workflows.UserId;
 
-/** IDs in free text, such as a note or a provider's reason. A name cannot be told from a word. */
+/**
+ * Redacts user IDs from free text, such as a note or a provider's reason. People's names are not
+ * detected.
+ */
 public final class IdRedactor {
   private static final Pattern UUIDS =
       Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");

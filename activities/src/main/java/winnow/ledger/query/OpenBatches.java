@@ -1,5 +1,7 @@
 package winnow.ledger.query;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +22,9 @@ import winnow.workflows.Totals;
 import winnow.workflows.activity.Advice;
 import winnow.workflows.activity.AssignedBatches;
 import winnow.workflows.activity.BatchRef;
+import winnow.workflows.activity.Call;
 import winnow.workflows.activity.Step;
+import winnow.workflows.format.Text;
 
 /** What is open now, for {@code status}, {@code --wait} and the metrics. */
 public record OpenBatches(Ledger ledger) {
@@ -57,6 +61,15 @@ public record OpenBatches(Ledger ledger) {
       return settled ? advice.knowingThatItCharged() : advice;
     }
 
+    /** Names this batch, its cause and its attempt. It must be parked, and have an attempt. */
+    public String headline() {
+      Step.Parked parked = parked().orElseThrow();
+      Call call = requireNonNull(parked.call());
+      return "Needs attention: %s, %s, cause %s, attempt %s"
+          .formatted(
+              workflowId, Text.entries(call.entries()), parked.cause().word(), call.attempt());
+    }
+
     public Optional<Step.Parked> parked() {
       return obstacle instanceof Step.Parked parked ? Optional.of(parked) : Optional.empty();
     }
@@ -73,7 +86,7 @@ public record OpenBatches(Ledger ledger) {
   private List<OpenBatch> open(String condition, Object... args) {
     return ledger.snapshot(
         tx -> {
-          NextStep standing = new NextStep(tx);
+          NextStep nextStep = new NextStep(tx);
           return BatchRow.where(
                   tx, BatchRow.OPEN + " AND " + condition + " ORDER BY list_id, number", args)
               .stream()
@@ -96,7 +109,7 @@ public record OpenBatches(Ledger ledger) {
                           batch.stoppedBy() != null,
                           hasReply(tx, batch),
                           isSettledDoubt(tx, batch),
-                          obstacle(tx, standing, batch)))
+                          obstacle(tx, nextStep, batch)))
               .toList();
         });
   }
@@ -118,9 +131,9 @@ public record OpenBatches(Ledger ledger) {
             batch.attemptId());
   }
 
-  private static @Nullable Step obstacle(Tx tx, NextStep standing, BatchRow batch) {
+  private static @Nullable Step obstacle(Tx tx, NextStep nextStep, BatchRow batch) {
     AttemptRow attempt = batch.attempt(tx).orElse(null);
-    if (attempt != null && attempt.hasLapsed(tx.now())) { // No worker has been there to note it.
+    if (attempt != null && attempt.hasLapsed(tx.now())) { // No worker has recorded that yet.
       if (attempt.state() == AttemptState.SUBMITTED) {
         return new Step.Parked(Cause.IN_DOUBT, Submissions.whyGivenUp(tx, attempt), attempt.call());
       }
@@ -131,15 +144,15 @@ public record OpenBatches(Ledger ledger) {
     }
     return attempt != null && attempt.state() == AttemptState.CALLING
         ? null
-        : standing.obstacle(batch, attempt).orElse(null);
+        : nextStep.obstacle(batch, attempt).orElse(null);
   }
 
   /** The list that this run received, once it is stored. */
   public Optional<AssignedBatches> list(String runId) {
-    return ledger.read(tx -> ListRow.find(tx, runId).map(ListRow::share));
+    return ledger.read(tx -> ListRow.find(tx, runId).map(ListRow::allBatches));
   }
 
-  /** What the newest run of this workflow answers for. A run ID names an older list. */
+  /** The batches of the newest run of this workflow. A run ID names an older list. */
   public Optional<BatchRef> batchesOf(String workflowId) {
     return ledger.read(
         tx ->
@@ -149,7 +162,7 @@ public record OpenBatches(Ledger ledger) {
                     workflowId,
                     workflowId)
                 .flatMap(runId -> ListRow.find(tx, runId))
-                .map(list -> list.share().batch())
+                .map(list -> list.allBatches().batch())
                 .or(
                     () ->
                         BatchRow.where(tx, "workflow_id = ?", workflowId).stream()
@@ -157,7 +170,9 @@ public record OpenBatches(Ledger ledger) {
                             .flatMap(
                                 batch ->
                                     ListRow.find(tx, batch.runId())
-                                        .map(list -> list.share().batch().batch(batch.number())))));
+                                        .map(
+                                            list ->
+                                                list.allBatches().batch().batch(batch.number())))));
   }
 
   /** A list's counts, without who was left out: quick enough for a progress bar. */

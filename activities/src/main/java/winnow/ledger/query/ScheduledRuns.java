@@ -43,8 +43,8 @@ public record ScheduledRuns(Ledger ledger) {
               .filter(due -> !fetched.contains(due))
               .flatMap(
                   due ->
-                      unseenFiring(tx, history, due)
-                          .filter(at -> isAwaitedNoLonger(tx, due, at))
+                      unacknowledgedFiring(tx, history, due)
+                          .filter(at -> isOverdue(tx, due, at))
                           .map(at -> new Missing(due, !at.isAfter(adoptedAt)))
                           .stream())
               .toList();
@@ -52,7 +52,7 @@ public record ScheduledRuns(Ledger ledger) {
   }
 
   /** When a list was owed for this due date, unless a person has acknowledged the date since. */
-  static Optional<Instant> unseenFiring(Tx tx, ScheduleHistory history, LocalDate due) {
+  static Optional<Instant> unacknowledgedFiring(Tx tx, ScheduleHistory history, LocalDate due) {
     return history.owedAt(due).filter(at -> !Acks.since(tx, due, at) && !wasImported(tx, due, at));
   }
 
@@ -64,7 +64,7 @@ public record ScheduledRuns(Ledger ledger) {
         firing);
   }
 
-  private static boolean isAwaitedNoLonger(Tx tx, LocalDate due, Instant firing) {
+  private static boolean isOverdue(Tx tx, LocalDate due, Instant firing) {
     Instant cutOff = tx.calendar().cutOff(due);
     return tx.now().isAfter(firing.plus(FETCH_ALLOWANCE))
         || (tx.now().isAfter(cutOff) && firing.isBefore(cutOff));

@@ -37,7 +37,7 @@ public record UserRecord(
    * @param reason the entry's, without the ID of any other user in its batch
    */
   public record Item(
-      EntryOutcome reported,
+      EntryOutcome entryOutcome,
       @Nullable String reason,
       List<RecordedAttempt> attempts,
       List<BankFact> bankFacts) {}
@@ -100,7 +100,7 @@ public record UserRecord(
   public UserRecord only(String reference) {
     return new UserRecord(
         entries.stream()
-            .filter(item -> reference.equals(item.reported().entry().reference()))
+            .filter(item -> reference.equals(item.entryOutcome().entry().reference()))
             .toList(),
         references.stream().filter(debt -> debt.reference().equals(reference)).toList(),
         hold,
@@ -111,7 +111,7 @@ public record UserRecord(
   private static List<Debt> debts(List<Item> entries) {
     Map<String, Debt> debts = new LinkedHashMap<>();
     for (Item item : entries) {
-      EntryOutcome entry = item.reported();
+      EntryOutcome entry = item.entryOutcome();
       String reference = entry.entry().reference();
       if (reference != null && entry.attempt() != null) {
         debts.merge(
@@ -159,23 +159,23 @@ public record UserRecord(
     return BatchRow.where(tx, "list_id = ? AND number = ?", place.list(), place.batch()).stream()
         .findAny()
         .flatMap(batch -> EntryOutcome.find(tx, batch, place.position()))
-        .map(reported -> item(tx, place.list(), reported));
+        .map(entryOutcome -> item(tx, place.list(), entryOutcome));
   }
 
-  private static Item item(Tx tx, long list, EntryOutcome reported) {
-    String reason = reported.reason();
+  private static Item item(Tx tx, long list, EntryOutcome entryOutcome) {
+    String reason = entryOutcome.reason();
     if (reason != null
-        && reported.outcome()
+        && entryOutcome.outcome()
             == Outcome.REJECTED) { // Only the provider's reasons can name another user.
       reason =
           IdRedactor.blank(
               reason,
               word ->
-                  !word.equals(reported.entry().userKey())
+                  !word.equals(entryOutcome.entry().userKey())
                       && tx.count(
                               "SELECT COUNT(*) FROM entry WHERE list_id = ? AND batch = ? AND user_key = ?",
                               list,
-                              reported.batch(),
+                              entryOutcome.batch(),
                               word)
                           > 0);
     }
@@ -183,11 +183,11 @@ public record UserRecord(
         (int)
             tx.count(
                 "SELECT round FROM attempt WHERE id = ? UNION ALL SELECT 0 ORDER BY 1 DESC",
-                Objects.toString(reported.attempt(), ""));
+                Objects.toString(entryOutcome.attempt(), ""));
     return new Item(
-        reported,
+        entryOutcome,
         reason,
-        RecordedAttempt.of(tx, list, reported.batch(), lastRound),
+        RecordedAttempt.of(tx, list, entryOutcome.batch(), lastRound),
         tx.list(
             "SELECT round, state, NULLIF(code, '') AS code, bank_date, recorded_at FROM bank_fact WHERE list_id = ? AND batch = ? AND position = ? ORDER BY recorded_at, state DESC",
             row ->
@@ -198,8 +198,8 @@ public record UserRecord(
                     row.dateOrNull("bank_date"),
                     row.time("recorded_at")),
             list,
-            reported.batch(),
-            reported.entry().position()));
+            entryOutcome.batch(),
+            entryOutcome.entry().position()));
   }
 
   private static HoldAct holdAct(Tx tx, RecordedAct act) {

@@ -154,7 +154,7 @@ final class UnpaidDebts {
     if (debt.state() != DebtState.INVALID) {
       newestValidList = Math.max(newestValidList, debt.key().listId());
     } else if (debt.entry().reference() == null && newestValidList > debt.key().listId()) {
-      return; // It was corrected and sent again, and that entry speaks for the debt.
+      return; // It was corrected and sent again, and that entry is the one reported.
     }
     if (previous != null && !isSameDebt(previous, next)) {
       finishDebt();

@@ -74,13 +74,13 @@ public final class Purge {
         });
     // Lists are marked as purged first, so that no export takes a half-deleted list as complete.
     for (PurgePlan.OldList list : plan().lists()) {
-      ledger.changeAndRest(tx -> PurgePlan.mark(tx, list, before));
+      ledger.changeThenSleep(tx -> PurgePlan.mark(tx, list, before));
     }
     PurgePlan plan = plan();
     // This needs the entries, to know which words of a note are user IDs.
     removeUsersFromActs();
     plan.lists().forEach(this::deleteEntries);
-    ledger.changeAndRest(
+    ledger.changeThenSleep(
         tx ->
             tx.update(
                 "UPDATE bank_line SET line = NULL, why = NULL WHERE state <> 'unmatched' AND line IS NOT NULL AND found_at < ?",
@@ -89,7 +89,7 @@ public final class Purge {
     for (int at = 0; at < plan.events().size(); at += EVENTS_AT_ONCE) {
       List<PurgePlan.Event> some =
           plan.events().subList(at, Math.min(at + EVENTS_AT_ONCE, plan.events().size()));
-      ledger.changeAndRest(
+      ledger.changeThenSleep(
           tx ->
               tx.each(
                   "DELETE FROM event WHERE id = ? AND target = ?",
@@ -146,7 +146,7 @@ public final class Purge {
    * stays.
    */
   private void removeUsersFromActs() {
-    ledger.changeAndRest(
+    ledger.changeThenSleep(
         tx ->
             tx.update(
                 "UPDATE act SET user_key = NULL, note = NULL WHERE collection_date < ? AND user_key IS NOT NULL"
@@ -170,7 +170,7 @@ public final class Purge {
                                   act.date() + word)
                               > 0));
       if (!note.equals(act.note())) {
-        ledger.changeAndRest(
+        ledger.changeThenSleep(
             tx -> tx.update("UPDATE act SET note = ? WHERE id = ?", note, act.id()));
       }
     }
@@ -189,7 +189,7 @@ public final class Purge {
     String batches = " WHERE list_id = ? AND batch BETWEEN ? AND ?";
     for (int first = 1; first <= list.batches(); first += batchesAtOnce) {
       Object[] args = {list.id(), first, first + batchesAtOnce - 1};
-      ledger.changeAndRest(
+      ledger.changeThenSleep(
           tx -> {
             for (String table :
                 List.of("request", "reply", "reply_location", "lookup", "lookup_page")) {

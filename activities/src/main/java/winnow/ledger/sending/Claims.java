@@ -30,7 +30,9 @@ import winnow.workflows.activity.Step;
 
 /** The first of a call's two transactions: it records the attempt before anything is sent. */
 public record Claims(Ledger ledger, Protocol protocol) {
-  /** A few are enough. A claim holds every writer's lock, so a fault in it must not spin. */
+  /**
+   * A few are enough. A claim holds every writer's lock, so a fault in it must not loop for ever.
+   */
   private static final int MOST_PASSES = 10;
 
   /** What a claim comes to. */
@@ -116,7 +118,11 @@ public record Claims(Ledger ledger, Protocol protocol) {
         return result;
       }
     }
-    throw new IllegalStateException(ref.childId() + " does not move on");
+    throw new IllegalStateException(
+        ref.childId()
+            + " did not reach a new state within "
+            + MOST_PASSES
+            + " passes of one claim");
   }
 
   private static Optional<Result> advance(

@@ -83,7 +83,7 @@ public final class DryRunPreview {
 
   private Batch preview(List<NewEntry> entries) {
     figures = figures.plus(entries);
-    Screened screened = ledger.rehearse(tx -> screen(tx, entries));
+    Screened screened = ledger.writeAndRollBack(tx -> screen(tx, entries));
     Map<Integer, Closing> closed = new HashMap<>();
     entries.stream()
         .filter(added -> added.outcome() != Outcome.PENDING)

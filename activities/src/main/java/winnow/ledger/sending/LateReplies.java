@@ -20,18 +20,21 @@ import winnow.provider.Verdict;
 import winnow.workflows.Outcome;
 import winnow.workflows.format.Text;
 
-/** Evidence that comes after its attempt has let its users go, and that contradicts the record. */
+/**
+ * Compares a reply or a look-up that comes after its attempt has ended with the record, and marks a
+ * contradiction.
+ */
 final class LateReplies {
   /** For a reply to an attempt that was settled without it. */
   static void check(Tx tx, AttemptRow attempt, Attempt sent, Answer late) {
     Verdict verdict = late.verdict();
     // A send that charged nobody says nothing of a later one, and a 429 nothing of an earlier one.
-    boolean speaksForAll =
+    boolean coversEverySend =
         sent.send() < attempt.sends()
             ? !charged(sent.entries(), verdict).isEmpty()
             : attempt.sends() == 1 || verdict.isClear();
     if (verdict.kind() == Verdict.Kind.SUBMITTED
-        || (speaksForAll && verdict.kind() != Verdict.Kind.UNCLEAR)) {
+        || (coversEverySend && verdict.kind() != Verdict.Kind.UNCLEAR)) {
       compare(tx, attempt, sent.entries(), late, "A late reply");
     }
   }
@@ -55,7 +58,8 @@ final class LateReplies {
             + ". "
             + verdict.why();
     if (verdict.kind() == Verdict.Kind.SUBMITTED) {
-      // The person took the call for lost. They can still have it withdrawn before it charges.
+      // The person decided that the call never arrived. They can still have it withdrawn before it
+      // charges.
       if (!attempt.wasSubmitted() && recorded.isEmpty() && LookupRow.isDecidedDoubt(tx, attempt)) {
         Transitions.expectResult(tx, attempt, tx.now());
         Transitions.contradict(
@@ -102,7 +106,7 @@ final class LateReplies {
                 candidate ->
                     rivals
                         .of(candidate)
-                        .filter(rival -> !returns.excuses(candidate, rival))
+                        .filter(rival -> !returns.ignores(candidate, rival))
                         .filter(rival -> repeats(batch, candidate, chargedOn, rival))
                         .limit(1))
             .toList();

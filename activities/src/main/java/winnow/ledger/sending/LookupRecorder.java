@@ -147,7 +147,7 @@ public record LookupRecorder(LookupSchedule schedule) {
     if (!result.pages().isEmpty()) {
       LookupRow.replacePages(tx, attempt, begun.sends(), result.pages());
     }
-    if (!speaksForEverySend(attempt, begun.sends(), verdict)) {
+    if (!coversEverySend(attempt, begun.sends(), verdict)) {
       return;
     }
     if (verdict.kind() != Verdict.Kind.SUBMITTED) {
@@ -166,7 +166,7 @@ public record LookupRecorder(LookupSchedule schedule) {
    * provider need not keep the key of a call that it turned down at once: a resend may then be
    * charged while a look-up that lags still shows the refusal.
    */
-  static boolean speaksForEverySend(AttemptRow attempt, int sendsBefore, Verdict verdict) {
+  static boolean coversEverySend(AttemptRow attempt, int sendsBefore, Verdict verdict) {
     boolean chargedSomebody =
         verdict.othersCharged() && verdict.reasons().size() < attempt.entries();
     return switch (verdict.kind()) {

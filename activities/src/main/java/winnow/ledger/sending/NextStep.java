@@ -82,12 +82,12 @@ public final class NextStep {
               Cause.CONTRADICTED,
               AttemptRow.find(tx, requireNonNull(batch.contradicted())).orElseThrow());
       case REFUSED -> parked(Cause.REFUSED, requireNonNull(attempt));
-      case RESENDING -> gate(batch, attempt);
+      case RESENDING -> reasonToWait(batch, attempt);
       case READY ->
           reviews
               .computeIfAbsent(batch.listId(), list -> ReviewHolds.of(tx, batch))
               .<Step>map(why -> new Step.Parked(Cause.REVIEW, why, null))
-              .or(() -> gate(batch, attempt));
+              .or(() -> reasonToWait(batch, attempt));
     };
   }
 
@@ -95,7 +95,7 @@ public final class NextStep {
     return Optional.of(new Step.Parked(cause, attempt.why(), attempt.call()));
   }
 
-  private Optional<Step> gate(BatchRow batch, @Nullable AttemptRow attempt) {
+  private Optional<Step> reasonToWait(BatchRow batch, @Nullable AttemptRow attempt) {
     boolean resend = attempt != null && attempt.state() == AttemptState.RESENDING;
     String doubt =
         resend

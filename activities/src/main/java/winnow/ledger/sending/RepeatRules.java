@@ -48,12 +48,12 @@ final class RepeatRules {
   }
 
   /** Whether this rival is a returned charge that has stopped counting against the entry. */
-  boolean excuses(Candidate candidate, Rival rival) {
+  boolean ignores(Candidate candidate, Rival rival) {
     return rival.kind() == Rival.Kind.COLLECTED && mayRepeat(candidate) && isReturned(rival.key());
   }
 
   /** Whether the purged charges of its reference were all returned, and have stopped counting. */
-  boolean excusesPurgedCharges(Candidate candidate) {
+  boolean ignoresPurgedCharges(Candidate candidate) {
     return mayRepeat(candidate)
         && tx.exists(
             "SELECT 1 FROM debt WHERE reference = ? AND returned", candidate.entry().reference());

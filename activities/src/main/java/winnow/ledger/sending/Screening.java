@@ -58,8 +58,9 @@ final class Screening {
   }
 
   /**
-   * A workflow whose call in flight holds one of the batch's users. Nobody is skipped on a guess,
-   * so until that call ends nothing may be sent and {@link #keptOut} is not applied.
+   * A workflow whose call in flight holds one of the batch's users. That call's result decides
+   * whether the user is skipped, so until it ends nothing may be sent and {@link #keptOut} is not
+   * applied.
    */
   @Nullable String waitFor() {
     return waitFor;
@@ -71,7 +72,7 @@ final class Screening {
       return new Closing(entry.position(), Outcome.INVALID, ListSorter.OTHER_USER);
     }
     Rivals.PurgedCharge purged = rivals.purgedCharge(entry);
-    if (purged != null && !repeats.excusesPurgedCharges(candidate)) {
+    if (purged != null && !repeats.ignoresPurgedCharges(candidate)) {
       return skip(
           entry,
           "already collected by " + purged.workflowId(),
@@ -84,7 +85,7 @@ final class Screening {
     Rival rival =
         rivals
             .of(candidate)
-            .filter(other -> !repeats.excuses(candidate, other))
+            .filter(other -> !repeats.ignores(candidate, other))
             .max(
                 Comparator.comparing(Rival::kind)
                     .thenComparing(other -> isPlainlySameDebt(candidate, other)))

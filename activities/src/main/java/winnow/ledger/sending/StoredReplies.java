@@ -19,17 +19,17 @@ import winnow.provider.Verdict;
 
 /** Reads an attempt's stored replies and look-up pages again, with today's protocol. */
 public final class StoredReplies {
-  public static Answer of(Tx tx, AttemptRow attempt, Protocol protocol, boolean believeEverybody) {
+  public static Answer of(
+      Tx tx, AttemptRow attempt, Protocol protocol, boolean allowFullRejection) {
     CallEntries call = Entries.of(tx, attempt);
-    Answer own = ofReplies(tx, attempt, protocol, call, believeEverybody);
+    Answer own = ofReplies(tx, attempt, protocol, call, allowFullRejection);
     Lookup lookup = protocol.lookup();
     List<Reply> pages = lookup == null ? List.of() : LookupRow.pages(tx, attempt);
     if (lookup == null || pages.isEmpty()) {
       return own;
     }
-    Verdict found = lookup.read(pages, call, believeEverybody);
-    if (LookupRecorder.speaksForEverySend(
-        attempt, LookupRow.sendsBeforePages(tx, attempt), found)) {
+    Verdict found = lookup.read(pages, call, allowFullRejection);
+    if (LookupRecorder.coversEverySend(attempt, LookupRow.sendsBeforePages(tx, attempt), found)) {
       return new Answer(found, null, Submissions.calledAt(tx, attempt));
     }
     // Pages that give no result decide nothing, but the person is told why they do not.
@@ -42,14 +42,14 @@ public final class StoredReplies {
   }
 
   private static Answer ofReplies(
-      Tx tx, AttemptRow attempt, Protocol protocol, CallEntries call, boolean believeEverybody) {
+      Tx tx, AttemptRow attempt, Protocol protocol, CallEntries call, boolean allowFullRejection) {
     Answer last = null;
     Answer submitted = null;
     Answer refusal = null;
     boolean mayBeCharged = false;
     for (int send = attempt.sends(); send >= 1; send--) {
       Answer answer =
-          read(tx, attempt, send, reply -> protocol.read(reply, call, believeEverybody));
+          read(tx, attempt, send, reply -> protocol.read(reply, call, allowFullRejection));
       Verdict verdict = answer.verdict();
       if (verdict.kind() == Verdict.Kind.ACCEPTED || attempt.sends() == 1) {
         return answer;

@@ -32,7 +32,8 @@ public final class Submissions {
   }
 
   /**
-   * For a stored reply, or stored pages, that now read as submitted. Returns whether that is news.
+   * For a stored reply, or stored pages, that now read as submitted. Returns false if the time for
+   * its result has already passed.
    */
   public static boolean startByRecheck(
       Tx tx, AttemptRow attempt, Verdict.Submitted submitted, Answer answer) {
@@ -48,7 +49,7 @@ public final class Submissions {
     return true;
   }
 
-  /** Whether it has become a doubt by waiting too long, so that "submitted" is no news. */
+  /** Whether it has become a doubt by waiting too long, which another "submitted" must not undo. */
   private static boolean isPastItsTime(
       Tx tx, AttemptRow attempt, Verdict.Submitted submitted, Instant calledAt) {
     return attempt.state() == AttemptState.IN_DOUBT

@@ -14,7 +14,7 @@ import winnow.ledger.store.AttemptState;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.Brake;
 import winnow.ledger.store.Closing;
-import winnow.ledger.store.Outbox;
+import winnow.ledger.store.Events;
 import winnow.ledger.store.Transitions;
 import winnow.provider.Verdict;
 import winnow.workflows.Cause;
@@ -60,7 +60,7 @@ public final class VerdictEffects {
   }
 
   /**
-   * Records who was charged and who was rejected, by the provider's word or a person's.
+   * Records who was charged and who was rejected, as the provider or a person says.
    *
    * @param attempt as it was before it was settled
    */
@@ -180,7 +180,7 @@ public final class VerdictEffects {
     }
     Transitions.move(tx, attempt, doubt ? AttemptState.IN_DOUBT : AttemptState.REFUSED, verdict);
     if (!attempt.state().waitsForAPerson()) {
-      Outbox.attentionNeeded(
+      Events.attentionNeeded(
           tx, batch, doubt ? Cause.IN_DOUBT : Cause.REFUSED, attempt.id(), verdict.why());
       Brake.badCall(tx);
     }

@@ -1,5 +1,5 @@
 /**
  * The two transactions around a call: screening and claiming a batch, and recording what came of
- * it. It depends on {@code ledger.store} and {@code ledger.intake}, and calls nobody.
+ * it. It does the same for look-ups, and makes no HTTP request itself.
  */
 package winnow.ledger.sending;

@@ -40,7 +40,7 @@ public record RecollectChoice(LocalDate date, Pick pick, @Nullable LocalDate new
    * A list that a command has written waits this long for its workflow before it counts for
    * nothing.
    */
-  private static final Duration DRAFT_LIFE = Duration.ofHours(1);
+  private static final Duration DRAFT_EXPIRY = Duration.ofHours(1);
 
   /** Which entries are wanted. */
   public enum Pick implements LowercaseEnum {
@@ -174,7 +174,7 @@ public record RecollectChoice(LocalDate date, Pick pick, @Nullable LocalDate new
     return !member.listed()
         && member.follows() != null
         && writtenAt != null
-        && tx.now().isBefore(writtenAt.plus(DRAFT_LIFE));
+        && tx.now().isBefore(writtenAt.plus(DRAFT_EXPIRY));
   }
 
   /** Keeps the last answer, since a user's entries come together and often repeat one debt. */

@@ -8,7 +8,10 @@ import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.RiskySkip;
 
-/** Reads shortfalls. It costs time for what is still unseen, however large the ledger is. */
+/**
+ * Reads shortfalls. Its cost grows with those that nobody has acknowledged, and not with the
+ * ledger.
+ */
 public record Shortfalls(Ledger ledger) {
   /** The lists of one collection date. */
   static final String OF_DATE =

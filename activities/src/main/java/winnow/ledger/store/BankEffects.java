@@ -53,7 +53,7 @@ final class BankEffects {
         effects,
         effect -> Tx.args(batch.listId(), batch.number(), effect.position(), effect.round()));
     sums.addTo(tx, batch.listId(), batch.number());
-    changed.forEach((state, positions) -> Outbox.bankSaid(tx, batch, state, positions));
+    changed.forEach((state, positions) -> Events.bankStateChanged(tx, batch, state, positions));
   }
 
   /** Returns the entry's state. Its return code is the first that the bank gave. */

@@ -1,10 +1,14 @@
 package winnow.ledger.store;
 
 import java.util.Optional;
+import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import winnow.ledger.EventType;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
+import winnow.ledger.outbox.Outbox;
+import winnow.workflows.format.Text;
 
 /** Stops all new claims, on every worker. */
 public record Brake(Ledger ledger) {
@@ -46,7 +50,13 @@ public record Brake(Ledger ledger) {
 
   public static void pull(Tx tx, String why) {
     if (tx.update("UPDATE control SET brake = ? WHERE brake IS NULL", why) > 0) {
-      Outbox.brakePulled(tx, why);
+      String text = "Winnow's brake is on: " + why + ". Nothing is sent until `winnow resume`.";
+      Outbox.add(
+          tx,
+          EventType.BRAKE_PULLED,
+          UUID.randomUUID(),
+          null,
+          data -> data.put("text", Text.line(text, 3000)));
       tx.afterCommit(
           () -> LOG.warn("The brake is on: {}. Nothing more is sent until `winnow resume`.", why));
     }

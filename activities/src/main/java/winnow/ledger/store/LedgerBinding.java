@@ -58,14 +58,14 @@ public record LedgerBinding(Ledger ledger) {
         });
   }
 
-  /** Notes that a person or a worker meant this ledger to be the one. */
+  /** Notes that a person or a worker created this ledger on purpose. */
   public void markSetUp() {
     if (!isSetUp()) {
       ledger.change(tx -> tx.update("UPDATE control SET set_up = TRUE"));
     }
   }
 
-  /** False for a ledger that only a command such as {@code status} has made, in passing. */
+  /** False for a ledger that only a command such as {@code status} has made, as a side effect. */
   public boolean isSetUp() {
     return ledger.read(tx -> tx.count("SELECT COUNT(*) FROM control WHERE set_up")) > 0;
   }
@@ -77,13 +77,6 @@ public record LedgerBinding(Ledger ledger) {
             why -> {
               throw new LedgerException("This worker sends nothing. " + why, null);
             });
-  }
-
-  /** This attempt may have charged, so the ledger belongs to its provider from now on. */
-  static void fixOrigin(Tx tx, String attemptId) {
-    tx.update(
-        "UPDATE control SET origin = (SELECT origin FROM attempt WHERE id = ?) WHERE origin IS NULL",
-        attemptId);
   }
 
   private static void store(Tx tx) {

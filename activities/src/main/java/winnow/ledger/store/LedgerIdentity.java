@@ -7,7 +7,10 @@ import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
 import winnow.workflows.activity.Call;
 
-/** Whether this is the one ledger. A second one, or an old copy, would charge people again. */
+/**
+ * Checks that this is the ledger that all workers use. A second ledger, or an old copy, would
+ * charge people again.
+ */
 public record LedgerIdentity(Ledger ledger) {
   public void register(String workerIdentity) {
     ledger.change(
@@ -19,10 +22,10 @@ public record LedgerIdentity(Ledger ledger) {
   }
 
   /** Whether a worker that was seen at this time runs on another ledger. */
-  public boolean isStranger(String workerIdentity, Instant seenAt) {
+  public boolean isOnAnotherLedger(String workerIdentity, Instant seenAt) {
     return ledger.read(
         tx ->
-            !isExcused(tx, seenAt)
+            !isBeforeAdoption(tx, seenAt)
                 && tx.count("SELECT COUNT(*) FROM worker WHERE identity = ?", workerIdentity) == 0);
   }
 
@@ -33,10 +36,10 @@ public record LedgerIdentity(Ledger ledger) {
 
   public static boolean lacks(Tx tx, Call call) {
     return tx.count("SELECT COUNT(*) FROM attempt WHERE id = ?", call.attempt()) == 0
-        && !isExcused(tx, call.claimedAt());
+        && !isBeforeAdoption(tx, call.claimedAt());
   }
 
-  private static boolean isExcused(Tx tx, Instant evidenceAt) {
+  private static boolean isBeforeAdoption(Tx tx, Instant evidenceAt) {
     return tx.count("SELECT COUNT(*) FROM control WHERE adopted_at >= ?", evidenceAt) > 0;
   }
 }

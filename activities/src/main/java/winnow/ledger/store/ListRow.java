@@ -21,7 +21,7 @@ public record ListRow(long id, String runId, boolean daily, LocalDate collection
         runId);
   }
 
-  public AssignedBatches share() {
+  public AssignedBatches allBatches() {
     return new AssignedBatches(collectionDate, BatchRef.of(runId, daily, collectionDate, batches));
   }
 }

@@ -43,7 +43,10 @@ public final class Transitions {
 
   // Attempts.
 
-  /** Nothing to calling. The attempt holds all the batch's pending entries from now on. */
+  /**
+   * Starts an attempt, in the state calling. The attempt holds all the batch's pending entries from
+   * now on.
+   */
   public static AttemptRow begin(Tx tx, BatchRow batch, NewAttempt attempt) {
     require(
         tx.update(
@@ -75,7 +78,10 @@ public final class Transitions {
         verdict.why(),
         attempt.id());
     if (next == RESENDING || next == SUBMITTED || next == IN_DOUBT || verdict.othersCharged()) {
-      LedgerBinding.fixOrigin(tx, attempt.id());
+      // This attempt may have charged, so the ledger belongs to its provider from now on.
+      tx.update(
+          "UPDATE control SET origin = (SELECT origin FROM attempt WHERE id = ?) WHERE origin IS NULL",
+          attempt.id());
     }
   }
 
@@ -84,7 +90,7 @@ public final class Transitions {
     tx.update("UPDATE attempt SET result_due = ? WHERE id = ?", due, attempt.id());
   }
 
-  /** To settled, because of a person. The attempt keeps what the provider was heard to say. */
+  /** To settled, because of a person. The attempt keeps the verdict of its last reply. */
   public static void end(Tx tx, AttemptRow attempt) {
     change(tx, attempt, SETTLED);
   }
@@ -158,7 +164,7 @@ public final class Transitions {
   public static void contradict(Tx tx, BatchRow batch, AttemptRow attempt, String why) {
     tx.update("UPDATE attempt SET why = ? WHERE id = ?", why, attempt.id());
     set(tx, batch, "contradicted = ?", attempt.id());
-    Outbox.attentionNeeded(tx, batch, Cause.CONTRADICTED, attempt.id(), why);
+    Events.attentionNeeded(tx, batch, Cause.CONTRADICTED, attempt.id(), why);
   }
 
   /** Contradicted to what it was before, once a person has seen it. */
@@ -178,7 +184,7 @@ public final class Transitions {
       closePending(tx, batch, Outcome.CANCELLED, "cancelled by " + batch.stoppedBy());
     }
     if (recount(tx, batch) == 0) {
-      Outbox.batchFinished(tx, batch);
+      Events.batchFinished(tx, batch);
       set(tx, batch, "finished_at = ?", tx.now());
     }
   }
@@ -225,7 +231,7 @@ public final class Transitions {
   /** Gives outcomes to entries that were last in the attempt {@code round}. No charge is undone. */
   public static void close(Tx tx, BatchRow batch, int round, List<Closing> closings) {
     if (!closings.isEmpty()) {
-      Outbox.withCorrection(tx, batch, () -> setOutcomes(tx, batch, round, closings));
+      Events.withCorrection(tx, batch, () -> setOutcomes(tx, batch, round, closings));
     }
   }
 
@@ -266,7 +272,10 @@ public final class Transitions {
         batch.number());
   }
 
-  /** Makes the entries that an attempt collected count against later claims, from this day back. */
+  /**
+   * Makes the entries that an attempt collected count against later claims whose collection date is
+   * this day or earlier.
+   */
   public static void noteCharge(Tx tx, BatchRow batch, AttemptRow attempt, LocalDate day) {
     tx.update("UPDATE attempt SET charged_on = ? WHERE id = ?", day, attempt.id());
     noteChargeDay(tx, batch.collectionDate(), day);
@@ -325,7 +334,7 @@ public final class Transitions {
             + OF_BATCH
             + " AND late_round IS NOT NULL AND outcome <> 'collected'"
             + (batch.isHeld(tx) ? " AND outcome <> 'pending'" : "");
-    Outbox.withCorrection(tx, batch, () -> tx.update(sql, batch.listId(), batch.number()));
+    Events.withCorrection(tx, batch, () -> tx.update(sql, batch.listId(), batch.number()));
   }
 
   // What the bank says.
@@ -363,7 +372,7 @@ public final class Transitions {
     return !disputed.isEmpty();
   }
 
-  /** Null to settled, and either of them to returned. */
+  /** An entry's bank state goes from none to settled, and from either of those to returned. */
   static void setBankState(Tx tx, EntryKey entry, BankState state, @Nullable String returnCode) {
     require(
         tx.update(

@@ -1,5 +1,6 @@
 /**
  * The ledger's rows. {@link winnow.ledger.store.Transitions} is the only class that changes the
- * state of an attempt, a batch or an entry. It depends on {@code ledger.db} alone.
+ * state of an attempt, a batch or an entry. Of the ledger's packages, it uses only {@code
+ * ledger.db} and {@code ledger.outbox}.
  */
 package winnow.ledger.store;

@@ -58,7 +58,7 @@ class BankFactsTest extends BankCase {
         .isEqualTo("1 settled, 1 returned");
     assertThat(bank(list)).containsExactly("-", "-");
 
-    settle(list, call, SUCCESS);
+    recordReply(list, call, SUCCESS);
     assertThat(bank(list)).containsExactly("returned AM04", "settled");
     assertEnds(list, "collected", "collected");
   }
@@ -96,7 +96,7 @@ class BankFactsTest extends BankCase {
       Attempt call = claim(list);
       reconcile(settled(call));
 
-      settle(list, call, reply);
+      recordReply(list, call, reply);
 
       assertParked(list, Cause.CONTRADICTED, "The bank settled");
       assertThat(outcomes(list).get(0)).isEqualTo("collected");
@@ -109,7 +109,7 @@ class BankFactsTest extends BankCase {
     Attempt call = claim(list);
     reconcile(settled("'reference': 'a'"));
 
-    settle(list, call, rejecting("a", "XX"));
+    recordReply(list, call, rejecting("a", "XX"));
 
     assertEnds(list, "rejected: XX");
   }

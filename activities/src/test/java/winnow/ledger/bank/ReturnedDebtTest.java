@@ -38,7 +38,7 @@ class ReturnedDebtTest extends BankCase {
       BatchRef twin = copyOf(first, ListKind.RECOLLECT);
       Attempt call = claim(second);
       assertWaits(twin, "in a call");
-      settle(second, call, SUCCESS);
+      recordReply(second, call, SUCCESS);
       reconcile(returned(call));
 
       assertEnds(twin, "skipped: it was already sent again after this failure");

@@ -104,7 +104,7 @@ class ConnectionsTest extends LedgerCase {
 
     assertThatThrownBy(() -> ledger().write(work.apply("absent")))
         .isInstanceOf(LedgerException.class);
-    ledger().rehearse(work.apply("act"));
+    ledger().writeAndRollBack(work.apply("act"));
     ledger().write(work.apply("event"));
 
     assertThat(done).containsExactly("event");

@@ -30,21 +30,20 @@ class AdoptionTest extends LedgerCase {
 
   @Test
   void adoptingExcusesEarlierEvidenceAndNoLater() {
-    LedgerIdentity provenance = new LedgerIdentity(ledger());
-    provenance.register("ours");
+    LedgerIdentity identity = new LedgerIdentity(ledger());
+    identity.register("ours");
     Call lost = new Call("lost", 1, 1, clock.instant());
-    assertThat(provenance.isStranger("ours", clock.instant())).isFalse();
-    assertThat(provenance.isStranger("theirs", clock.instant())).isTrue();
-    assertThat(provenance.firstLacking(List.of(lost))).contains(lost);
+    assertThat(identity.isOnAnotherLedger("ours", clock.instant())).isFalse();
+    assertThat(identity.isOnAnotherLedger("theirs", clock.instant())).isTrue();
+    assertThat(identity.firstLacking(List.of(lost))).contains(lost);
 
     new Adoption(ledger()).adopt(OPS);
 
-    assertThat(provenance.isStranger("theirs", clock.instant())).isFalse();
-    assertThat(provenance.firstLacking(List.of(lost))).isEmpty();
+    assertThat(identity.isOnAnotherLedger("theirs", clock.instant())).isFalse();
+    assertThat(identity.firstLacking(List.of(lost))).isEmpty();
     pass(1);
-    assertThat(provenance.isStranger("theirs", clock.instant())).isTrue();
-    assertThat(provenance.firstLacking(List.of(new Call("lost", 1, 1, clock.instant()))))
-        .isPresent();
+    assertThat(identity.isOnAnotherLedger("theirs", clock.instant())).isTrue();
+    assertThat(identity.firstLacking(List.of(new Call("lost", 1, 1, clock.instant())))).isPresent();
   }
 
   @Test

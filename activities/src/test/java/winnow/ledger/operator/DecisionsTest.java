@@ -19,9 +19,9 @@ class DecisionsTest extends LedgerCase {
   void collectedRecordsTheChargeOfAllButThoseLeftOut() {
     BatchRef batch = list("1, 2:a, 2:b");
 
-    DecisionResult ruling = decide(call(batch, UNCLEAR), Decision.COLLECTED, "b");
+    DecisionResult result = decide(call(batch, UNCLEAR), Decision.COLLECTED, "b");
 
-    assertThat(ruling.message()).isEqualTo("Recorded as collected: 2 entries. Rejected: 1.");
+    assertThat(result.message()).isEqualTo("Recorded as collected: 2 entries. Rejected: 1.");
     assertEnds(batch, "collected", "collected", "rejected: not charged, says ops");
     assertThat(sent(claim(list("1, 2:a, 2:b")))).containsExactly("2:b");
   }
@@ -63,10 +63,10 @@ class DecisionsTest extends LedgerCase {
 
   @Test
   void collectedIsOnlyForADoubt() {
-    DecisionResult ruling = decide(call(list("1"), UNAUTHORIZED), Decision.COLLECTED);
+    DecisionResult result = decide(call(list("1"), UNAUTHORIZED), Decision.COLLECTED);
 
-    assertThat(ruling.taken()).isFalse();
-    assertThat(ruling.message()).contains("only for a doubt");
+    assertThat(result.taken()).isFalse();
+    assertThat(result.message()).contains("only for a doubt");
   }
 
   @Test

@@ -40,7 +40,7 @@ class StoppingTest extends LedgerCase {
 
     new Brake(ledger()).pause(OPS);
     assertWaits(next, "paused by ops");
-    settle(calling, attempt, SUCCESS);
+    recordReply(calling, attempt, SUCCESS);
     assertEnds(calling, "collected");
 
     new Brake(ledger()).resume(OPS);
@@ -74,9 +74,9 @@ class StoppingTest extends LedgerCase {
     call(list.batch(4), UNAUTHORIZED);
 
     new Cancellations(ledger()).cancel("w1", OPS);
-    settle(list.batch(1), accepted, SUCCESS);
-    settle(list.batch(2), refused, naming("3"));
-    settle(list.batch(3), turnedAway, UNAUTHORIZED);
+    recordReply(list.batch(1), accepted, SUCCESS);
+    recordReply(list.batch(2), refused, naming("3"));
+    recordReply(list.batch(3), turnedAway, UNAUTHORIZED);
 
     assertThat(outcomes(list).subList(0, 3)).containsExactly("collected", "collected", "rejected");
     assertThat(outcomes(list).subList(3, 9)).containsOnly(CANCELLED);
@@ -108,7 +108,7 @@ class StoppingTest extends LedgerCase {
     Attempt attempt = claim(batch);
     new Cancellations(ledger()).cancel("w1", OPS);
 
-    settle(batch, attempt, UNCLEAR);
+    recordReply(batch, attempt, UNCLEAR);
 
     assertThat(events(EventType.ATTENTION_NEEDED)).isOne();
     assertParked(batch, Cause.IN_DOUBT, "HTTP 500");

@@ -81,15 +81,15 @@ class DaysTest extends LedgerCase {
 
     schedule = Cron.ofStored("0 9 * * *", ZoneOffset.UTC);
     clock.set("2027-01-01T12:00:00Z");
-    ScheduledRuns firings = new ScheduledRuns(ledger());
-    firings.noteSchedule();
-    assertThat(firings.missing()).as("Friday's firing was before the schedule").isEmpty();
+    ScheduledRuns scheduled = new ScheduledRuns(ledger());
+    scheduled.noteSchedule();
+    assertThat(scheduled.missing()).as("Friday's firing was before the schedule").isEmpty();
     clock.set("2027-01-02T09:00:00Z");
     BatchRef saturday = daily(LocalDate.parse("2027-01-02"), "1");
     clock.set("2027-01-03T09:10:00Z");
-    assertThat(firings.missing()).as("it may still be on its way").isEmpty();
+    assertThat(scheduled.missing()).as("it may still be on its way").isEmpty();
     clock.set("2027-01-03T09:20:00Z");
-    assertThat(firings.missing())
+    assertThat(scheduled.missing())
         .extracting(ScheduledRuns.Missing::due)
         .containsExactly(LocalDate.parse("2027-01-03"));
 

@@ -30,7 +30,7 @@ class DoubtLookupTest extends LookupCase {
     assertThat(decide(attempt, Decision.RETRY).taken()).isFalse();
 
     lookUp(attempt, COMPLETED);
-    settle(batch, attempt, CREATED);
+    recordReply(batch, attempt, CREATED);
     assertEnds(batch, "collected");
   }
 
@@ -42,7 +42,7 @@ class DoubtLookupTest extends LookupCase {
     assertThat(begin(attempt)).isEmpty();
     assertThat(schedule().addTo(step(batch), batch)).isInstanceOf(Step.Parked.class);
 
-    settle(batch, attempt, CREATED);
+    recordReply(batch, attempt, CREATED);
     lookUp(attempt, COMPLETED);
     assertEnds(batch, "collected");
   }
@@ -130,7 +130,7 @@ class DoubtLookupTest extends LookupCase {
     Attempt resend = claim(batch);
 
     finish(inFlight, PROCESSING);
-    settle(batch, resend, reply(409, ""));
+    recordReply(batch, resend, reply(409, ""));
 
     assertWaits(batch, "The call is submitted");
     lookUp(attempt, failed("a"));

@@ -25,7 +25,7 @@ class LateReplyTest extends LedgerCase {
     Attempt attempt = abandon(batch);
     assertParked(batch, Cause.IN_DOUBT, "");
 
-    settle(batch, attempt, SUCCESS);
+    recordReply(batch, attempt, SUCCESS);
 
     assertEnds(batch, "collected");
     assertThat(decide(attempt, Decision.RETRY).taken()).isFalse();
@@ -38,7 +38,7 @@ class LateReplyTest extends LedgerCase {
       Attempt attempt = abandon(batch);
       decide(attempt, Decision.COLLECTED);
 
-      settle(batch, attempt, reply);
+      recordReply(batch, attempt, reply);
 
       assertEnds(batch, "collected");
     }
@@ -51,7 +51,7 @@ class LateReplyTest extends LedgerCase {
     Attempt attempt = abandon(batch);
     decide(attempt, Decision.RETRY);
 
-    settle(batch, attempt, SUCCESS);
+    recordReply(batch, attempt, SUCCESS);
 
     assertParked(batch, Cause.CONTRADICTED, "the decision retry, by ops");
     assertThat(events(EventType.ATTENTION_NEEDED)).isEqualTo(2);
@@ -67,7 +67,7 @@ class LateReplyTest extends LedgerCase {
     Attempt attempt = abandon(batch);
     decide(attempt, Decision.CANCEL);
 
-    settle(batch, attempt, SUCCESS);
+    recordReply(batch, attempt, SUCCESS);
 
     assertThat(WorkflowResults.totals(ledger(), batch).summary())
         .isEqualTo("1 entry: 1 collected.");
@@ -80,7 +80,7 @@ class LateReplyTest extends LedgerCase {
     Attempt attempt = abandon(batch);
     decide(attempt, Decision.COLLECTED);
 
-    settle(batch, attempt, naming("1"));
+    recordReply(batch, attempt, naming("1"));
 
     assertParked(batch, Cause.CONTRADICTED, "the decision collected");
     assertThat(outcomes(batch)).containsOnly("collected");
@@ -93,7 +93,7 @@ class LateReplyTest extends LedgerCase {
     Attempt attempt = abandon(batch);
     decide(attempt, Decision.COLLECTED, "2");
 
-    settle(batch, attempt, naming("1"));
+    recordReply(batch, attempt, naming("1"));
 
     assertParked(batch, Cause.CONTRADICTED, "the decision collected");
     assertThat(outcomes(batch)).containsOnly("collected");
@@ -106,10 +106,10 @@ class LateReplyTest extends LedgerCase {
     decide(first, Decision.RETRY, "3");
     Attempt second = claim(batch.afterRound(1));
 
-    settle(batch, first, SUCCESS);
+    recordReply(batch, first, SUCCESS);
     assertThat(outcomes(batch)).containsExactly("in_doubt", "in_doubt", "collected");
-    assertThat(decide(first, Decision.RECHECK).message()).contains("must be settled first");
-    settle(batch, second, UNAUTHORIZED);
+    assertThat(decide(first, Decision.RECHECK).message()).contains("must end first");
+    recordReply(batch, second, UNAUTHORIZED);
 
     clock.set("2027-01-05T10:00:00Z");
     assertEnds(list("1"), "skipped: already collected by w1");
@@ -128,9 +128,9 @@ class LateReplyTest extends LedgerCase {
     decide(second, Decision.RETRY);
     Attempt third = claim(batch);
 
-    settle(batch, second, SUCCESS);
-    settle(batch, first, SUCCESS);
-    settle(batch, third, BUSY);
+    recordReply(batch, second, SUCCESS);
+    recordReply(batch, first, SUCCESS);
+    recordReply(batch, third, BUSY);
 
     assertThat(outcomes(batch)).containsExactly("collected");
     assertParked(batch, Cause.CONTRADICTED, "");
@@ -143,7 +143,7 @@ class LateReplyTest extends LedgerCase {
     decide(first, Decision.RETRY);
     call(batch, SUCCESS);
 
-    settle(batch, first, SUCCESS);
+    recordReply(batch, first, SUCCESS);
     assertParked(batch, Cause.CONTRADICTED, "the decision retry");
     decide(first, Decision.RECHECK);
 
@@ -160,7 +160,7 @@ class LateReplyTest extends LedgerCase {
     decide(first, Decision.RETRY);
     call(batch, UNCLEAR);
 
-    settle(batch, first, SUCCESS);
+    recordReply(batch, first, SUCCESS);
     pass(1);
 
     assertParked(batch, Cause.IN_DOUBT, "contradicts a decision");
@@ -174,7 +174,7 @@ class LateReplyTest extends LedgerCase {
     clock.advance(Duration.ofDays(1));
     new Purge(ledger(), TUESDAY).run(OPS);
 
-    settle(batch, attempt, SUCCESS);
+    recordReply(batch, attempt, SUCCESS);
 
     assertThat(AttemptDetails.find(ledger(), attempt.id()).orElseThrow().replies()).isEmpty();
     assertThat(WorkflowResults.totals(ledger(), batch).cancelled()).isEqualTo(1);

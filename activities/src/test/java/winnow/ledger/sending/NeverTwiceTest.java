@@ -35,7 +35,7 @@ class NeverTwiceTest extends LedgerCase {
     Attempt first = claim(batch);
     assertWaits(batch, "A call is in flight");
 
-    settle(batch, first, naming("1"));
+    recordReply(batch, first, naming("1"));
     Step.SendRest refused = (Step.SendRest) step(batch);
     assertThat(refused.left()).containsExactly(UserId.of(2));
     assertThat(step(batch)).isEqualTo(refused);
@@ -85,7 +85,7 @@ class NeverTwiceTest extends LedgerCase {
     Attempt unanswered = call(list("2"), UNCLEAR);
     decide(unanswered, Decision.COLLECTED);
     pass(20);
-    settle(answered, attempt, SUCCESS);
+    recordReply(answered, attempt, SUCCESS);
 
     assertEnds(
         list(TUESDAY, "1, 2"),
@@ -99,7 +99,7 @@ class NeverTwiceTest extends LedgerCase {
     BatchRef batch = list(TUESDAY, "1");
     Attempt attempt = claim(batch);
     pass(-5);
-    settle(batch, attempt, SUCCESS);
+    recordReply(batch, attempt, SUCCESS);
     pass(5);
 
     assertEnds(list(TUESDAY, "1"), "skipped: already collected by w1");
@@ -150,7 +150,7 @@ class NeverTwiceTest extends LedgerCase {
     assertWaits(second, "in a call of w1");
     assertThat(outcomes(second)).containsOnly("pending");
 
-    settle(first, live, UNAUTHORIZED);
+    recordReply(first, live, UNAUTHORIZED);
     assertThat(sent(call(second, SUCCESS))).containsExactly("2", "3");
     decide(live, Decision.RETRY);
     assertThat(sent(claim(first))).containsExactly("1");

@@ -27,7 +27,7 @@ class RepliesTest extends LedgerCase {
     pass(1);
 
     assertParked(batch, Cause.IN_DOUBT, "No reply was stored");
-    settle(batch, attempt, UNCLEAR);
+    recordReply(batch, attempt, UNCLEAR);
     assertParked(batch, Cause.IN_DOUBT, "HTTP 500");
     assertThat(outcomes(batch)).containsExactly("in_doubt");
     assertThat(events(EventType.ATTENTION_NEEDED)).isOne();
@@ -107,7 +107,7 @@ class RepliesTest extends LedgerCase {
     Attempt attempt = call(batch, UNCLEAR);
     pass(1);
 
-    settle(batch, attempt, UNCLEAR);
+    recordReply(batch, attempt, UNCLEAR);
 
     assertThat(claim(batch).send()).isEqualTo(2);
   }

@@ -88,7 +88,7 @@ class RequestsTest extends LedgerCase {
     BatchRef batch = list("1:a=19.99, 2");
     Attempt attempt = claim(batch);
     JsonNode first = Json.read(attempt.request().utf8());
-    settle(
+    recordReply(
         batch,
         attempt,
         reply(400, "{'status': 'Error', 'bad': '" + first.at("/1/debit_id").asText() + "'}"));

@@ -128,7 +128,7 @@ class ResendTest extends LedgerCase {
     assertParked(batch, Cause.IN_DOUBT, "on hold");
     new Holds(ledger()).release(UserId.of(1), OPS);
 
-    settle(batch, attempt, UNCLEAR);
+    recordReply(batch, attempt, UNCLEAR);
 
     assertParked(batch, Cause.IN_DOUBT, "HTTP 500");
   }
@@ -149,7 +149,7 @@ class ResendTest extends LedgerCase {
     Attempt first = abandon(batch);
     resend(batch, UNCLEAR);
 
-    settle(batch, first, naming("1"));
+    recordReply(batch, first, naming("1"));
     assertThat(outcomes(batch)).containsOnly("in_doubt");
 
     pass(3600);
@@ -162,7 +162,7 @@ class ResendTest extends LedgerCase {
     Attempt first = abandon(batch);
     resend(batch, SUCCESS);
 
-    settle(batch, first, naming("1"));
+    recordReply(batch, first, naming("1"));
 
     assertEnds(batch, "collected", "collected");
   }
@@ -174,8 +174,8 @@ class ResendTest extends LedgerCase {
     pass(1);
     Attempt second = claim(batch);
 
-    settle(batch, first, SUCCESS);
-    settle(batch, second, UNAUTHORIZED);
+    recordReply(batch, first, SUCCESS);
+    recordReply(batch, second, UNAUTHORIZED);
 
     assertEnds(batch, "collected");
   }

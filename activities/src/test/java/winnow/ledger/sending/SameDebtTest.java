@@ -170,7 +170,7 @@ class SameDebtTest extends LedgerCase {
     Attempt attempt = claim(wrong);
     BatchRef right = list("1:a=19.90");
     assertWaits(right, "in a call of w1");
-    settle(wrong, attempt, naming("2"));
+    recordReply(wrong, attempt, naming("2"));
 
     assertParked(wrong.afterRound(1), Cause.REVIEW, "different amounts");
     assertParked(right, Cause.REVIEW, "different amounts");

@@ -7,6 +7,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import winnow.ledger.Binding;
 import winnow.ledger.db.LedgerException;
+import winnow.ledger.outbox.Subscriptions;
 import winnow.provider.Attempt;
 import winnow.testing.LedgerCase;
 import winnow.testing.Policies;
@@ -47,7 +48,7 @@ class LedgerBindingTest extends LedgerCase {
     Attempt inFlight = claim(batch);
     binding = OWN;
     assertThatThrownBy(bindings()::require).hasMessageContaining("provider.url");
-    settle(batch, inFlight, reply(404, ""));
+    recordReply(batch, inFlight, reply(404, ""));
 
     bindings().join();
     call(list("2"), SUCCESS);
@@ -77,7 +78,7 @@ class LedgerBindingTest extends LedgerCase {
 
   @Test
   void aCommandWithNoNotifySectionStillWritesTheWorkersEvents() {
-    Subscriptions.keep(ledger());
+    Subscriptions.store(ledger());
     ledger()
         .change(
             tx ->

@@ -121,7 +121,7 @@ public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
   }
 
   /**
-   * Returns whether it decides the exit code, as it does for a run that answers for the whole date.
+   * Returns whether it decides the exit code, as it does for a run that collects the whole date.
    */
   private boolean showShortfall(Ledger ledger, LocalDate date) {
     Optional<Problem> shortfall = ShortfallChecks.on(ledger, date);

@@ -57,7 +57,7 @@ abstract class LaunchCommand extends Subcommand {
         LedgerCheck.require(new Runs(server, config.taskQueue()), ledger);
       } catch (TemporalException e) {
         // A server that answers with an error may well remember another ledger.
-        if (!Server.isAbsent(e)) {
+        if (!Server.isUnreachable(e)) {
           throw e;
         }
         terminal().note("No Temporal server answers, so this ledger is not checked against one.");

@@ -22,10 +22,13 @@ import winnow.workflows.activity.Step;
  * Finds out, and says, what holds up a run that makes no progress. It is asked about once a second.
  */
 final class StallDetector {
-  /** A wait shorter than this is sat out. An embedded run gives up sooner. */
-  private static final Duration PATIENCE = Duration.ofMinutes(10);
+  /**
+   * The command keeps following a run that waits for no longer than this. An embedded run gives up
+   * sooner.
+   */
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
 
-  private static final Duration EMBEDDED_PATIENCE = Duration.ofSeconds(10);
+  private static final Duration LONGEST_EMBEDDED_WAIT = Duration.ofSeconds(10);
 
   /** How many times in a row to be told that the source is down, or that there is no worker. */
   private static final int OUTAGE_ASKS = 4;
@@ -34,7 +37,7 @@ final class StallDetector {
 
   private final Terminal terminal;
   private final Ledger ledger;
-  private final OpenBatches overview;
+  private final OpenBatches openBatches;
   private final @Nullable Runs server;
   private Set<String> lastSaid = Set.of();
   private int outageAsks;
@@ -44,7 +47,7 @@ final class StallDetector {
   StallDetector(Terminal terminal, Ledger ledger, @Nullable Runs server) {
     this.terminal = terminal;
     this.ledger = ledger;
-    this.overview = new OpenBatches(ledger);
+    this.openBatches = new OpenBatches(ledger);
     this.server = server;
   }
 
@@ -64,11 +67,11 @@ final class StallDetector {
     List<Runs.Poller> workers = server.pollers(terminal.clock().instant());
     return workers.isEmpty()
         ? Optional.of("no worker polls the task queue")
-        : LedgerCheck.stranger(workers, ledger);
+        : LedgerCheck.workerOnAnotherLedger(workers, ledger);
   }
 
   private boolean isHeldUp(CollectionHandle run) {
-    if (run.listId().flatMap(overview::list).isEmpty()) {
+    if (run.listId().flatMap(openBatches::list).isEmpty()) {
       Optional<String> problem = problemOf(run);
       sayWhatIsNew(problem.map(Set::of).orElse(Set.of()));
       outageAsks = problem.isPresent() ? outageAsks + 1 : 0;
@@ -76,7 +79,7 @@ final class StallDetector {
     }
     Set<String> reasons = new LinkedHashSet<>();
     List<OpenBatches.OpenBatch> moving = new ArrayList<>();
-    for (OpenBatches.OpenBatch batch : overview.openOf(run.listId().orElseThrow())) {
+    for (OpenBatches.OpenBatch batch : openBatches.openOf(run.listId().orElseThrow())) {
       if (batch.obstacle() instanceof Step.Parked parked) {
         reasons.add("Needs attention (" + parked.cause().word() + "): " + parked.why());
       } else if (batch.obstacle() instanceof Step.Waiting waiting) {
@@ -90,7 +93,8 @@ final class StallDetector {
     return !reasons.isEmpty()
         && (moving.isEmpty()
             || (server != null
-                && new AbandonedBatches(server, overview).among(moving).size() == moving.size()));
+                && new AbandonedBatches(server, openBatches).among(moving).size()
+                    == moving.size()));
   }
 
   private void sayWhatIsNew(Set<String> reasons) {
@@ -112,6 +116,7 @@ final class StallDetector {
     return obstacle == null
         || (obstacle instanceof Step.Waiting waiting
             && waiting.atMost() != null
-            && waiting.atMost().compareTo(server == null ? EMBEDDED_PATIENCE : PATIENCE) <= 0);
+            && waiting.atMost().compareTo(server == null ? LONGEST_EMBEDDED_WAIT : LONGEST_WAIT)
+                <= 0);
   }
 }

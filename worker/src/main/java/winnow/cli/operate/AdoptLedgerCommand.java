@@ -10,7 +10,7 @@ import winnow.ledger.store.Act;
     name = "adopt-ledger",
     description = {
       "Accept a new or restored ledger, after the right one was lost.",
-      "Stop every worker first. It excuses all earlier evidence, puts each unfinished batch in doubt, and pulls the brake."
+      "Stop every worker first. It lets workers start although Temporal remembers calls that this ledger lacks, puts each unfinished batch in doubt, and pulls the brake."
           + " The ledger cannot know who was charged since it was copied: reconcile with the provider before `winnow resume`."
     },
     footer = "  winnow adopt-ledger --note 'restored the backup of 03:00'")

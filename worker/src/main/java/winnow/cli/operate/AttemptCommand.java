@@ -48,15 +48,15 @@ public final class AttemptCommand extends Subcommand {
       if (attempt.request() != null) {
         attempt.request().utf8().lines().forEach(this::say);
       }
-      for (AttemptDetails.Heard heard : attempt.replies()) {
-        Reply reply = heard.reply();
+      for (AttemptDetails.SendResult sent : attempt.replies()) {
+        Reply reply = sent.reply();
         say(
             "Send "
-                + heard.send()
+                + sent.send()
                 + ", "
-                + calendar.show(heard.at())
+                + calendar.show(sent.at())
                 + ": "
-                + (reply == null ? heard.why() : "HTTP " + reply.status()));
+                + (reply == null ? sent.why() : "HTTP " + reply.status()));
         if (reply != null) {
           reply.body().utf8().lines().forEach(this::say);
         }
@@ -68,7 +68,7 @@ public final class AttemptCommand extends Subcommand {
     }
   }
 
-  private void show(AttemptDetails.LookedUp lookups, BusinessCalendar calendar) {
+  private void show(AttemptDetails.LookupResult lookups, BusinessCalendar calendar) {
     say(
         "Look-up "
             + lookups.count()

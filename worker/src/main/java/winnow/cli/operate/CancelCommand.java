@@ -33,7 +33,7 @@ public final class CancelCommand extends Subcommand {
       Cancelling cancelling = new Cancelling(ledger);
       Cancelling.Written written = cancelling.write(workflow, act);
       Cancelling.Cancelled cancelled =
-          withRunsIfReachable(config, runs -> cancelling.tell(written, runs));
+          withRunsIfReachable(config, runs -> cancelling.tellTemporal(written, runs));
       say(cancelled.message());
       if (cancelled.totals() != null) {
         say(cancelled.totals().summary());

@@ -71,7 +71,7 @@ public final class StatusCommand extends Subcommand {
     try {
       server = connect();
     } catch (TemporalException e) {
-      terminal().note(e.getMessage() + " Going by the ledger alone.");
+      terminal().note(e.getMessage() + " Going on with the ledger alone.");
       return show(
           health,
           Optional.empty(),
@@ -115,11 +115,12 @@ public final class StatusCommand extends Subcommand {
     Ledger ledger = health.ledger();
     Optional<Totals> totals =
         new OpenBatches(ledger).batchesOf(id).map(ref -> WorkflowResults.totals(ledger, ref));
-    Runs.Life life = runs.map(reachable -> reachable.life(id)).orElse(Runs.Life.UNKNOWN);
-    if (totals.isEmpty() && life == Runs.Life.UNKNOWN) {
+    Runs.RunState runState =
+        runs.map(reachable -> reachable.stateOf(id)).orElse(Runs.RunState.UNKNOWN);
+    if (totals.isEmpty() && runState == Runs.RunState.UNKNOWN) {
       throw new BadInputException("The ledger " + ledger.name() + " knows no workflow " + id + ".");
     }
-    boolean running = life == Runs.Life.RUNNING;
+    boolean running = runState == Runs.RunState.RUNNING;
     // Only the run itself knows that its source or its ledger is down.
     Optional<Status> own =
         runs.filter(
@@ -141,7 +142,7 @@ public final class StatusCommand extends Subcommand {
     say(
         "Workflow "
             + id
-            + (life == Runs.Life.UNKNOWN ? "" : running ? " is running." : " is closed."));
+            + (runState == Runs.RunState.UNKNOWN ? "" : running ? " is running." : " is closed."));
     totals.ifPresent(found -> Display.totals(terminal(), found));
     StatusText text = new StatusText(terminal(), all);
     text.open(report);

@@ -11,7 +11,7 @@ import winnow.operations.health.Problem;
 import winnow.workflows.Outcome;
 import winnow.workflows.format.Json;
 
-/** The verdict on health for scripts. */
+/** The health report for scripts. */
 final class StatusJson {
   static ObjectNode of(HealthReport report, String ledger) {
     ObjectNode json = Json.MAPPER.createObjectNode().put("ok", report.ok());

@@ -17,7 +17,7 @@ import winnow.report.Wording;
 import winnow.workflows.activity.Step;
 import winnow.workflows.format.Text;
 
-/** How the verdict on health looks on a terminal. */
+/** How the health report looks on a terminal. */
 record StatusText(Terminal terminal, boolean everyProblem) {
   /** Hundreds of batches usually share one cause, and a few of them show it. */
   private static final int SHOWN_OF_A_KIND = 3;

@@ -39,7 +39,7 @@ public final class PurgeCommand extends Subcommand {
       description = "Today at the latest. Lists dated before it are refused from then on.")
   private @Nullable LocalDate before;
 
-  @Option(names = "--dry-run", description = "Say what would go, and change nothing.")
+  @Option(names = "--dry-run", description = "Say what would be removed, and change nothing.")
   private boolean dryRun;
 
   @Option(
@@ -59,7 +59,7 @@ public final class PurgeCommand extends Subcommand {
       Purge purge = new Purge(ledger, requireNonNull(before));
       show(dryRun ? purge.preview() : purge.run(act));
       int lake = lakeUrl.map(url -> purgeLake(url, ledger, config.taskQueue())).orElse(Exit.DONE);
-      return dryRun ? Exit.DONE : Math.max(lake, clear(new SqliteVacuum(ledger)));
+      return dryRun ? Exit.DONE : Math.max(lake, removeDeletedData(new SqliteVacuum(ledger)));
     } catch (Purge.RefusedException e) {
       throw new BadInputException(String.valueOf(e.getMessage()));
     }
@@ -88,14 +88,14 @@ public final class PurgeCommand extends Subcommand {
     }
   }
 
-  private int clear(SqliteVacuum traces) {
-    if (vacuum || traces.isQuickToRewrite()) {
-      traces.rewrite();
+  private int removeDeletedData(SqliteVacuum files) {
+    if (vacuum || files.isQuickToRewrite()) {
+      files.rewrite();
     } else {
       say(
           "The ledger's file may keep stray bytes of purged rows. Add --vacuum, at a quiet time, to rewrite it.");
     }
-    if (traces.emptyLog()) {
+    if (files.emptyLog()) {
       return Exit.DONE;
     }
     say(

@@ -10,7 +10,6 @@ import winnow.provider.Verdict;
 import winnow.report.Wording;
 import winnow.workflows.Totals;
 import winnow.workflows.activity.Advice;
-import winnow.workflows.activity.Call;
 import winnow.workflows.activity.Step;
 import winnow.workflows.format.Text;
 
@@ -50,16 +49,7 @@ public final class Display {
     Set<List<String>> advised = new HashSet<>();
     for (OpenBatches.OpenBatch batch : batches) {
       if (batch.obstacle() instanceof Step.Parked parked && parked.call() != null) {
-        Call call = parked.call();
-        terminal.say(
-            "Needs attention: "
-                + batch.workflowId()
-                + ", "
-                + Text.entries(call.entries())
-                + ", cause "
-                + parked.cause().word()
-                + ", attempt "
-                + call.attempt());
+        terminal.say(batch.headline());
         terminal.say("  " + parked.why());
         Advice advice = batch.advice(sendable.test(batch));
         if (advised.add(advice.choices().stream().map(Advice.Choice::when).toList())) {
@@ -76,7 +66,10 @@ public final class Display {
         .forEach(choice -> terminal.say("    " + choice.when() + ": " + choice.command()));
   }
 
-  /** A verdict's consequence, for those who try a reply out. */
+  /**
+   * What Winnow would do after this verdict, for {@code check --reply} and a dry run of {@code
+   * recheck}.
+   */
   public static String meaning(Verdict verdict) {
     String next =
         switch (verdict.kind()) {

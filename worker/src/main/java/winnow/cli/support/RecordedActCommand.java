@@ -21,16 +21,17 @@ public abstract class RecordedActCommand extends Subcommand {
       terminal().note("Ledger: " + ledger.name());
       say(apply(ledger, actor.act()));
       // An act on the wrong ledger does nothing to the right one, and must not look as if it did.
-      Optional<String> stranger =
+      Optional<String> workerOnAnotherLedger =
           withRunsIfReachable(
               config,
               runs ->
                   runs.flatMap(
                       reachable ->
-                          LedgerCheck.stranger(
+                          LedgerCheck.workerOnAnotherLedger(
                               reachable.pollers(config.clock().instant()), ledger)));
-      stranger.ifPresent(why -> terminal().note("This does not reach every worker: " + why + "."));
-      return stranger.isPresent() ? Exit.ATTENTION : Exit.DONE;
+      workerOnAnotherLedger.ifPresent(
+          why -> terminal().note("This does not reach every worker: " + why + "."));
+      return workerOnAnotherLedger.isPresent() ? Exit.ATTENTION : Exit.DONE;
     }
   }
 }

@@ -49,7 +49,7 @@ public abstract class Subcommand implements Callable<Integer> {
     try {
       server = connect();
     } catch (TemporalException e) {
-      terminal().note(e.getMessage() + " Going by the ledger alone.");
+      terminal().note(e.getMessage() + " Going on with the ledger alone.");
       return work.apply(Optional.empty());
     }
     try (server) {

@@ -10,7 +10,8 @@ import java.util.Map;
 import winnow.workflows.format.Text;
 
 /**
- * The world as a command sees it. Results go to {@code out}, and all else to {@code err}.
+ * A command's output streams, environment and clock. Results go to {@code out}, and all else to
+ * {@code err}.
  *
  * @param interactive whether a person is watching a screen
  */

@@ -11,13 +11,15 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import winnow.ledger.db.Ledger;
-import winnow.ledger.store.Announcements;
+import winnow.ledger.outbox.Announcements;
 import winnow.workflows.format.Json;
 import winnow.workflows.format.Text;
 
 /** Turns new problems into {@code attention.needed} events. For one thread at a time. */
 public final class Announcer {
-  /** A problem is announced when two looks in a row have found it, so that a blip pages nobody. */
+  /**
+   * A problem is announced when two looks in a row have found it, so that a brief one pages nobody.
+   */
   public static final Duration LOOK_EVERY = Duration.ofSeconds(10);
 
   /** These raise their event where they arise, in the same transaction if there is one. */
@@ -51,16 +53,16 @@ public final class Announcer {
         report.problems().stream().filter(problem -> before.contains(new Key(problem))).toList();
     // A kind with a problem that is new to this worker may be one that was announced before a
     // restart.
-    keep(lasting, kind -> report.covers(kind) && lasting.containsAll(report.of(kind)));
+    announce(lasting, kind -> report.covers(kind) && lasting.containsAll(report.of(kind)));
   }
 
   /** For an embedded run, which ends before a second look. */
   public void announceShortfalls() {
-    keep(ShortfallChecks.all(announcements.ledger()).toList(), kind -> false);
+    announce(ShortfallChecks.all(announcements.ledger()).toList(), kind -> false);
   }
 
-  private void keep(List<Problem> problems, Predicate<ProblemKind> checked) {
-    announcements.keep(
+  private void announce(List<Problem> problems, Predicate<ProblemKind> checked) {
+    announcements.announce(
         problems.stream()
             .filter(problem -> !WITH_OWN_EVENT.contains(problem.kind()))
             .map(Announcer::announcement)

@@ -30,12 +30,12 @@ final class ArchiveChecks {
 
   private final Situation now;
   private final ArchiveLog log;
-  private final Duration patience;
+  private final Duration grace;
 
   private ArchiveChecks(Situation now, Duration every) {
     this.now = now;
     this.log = new ArchiveLog(now.ledger());
-    this.patience = every.multipliedBy(2);
+    this.grace = every.multipliedBy(2);
   }
 
   static Stream<Problem> all(Situation now) {
@@ -61,7 +61,7 @@ final class ArchiveChecks {
   private Stream<Problem> failures(List<SourceState> sources) {
     Map<String, List<SourceState>> byFailure =
         sources.stream()
-            .filter(source -> source.failure() != null && isPast(source.goodAt().plus(patience)))
+            .filter(source -> source.failure() != null && isPast(source.goodAt().plus(grace)))
             .collect(
                 groupingBy(
                     source -> String.valueOf(source.failure()), TreeMap::new, Collectors.toList()));
@@ -72,7 +72,7 @@ final class ArchiveChecks {
   private Stream<Problem> failure(List<SourceState> alike) {
     SourceState newest = Collections.max(alike, Comparator.comparing(SourceState::goodAt));
     return unlessSeen(
-        newest.goodAt().plus(patience),
+        newest.goodAt().plus(grace),
         newest.name(),
         "Archiving has failed for "
             + newest.name()
@@ -89,12 +89,12 @@ final class ArchiveChecks {
     return sources.stream()
         .map(SourceState::triedAt)
         .max(Comparator.naturalOrder())
-        .filter(last -> isPast(last.plus(patience).plus(LONG_PASS)))
+        .filter(last -> isPast(last.plus(grace).plus(LONG_PASS)))
         .stream()
         .flatMap(
             last ->
                 unlessSeen(
-                    last.plus(patience).plus(LONG_PASS),
+                    last.plus(grace).plus(LONG_PASS),
                     "no pass",
                     "No pass over the lake has ended since "
                         + last

@@ -91,16 +91,7 @@ final class BatchChecks {
     return advised(
             ProblemKind.of(parked.cause()),
             call.attempt(),
-            "Needs attention: "
-                + batch.workflowId()
-                + ", "
-                + Text.entries(call.entries())
-                + ", cause "
-                + parked.cause().word()
-                + ", attempt "
-                + call.attempt()
-                + ". "
-                + parked.why(),
+            batch.headline() + ". " + parked.why(),
             advice)
         .inWorkflow(batch.workflowId())
         .onDate(batch.collectionDate());

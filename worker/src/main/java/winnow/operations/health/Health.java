@@ -119,7 +119,7 @@ public final class Health {
   }
 
   /**
-   * The part of the verdict that bears on one workflow and its children.
+   * The part of the report that bears on one workflow and its children.
    *
    * @param own what the workflow says of itself. It is newer than Temporal's listings
    */

@@ -7,7 +7,7 @@ import winnow.ledger.query.Days;
 import winnow.ledger.query.OpenBatches;
 
 /**
- * The verdict on health at one moment.
+ * The problems, recent days and open batches at one moment.
  *
  * @param problems in the order of their kinds
  * @param days the recent collection dates, and any older one with open entries, oldest first

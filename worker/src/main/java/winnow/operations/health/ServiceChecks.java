@@ -70,7 +70,7 @@ final class ServiceChecks {
 
   static Stream<Problem> otherLedger(Situation now) {
     return temporal(now)
-        .flatMap(facts -> LedgerCheck.stranger(facts.workers(), now.ledger()).stream())
+        .flatMap(facts -> LedgerCheck.workerOnAnotherLedger(facts.workers(), now.ledger()).stream())
         .map(
             why ->
                 Problem.of(

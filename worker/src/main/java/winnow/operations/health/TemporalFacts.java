@@ -25,8 +25,8 @@ import winnow.workflows.Status;
 import winnow.workflows.Visibility;
 
 /**
- * Everything that the checks need from Temporal, read in one go so that an outage has one place to
- * show.
+ * Everything that the checks need from Temporal, read in one go so that an outage is handled in one
+ * place.
  *
  * @param running the open runs, without the operator workflow
  * @param abandoned the open batches that no workflow will send
@@ -76,9 +76,8 @@ record TemporalFacts(
   }
 
   /**
-   * A listing lags, and a batch that has just been decided still says that it waits. So the
-   * ledger's word stands for every run that it knows, unless the run says that it cannot reach the
-   * ledger.
+   * A listing lags, and a batch that has just been decided still says that it waits. So the ledger
+   * decides for every run that it knows, unless the run says that it cannot reach the ledger.
    */
   private static List<TroubledRun> troubled(
       Set<String> listed, Runs runs, OpenBatches batches, boolean anyWorker) {

@@ -60,7 +60,7 @@ class ExactlyOnceTest extends TopicCase {
     try {
       pass(events);
     } catch (Killed expected) {
-      // The next pass must mend whatever this one left.
+      // The next pass must repair whatever this one left.
     }
   }
 

@@ -24,7 +24,7 @@ import winnow.testing.Duck;
 import winnow.testing.KafkaBroker;
 import winnow.testing.WatchedStore;
 import winnow.workflows.ArchiveResult.Source;
-import winnow.workflows.activity.ArchiveActivities.Share;
+import winnow.workflows.activity.ArchiveActivities.PartitionGoal;
 import winnow.workflows.activity.ArchiveActivities.Started;
 
 /** A topic of a test's own on the real broker, a lake in a folder, and passes without Temporal. */
@@ -73,13 +73,13 @@ abstract class TopicCase {
       Started started = archive.start(now);
       Source result = started.soFar();
       for (int partition : started.partitions()) {
-        Share share =
-            new Share(
+        PartitionGoal partitionGoal =
+            new PartitionGoal(
                 topic,
                 started.goal().topicId(),
                 partition,
                 started.goal().endOffsets().get(partition));
-        result = result.then(archive.copy(share, Instant.MAX).source());
+        result = result.then(archive.copy(partitionGoal, Instant.MAX).source());
       }
       return started.goal() == null ? result : result.then(archive.finish(started.goal(), now));
     }

@@ -30,13 +30,13 @@ public interface ArchiveActivities {
    */
   record Goal(String topic, String topicId, List<Long> endOffsets) {}
 
-  /** A topic's first step. It has a goal and partitions only if it left them to be shared out. */
+  /** A topic's first step. It has a goal and partitions only if it left them to a step each. */
   record Started(Source soFar, @Nullable Goal goal, List<Integer> partitions) {}
 
   /** One partition of a {@link Goal}. */
-  record Share(String topic, String topicId, int partition, long endOffset) {}
+  record PartitionGoal(String topic, String topicId, int partition, long endOffset) {}
 
-  /** {@code more} says that it stopped to give others a turn. */
+  /** {@code more} says that it stopped early, to free its slot for other partitions. */
   record Copied(Source source, boolean more) {}
 
   /** Finds the next topics after this one, and gives new ones their tables. */
@@ -48,7 +48,7 @@ public interface ArchiveActivities {
   /** Copies and finishes a topic that has little new, or else says what there is to copy. */
   Started startTopic(String topic, long passBeganAt);
 
-  Copied copyPartition(Share share, long stopAt);
+  Copied copyPartition(PartitionGoal partitionGoal, long stopAt);
 
   /** Marks the topic's finished days as complete, if the goal was reached. */
   Source finishTopic(Goal goal, long passBeganAt);

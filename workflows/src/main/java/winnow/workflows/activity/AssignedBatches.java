@@ -2,7 +2,7 @@ package winnow.workflows.activity;
 
 import java.time.LocalDate;
 
-/** The part of a stored list that one run answers for. */
+/** The part of a stored list that one run is responsible for. */
 public record AssignedBatches(LocalDate collectionDate, BatchRef batch) {
   public AssignedBatches after(Step.SendRest refusal) {
     return new AssignedBatches(collectionDate, batch.afterRound(refusal.call().round()));

@@ -72,8 +72,8 @@ public record CollectionInput(
     return cron != null && !cron.isEmpty();
   }
 
-  public static CollectionInput of(AssignedBatches share, @Nullable List<JsonNode> left) {
-    return new CollectionInput(left, share.collectionDate(), share.batch(), null, null);
+  public static CollectionInput of(AssignedBatches assigned, @Nullable List<JsonNode> left) {
+    return new CollectionInput(left, assigned.collectionDate(), assigned.batch(), null, null);
   }
 
   public boolean hasLongList() {
@@ -85,8 +85,8 @@ public record CollectionInput(
     return batch == null ? null : userIds;
   }
 
-  /** What a child or a continued run answers for. Null for a hand-started run. */
-  public @Nullable AssignedBatches share() {
+  /** The batches of a child or a continued run. Null for a hand-started run. */
+  public @Nullable AssignedBatches assigned() {
     return batch == null ? null : new AssignedBatches(requireNonNull(collectionDate), batch);
   }
 }

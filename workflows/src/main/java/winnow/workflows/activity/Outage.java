@@ -20,7 +20,7 @@ public record Outage(
     return ApplicationFailure.newFailure(problem, TYPE, this);
   }
 
-  /** What lies behind a failed activity. A timeout means that its worker died or hung. */
+  /** The outage that made an activity fail. A timeout means that its worker died or hung. */
   public static Outage behind(ActivityFailure failure, Cause likely) {
     if (failure.getCause() instanceof ApplicationFailure cause && TYPE.equals(cause.getType())) {
       return cause.getDetails().get(Outage.class);

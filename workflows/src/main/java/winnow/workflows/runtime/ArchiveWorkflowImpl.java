@@ -23,8 +23,8 @@ import winnow.workflows.ArchiveWorkflow;
 import winnow.workflows.activity.ArchiveActivities;
 import winnow.workflows.activity.ArchiveActivities.Copied;
 import winnow.workflows.activity.ArchiveActivities.Goal;
+import winnow.workflows.activity.ArchiveActivities.PartitionGoal;
 import winnow.workflows.activity.ArchiveActivities.Plan;
-import winnow.workflows.activity.ArchiveActivities.Share;
 import winnow.workflows.activity.ArchiveActivities.Started;
 import winnow.workflows.format.Text;
 
@@ -34,7 +34,7 @@ import winnow.workflows.format.Text;
  */
 public final class ArchiveWorkflowImpl implements ArchiveWorkflow {
   /** Temporal allows 2,000 pending activities. */
-  private static final int MOST_SHARES_AT_ONCE = 500;
+  private static final int MOST_PARTITIONS_AT_ONCE = 500;
 
   /** Temporal ends a history at 51,200 events. Past this, the backlog waits for the next pass. */
   private static final int MOST_EVENTS = 30_000;
@@ -76,16 +76,16 @@ public final class ArchiveWorkflowImpl implements ArchiveWorkflow {
 
   private void copyTopics(Plan plan) {
     List<Goal> goals = new ArrayList<>();
-    Deque<Share> backlog = new ArrayDeque<>();
+    Deque<PartitionGoal> backlog = new ArrayDeque<>();
     List<Promise<Void>> steps = new ArrayList<>();
     for (String topic : plan.topics()) {
       Promise<Started> start = Async.function(step(topic)::startTopic, topic, earlier.beganAt());
-      steps.add(note(topic, start.thenApply(started -> shareOut(started, goals, backlog))));
+      steps.add(note(topic, start.thenApply(started -> queuePartitions(started, goals, backlog))));
     }
     Promise.allOf(steps).get();
     while (!backlog.isEmpty() && Workflow.getInfo().getHistoryLength() < MOST_EVENTS) {
       steps.clear();
-      for (int left = Math.min(backlog.size(), MOST_SHARES_AT_ONCE); left > 0; left--) {
+      for (int left = Math.min(backlog.size(), MOST_PARTITIONS_AT_ONCE); left > 0; left--) {
         steps.add(copy(backlog.remove(), backlog, plan.stopAt()));
       }
       Promise.allOf(steps).get();
@@ -100,34 +100,40 @@ public final class ArchiveWorkflowImpl implements ArchiveWorkflow {
     Promise.allOf(steps).get();
   }
 
-  private static Source shareOut(Started started, List<Goal> goals, Deque<Share> backlog) {
+  private static Source queuePartitions(
+      Started started, List<Goal> goals, Deque<PartitionGoal> backlog) {
     Goal goal = started.goal();
     if (goal != null) {
       goals.add(goal);
       for (int partition : started.partitions()) {
         backlog.add(
-            new Share(goal.topic(), goal.topicId(), partition, goal.endOffsets().get(partition)));
+            new PartitionGoal(
+                goal.topic(), goal.topicId(), partition, goal.endOffsets().get(partition)));
       }
     }
     return started.soFar();
   }
 
-  private Promise<Void> copy(Share share, Deque<Share> backlog, long stopAt) {
+  private Promise<Void> copy(
+      PartitionGoal partitionGoal, Deque<PartitionGoal> backlog, long stopAt) {
     Promise<Copied> copy =
         Async.function(
-            step(share.topic() + ", partition " + share.partition())::copyPartition, share, stopAt);
+            step(partitionGoal.topic() + ", partition " + partitionGoal.partition())::copyPartition,
+            partitionGoal,
+            stopAt);
     return note(
-        share.topic(),
+        partitionGoal.topic(),
         copy.thenApply(
             copied -> {
               if (copied.more() && Workflow.currentTimeMillis() < stopAt) {
-                backlog.add(share);
+                backlog.add(partitionGoal);
               }
               // A partition knows only its own lag, so the topic's is estimated until it is
               // finished.
               Source part = copied.source();
               long lag =
-                  Math.max(0, requireNonNull(sources.get(share.topic())).lag() - part.records());
+                  Math.max(
+                      0, requireNonNull(sources.get(partitionGoal.topic())).lag() - part.records());
               return new Source(
                   part.name(), part.records(), part.bytes(), lag, part.failure(), part.losses());
             }));

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import winnow.workflows.Cause;
 import winnow.workflows.activity.BatchRef;
 
-/** A request to cancel this run, on its way into the ledger. Only there does it stop a claim. */
+/** Writes a request to cancel this run to the ledger. It stops claims only once it is written. */
 final class CancelRequest {
   private final Promise<String> request = CancellationScope.current().getCancellationRequest();
   private final CompletablePromise<Boolean> written = Workflow.newPromise();

@@ -25,7 +25,7 @@ public final class CollectionWorkflowImpl implements CollectionWorkflow {
   @Override
   public Totals collect(@Nullable JsonNode json) {
     CollectionInput input = CollectionInput.ofThisRun(json);
-    AssignedBatches inherited = input.share();
+    AssignedBatches inherited = input.assigned();
     AssignedBatches assigned = inherited != null ? inherited : run.open(input);
     return run.runToEnd(
         assigned,

@@ -4,7 +4,7 @@ import io.temporal.common.Priority;
 import io.temporal.workflow.Workflow;
 import winnow.workflows.activity.BatchRef;
 
-/** Places on the task queue. Temporal's default is 3, and a lower key goes first. */
+/** Priorities on the task queue. Temporal's default is 3, and a lower key goes first. */
 final class Priorities {
   static final Priority INHERITED = Priority.getDefaultInstance();
 

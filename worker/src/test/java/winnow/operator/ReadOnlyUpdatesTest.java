@@ -14,7 +14,7 @@ import winnow.testing.BooksCase;
 import winnow.testing.Database;
 import winnow.workflows.format.Json;
 
-class LookUpsTest extends BooksCase {
+class ReadOnlyUpdatesTest extends BooksCase {
   private static final Act ANN = new Act("ann", null);
 
   @ParameterizedTest
@@ -26,7 +26,7 @@ class LookUpsTest extends BooksCase {
         "[{'user_id': 1, 'reference': 'inv-1', 'amount': 9.50, 'currency': 'EUR', 'iban': 'DE02120300000000202051'},"
             + " {'user_id': 2, 'reference': 'inv-2'}]");
 
-    JsonNode answer = new LookUps(books.ledger()).user("inv-1", false, ANN);
+    JsonNode answer = new ReadOnlyUpdates(books.ledger()).user("inv-1", false, ANN);
 
     assertThat(answer.at("/entries/0/amount").asText()).isEqualTo("9.50");
     assertThat(answer.at("/entries/0/reason").asText()).isEqualTo("no such account: [...]");
@@ -46,7 +46,9 @@ class LookUpsTest extends BooksCase {
 
     List<JsonNode> pages =
         Stream.of(1, 2, 3)
-            .map(page -> new LookUps(books.ledger()).leftOut(LocalDate.parse(MONDAY), page, ANN))
+            .map(
+                page ->
+                    new ReadOnlyUpdates(books.ledger()).leftOut(LocalDate.parse(MONDAY), page, ANN))
             .toList();
 
     assertThat(pages).extracting(page -> page.get("entries").size()).containsExactly(500, 167, 0);

@@ -26,7 +26,7 @@ import winnow.workflows.format.Text;
  * Answers the updates that only read, and puts each on record. An answer stays in Temporal's
  * history, so it has an entry's ID, reference and money, and none of its other fields.
  */
-record LookUps(Ledger ledger) {
+record ReadOnlyUpdates(Ledger ledger) {
   /** With IDs, references and reasons at their longest, a page still fits in a payload. */
   static final int PAGE = 500;
 
@@ -60,7 +60,7 @@ record LookUps(Ledger ledger) {
     }
     List<UserRecord.Item> newestFirst = new ArrayList<>(person.entries());
     Collections.reverse(newestFirst);
-    List<Entry> own = newestFirst.stream().map(item -> item.reported().entry()).toList();
+    List<Entry> own = newestFirst.stream().map(item -> item.entryOutcome().entry()).toList();
     if (own.size() > PAGE) {
       json.put("note", "These are the newest " + PAGE + " of " + Text.entries(own.size()) + ".");
     }
@@ -68,7 +68,7 @@ record LookUps(Ledger ledger) {
         .addAll(
             newestFirst.stream()
                 .limit(PAGE)
-                .map(item -> outcome(item.reported(), item.reason(), own))
+                .map(item -> outcome(item.entryOutcome(), item.reason(), own))
                 .toList());
     return json;
   }
@@ -88,14 +88,14 @@ record LookUps(Ledger ledger) {
             .put("decision", attempt.decided());
     ArrayNode replies = json.putArray("replies");
     int firstWithBody = attempt.replies().size() - MOST_BODIES;
-    for (AttemptDetails.Heard heard : attempt.replies()) {
+    for (AttemptDetails.SendResult sent : attempt.replies()) {
       ObjectNode item =
-          replies.addObject().put("received_at", calendar.show(heard.at())).put("why", heard.why());
-      Reply reply = heard.reply();
+          replies.addObject().put("received_at", calendar.show(sent.at())).put("why", sent.why());
+      Reply reply = sent.reply();
       if (reply != null) {
         item.put("status", reply.status()).put("bytes", reply.body().size());
         if (replies.size() > firstWithBody) {
-          item.put("body", start(reply));
+          item.put("body", bodyStart(reply));
         }
       }
     }
@@ -104,13 +104,18 @@ record LookUps(Ledger ledger) {
     }
     List<Entry> call = new EntryPages(ledger).ofAttempt(id);
     paged(json, page, call.size())
-        .addAll(call.stream().skip(first(page)).limit(PAGE).map(LookUps::debt).toList());
+        .addAll(
+            call.stream()
+                .skip(offsetOf(page))
+                .limit(PAGE)
+                .map(ReadOnlyUpdates::entryJson)
+                .toList());
     return json;
   }
 
   /** A look-up can have thousands of pages, so each page of the answer has the next few. */
   private static JsonNode lookups(
-      AttemptDetails.LookedUp lookups, int page, BusinessCalendar calendar) {
+      AttemptDetails.LookupResult lookups, int page, BusinessCalendar calendar) {
     ObjectNode json =
         Json.MAPPER
             .createObjectNode()
@@ -128,16 +133,16 @@ record LookUps(Ledger ledger) {
                     .addObject()
                     .put("status", reply.status())
                     .put("bytes", reply.body().size())
-                    .put("body", start(reply)));
+                    .put("body", bodyStart(reply)));
     return json;
   }
 
-  private static String start(Reply reply) {
+  private static String bodyStart(Reply reply) {
     return reply.body().substring(0, Math.min(REPLY_BYTES, reply.body().size())).utf8();
   }
 
   JsonNode leftOut(LocalDate date, int page, Act act) {
-    EntryPages.Page found = new EntryPages(ledger).leftOut(date, first(page), PAGE);
+    EntryPages.Page found = new EntryPages(ledger).leftOut(date, offsetOf(page), PAGE);
     record(act, "look up the entries left out on " + date, null, null, null);
     ObjectNode json = Json.MAPPER.createObjectNode().putPOJO("collection_date", date);
     paged(json, page, found.total())
@@ -148,7 +153,7 @@ record LookUps(Ledger ledger) {
     return json;
   }
 
-  private static long first(int page) {
+  private static long offsetOf(int page) {
     return (page - 1L) * PAGE;
   }
 
@@ -159,7 +164,7 @@ record LookUps(Ledger ledger) {
         .putArray("entries");
   }
 
-  private static ObjectNode debt(Entry entry) {
+  private static ObjectNode entryJson(Entry entry) {
     ObjectNode json = Json.MAPPER.createObjectNode().putPOJO("user_id", entry.userId());
     if (entry.reference() != null) {
       json.put("reference", entry.reference());

@@ -1,4 +1,4 @@
-package winnow.ledger.store;
+package winnow.ledger.outbox;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import java.util.List;
@@ -13,7 +13,7 @@ import winnow.workflows.format.Json;
  */
 public final class Subscriptions {
   /** For a worker or an embedded run that starts. */
-  public static void keep(Ledger ledger) {
+  public static void store(Ledger ledger) {
     ledger.change(
         tx ->
             tx.update(

@@ -1,4 +1,4 @@
-package winnow.ledger.store;
+package winnow.ledger.outbox;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;

@@ -1,8 +1,10 @@
-package winnow.ledger.store;
+package winnow.ledger.outbox;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
+import winnow.ledger.EventType;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
 
@@ -23,7 +25,7 @@ public record Announcements(Ledger ledger) {
    *
    * @param checkedKinds the kinds of which {@code problems} has every one
    */
-  public void keep(List<Announcement> problems, List<String> checkedKinds) {
+  public void announce(List<Announcement> problems, List<String> checkedKinds) {
     if (problems.isEmpty() && !ledger.read(tx -> tx.exists("SELECT 1 FROM announced_problem"))) {
       return;
     }
@@ -36,7 +38,12 @@ public record Announcements(Ledger ledger) {
                 == 0) {
               tx.update(
                   "INSERT INTO announced_problem (seen_at, kind, subject) VALUES (?, ?, ?)", args);
-              Outbox.problemFound(tx, problem.data());
+              Outbox.add(
+                  tx,
+                  EventType.ATTENTION_NEEDED,
+                  UUID.randomUUID(),
+                  null,
+                  data -> data.setAll(problem.data()));
             }
           }
           tx.each(

@@ -1,4 +1,4 @@
-package winnow.ledger.store;
+package winnow.ledger.outbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -90,7 +90,7 @@ class OutboxTest extends LedgerCase {
         .map(OutboxTest::outcome)
         .containsExactly("1 collected", "2 rejected", "3 collected");
 
-    settle(batch, attempt, SUCCESS);
+    recordReply(batch, attempt, SUCCESS);
     decide(attempt, Decision.RECHECK);
 
     List<String> bodies = newBodies();
@@ -106,7 +106,7 @@ class OutboxTest extends LedgerCase {
     decide(attempt, Decision.CANCEL);
     assertThat(newBodies()).hasSize(1);
 
-    settle(batch, attempt, reply(200, "{'status': 'Error', 'user_ids_with_error': [1]}"));
+    recordReply(batch, attempt, reply(200, "{'status': 'Error', 'user_ids_with_error': [1]}"));
 
     List<String> bodies = newBodies();
     assertThat(bodies).allMatch(body -> body.contains("\"correction\":true"));
