@@ -4,13 +4,20 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.temporal.failure.CanceledFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
+import winnow.sandbox.Sandbox;
+import winnow.testing.LaterBank;
 import winnow.workflows.CollectionState;
 import winnow.workflows.Decision;
+import winnow.workflows.Reconciliation;
+import winnow.workflows.Visibility;
 import winnow.workflows.format.Json;
 
 /**
@@ -73,5 +80,49 @@ class RecordHistories extends OnServer {
     assertThatThrownBy(() -> workflows.result(parent)).hasCauseInstanceOf(CanceledFailure.class);
     save("cancelled-and-decided", parked, null);
     save("cancelled-parent", parent, null);
+  }
+
+  @Test
+  void recordReviewAndLookups() throws IOException {
+    try (LaterBank later = new LaterBank(site)) {
+      site.set("review.hand_started", true);
+      later.insteadOfResult = LaterBank::created;
+      startWorker();
+      String held = workflows.collect(1, 2);
+      workflows.awaitState(held, CollectionState.NEEDS_ATTENTION);
+      save("held", held, null);
+
+      workflows.stub(held).update("approve", String.class, Map.of("by", "ops"));
+      eventually(() -> assertThat(later.lookups).isNotEmpty());
+      save("submitted", held, null);
+      later.insteadOfResult = () -> null;
+      workflows.result(held);
+      save("approved-and-looked-up", held, null);
+    }
+  }
+
+  @Test
+  void recordStatementsAndRetries() throws IOException {
+    try (Sandbox sandbox = new Sandbox(0, 300)) {
+      site.set("provider.url", sandbox.url() + "/process-user-ids")
+          .set("provider.request", "{debits: $debits}")
+          .set("source.url", sandbox.url() + "/debts?date={date}")
+          .set(
+              "statements",
+              Map.of("url", sandbox.url() + "/statement?since={since}", "cron", "0 0 29 2 *"))
+          .set("retries", Map.of("reasons", List.of("AM04"), "after", List.of("1ms")));
+      startWorker();
+      workflows.result(workflows.daily(null));
+      String statement = workflows.start("ReconciliationWorkflow", workflows.options(), null);
+      workflows.stub(statement).getResult(Reconciliation.class);
+      save("reconciliation", statement, null);
+      String retries = workflows.start("RetryCollectionWorkflow", workflows.options(), null);
+      assertThat(workflows.result(retries).collected()).isOne();
+      save("retries", retries, null);
+
+      String operator = Visibility.operatorId(site.taskQueue);
+      workflows.stub(operator).update("pause", JsonNode.class, Map.of("by", "ops"));
+      save("operator", operator, null);
+    }
   }
 }

@@ -14,6 +14,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import winnow.workflows.runtime.CollectionWorkflowImpl;
 import winnow.workflows.runtime.DailyCollectionWorkflowImpl;
+import winnow.workflows.runtime.OperatorWorkflowImpl;
+import winnow.workflows.runtime.ReconciliationWorkflowImpl;
+import winnow.workflows.runtime.RetryCollectionWorkflowImpl;
 
 /** Today's code must replay what earlier code recorded, or a deploy would strand open workflows. */
 class ReplayTest {
@@ -32,7 +35,10 @@ class ReplayTest {
           WorkflowExecutionHistory.fromJson(json),
           server,
           CollectionWorkflowImpl.class,
-          DailyCollectionWorkflowImpl.class);
+          DailyCollectionWorkflowImpl.class,
+          ReconciliationWorkflowImpl.class,
+          RetryCollectionWorkflowImpl.class,
+          OperatorWorkflowImpl.class);
     }
   }
 
@@ -44,7 +50,10 @@ class ReplayTest {
     replay(json);
 
     assertThatThrownBy(
-            () -> replay(json.replaceAll("\"name\":\"(Send|Fetch)\"", "\"name\":\"Other\"")))
+            () ->
+                replay(
+                    json.replaceAll(
+                        "(\"activityType\":\\{\"name\":\"|\"markerName\":\")", "$1Other")))
         .hasMessageContaining("Failure handling event");
   }
 }
