@@ -10,6 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import winnow.calendar.BusinessCalendar;
 import winnow.ledger.db.Ledger;
@@ -18,6 +19,7 @@ import winnow.ledger.intake.ListStore;
 import winnow.ledger.operator.Approvals;
 import winnow.ledger.operator.Cancellations;
 import winnow.ledger.operator.Decisions;
+import winnow.ledger.operator.ReceivedUpdates;
 import winnow.ledger.query.RunOverviews;
 import winnow.ledger.sending.Claims;
 import winnow.ledger.store.ReviewHolds;
@@ -33,6 +35,7 @@ import winnow.workflows.activity.DueDates;
 import winnow.workflows.activity.ListOrigin;
 import winnow.workflows.activity.RunOverview;
 import winnow.workflows.activity.Step;
+import winnow.workflows.format.Json;
 import winnow.workflows.format.Text;
 
 /** The workflows' way to the ledger, the source and the provider. */
@@ -118,8 +121,12 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
   }
 
   @Override
-  public DecisionResult approve(BatchRef batches, Approval approval) {
-    return runner.explained(() -> new Approvals(ledger).approve(batches.list(), approval));
+  public DecisionResult approve(BatchRef batches, Approval approval, String updateId) {
+    return atMostOnce(
+        "approve",
+        updateId,
+        List.of(batches.list(), approval),
+        () -> new Approvals(ledger).approve(batches.list(), approval));
   }
 
   @Override
@@ -188,8 +195,19 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
   }
 
   @Override
-  public DecisionResult decide(BatchRef batches, Resolution resolution) {
-    return runner.explained(() -> decisions.decide(batches, resolution));
+  public DecisionResult decide(BatchRef batches, Resolution resolution, String updateId) {
+    return atMostOnce(
+        "resolve",
+        updateId,
+        List.of(batches.list(), resolution),
+        () -> decisions.decide(batches, resolution));
+  }
+
+  private DecisionResult atMostOnce(
+      String update, String updateId, Object input, Supplier<DecisionResult> decision) {
+    return runner.explained(
+        () ->
+            new ReceivedUpdates(ledger).decideOnce(update, updateId, Json.write(input), decision));
   }
 
   @Override

@@ -247,6 +247,34 @@ class InterruptingTest extends OnServer {
   }
 
   @Test
+  void aDecisionThatWasRefusedIsNotTakenWhenAResetDeliversItAgain() {
+    CountDownLatch release = new CountDownLatch(1);
+    site.bank.scripts.add(
+        users -> {
+          var unused = site.bank.honest(users);
+          release.await();
+          return Bank.dropped();
+        });
+    startWorker();
+    String id = workflows.collect(1);
+    awaitCalls(1);
+    String attempt;
+    try (Ledger ledger = site.config().openLedger()) {
+      attempt = ledger.read(tx -> tx.list("SELECT id FROM attempt", row -> row.text("id"))).get(0);
+    }
+    assertThatThrownBy(() -> workflows.resolve(id, Decision.RETRY, attempt))
+        .hasStackTraceContaining("does not wait for a person");
+    release.countDown();
+    workflows.awaitState(id, CollectionState.NEEDS_ATTENTION);
+
+    resetToStart(id);
+
+    workflows.resolve(id, Decision.COLLECTED, attempt);
+    assertThat(workflows.result(id).collected()).isEqualTo(1);
+    assertThat(site.bank.charges).isEqualTo(Map.of("1", 1));
+  }
+
+  @Test
   void aCancelThatCameWhileNoWorkerRanBeatsTheSendsThatWereQueued() {
     CountDownLatch release = holdNextCall();
     site.set("provider.batch_size", 1).set("provider.concurrency", 1);

@@ -2,14 +2,19 @@ package winnow.ledger.operator;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Supplier;
 import okio.ByteString;
+import winnow.calendar.BusinessCalendar;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.db.Tx;
 import winnow.ledger.store.Act;
+import winnow.workflows.activity.DecisionResult;
 import winnow.workflows.format.Json;
 
 /**
- * Lets each update of the operator workflow act at most once. Temporal delivers an update again
- * after a reset, when lifting the brake or releasing a user could undo what a person did since.
+ * Lets each update of a workflow act at most once. Temporal delivers an update again after a reset,
+ * even one that was refused. By then it could undo what a person did since, or decide a doubt that
+ * its sender never saw.
  */
 public record ReceivedUpdates(Ledger ledger) {
   /** What the ledger knew of an update when it came. */
@@ -17,7 +22,16 @@ public record ReceivedUpdates(Ledger ledger) {
     /** {@code serial} is lower than the ID of any act that the update records. */
     record First(String digest, long serial) implements Receipt {}
 
-    record Repeat(Instant firstAt, boolean wasDone) implements Receipt {}
+    record Repeat(Instant firstAt, boolean wasDone) implements Receipt {
+      /** What the update's sender is told. */
+      public String message(BusinessCalendar calendar) {
+        return "This update first came on "
+            + calendar.show(firstAt)
+            + (wasDone
+                ? ", and was done then. It is not repeated."
+                : ", and was refused or did not finish. It is not repeated: check this workflow's page, then send a new one.");
+      }
+    }
   }
 
   /**
@@ -40,11 +54,29 @@ public record ReceivedUpdates(Ledger ledger) {
                     }));
   }
 
+  /** Makes a decision, unless the update that carries it has come before. */
+  public DecisionResult decideOnce(
+      String update, String updateId, String input, Supplier<DecisionResult> decision) {
+    Receipt receipt = receive(update, updateId, input);
+    if (receipt instanceof Receipt.Repeat repeat) {
+      return new DecisionResult(repeat.wasDone(), repeat.message(ledger.policy().calendar()));
+    }
+    DecisionResult result = decision.get();
+    if (result.taken()) {
+      ledger.change(tx -> markDone(tx, (Receipt.First) receipt));
+    }
+    return result;
+  }
+
+  private static void markDone(Tx tx, Receipt.First receipt) {
+    tx.update("UPDATE operator_update SET done = TRUE WHERE digest = ?", receipt.digest());
+  }
+
   /** An update that found nothing to change has recorded no act, and is put on record here. */
   public void finish(Receipt.First receipt, String update, Act act) {
     ledger.change(
         tx -> {
-          tx.update("UPDATE operator_update SET done = TRUE WHERE digest = ?", receipt.digest());
+          markDone(tx, receipt);
           if (tx.count(
                   "SELECT COUNT(*) FROM act WHERE id > ? AND acted_by = ?",
                   receipt.serial(),

@@ -32,7 +32,8 @@ public interface CollectionActivities {
   /** Why these batches' list is held for review, or null if it is not. */
   @Nullable String heldForReview(BatchRef batches);
 
-  DecisionResult approve(BatchRef batches, Approval approval);
+  /** Acts at most once for each update, as {@link #decide} does. */
+  DecisionResult approve(BatchRef batches, Approval approval, String updateId);
 
   /** The batch's next step, or null if it is time to {@link #send}. */
   @Nullable Step look(BatchRef batch);
@@ -51,7 +52,8 @@ public interface CollectionActivities {
   /** Null if this worker's ledger does not know the list. */
   @Nullable RunOverview overview(BatchRef batches);
 
-  DecisionResult decide(BatchRef batches, Resolution resolution);
+  /** Acts at most once for each update, since a reset delivers old updates again. */
+  DecisionResult decide(BatchRef batches, Resolution resolution, String updateId);
 
   void cancel(BatchRef batches, String why);
 }

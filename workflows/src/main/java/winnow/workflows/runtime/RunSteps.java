@@ -254,7 +254,7 @@ final class RunSteps {
         batches ->
             batches.size() == 1
                 ? ActivityStubs.local(resolution.decision().word() + ", says " + resolution.by())
-                    .decide(batches, resolution)
+                    .decide(batches, resolution, updateId())
                 : new DecisionResult(
                     false,
                     "This run has children, and makes no attempt itself. Send the decision to the child that needs it."));
@@ -263,7 +263,12 @@ final class RunSteps {
   String approve(Approval approval) {
     return answer(
         batches ->
-            ActivityStubs.local("Approved, says " + approval.by()).approve(batches, approval));
+            ActivityStubs.local("Approved, says " + approval.by())
+                .approve(batches, approval, updateId()));
+  }
+
+  private static String updateId() {
+    return Workflow.getCurrentUpdateInfo().orElseThrow().getUpdateId();
   }
 
   private String answer(Function<BatchRef, DecisionResult> update) {
