@@ -62,6 +62,9 @@ public final class RequestCheck {
   /** Whether a list has an item for each entry that names that entry. */
   private boolean hasNamingList;
 
+  /** Whether a list has more items than the call has entries, and some entry is in too many. */
+  private boolean hasRepeatingList;
+
   /** {@code key} is the idempotency key if the body must hold it, and null otherwise. */
   public RequestCheck(JsonNode body, List<Names> entries, @Nullable String key) {
     this.body = body;
@@ -85,6 +88,11 @@ public final class RequestCheck {
                   + " list with an item for each, and does not give each one's reference, debit_id"
                   + " or user_id as a whole value.")
               .formatted(entries.size()));
+    }
+    if (!hasNamingList && hasRepeatingList) {
+      return Optional.of(
+          "provider.request holds an entry more than once, so the provider could charge it twice."
+              + " Look for a part of the expression that gives several values for one entry.");
     }
     if (!hasNamingList
         && leastInEvidence()
@@ -161,14 +169,30 @@ public final class RequestCheck {
   private void scanList(JsonNode list, String field) {
     boolean full = list.size() == entries.size();
     boolean naming = full;
+    boolean eachItemNames = list.size() > entries.size();
+    Map<String, Long> itemsWithName = new HashMap<>();
     for (int index = 0; index < list.size(); index++) {
       int before = mentions.size();
       scan(list.get(index), field);
       full &= size(list.get(index)) > 0; // A null or {} stands where an entry was left out.
       naming = naming && isMentioned(entries.get(index), before);
+      eachItemNames &= mentions.size() > before;
+      if (eachItemNames) {
+        mentions.subList(before, mentions.size()).stream()
+            .map(Mention::name)
+            .distinct()
+            .forEach(name -> itemsWithName.merge(name, 1L, Long::sum));
+      }
     }
+    hasRepeatingList |= eachItemNames && repeatsAName(itemsWithName);
     hasFullList |= full;
     hasNamingList |= naming;
+  }
+
+  private boolean repeatsAName(Map<String, Long> itemsWithName) {
+    Map<String, Long> timesInCall = timesInCall();
+    return itemsWithName.entrySet().stream()
+        .anyMatch(name -> name.getValue() > timesInCall.getOrDefault(name.getKey(), 1L));
   }
 
   private boolean isMentioned(Names entry, int since) {

@@ -65,6 +65,8 @@ class RequestCheckTest {
         "map({key: .debit_id, value: null}) | from_entries",
         "group_by(.user_id) | map({payer: .[0].user_id, invoices: map(.reference)})",
         "{count: length, low: map(select(.amount < 6).user_id), high: map(select(.amount > 6).debit_id)}",
+        "{debits: map({reference, lines: [range(4) as $line | {reference, line: $line}]})}",
+        "map(.reference, .debit_id)",
         "sort_by(.amount)"
       })
   void aRequestThatHoldsEveryEntryPasses(String jq) {
@@ -89,6 +91,17 @@ class RequestCheckTest {
     assertThat(problem(jq, CALL, null).orElseThrow())
         .startsWith("provider.request does not hold every entry.")
         .doesNotContain("inv-");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{debits: map({reference, amount, mandate: (if .user_id == 9 then (\"M1\", \"M2\") else \"M3\" end)})}",
+        "{user_ids: (. + .[1:2] | map(.user_id))}",
+        "{debits: (map(select(.amount > 6)) + map(select(.amount < 10)))}"
+      })
+  void aRequestThatHoldsAnEntryTwiceIsRefused(String jq) {
+    assertThat(problem(jq, CALL, null).orElse("")).contains("more than once");
   }
 
   @Test
