@@ -14,6 +14,9 @@ import winnow.workflows.format.Json;
 
 /** The secrets that this process sends, so that an echo of one can be blanked. */
 public final class Secrets {
+  /** What stands in a secret's place. */
+  public static final String BLANK = "[secret]";
+
   private static final Pattern SECRET_HEADER =
       Pattern.compile("(?i)auth|key|token|secret|pass|cookie|signature");
 
@@ -42,7 +45,7 @@ public final class Secrets {
   public String blank(String text) {
     String blanked = text;
     for (String secret : known) {
-      blanked = blanked.replace(secret, "[secret]");
+      blanked = blanked.replace(secret, BLANK);
     }
     return blanked;
   }

@@ -5,6 +5,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -71,7 +72,7 @@ final class HttpLookupClient implements LookupClient {
     List<Reply> pages = new ArrayList<>();
     Set<HttpUrl> fetched = new HashSet<>();
     int bytesLeft = Reply.MOST_BYTES;
-    HttpUrl url = onOrigin(providerUrl, request.url(), "url");
+    HttpUrl url = firstPage(request);
     while (url != null) {
       if (!fetched.add(url)) {
         throw new Lookup.FailedException(
@@ -101,6 +102,36 @@ final class HttpLookupClient implements LookupClient {
         pages.stream().map(page -> page.withoutSecrets(secrets)).toList(),
         pages.get(pages.size() - 1).retryAfter(),
         false);
+  }
+
+  /**
+   * A look-up is made from the stored reply, whose secrets are blanked. An account's ID in the path
+   * of provider.url may be one of them, and is put back. No other is known by its place.
+   */
+  private HttpUrl firstPage(Lookup.Request request) throws Lookup.FailedException {
+    HttpUrl url = onOrigin(providerUrl, request.url(), "url");
+    List<String> own = providerUrl.pathSegments();
+    for (int length = own.size(); length > 0; length--) {
+      String start = String.join("/", own.subList(0, length));
+      List<String> blanked = List.of(secrets.blank(start).split("/", -1));
+      if (blanked.toString().contains(Secrets.BLANK)
+          && Collections.indexOfSubList(url.pathSegments(), blanked) == 0) {
+        HttpUrl.Builder whole = url.newBuilder().encodedPath("/");
+        own.subList(0, length).forEach(whole::addPathSegment);
+        url.encodedPathSegments().stream()
+            .skip(blanked.size())
+            .forEach(whole::addEncodedPathSegment);
+        url = whole.build();
+        break;
+      }
+    }
+    if ((url.pathSegments() + " " + url.query() + " " + request.body()).contains(Secrets.BLANK)) {
+      throw new Lookup.FailedException(
+          "provider.lookup uses a part of the call's reply that holds a secret, and that was stored as "
+              + Secrets.BLANK
+              + ". Write that part in the expression, as ${NAME}.");
+    }
+    return url;
   }
 
   /**

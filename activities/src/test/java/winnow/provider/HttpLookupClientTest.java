@@ -104,6 +104,42 @@ class HttpLookupClientTest {
     }
   }
 
+  /** As where provider.url has a value from the environment, which counts as a secret. */
+  private LookupClient.Result lookUpAt(String location) throws Lookup.FailedException {
+    Secrets secrets = new Secrets();
+    secrets.add("acct_12345");
+    secrets.add("org_98765");
+    Lookup lookup = lookup("$location", null);
+    Reply stored = new Reply(201, ByteString.EMPTY).at(location).withoutSecrets(secrets);
+    String url = "http://127.0.0.1:" + server.getPort() + "/accounts/acct_12345/batches";
+    return new HttpProvider(
+            new Endpoint(url, Headers.of(), null, null),
+            Policies.protocol(Map.of(), false),
+            null,
+            secrets,
+            new TestClock("2027-01-04T10:00:00Z"))
+        .lookupClient(lookup, Duration.ofSeconds(30))
+        .lookUp(KEY, lookup.request(KEY, stored), CALL);
+  }
+
+  @Test
+  void aLinkGetsBackWhatWasBlankedOfTheProvidersOwnPath() throws Exception {
+    page("{'status': 'COMPLETED', 'failed': []}");
+
+    assertThat(lookUpAt("/accounts/acct_12345/results/7?full=1").verdict())
+        .isEqualTo(new Verdict.Accepted());
+    assertThat(server.takeRequest().getTarget()).isEqualTo("/accounts/acct_12345/results/7?full=1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/orgs/org_98765/batches/7", "/batches/7?org=org_98765"})
+  void aLinkWithAnotherBlankedValueIsNotFetchedAndSaysWhy(String location) throws Exception {
+    page("{'status': 'COMPLETED', 'failed': []}");
+
+    assertThat(lookUpAt(location).verdict().why()).contains("was stored as [secret]");
+    assertThat(server.getRequestCount()).isZero();
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {302, 400, 404, 429, 500, 503})
   void oneFailedPageLeavesTheWholeLookupUnread(int status) throws Exception {

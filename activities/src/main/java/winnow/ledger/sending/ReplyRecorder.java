@@ -1,6 +1,7 @@
 package winnow.ledger.sending;
 
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -89,8 +90,9 @@ public record ReplyRecorder(Ledger ledger) {
       tx.update(
           "INSERT INTO reply_location VALUES (?, ?, ?)", sent.id(), sent.send(), reply.location());
     }
-    if (verdict.kind() == Verdict.Kind.SUBMITTED && !LookupRow.of(tx, attempt).hasResult()) {
-      LookupRow.startAfterSubmittedReply(tx, attempt, verdict.retryAfter());
+    if (verdict instanceof Verdict.Submitted submitted && !LookupRow.of(tx, attempt).hasResult()) {
+      LookupRow.startAfterSubmittedReply(
+          tx, attempt, Collections.min(List.of(submitted.retryAfter(), submitted.giveUpAfter())));
     }
     apply(tx, attempt, sent, answer);
   }

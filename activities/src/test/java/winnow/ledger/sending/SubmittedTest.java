@@ -22,6 +22,7 @@ import winnow.ledger.store.Brake;
 import winnow.ledger.store.LedgerBinding;
 import winnow.provider.Attempt;
 import winnow.provider.LookupClient;
+import winnow.provider.Reply;
 import winnow.provider.Verdict;
 import winnow.testing.LookupCase;
 import winnow.testing.LookupRules;
@@ -60,6 +61,14 @@ class SubmittedTest extends LookupCase {
     assertEnds(batch, "collected", "rejected: AC04", "collected");
     assertThat(begin(attempt)).isEmpty();
     assertThat(events(EventType.ATTENTION_NEEDED)).isZero();
+  }
+
+  @Test
+  void aRetryAfterOfYearsDoesNotEndTheLookups() {
+    BatchRef batch = list("1:a");
+    call(batch, new Reply(201, CREATED.body(), Duration.ofDays(20_000)));
+
+    assertThat(dueIn(batch)).isEqualTo(protocol().lookup().giveUpAfter());
   }
 
   @Test
