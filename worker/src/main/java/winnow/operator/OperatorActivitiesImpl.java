@@ -47,13 +47,11 @@ public record OperatorActivitiesImpl(Config config, Ledger ledger, Runs runs)
     ReceivedUpdates received = new ReceivedUpdates(ledger);
     ReceivedUpdates.Receipt receipt = received.receive(update, updateId, String.valueOf(input));
     if (receipt instanceof ReceivedUpdates.Receipt.Repeat repeat) {
-      String came = "This update first came on " + config.calendar().show(repeat.firstAt());
+      String message = repeat.message(config.calendar());
       if (repeat.wasDone()) {
-        return came + ", and was done then. It is not repeated.";
+        return message;
       }
-      throw new BadRequestException(
-          came
-              + ", and was refused or did not finish. It is not repeated: check this workflow's page, then send a new one.");
+      throw new BadRequestException(message);
     }
     Object answer = new OperatorUpdates(config, ledger, runs).perform(update, input);
     received.finish(
