@@ -111,6 +111,7 @@ public final class Recollecting {
           "the date was purged, so the ledger no longer knows whether the debt was collected";
       case OTHER_UNIT ->
           "amount_unit has changed since it was stored, so it would be sent with another amount";
+      case OTHER_AMOUNT -> "a later list has the same reference with another amount or currency";
       case LATER ->
           "one list charges a user only once without references, so recollect again afterwards";
     };

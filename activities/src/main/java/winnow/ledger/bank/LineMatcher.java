@@ -87,13 +87,13 @@ final class LineMatcher {
             ? Debits.sinceAdoption(tx, debit)
             : Optional.empty();
     return adopted
-        .<Match>map(
-            later ->
-                new Match.Unmatched(
-                    "the ledger was adopted after that call, and now has its entry as the debit "
-                        + later.name(),
-                    1))
+        .<Match>map(later -> new Match.Unmatched(adoptedAs(later), 1))
         .orElseGet(() -> ifAmountAgrees(line, debit, true));
+  }
+
+  static String adoptedAs(StoredDebit later) {
+    return "the ledger was adopted after that call, and now has its entry as the debit "
+        + later.name();
   }
 
   private static Match returned(Tx tx, StatementLine line, List<StoredDebit> sent) {

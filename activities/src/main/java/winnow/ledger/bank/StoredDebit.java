@@ -1,6 +1,7 @@
 package winnow.ledger.bank;
 
 import java.time.LocalDate;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.EntryAmount;
 import winnow.entry.EntryKey;
@@ -56,5 +57,21 @@ record StoredDebit(
         || (line.currency() != null
             && money.currency() != null
             && !line.currency().equals(money.currency()));
+  }
+
+  /** The line that a stored return of this debit stands for. */
+  StatementLine returnLine(BankFacts.Fact fact) {
+    Money money = amount instanceof Money known ? known : null;
+    return new StatementLine(
+        StatementLine.Kind.RETURNED,
+        0,
+        new StatementLine.Ids(name, null, null),
+        money == null ? null : money.amount(),
+        money == null ? null : money.currency(),
+        fact.code(),
+        fact.date(),
+        List.of(),
+        null,
+        null);
   }
 }

@@ -1,12 +1,15 @@
 package winnow.ledger.bank;
 
+import com.google.common.base.Strings;
 import java.util.List;
 import java.util.function.BiFunction;
 import winnow.entry.Money;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.Act;
+import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.BankFacts;
+import winnow.ledger.store.BankState;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.Transitions;
 import winnow.statements.StatementLine;
@@ -121,5 +124,38 @@ public record UnmatchedReturns(Ledger ledger) {
 
   private static Act withNote(Act act, String what) {
     return new Act(act.by(), what + (act.note() == null ? "" : ": " + act.note()));
+  }
+
+  /**
+   * A return that waited for this call to end can no longer take effect, since adopt-ledger has put
+   * a new attempt in its place. A person must say whether it returns that attempt's charge.
+   */
+  public static void addForAdoptedCall(Tx tx, AttemptRow call) {
+    for (BankFacts.Fact fact : returnsWaitingFor(tx, call)) {
+      StoredDebit debit =
+          new Debits().named(tx, call.id() + "/" + fact.entry().position()).orElseThrow();
+      Debits.sinceAdoption(tx, debit)
+          .ifPresent(
+              later -> {
+                var unused =
+                    SeenLines.add(tx, debit.returnLine(fact), 0, 1, LineMatcher.adoptedAs(later));
+              });
+    }
+  }
+
+  private static List<BankFacts.Fact> returnsWaitingFor(Tx tx, AttemptRow call) {
+    return tx.list(
+        "SELECT * FROM bank_fact WHERE list_id = ? AND batch = ? AND round = ? AND state = 'returned' AND NOT applied ORDER BY position",
+        row ->
+            new BankFacts.Fact(
+                row.entryKey(),
+                call.round(),
+                BankState.RETURNED,
+                Strings.emptyToNull(row.text("code")),
+                row.dateOrNull("bank_date"),
+                row.flag("named")),
+        call.listId(),
+        call.batch(),
+        call.round());
   }
 }

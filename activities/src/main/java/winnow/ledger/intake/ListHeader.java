@@ -30,14 +30,16 @@ public record ListHeader(
 
   static ListHeader of(ListOrigin origin, ListKind kind, BusinessCalendar calendar) {
     LocalDate due = origin.dueDate(calendar.zone());
+    // Anybody can put a list of their own into a Schedule, so only a fetched list counts.
+    boolean scheduled = origin.scheduled() && kind != ListKind.GIVEN;
     return new ListHeader(
         origin.runId(),
         origin.workflowId(),
         kind,
         due,
         calendar.collectionDate(due),
-        origin.scheduled() ? "schedule" : origin.by(),
-        origin.scheduled());
+        scheduled ? "schedule" : origin.by(),
+        scheduled);
   }
 
   /** For a list that a person's command stores. */

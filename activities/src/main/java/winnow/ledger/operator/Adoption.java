@@ -1,6 +1,7 @@
 package winnow.ledger.operator;
 
 import java.util.List;
+import winnow.ledger.bank.UnmatchedReturns;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.Act;
@@ -57,5 +58,6 @@ public record Adoption(Ledger ledger) {
         new Verdict.Unclear(
             "The ledger was adopted while this batch was unfinished. It may have been sent since the ledger last knew of it."
                 + submitted));
+    batch.attempt(tx).ifPresent(last -> UnmatchedReturns.addForAdoptedCall(tx, last));
   }
 }

@@ -6,13 +6,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import winnow.entry.Entry;
 import winnow.entry.EntryKey;
 import winnow.entry.Lineage;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.BankFacts;
 import winnow.ledger.store.BatchRow;
+import winnow.ledger.store.DebtHistory;
 import winnow.ledger.store.ListKind;
 import winnow.ledger.store.RetryRow;
+import winnow.ledger.store.RiskySkip;
 
 /**
  * The one exception to promise 1, and its limits. A retry, or a recollect of a returned entry, may
@@ -24,8 +27,8 @@ final class RepeatRules {
   private final Tx tx;
   private final BatchRow batch;
 
-  /** The references of a daily batch that retries are in charge of, and whether one is planned. */
-  private final Map<String, Boolean> retried = new HashMap<>();
+  /** The references of a daily batch that retries are in charge of. */
+  private final Map<String, RetryRow> retried = new HashMap<>();
 
   RepeatRules(Tx tx, BatchRow batch, List<Candidate> candidates) {
     this.tx = tx;
@@ -37,7 +40,7 @@ final class RepeatRules {
               "reference IN (SELECT reference FROM entry WHERE list_id = ? AND batch = ?)",
               batch.listId(),
               batch.number())
-          .forEach(row -> retried.put(row.reference(), row.state() == RetryRow.State.PLANNED));
+          .forEach(row -> retried.put(row.reference(), row));
     }
   }
 
@@ -70,9 +73,11 @@ final class RepeatRules {
 
   /** Why the entry is skipped, where no charge or call of another entry keeps it out. */
   @Nullable String whySkipped(Candidate candidate) {
-    Boolean planned = retried.get(candidate.entry().reference());
-    if (planned != null) {
-      return planned ? "a retry of it is planned" : "it has had its last retry";
+    RetryRow retry = retried.get(candidate.entry().reference());
+    if (retry != null) {
+      return retry.state() == RetryRow.State.PLANNED
+          ? "a retry of it is planned"
+          : "it has had its last retry";
     }
     if (!mayRepeat(candidate)) {
       return null;
@@ -93,6 +98,20 @@ final class RepeatRules {
             && !isStillDue(requireNonNull(candidate.entry().reference()), follows)
         ? "its retry is no longer due"
         : null;
+  }
+
+  /**
+   * A skip after the last retry costs money if the entry is not plainly the debt that was tried.
+   */
+  @Nullable RiskySkip riskOfSkipping(Entry entry) {
+    RetryRow retry = retried.get(entry.reference());
+    if (retry == null || retry.state() == RetryRow.State.PLANNED) {
+      return null;
+    }
+    boolean sameDebt =
+        DebtHistory.of(tx, retry.failed()).members().stream()
+            .allMatch(tried -> tried.entry().isPlainlySameDebt(entry, true));
+    return sameDebt ? null : new RiskySkip(RiskySkip.Kind.OTHER_DEBT, retry.failed());
   }
 
   /** A list can wait for days, so the plan and the settings are checked again at the claim. */

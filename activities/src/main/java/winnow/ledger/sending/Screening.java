@@ -96,7 +96,7 @@ final class Screening {
     }
     String limited = repeats.whySkipped(candidate);
     if (limited != null) {
-      return skip(entry, limited, null);
+      return skip(entry, limited, repeats.riskOfSkipping(entry));
     }
     if (holds.containsKey(entry.userKey())) {
       return skip(entry, "on hold, by " + holds.get(entry.userKey()), null);

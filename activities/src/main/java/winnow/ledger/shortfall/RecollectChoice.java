@@ -72,6 +72,8 @@ public record RecollectChoice(LocalDate date, Pick pick, @Nullable LocalDate new
     PURGED,
     /** It was stored under another {@code amount_unit}, so a copy would have another amount. */
     OTHER_UNIT,
+    /** A later list has its reference with another amount or currency. */
+    OTHER_AMOUNT,
     /** Another entry of the same debt is taken. */
     REPEAT,
     /** It may be another debt of a user who is taken, and one list can charge a user only once. */
@@ -150,12 +152,34 @@ public record RecollectChoice(LocalDate date, Pick pick, @Nullable LocalDate new
       return Result.PURGED;
     } else if (!tx.policy().amountUnit().agreesWith(stored.entry())) {
       return Result.OTHER_UNIT;
+    } else if (cameLaterWithOtherMoney(tx, stored)) {
+      return Result.OTHER_AMOUNT;
     }
     return taken
         .add(stored)
         .filter(twin -> !disputeTheAmount(stored, twin))
         .map(twin -> debt.contains(twin.key()) ? Result.REPEAT : Result.LATER)
         .orElse(Result.TAKEN);
+  }
+
+  /** Entries that this recollect picks as well are left to {@link #disputeTheAmount}. */
+  private boolean cameLaterWithOtherMoney(Tx tx, Stored stored) {
+    Entry entry = stored.entry();
+    return entry.reference() != null
+        && tx
+            .list(
+                "SELECT e.* FROM entry e JOIN list l ON l.id = e.list_id WHERE e.reference = ? AND e.list_id > ?"
+                    + " AND l.stored_at IS NOT NULL AND l.kind IN ('daily', 'given') AND e.outcome <> 'invalid'"
+                    + " AND NOT ((l.collection_date = ? OR l.due_date = ?) AND "
+                    + pick.condition
+                    + ")",
+                Row::entry,
+                entry.reference(),
+                stored.key().listId(),
+                date,
+                date)
+            .stream()
+            .anyMatch(later -> !later.moneyKey().equals(entry.moneyKey()));
   }
 
   /**

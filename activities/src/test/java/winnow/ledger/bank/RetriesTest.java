@@ -12,6 +12,7 @@ import winnow.ledger.operator.Adoption;
 import winnow.ledger.operator.Cancellations;
 import winnow.ledger.operator.Holds;
 import winnow.ledger.operator.Imports;
+import winnow.ledger.shortfall.Shortfalls;
 import winnow.ledger.store.ListKind;
 import winnow.provider.Attempt;
 import winnow.provider.Reply;
@@ -130,6 +131,11 @@ class RetriesTest extends BankCase {
     clock.advance(DAY);
 
     assertEnds(daily(TUESDAY.plusDays(1), "1:a=10"), "skipped: it has had its last retry");
+    assertThat(ledger().read(tx -> Shortfalls.on(tx, TUESDAY.plusDays(1))).skipped()).isZero();
+
+    clock.advance(DAY);
+    assertEnds(daily(TUESDAY.plusDays(2), "1:a=25"), "skipped: it has had its last retry");
+    assertThat(ledger().read(tx -> Shortfalls.on(tx, TUESDAY.plusDays(2))).skipped()).isEqualTo(1);
   }
 
   @Test

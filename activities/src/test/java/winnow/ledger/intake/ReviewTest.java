@@ -180,8 +180,13 @@ class ReviewTest extends LedgerCase {
             .store(new ListOrigin("c", "c", null, now, now, null, true), true, due -> feed("3"))
             .batch();
 
-    assertThat(List.of(isHeld(own), isHeld(named), isHeld(scheduled)))
-        .containsExactly(true, true, false);
+    BatchRef givenBySchedule =
+        lists
+            .store(new ListOrigin("d", "d", null, now, now, null, true), false, due -> feed("4"))
+            .batch();
+
+    assertThat(List.of(isHeld(own), isHeld(named), isHeld(scheduled), isHeld(givenBySchedule)))
+        .containsExactly(true, true, false, true);
     assertThat(approve(own, " OPS").message()).contains("somebody else must approve");
     assertThat(approve(own, "finance").taken()).isTrue();
     assertThat(sent(claim(own))).containsExactly("1");

@@ -58,4 +58,16 @@ class AdoptedChargesTest extends BankCase {
   private String collector() {
     return ledger().read(tx -> BatchRow.where(tx, "collected > 0")).get(0).workflowId();
   }
+
+  @Test
+  void aReturnThatWaitedForTheAdoptedCallWaitsForAPerson() {
+    BatchRef batch = list("1:a=10");
+    assertThat(reconcile(returned(abandon(batch)))).isEqualTo("1 returned");
+    String attempt = adoptAndDecideCollected(batch);
+
+    assertThat(waitingReturns()).isEqualTo(1);
+    long number = ledger().read(tx -> UnmatchedReturns.oldest(tx, 1)).get(0).number();
+    assertThat(new UnmatchedReturns(ledger()).match(number, attempt + "/1", OPS).taken()).isTrue();
+    assertThat(bank(batch)).containsExactly("returned AM04");
+  }
 }

@@ -86,4 +86,18 @@ class RecollectChoiceTest extends BankCase {
 
     assertThat(results(Pick.SKIPPED, null)).containsOnlyKeys(Result.OTHER_UNIT);
   }
+
+  @Test
+  void anAmountThatALaterListChangedIsNotSent() {
+    skipForAHold(1, "1:a=100");
+    new Holds(ledger()).hold(UserId.of(1), OPS);
+    clock.advance(DAY);
+    assertEnds(list(TUESDAY, "1:a=10"), HELD);
+
+    assertThat(results(Pick.SKIPPED, null)).containsOnlyKeys(Result.OTHER_AMOUNT);
+    assertThat(
+            new RecollectChoice(TUESDAY, Pick.SKIPPED, null)
+                .forEach(ledger(), (element, lineage) -> {}))
+        .containsOnlyKeys(Result.TAKEN);
+  }
 }
