@@ -19,12 +19,12 @@
     </thead>
     @for(var day : days.shown())
       !{var totals = day.figures().totals();}
-      !{var standing = day.standing();}
+      !{var status = day.status();}
       <tr>
         <td class="name">
           <b class="date">${day.figures().date().toString()}</b>
-          @if(standing != null)
-            <small class="${standing.complete() && standing.onTime() ? "good" : standing.complete() || standing.overdue() ? "bad" : ""}">${standing.standing()}</small>
+          @if(status != null)
+            <small class="${status.complete() && status.onTime() ? "good" : status.complete() || status.overdue() ? "bad" : ""}">${status.completeness()}</small>
           @endif
         </td>
         <td class="chart">

@@ -4,7 +4,7 @@
 @param Overview report
 
 <section id="problems" class="verdict ${report.problems().isEmpty() ? "calm" : "alarm"}">
-  <h2>${report.verdict()}</h2>
+  <h2>${report.headline()}</h2>
   @for(var ofKind : report.problems())
     @for(var problem : ofKind.shown())
       !{var steps = Wording.nextSteps(problem);}
@@ -34,5 +34,5 @@
       <p class="note">@template.sentence(Wording.moreProblems(ofKind))</p>
     @endif
   @endfor
-  <p class="note">@template.sentence(report.verdictNote())</p>
+  <p class="note">@template.sentence(report.headlineNote())</p>
 </section>

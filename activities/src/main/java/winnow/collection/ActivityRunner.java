@@ -44,14 +44,14 @@ record ActivityRunner(Ledger ledger, ScheduledExecutorService heartbeats) {
             HEARTBEAT_SECONDS,
             TimeUnit.SECONDS);
     try {
-      return explained(work);
+      return run(work);
     } finally {
       beating.cancel(false);
     }
   }
 
   /** Only Winnow's own words reach history: a cause's message may quote entries or secrets. */
-  <T> T explained(Supplier<T> work) {
+  <T> T run(Supplier<T> work) {
     try {
       return work.get();
     } catch (RefusedListException e) {

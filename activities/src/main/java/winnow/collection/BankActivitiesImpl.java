@@ -40,7 +40,7 @@ public final class BankActivitiesImpl implements BankActivities {
           "Nothing was fetched: the worker's configuration has no statements.url.",
           "NotConfigured");
     }
-    StatementFeed statements = runner.explained(() -> StatementFeed.sinceLastFetch(ledger, feed));
+    StatementFeed statements = runner.run(() -> StatementFeed.sinceLastFetch(ledger, feed));
     return runner.heartbeating(() -> take(statements), statements.fetch()::stop);
   }
 

@@ -38,11 +38,11 @@ import winnow.workflows.activity.Step;
 import winnow.workflows.format.Json;
 import winnow.workflows.format.Text;
 
-/** The workflows' way to the ledger, the source and the provider. */
+/** The activities through which workflows reach the ledger, the source and the provider. */
 public final class CollectionActivitiesImpl implements CollectionActivities {
 
   /** How long a worker that has just started gives its workflows to write their cancels. */
-  private static final Duration CATCHING_UP = Duration.ofSeconds(5);
+  private static final Duration TIME_FOR_CANCELS = Duration.ofSeconds(5);
 
   private static final Duration MOST_CLOCK_ERROR = Duration.ofMinutes(1);
 
@@ -78,7 +78,7 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
 
   @Override
   public AssignedBatches open(ListOrigin origin, List<JsonNode> entries) {
-    return runner.explained(() -> lists.store(origin, false, due -> entries::forEach));
+    return runner.run(() -> lists.store(origin, false, due -> entries::forEach));
   }
 
   @Override
@@ -102,7 +102,7 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
 
   @Override
   public AssignedBatches openStored(String listId, String workflowId) {
-    return runner.explained(() -> lists.start(listId, workflowId));
+    return runner.run(() -> lists.start(listId, workflowId));
   }
 
   @Override
@@ -111,13 +111,13 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
     LocalDate firedOn = firing.dueDate(calendar.zone());
     return calendar.leadDays() == 0
         ? null
-        : runner.explained(
+        : runner.run(
             () -> new DueDates(firedOn, lists.withoutDailyList(calendar.dueDatesSentOn(firedOn))));
   }
 
   @Override
   public @Nullable String heldForReview(BatchRef batches) {
-    return runner.explained(() -> ledger.snapshot(tx -> ReviewHolds.of(tx, batches))).orElse(null);
+    return runner.run(() -> ledger.snapshot(tx -> ReviewHolds.of(tx, batches))).orElse(null);
   }
 
   @Override
@@ -131,33 +131,31 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
 
   @Override
   public @Nullable Step look(BatchRef batch) {
-    return runner
-        .explained(() -> claims.look(batch).map(step -> withLookup(step, batch)))
-        .orElse(null);
+    return runner.run(() -> claims.look(batch).map(step -> withLookup(step, batch))).orElse(null);
   }
 
   @Override
   public Step send(BatchRef batch) {
     Instant queuedAt =
         Instant.ofEpochMilli(Activity.getExecutionContext().getInfo().getScheduledTimestamp());
-    // A cancel that came while no worker ran is not in the ledger yet, and this task must not beat
-    // it there.
+    // A cancel that came while no worker ran is not in the ledger yet, and must get there before
+    // this task claims the batch.
     if (queuedAt.isBefore(startedAt)
-        && ledger.clock().instant().isBefore(startedAt.plus(CATCHING_UP))) {
+        && ledger.clock().instant().isBefore(startedAt.plus(TIME_FOR_CANCELS))) {
       return new Step.Waiting(
           "It was queued before this worker started, so it first looks for a cancel.", null);
     }
-    // A call goes on whatever Temporal says: its reply is worth storing whoever waits for it.
+    // A call is not stopped when Temporal gives up on the activity, since its reply must be stored.
     return runner.heartbeating(
         () -> {
-          requireTemporalsTime();
+          requireClockAgreesWithTemporal();
           return withLookup(sender.send(batch), batch);
         },
         () -> {});
   }
 
   /** A wrong clock would count a charge on the wrong day, or send on a closed one. */
-  private void requireTemporalsTime() {
+  private void requireClockAgreesWithTemporal() {
     Instant handedOver =
         Instant.ofEpochMilli(Activity.getExecutionContext().getInfo().getStartedTimestamp());
     Duration apart = Duration.between(handedOver, ledger.clock().instant()).abs();
@@ -181,17 +179,17 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
 
   @Override
   public List<String> overdueLookups() {
-    return lookups == null ? List.of() : runner.explained(lookups.schedule()::overdue);
+    return lookups == null ? List.of() : runner.run(lookups.schedule()::overdue);
   }
 
   @Override
   public Totals totals(BatchRef batches) {
-    return runner.explained(() -> WorkflowResults.totals(ledger, batches));
+    return runner.run(() -> WorkflowResults.totals(ledger, batches));
   }
 
   @Override
   public @Nullable RunOverview overview(BatchRef batches) {
-    return runner.explained(() -> new RunOverviews(ledger).of(batches)).orElse(null);
+    return runner.run(() -> new RunOverviews(ledger).of(batches)).orElse(null);
   }
 
   @Override
@@ -205,7 +203,7 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
 
   private DecisionResult atMostOnce(
       String update, String updateId, Object input, Supplier<DecisionResult> decision) {
-    return runner.explained(
+    return runner.run(
         () ->
             new ReceivedUpdates(ledger).decideOnce(update, updateId, Json.write(input), decision));
   }
@@ -213,7 +211,7 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
   @Override
   public void cancel(BatchRef batches, String why) {
     var unused =
-        runner.explained(
+        runner.run(
             () -> {
               new Cancellations(ledger).cancel(batches, why);
               return batches;

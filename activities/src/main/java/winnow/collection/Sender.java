@@ -112,8 +112,8 @@ public final class Sender {
       return STOPPING;
     }
     Claims.Result claim = claims.claim(batch, prepared, unsendable, lastClaimed);
-    if (claim instanceof Claims.Result.Tell tell) {
-      return tell.step();
+    if (claim instanceof Claims.Result.NoCall noCall) {
+      return noCall.step();
     }
     Attempt attempt = ((Claims.Result.Send) claim).attempt();
     Instant began = clock.instant();

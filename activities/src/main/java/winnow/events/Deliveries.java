@@ -10,6 +10,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import okio.Utf8;
 import org.jspecify.annotations.Nullable;
+import winnow.ledger.Backoff;
 import winnow.ledger.EventType;
 import winnow.ledger.Policy;
 import winnow.ledger.db.Ledger;
@@ -23,7 +24,7 @@ public record Deliveries(Ledger ledger) {
   /** Longer than a delivery can take. After it, another worker takes over from a dead one. */
   private static final Duration LEASE = Duration.ofMinutes(1);
 
-  private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(10);
+  private static final Backoff BACKOFF = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(10));
 
   /** A target may ask for any wait, and a mistaken one must not hold its events for years. */
   private static final Duration LONGEST_ASKED_WAIT = Duration.ofDays(1);
@@ -125,11 +126,9 @@ public record Deliveries(Ledger ledger) {
   }
 
   private static void retryLater(Tx tx, Delivery delivery, String problem) {
-    Duration backoff =
-        Collections.min(
-            List.of(Duration.ofSeconds(2L << Math.min(delivery.tries(), 20)), LONGEST_BACKOFF));
+
     set(tx, delivery, "tries = tries + 1, problem = ?", problem);
-    set(tx, delivery, "next_at = ?", tx.now().plus(backoff));
+    set(tx, delivery, "next_at = ?", tx.now().plus(BACKOFF.after(delivery.tries())));
   }
 
   /** A target that is gone stays so, whatever answer another delivery that was under way gets. */

@@ -1,6 +1,5 @@
 package winnow.events;
 
-
 import java.net.HttpURLConnection;
 import java.time.Clock;
 import java.util.List;
@@ -20,7 +19,7 @@ public final class Notifier implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Notifier.class);
 
   private static final long LOOK_MILLIS = 500;
-  private static final long LAST_CHANCE_SECONDS = 3;
+  private static final long CLOSE_LIMIT_SECONDS = 3;
 
   private final Deliveries deliveries;
   private final List<Target> targets;
@@ -39,7 +38,7 @@ public final class Notifier implements AutoCloseable {
     deliveries.tryGoneTargetsAgain();
     deliveries.moveBacklogsOfRemovedTargets();
     // In a rolling deploy, the last worker of the old configuration still writes to the old URL.
-    var unusedChore =
+    var unusedSchedule =
         threads.scheduleWithFixedDelay(
             () -> unlessLedgerIsDown(deliveries::moveBacklogsOfRemovedTargets),
             1,
@@ -103,7 +102,7 @@ public final class Notifier implements AutoCloseable {
     targets.forEach(target -> threads.execute(() -> unlessLedgerIsDown(() -> drain(target))));
     threads.shutdown();
     try {
-      if (!threads.awaitTermination(LAST_CHANCE_SECONDS, TimeUnit.SECONDS)) {
+      if (!threads.awaitTermination(CLOSE_LIMIT_SECONDS, TimeUnit.SECONDS)) {
         threads.shutdownNow();
       }
     } catch (InterruptedException e) {

@@ -13,7 +13,7 @@ final class Meter implements AutoCloseable {
   private static final long MOST_BYTES = 64 << 20;
   private static final int MOST_DEPTH = 500;
 
-  /** From this size runs take turns, so that many at once cannot fill the heap. */
+  /** From this size, only one run goes on at a time, so that many at once cannot fill the heap. */
   private static final long LARGE_BYTES = 2 << 20;
 
   private static final int STEPS_BETWEEN_CLOCK_READS = 64;

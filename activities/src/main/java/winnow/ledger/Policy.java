@@ -30,50 +30,6 @@ public record Policy(
     Supplier<Binding> binding,
     RetryPolicy retries) {
 
-  /** With no retries and no {@code hold_on}. */
-  public Policy(
-      BusinessCalendar calendar,
-      int batchSize,
-      Duration timeout,
-      Duration giveUpAfter,
-      int pauseAfter,
-      @Nullable Resending resending,
-      List<Subscription> subscriptions,
-      @Nullable Cron schedule,
-      AmountUnit amountUnit,
-      ReviewLimits review,
-      Supplier<Binding> binding) {
-    this(
-        calendar,
-        batchSize,
-        timeout,
-        giveUpAfter,
-        pauseAfter,
-        resending,
-        subscriptions,
-        schedule,
-        amountUnit,
-        review,
-        binding,
-        RetryPolicy.NONE);
-  }
-
-  public Policy with(RetryPolicy other) {
-    return new Policy(
-        calendar,
-        batchSize,
-        timeout,
-        giveUpAfter,
-        pauseAfter,
-        resending,
-        subscriptions,
-        schedule,
-        amountUnit,
-        review,
-        binding,
-        other);
-  }
-
   /**
    * When a doubt may be sent again.
    *

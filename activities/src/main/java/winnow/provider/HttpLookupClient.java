@@ -135,7 +135,8 @@ final class HttpLookupClient implements LookupClient {
   }
 
   /**
-   * A 404 is among these. A provider's search can lag, so it never means that nobody was charged.
+   * For any status but 2xx. A provider's search can lag, so even a 404 does not mean that nobody
+   * was charged.
    */
   private static Result notRead(int status, int page, Duration retryAfter) {
     String why =

@@ -30,7 +30,7 @@ import winnow.workflows.UserId;
  * <p>The request needs a list with one item for each entry, or else each entry's name as a whole
  * value or key. Either can hold by chance: a constant list may have that length, and an amount may
  * equal an ID. So unless a list plainly names the entries, the request is built again without the
- * entries that are least in evidence. It must get smaller each time.
+ * entries that are likeliest to be missing. It must get smaller each time.
  */
 public final class RequestCheck {
   private static final int MOST_REBUILDS = 8;
@@ -95,7 +95,7 @@ public final class RequestCheck {
               + " Look for a part of the expression that gives several values for one entry.");
     }
     if (!hasNamingList
-        && leastInEvidence()
+        && likeliestToBeMissing()
             .anyMatch(index -> requestWithout.apply(index).filter(this::isNoSmaller).isPresent())) {
       return Optional.of(
           "provider.request does not hold every entry. It drops one or merges it with another:"
@@ -249,7 +249,7 @@ public final class RequestCheck {
    * A name weighs little under a field that holds few names, as where an amount equals an ID, and
    * the entries that share a name share its weight.
    */
-  private Stream<Integer> leastInEvidence() {
+  private Stream<Integer> likeliestToBeMissing() {
     Map<Mention, Long> repeats = counts(mentions.stream());
     Map<String, Long> namesUnderField = counts(repeats.keySet().stream().map(Mention::field));
     Map<String, Long> timesInCall = timesInCall();

@@ -30,7 +30,10 @@ public final class ListStream {
     }
   }
 
-  /** Keeps no more of an oversized entry than it takes to see that it is one, and whose. */
+  /**
+   * Keeps no more of an oversized entry than it takes to see that it is too large, and which user
+   * it belongs to.
+   */
   private JsonNode value(boolean top) throws IOException {
     bytesLeft -= parser.getTextLength();
     if (parser.isExpectedStartArrayToken()) {

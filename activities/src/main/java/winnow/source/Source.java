@@ -11,7 +11,10 @@ import winnow.http.Remote;
 import winnow.http.Secrets;
 import winnow.jq.Expression;
 
-/** A service that gives a list for a date. Only a well-formed empty list is an empty list. */
+/**
+ * A service that gives a list for a date. An empty or broken answer is a failure, and never counts
+ * as an empty list.
+ */
 public final class Source {
   /** What a source is for, which gives its section in the configuration and its date's name. */
   public enum Kind {

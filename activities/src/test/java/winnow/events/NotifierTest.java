@@ -39,10 +39,11 @@ import winnow.calendar.BusinessCalendar;
 import winnow.entry.AmountUnit;
 import winnow.ledger.EventType;
 import winnow.ledger.Policy;
+import winnow.ledger.RetryPolicy;
 import winnow.ledger.ReviewLimits;
+import winnow.ledger.control.Brake;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.store.Act;
-import winnow.ledger.store.Brake;
 import winnow.testing.Bank;
 import winnow.testing.Database;
 import winnow.testing.Policies;
@@ -110,7 +111,8 @@ class NotifierTest {
                 null,
                 AmountUnit.MAJOR,
                 ReviewLimits.DEFAULT,
-                () -> Policies.BINDING),
+                () -> Policies.BINDING,
+                RetryPolicy.NONE),
             clock);
     ledgers.add(ledger);
     return ledger;

@@ -19,6 +19,7 @@ import winnow.entry.AmountUnit;
 import winnow.entry.EntryRules;
 import winnow.entry.RefusedListException;
 import winnow.ledger.Binding;
+import winnow.ledger.control.LedgerBinding;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
 import winnow.ledger.intake.ListStore;
@@ -30,7 +31,6 @@ import winnow.ledger.sending.Claims;
 import winnow.ledger.sending.LookupSchedule;
 import winnow.ledger.sending.ReplyRecorder;
 import winnow.ledger.store.Act;
-import winnow.ledger.store.LedgerBinding;
 import winnow.provider.Attempt;
 import winnow.provider.Protocol;
 import winnow.testing.TestClock;
@@ -273,7 +273,7 @@ final class Simulation implements AutoCloseable {
     note(flow.id + " goes to a worker with " + settings.binding);
     try {
       assertThat(new Claims(ledger, protocol).claim(flow.batch, null, null, null))
-          .isInstanceOf(Claims.Result.Tell.class);
+          .isInstanceOf(Claims.Result.NoCall.class);
     } catch (LedgerException e) {
       assertThat(e).hasMessageFindingMatch("belongs to another configuration|The ledger is down");
     } finally {

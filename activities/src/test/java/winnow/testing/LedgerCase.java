@@ -175,8 +175,8 @@ public abstract class LedgerCase {
   /** Tries to claim the batch, which must give nothing to send. */
   protected Step step(BatchRef batch) {
     Claims.Result claim = driver().tryToClaim(batch);
-    assertThat(claim).isInstanceOf(Claims.Result.Tell.class);
-    return ((Claims.Result.Tell) claim).step();
+    assertThat(claim).isInstanceOf(Claims.Result.NoCall.class);
+    return ((Claims.Result.NoCall) claim).step();
   }
 
   protected Answer answer(Attempt attempt, Reply reply) {

@@ -9,6 +9,7 @@ import winnow.calendar.BusinessCalendar;
 import winnow.entry.AmountUnit;
 import winnow.ledger.Binding;
 import winnow.ledger.Policy;
+import winnow.ledger.RetryPolicy;
 import winnow.ledger.ReviewLimits;
 import winnow.provider.Protocol;
 import winnow.provider.RequestWriter;
@@ -31,7 +32,8 @@ public final class Policies {
         null,
         AmountUnit.MAJOR,
         ReviewLimits.DEFAULT,
-        () -> BINDING);
+        () -> BINDING,
+        RetryPolicy.NONE);
   }
 
   /** {@code shapes} has jq by its name in the configuration, and the rest is the default. */

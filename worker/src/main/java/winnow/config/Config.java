@@ -119,24 +119,23 @@ public final class Config {
         root.section("source").has("url")
             && !root.section("source").textIfSet("url").contains("{date}");
     policy =
-        provider
-            .policy(
-                calendar,
-                subscriptions,
-                schedule
-                    .optional("cron", line -> Cron.parse(line, calendar.zone(), clock.instant()))
-                    .orElse(null),
-                amountUnit,
-                ReviewConfig.read(root.section("review"), undatedSource),
-                Suppliers.memoize(
-                        () ->
-                            new Binding(
-                                namespace(),
-                                taskQueue,
-                                calendar.zone().getId(),
-                                collects() ? provider.origin() : null))
-                    ::get)
-            .with(BankConfig.retries(root));
+        provider.policy(
+            calendar,
+            subscriptions,
+            schedule
+                .optional("cron", line -> Cron.parse(line, calendar.zone(), clock.instant()))
+                .orElse(null),
+            amountUnit,
+            ReviewConfig.read(root.section("review"), undatedSource),
+            Suppliers.memoize(
+                    () ->
+                        new Binding(
+                            namespace(),
+                            taskQueue,
+                            calendar.zone().getId(),
+                            collects() ? provider.origin() : null))
+                ::get,
+            BankConfig.retries(root));
     checkLeadDays(undatedSource);
     entryRules =
         new EntryRules(
@@ -146,8 +145,8 @@ public final class Config {
   }
 
   /**
-   * Each business day sends the lists of later dates, so each needs a firing and a source that
-   * knows dates.
+   * Each business day sends the lists of later dates, so each needs a scheduled run, and a source
+   * that takes a date.
    */
   private void checkLeadDays(boolean undatedSource) {
     BusinessCalendar calendar = policy.calendar();

@@ -14,6 +14,7 @@ import winnow.http.Endpoint;
 import winnow.http.Secrets;
 import winnow.ledger.Binding;
 import winnow.ledger.Policy;
+import winnow.ledger.RetryPolicy;
 import winnow.ledger.ReviewLimits;
 import winnow.provider.Idempotency;
 import winnow.provider.Protocol;
@@ -74,7 +75,8 @@ public final class ProviderConfig {
       @Nullable Cron schedule,
       AmountUnit amountUnit,
       ReviewLimits review,
-      Supplier<Binding> binding) {
+      Supplier<Binding> binding,
+      RetryPolicy retries) {
     Duration timeout =
         section.optional("timeout", Section::duration).orElse(Duration.ofSeconds(30));
     if (timeout.compareTo(LONGEST_TIMEOUT) > 0) {
@@ -93,7 +95,8 @@ public final class ProviderConfig {
         schedule,
         amountUnit,
         review,
-        binding);
+        binding,
+        retries);
   }
 
   /** Without the URL's query, where a token may be rotated. */

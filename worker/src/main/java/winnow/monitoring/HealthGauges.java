@@ -88,7 +88,7 @@ final class HealthGauges {
   private void showDays(List<Days.Day> days) {
     byDate(
         "winnow.day.complete",
-        "1 if the date's daily list was fetched, and nothing is open or left unseen",
+        "1 if the date's daily list was fetched, and nothing is open or unacknowledged",
         days,
         day -> flag(day.complete()));
     byDate(

@@ -15,14 +15,14 @@ import winnow.operations.health.HealthReport;
  */
 final class Scraper {
   /** Well inside Prometheus's 10 s, so that a dead ledger does not look like a dead worker. */
-  private static final long PATIENCE_SECONDS = 4;
+  private static final long LIMIT_SECONDS = 4;
 
   private final PrometheusMeterRegistry metrics;
   private final Gauges gauges;
-  private final Reading ledgerUp;
-  private final Reading counts;
-  private final Reading problems;
-  private final Reading ready;
+  private final TimedCheck ledgerUp;
+  private final TimedCheck counts;
+  private final TimedCheck problems;
+  private final TimedCheck ready;
 
   Scraper(
       PrometheusMeterRegistry metrics,
@@ -34,16 +34,16 @@ final class Scraper {
     gauges = new Gauges(metrics);
     HealthGauges healthGauges = new HealthGauges(gauges);
     WriteProbe probe = new WriteProbe(ledger);
-    ledgerUp = new Reading(() -> probe.problem().isEmpty(), threads);
-    counts = new Reading(new LedgerGauges(gauges, ledger)::read, threads);
+    ledgerUp = new TimedCheck(() -> probe.problem().isEmpty(), threads);
+    counts = new TimedCheck(new LedgerGauges(gauges, ledger)::read, threads);
     problems =
-        new Reading(
+        new TimedCheck(
             () -> {
               healthGauges.show(health.get());
               return true;
             },
             threads);
-    ready = new Reading(isReady, threads);
+    ready = new TimedCheck(isReady, threads);
   }
 
   synchronized String scrape() {
@@ -60,23 +60,23 @@ final class Scraper {
     return metrics.scrape();
   }
 
-  /** One question that may hang. It is not asked again until it has been answered. */
-  private static final class Reading {
-    private final BooleanSupplier question;
+  /** A check that may hang. It is not started again until it has ended. */
+  private static final class TimedCheck {
+    private final BooleanSupplier check;
     private final Executor threads;
     private CompletableFuture<Boolean> answer = CompletableFuture.completedFuture(true);
 
-    Reading(BooleanSupplier question, Executor threads) {
-      this.question = question;
+    TimedCheck(BooleanSupplier check, Executor threads) {
+      this.check = check;
       this.threads = threads;
     }
 
     /** The answer, or false once time is up. */
     CompletableFuture<Boolean> start() {
       if (answer.isDone()) {
-        answer = CompletableFuture.supplyAsync(question::getAsBoolean, threads);
+        answer = CompletableFuture.supplyAsync(check::getAsBoolean, threads);
       }
-      return answer.copy().completeOnTimeout(false, PATIENCE_SECONDS, TimeUnit.SECONDS);
+      return answer.copy().completeOnTimeout(false, LIMIT_SECONDS, TimeUnit.SECONDS);
     }
   }
 }

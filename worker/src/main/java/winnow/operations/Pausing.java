@@ -2,11 +2,11 @@ package winnow.operations;
 
 import java.util.List;
 import java.util.Optional;
+import winnow.ledger.control.Brake;
+import winnow.ledger.control.LedgerBinding;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.query.OpenBatches;
 import winnow.ledger.store.Act;
-import winnow.ledger.store.Brake;
-import winnow.ledger.store.LedgerBinding;
 import winnow.temporal.Runs;
 import winnow.workflows.activity.Step;
 

@@ -2,9 +2,9 @@ package winnow.operations;
 
 import org.jspecify.annotations.Nullable;
 import winnow.ledger.bank.UnmatchedReturns;
+import winnow.ledger.control.LedgerBinding;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.store.Act;
-import winnow.ledger.store.LedgerBinding;
 import winnow.workflows.activity.DecisionResult;
 
 /** Records what a person decides about a return that matched no debit. */

@@ -30,7 +30,7 @@ public final class Terminations {
   }
 
   /** Asks Temporal nothing while no parent has anything to send. */
-  public synchronized void cancelWhatTheyLeft() {
+  public synchronized void cancelUnsentBatches() {
     OpenParents open = OpenParents.of(ledger);
     open.oldest()
         .ifPresent(

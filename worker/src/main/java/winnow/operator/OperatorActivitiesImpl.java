@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
 import winnow.config.Config;
 import winnow.config.ConfigException;
 import winnow.entry.RefusedListException;
+import winnow.ledger.control.LedgerBinding;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
 import winnow.ledger.operator.ReceivedUpdates;
-import winnow.ledger.store.LedgerBinding;
 import winnow.operations.BadRequestException;
 import winnow.operations.health.Health;
 import winnow.temporal.Runs;
@@ -20,7 +20,7 @@ import winnow.workflows.activity.OperatorActivities;
 import winnow.workflows.activity.OperatorPage;
 import winnow.workflows.format.Json;
 
-/** The operator workflow's way to the ledger. */
+/** The activities that write the operator page and carry out its updates. */
 public record OperatorActivitiesImpl(Config config, Ledger ledger, Runs runs)
     implements OperatorActivities {
   @Override

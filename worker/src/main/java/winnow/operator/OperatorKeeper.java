@@ -1,15 +1,13 @@
 package winnow.operator;
 
-import io.grpc.Status.Code;
 import io.temporal.api.common.v1.Payload;
-import io.temporal.api.common.v1.WorkflowExecution;
 import io.temporal.api.common.v1.WorkflowType;
 import io.temporal.api.enums.v1.WorkflowExecutionStatus;
 import io.temporal.api.taskqueue.v1.TaskQueue;
-import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
 import io.temporal.api.workflowservice.v1.SignalWithStartWorkflowExecutionRequest;
 import java.util.UUID;
+import winnow.temporal.Runs;
 import winnow.temporal.Server;
 import winnow.workflows.OperatorWorkflow;
 import winnow.workflows.Visibility;
@@ -24,15 +22,8 @@ public record OperatorKeeper(Server server, String taskQueue) {
   public void keepShowing(OperatorPage page) {
     Payload digest = Json.CONVERTER.toPayload(page.digest()).orElseThrow();
     boolean upToDate =
-        server
-            .askUnless(
-                Code.NOT_FOUND,
-                stub ->
-                    stub.describeWorkflowExecution(
-                        DescribeWorkflowExecutionRequest.newBuilder()
-                            .setNamespace(server.namespace())
-                            .setExecution(WorkflowExecution.newBuilder().setWorkflowId(id()))
-                            .build()))
+        new Runs(server, taskQueue)
+            .describe(id())
             .map(DescribeWorkflowExecutionResponse::getWorkflowExecutionInfo)
             .filter(
                 run -> run.getStatus() == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING)

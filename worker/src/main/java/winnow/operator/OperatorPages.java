@@ -45,7 +45,7 @@ public final class OperatorPages {
   private static String day(Days.Day day) {
     return day.date()
         + ", "
-        + day.standing()
+        + day.completeness()
         + ". "
         + day.totals().summary()
         + (day.amounts().sums().isEmpty()

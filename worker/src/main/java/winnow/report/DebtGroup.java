@@ -17,7 +17,7 @@ import winnow.workflows.Outcome;
 import winnow.workflows.format.Text;
 
 /**
- * The unpaid debts that stand the same way: their number, sums and reasons, and the first of them.
+ * The unpaid debts that are in one state: their number, sums and reasons, and the first of them.
  */
 public final class DebtGroup {
   /** A provider may put an ID in each reason, so their number needs a limit. */

@@ -53,10 +53,10 @@ public record Overview(
   private static final int MOST_LISTS = 100;
   private static final int MOST_ACTS = 200;
 
-  /** {@code standing} is null for a day of charges, which is neither complete nor late. */
-  public record Day(Figures figures, Days.@Nullable Day standing) {
+  /** {@code status} is null for a day of charges, which is neither complete nor late. */
+  public record Day(Figures figures, Days.@Nullable Day status) {
     public List<String> remarks() {
-      return standing == null ? List.of() : Wording.remarks(standing);
+      return status == null ? List.of() : Wording.remarks(status);
     }
   }
 
@@ -84,7 +84,7 @@ public record Overview(
             .filter(problem -> problem.date() == null || selection.contains(problem.date()))
             .toList();
     List<Figures> figures = snapshot.figuresForPeople();
-    Map<LocalDate, Days.Day> standings =
+    Map<LocalDate, Days.Day> byDate =
         snapshot.days().stream().collect(toMap(Days.Day::date, day -> day));
     List<RecordedList> lists = new ArrayList<>();
     snapshot.forEachList(MOST_LISTS, lists::add);
@@ -103,7 +103,7 @@ public record Overview(
         snapshot.purged(),
         DebtGroup.of(snapshot, mostDebtsOfAGroup),
         figures.stream()
-            .map(day -> new Day(day, byCharge ? null : standings.get(day.date())))
+            .map(day -> new Day(day, byCharge ? null : byDate.get(day.date())))
             .toList(),
         byCharge ? List.of() : snapshot.missing(),
         new Excerpt<>(lists, snapshot.listCount()),
@@ -123,7 +123,7 @@ public record Overview(
   }
 
   /** The answer to "does anybody have to act?". */
-  public String verdict() {
+  public String headline() {
     long count = problems.stream().mapToLong(Excerpt::count).sum();
     if (count > 0) {
       return Text.count(count, "problem") + (count == 1 ? " needs a person" : " need a person");
@@ -134,7 +134,7 @@ public record Overview(
   }
 
   /** What that answer does not cover. */
-  public String verdictNote() {
+  public String headlineNote() {
     return (problemsElsewhere == 0
             ? ""
             : "Other dates have " + Text.count(problemsElsewhere, "problem") + ". ")

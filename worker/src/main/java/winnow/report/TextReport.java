@@ -47,10 +47,10 @@ public final class TextReport {
             + ".");
     section(
         say,
-        report.verdict() + ".",
+        report.headline() + ".",
         Stream.concat(
             report.problems().stream().flatMap(TextReport::problems),
-            Stream.of(report.verdictNote())));
+            Stream.of(report.headlineNote())));
     if (report.days().isEmpty()) {
       say.accept("");
       say.accept(report.nothing());
@@ -184,7 +184,7 @@ public final class TextReport {
       lines.add(
           day.figures().date()
               + ": "
-              + (day.standing() == null ? "" : day.standing().standing() + ". ")
+              + (day.status() == null ? "" : day.status().completeness() + ". ")
               + day.figures().totals().summary());
       if (!day.figures().amounts().sums().isEmpty()) {
         lines.add("  " + String.join(", ", Wording.sums(day.figures().amounts())));

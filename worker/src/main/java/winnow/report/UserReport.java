@@ -24,7 +24,7 @@ import winnow.workflows.Outcome;
 import winnow.workflows.format.Json;
 import winnow.workflows.format.Text;
 
-/** One user's record: the story of each debt, and the answer to a subject access request. */
+/** One user's record: the history of each debt, and the answer to a subject access request. */
 public final class UserReport {
   public static void text(
       Searches.FoundUser found, BusinessCalendar calendar, Consumer<String> say) {
@@ -57,7 +57,7 @@ public final class UserReport {
                 TextReport.section(
                     say,
                     reference
-                        .map(name -> "Reference " + name + ": " + standing(items) + ".")
+                        .map(name -> "Reference " + name + ": " + debtStatus(items) + ".")
                         .orElse("Entries with no reference:"),
                     items.stream().flatMap(item -> lines(item, calendar).stream())));
     TextReport.section(
@@ -75,7 +75,7 @@ public final class UserReport {
   }
 
   /** Where a debt stands after all its entries, which come oldest first. */
-  private static String standing(List<UserRecord.Item> items) {
+  private static String debtStatus(List<UserRecord.Item> items) {
     List<EntryOutcome> entries = items.stream().map(UserRecord.Item::entryOutcome).toList();
     for (EntryOutcome entry : entries) {
       if (entry.outcome() == Outcome.COLLECTED && entry.bank() != BankState.RETURNED) {

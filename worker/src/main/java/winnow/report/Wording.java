@@ -31,10 +31,10 @@ public final class Wording {
     return from.equals(to) ? from.toString() : from + " to " + to;
   }
 
-  /** A day's standing and totals, and under them its remarks. */
+  /** Whether a day is complete, its totals, and under them its remarks. */
   public static List<String> day(Days.Day day) {
     return Stream.concat(
-            Stream.of(day.date() + ": " + day.standing() + ". " + day.totals().summary()),
+            Stream.of(day.date() + ": " + day.completeness() + ". " + day.totals().summary()),
             remarks(day).stream().map(remark -> "  " + remark))
         .toList();
   }

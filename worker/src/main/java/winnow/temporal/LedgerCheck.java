@@ -4,8 +4,8 @@ import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import winnow.ledger.control.LedgerIdentity;
 import winnow.ledger.db.Ledger;
-import winnow.ledger.store.LedgerIdentity;
 import winnow.workflows.format.Text;
 
 /** Compares the ledger with what Temporal has seen. A second ledger would charge people again. */

@@ -79,19 +79,16 @@ public record Runs(Server server, String taskQueue) {
 
   /** Asks about the workflow itself, since a listing can lag. */
   public RunState stateOf(String workflowId) {
-    try {
-      WorkflowExecutionStatus status =
-          server.ask(describe(workflowId)).getWorkflowExecutionInfo().getStatus();
-      return status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING
-              || status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW
-          ? RunState.RUNNING
-          : RunState.CLOSED;
-    } catch (TemporalException e) {
-      if (Server.is(e, Code.NOT_FOUND)) {
-        return RunState.UNKNOWN;
-      }
-      throw e;
-    }
+    return describe(workflowId)
+        .map(run -> run.getWorkflowExecutionInfo().getStatus())
+        .map(
+            status ->
+                status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING
+                        || status
+                            == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW
+                    ? RunState.RUNNING
+                    : RunState.CLOSED)
+        .orElse(RunState.UNKNOWN);
   }
 
   public Set<String> running() {
@@ -107,7 +104,7 @@ public record Runs(Server server, String taskQueue) {
         .stream()
         .filter(
             id ->
-                server.askUnless(Code.NOT_FOUND, describe(id)).stream()
+                describe(id).stream()
                     .flatMap(run -> run.getPendingActivitiesList().stream())
                     .anyMatch(
                         activity ->
@@ -117,15 +114,16 @@ public record Runs(Server server, String taskQueue) {
         .toList();
   }
 
-  private Function<
-          WorkflowServiceGrpc.WorkflowServiceBlockingStub, DescribeWorkflowExecutionResponse>
-      describe(String workflowId) {
-    return stub ->
-        stub.describeWorkflowExecution(
-            DescribeWorkflowExecutionRequest.newBuilder()
-                .setNamespace(server.namespace())
-                .setExecution(WorkflowExecution.newBuilder().setWorkflowId(workflowId))
-                .build());
+  /** The workflow's newest run. Empty if Temporal does not know it. */
+  public Optional<DescribeWorkflowExecutionResponse> describe(String workflowId) {
+    return server.askUnless(
+        Code.NOT_FOUND,
+        stub ->
+            stub.describeWorkflowExecution(
+                DescribeWorkflowExecutionRequest.newBuilder()
+                    .setNamespace(server.namespace())
+                    .setExecution(WorkflowExecution.newBuilder().setWorkflowId(workflowId))
+                    .build()));
   }
 
   public Set<String> needingAttention() {
@@ -181,11 +179,16 @@ public record Runs(Server server, String taskQueue) {
                             .setNextPageToken(token)
                             .setQuery("TaskQueue='" + taskQueue + "' AND " + filter)
                             .build()));
-    return Stream.iterate(
-            page.apply(ByteString.EMPTY),
-            Objects::nonNull,
-            last -> last.getNextPageToken().isEmpty() ? null : page.apply(last.getNextPageToken()))
+    return pages(page, ListWorkflowExecutionsResponse::getNextPageToken)
         .flatMap(response -> response.getExecutionsList().stream());
+  }
+
+  /** The pages of one of Temporal's listings. Each is fetched when it is needed. */
+  static <T> Stream<T> pages(Function<ByteString, T> page, Function<T, ByteString> nextToken) {
+    return Stream.iterate(
+        page.apply(ByteString.EMPTY),
+        Objects::nonNull,
+        last -> nextToken.apply(last).isEmpty() ? null : page.apply(nextToken.apply(last)));
   }
 
   /** Tells a batch to read the ledger now. If this fails, it still does within 5 minutes. */

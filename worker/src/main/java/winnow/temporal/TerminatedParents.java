@@ -15,7 +15,6 @@ import io.temporal.api.workflowservice.v1.GetWorkflowExecutionHistoryResponse;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -122,10 +121,7 @@ public final class TerminatedParents {
                                 .setNextPageToken(token)
                                 .build()))
                 .orElse(GetWorkflowExecutionHistoryResponse.getDefaultInstance());
-    return Stream.iterate(
-            page.apply(ByteString.EMPTY),
-            Objects::nonNull,
-            last -> last.getNextPageToken().isEmpty() ? null : page.apply(last.getNextPageToken()))
+    return Runs.pages(page, GetWorkflowExecutionHistoryResponse::getNextPageToken)
         .flatMap(response -> response.getHistory().getEventsList().stream());
   }
 }

@@ -20,12 +20,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import winnow.config.Config;
 import winnow.config.ContainerStorage;
+import winnow.ledger.control.Brake;
+import winnow.ledger.control.LedgerIdentity;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.WriteProbe;
 import winnow.ledger.query.ScheduledRuns;
 import winnow.ledger.shortfall.Shortfalls;
-import winnow.ledger.store.Brake;
-import winnow.ledger.store.LedgerIdentity;
 import winnow.monitoring.Monitoring;
 import winnow.operations.Terminations;
 import winnow.operations.health.Announcer;
@@ -118,12 +118,12 @@ public final class WorkerService implements AutoCloseable {
     OperatorActivities operator = new OperatorActivitiesImpl(config, ledger, runs);
     Terminations terminations = new Terminations(ledger, runs);
     // Before any task is taken, for a parent that was terminated while no worker ran.
-    if (!onceTemporalAnswers(watch, terminations::cancelWhatTheyLeft)) {
+    if (!onceTemporalAnswers(watch, terminations::cancelUnsentBatches)) {
       return;
     }
     archive.ifPresent(lake -> lake.register(workers));
     engine.start(workers, operator);
-    engine.every(Duration.ofSeconds(1), Duration.ofSeconds(2), terminations::cancelWhatTheyLeft);
+    engine.every(Duration.ofSeconds(1), Duration.ofSeconds(2), terminations::cancelUnsentBatches);
     OperatorKeeper keeper = new OperatorKeeper(server, config.taskQueue());
     Announcer announcer = new Announcer(ledger);
     engine.every(

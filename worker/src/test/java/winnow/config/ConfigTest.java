@@ -27,6 +27,7 @@ import winnow.entry.AmountUnit;
 import winnow.http.Secrets;
 import winnow.ledger.Binding;
 import winnow.ledger.Policy;
+import winnow.ledger.RetryPolicy;
 import winnow.ledger.ReviewLimits;
 import winnow.testing.Site;
 import winnow.workflows.format.Json;
@@ -75,7 +76,8 @@ class ConfigTest {
                 null,
                 AmountUnit.MAJOR,
                 ReviewLimits.DEFAULT,
-                config.policy().binding()));
+                config.policy().binding(),
+                RetryPolicy.NONE));
     assertThat(config.policy().binding().get())
         .isEqualTo(new Binding("default", "collections", "Asia/Singapore", "http://127.0.0.1:1"));
     assertThat(config.taskQueue()).isEqualTo("collections");

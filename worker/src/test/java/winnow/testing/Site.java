@@ -18,8 +18,8 @@ import java.util.UUID;
 import winnow.cli.Winnow;
 import winnow.cli.support.Terminal;
 import winnow.config.Config;
+import winnow.ledger.control.LedgerBinding;
 import winnow.ledger.db.Ledger;
-import winnow.ledger.store.LedgerBinding;
 import winnow.workflows.format.Json;
 
 /** One installation: a folder, a configuration, a bank, and the commands, run in this process. */

@@ -96,6 +96,7 @@ class ArchitectureTest {
           "ledger.db",
           "ledger.outbox",
           "ledger.store",
+          "ledger.control",
           "ledger.intake",
           "ledger.sending",
           "ledger.bank",

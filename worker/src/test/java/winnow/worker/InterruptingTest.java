@@ -212,7 +212,7 @@ class InterruptingTest extends OnServer {
     // A reset terminates the old run, which must not be taken for a person's termination.
     eventually(() -> assertThat(runs("ExecutionStatus='Terminated'")).containsExactly(id));
     try (Ledger ledger = site.config().openLedger()) {
-      new Terminations(ledger, new Runs(server, site.taskQueue)).cancelWhatTheyLeft();
+      new Terminations(ledger, new Runs(server, site.taskQueue)).cancelUnsentBatches();
     }
     release.countDown();
     eventually(() -> assertThat(runs("ExecutionStatus='Running'")).isEmpty());

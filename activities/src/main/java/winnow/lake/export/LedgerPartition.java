@@ -49,7 +49,7 @@ record LedgerPartition<T>(
     if (shared) {
       manifest().update(known -> merged(others(known), false));
     } else {
-      store.withdraw(manifest().key());
+      store.deleteForRewrite(manifest().key());
     }
     if (!store.write(key(), content, version)) {
       return false;

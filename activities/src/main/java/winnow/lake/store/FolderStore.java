@@ -163,7 +163,7 @@ final class FolderStore implements Store {
   }
 
   @Override
-  public void withdraw(String key) {
+  public void deleteForRewrite(String key) {
     Path file = root.resolve(key);
     var unused =
         locked(

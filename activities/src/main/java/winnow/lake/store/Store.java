@@ -58,7 +58,7 @@ public interface Store extends AutoCloseable {
   void delete(String key);
 
   /** Deletes a file that is about to be written again. A folder keeps its mode for that write. */
-  default void withdraw(String key) {
+  default void deleteForRewrite(String key) {
     delete(key);
   }
 

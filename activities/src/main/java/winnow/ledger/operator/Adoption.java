@@ -2,12 +2,12 @@ package winnow.ledger.operator;
 
 import java.util.List;
 import winnow.ledger.bank.UnmatchedReturns;
+import winnow.ledger.control.Brake;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.Act;
 import winnow.ledger.store.AttemptState;
 import winnow.ledger.store.BatchRow;
-import winnow.ledger.store.Brake;
 import winnow.ledger.store.Failures;
 import winnow.ledger.store.NewAttempt;
 import winnow.ledger.store.Transitions;

@@ -17,7 +17,7 @@ import winnow.workflows.format.Json;
  * its sender never saw.
  */
 public record ReceivedUpdates(Ledger ledger) {
-  /** What the ledger knew of an update when it came. */
+  /** Whether an update has come for the first time, or again. */
   public sealed interface Receipt {
     /** {@code serial} is lower than the ID of any act that the update records. */
     record First(String digest, long serial) implements Receipt {}

@@ -44,7 +44,8 @@ public record Days(Ledger ledger) {
       return totals.collectionDate();
     }
 
-    public String standing() {
+    /** Whether it is complete and on time, in words. */
+    public String completeness() {
       if (complete) {
         return onTime ? "complete, on time" : "complete, late";
       } else if (totals.open() > 0) {

@@ -6,15 +6,15 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import winnow.ledger.control.Brake;
+import winnow.ledger.control.LedgerBinding;
+import winnow.ledger.control.LedgerIdentity;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.BatchState;
-import winnow.ledger.store.Brake;
 import winnow.ledger.store.Closing;
-import winnow.ledger.store.LedgerBinding;
-import winnow.ledger.store.LedgerIdentity;
 import winnow.ledger.store.NewAttempt;
 import winnow.ledger.store.Transitions;
 import winnow.provider.Answer;
@@ -41,7 +41,7 @@ public record Claims(Ledger ledger, Protocol protocol) {
     record Send(Attempt attempt) implements Result {}
 
     /** Nothing is sent, and the workflow takes this step. */
-    record Tell(Step step) implements Result {}
+    record NoCall(Step step) implements Result {}
   }
 
   /** The next step, unless it takes a claim to find it. It holds up no writer. */
@@ -75,7 +75,7 @@ public record Claims(Ledger ledger, Protocol protocol) {
         return result.get();
       }
     }
-    return new Result.Tell(
+    return new Result.NoCall(
         new Step.Waiting("Its entries kept changing while its request was written.", null));
   }
 
@@ -86,7 +86,7 @@ public record Claims(Ledger ledger, Protocol protocol) {
     String why = "the ledger has lost attempt " + remembered.attempt() + ", so it is an old copy";
     Brake.pull(tx, why); // The other workers may remember nothing.
     return Optional.of(
-        new Result.Tell(
+        new Result.NoCall(
             new Step.Parked(
                 Cause.LEDGER,
                 "Nothing is sent: "
@@ -103,7 +103,7 @@ public record Claims(Ledger ledger, Protocol protocol) {
       BatchRow found = BatchRow.find(tx, ref).orElse(null);
       Optional<Step> step = NextStep.of(tx, ref, found);
       if (step.isPresent()) {
-        return step.map(Result.Tell::new);
+        return step.map(Result.NoCall::new);
       }
       LedgerBinding.requireInWorker(tx);
       BatchRow batch = requireNonNull(found);
@@ -149,7 +149,7 @@ public record Claims(Ledger ledger, Protocol protocol) {
     Screening screening = new Screening(tx, batch, prepared.candidates);
     if (screening.waitFor() != null) {
       return Optional.of(
-          new Result.Tell(
+          new Result.NoCall(
               new Step.Waiting(
                   "One of its users is in a call of "
                       + screening.waitFor()

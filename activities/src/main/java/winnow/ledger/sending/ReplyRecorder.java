@@ -5,12 +5,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import winnow.ledger.control.Brake;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.AttemptState;
 import winnow.ledger.store.BatchRow;
-import winnow.ledger.store.Brake;
 import winnow.ledger.store.LookupRow;
 import winnow.provider.Answer;
 import winnow.provider.Attempt;
@@ -21,7 +21,10 @@ import winnow.workflows.activity.Step;
 
 /** The second of a call's two transactions: it stores the raw reply, and what follows from it. */
 public record ReplyRecorder(Ledger ledger) {
-  /** Can be repeated, and can come late. Returns the batch's next step, if reading can tell it. */
+  /**
+   * Can be repeated, and can come late. Returns the batch's next step, unless finding that takes a
+   * claim.
+   */
   public Optional<Step> record(BatchRef ref, Attempt attempt, Answer answer) {
     return ledger.write(
         tx -> {
@@ -104,13 +107,13 @@ public record ReplyRecorder(Ledger ledger) {
       LateReplies.check(tx, attempt, sent, answer);
     } else if (!verdict.isClear()
         && (attempt.wasSubmitted() || attempt.state() == AttemptState.REFUSED)) {
-      return; // A look-up or another send's reply has said more than this reply does.
+      return; // A look-up or another send's reply has already given a clearer answer.
     } else if (verdict.kind() == Verdict.Kind.SUBMITTED) {
       VerdictEffects.apply(tx, attempt, sent.entries(), verdict, answer.at());
     } else if (sent.send() < attempt.sends() && verdict.kind() != Verdict.Kind.ACCEPTED) {
       return; // A later send may have been charged, whatever this one was told.
     } else if (attempt.sends() > 1 && !verdict.isClear()) {
-      // A 429 or a 401 speaks of this send, and says nothing of those before it.
+      // A 429 or a 401 is about this send only. An earlier one may have been charged.
       VerdictEffects.doubt(
           tx,
           attempt,

@@ -12,7 +12,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
-import winnow.ledger.store.Brake;
+import winnow.ledger.control.Brake;
 import winnow.testing.Database;
 import winnow.testing.LedgerCase;
 import winnow.testing.PgBouncer;

@@ -41,14 +41,14 @@ class DaysTest extends LedgerCase {
   void aDayIsCompleteOnceItsDailyListHasNoOpenEntry() {
 
     send(list(MONDAY, "1"));
-    assertThat(newest().standing()).isEqualTo("not complete, no daily list");
+    assertThat(newest().completeness()).isEqualTo("not complete, no daily list");
 
     BatchRef list = daily(MONDAY, "2");
-    assertThat(newest().standing()).isEqualTo("not complete");
+    assertThat(newest().completeness()).isEqualTo("not complete");
 
     send(list);
     nextDay();
-    assertThat(newest().standing()).isEqualTo("complete, on time");
+    assertThat(newest().completeness()).isEqualTo("complete, on time");
   }
 
   @Test
@@ -56,11 +56,11 @@ class DaysTest extends LedgerCase {
     BatchRef list = daily(MONDAY, "1");
     Attempt attempt = call(list, UNCLEAR);
     clock.set("2027-01-04T16:00:01Z");
-    assertThat(newest().standing()).isEqualTo("not complete, past its hours");
+    assertThat(newest().completeness()).isEqualTo("not complete, past its hours");
 
     decide(attempt, Decision.COLLECTED);
 
-    assertThat(newest().standing()).isEqualTo("complete, late");
+    assertThat(newest().completeness()).isEqualTo("complete, late");
     assertThat(newest().onTime()).isFalse();
   }
 
@@ -73,7 +73,7 @@ class DaysTest extends LedgerCase {
 
     clock.set("2027-01-05T09:00:00Z");
     send(late);
-    assertThat(newest().standing()).isEqualTo("complete, on time");
+    assertThat(newest().completeness()).isEqualTo("complete, on time");
   }
 
   @Test
@@ -101,7 +101,7 @@ class DaysTest extends LedgerCase {
     assertEnds(
         daily(LocalDate.parse("2027-01-03"), "2"),
         "skipped: already collected by daily-2027-01-04-w2-batch-1");
-    assertThat(newest().standing()).isEqualTo("complete, on time");
+    assertThat(newest().completeness()).isEqualTo("complete, on time");
     assertThat(newest().totals().summary()).isEqualTo("4 entries: 2 collected, 2 skipped.");
   }
 
@@ -114,7 +114,7 @@ class DaysTest extends LedgerCase {
 
     send(today("1"));
 
-    assertThat(newest().standing()).isEqualTo("complete, on time");
+    assertThat(newest().completeness()).isEqualTo("complete, on time");
   }
 
   @Test

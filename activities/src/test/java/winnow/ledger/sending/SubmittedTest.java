@@ -11,6 +11,8 @@ import org.junit.jupiter.api.Test;
 import winnow.ledger.Binding;
 import winnow.ledger.EventType;
 import winnow.ledger.Policy;
+import winnow.ledger.control.Brake;
+import winnow.ledger.control.LedgerBinding;
 import winnow.ledger.operator.Adoption;
 import winnow.ledger.operator.Cancellations;
 import winnow.ledger.operator.Holds;
@@ -18,8 +20,6 @@ import winnow.ledger.operator.Imports;
 import winnow.ledger.query.AttemptDetails;
 import winnow.ledger.query.Days;
 import winnow.ledger.retention.Purge;
-import winnow.ledger.store.Brake;
-import winnow.ledger.store.LedgerBinding;
 import winnow.provider.Attempt;
 import winnow.provider.LookupClient;
 import winnow.provider.Reply;
@@ -79,7 +79,7 @@ class SubmittedTest extends LookupCase {
 
     lookUp(attempt, COMPLETED);
 
-    assertThat(new Days(ledger()).recent(1).get(0).standing()).isEqualTo("complete, on time");
+    assertThat(new Days(ledger()).recent(1).get(0).completeness()).isEqualTo("complete, on time");
     assertThat(sent(claim(list(TUESDAY, "1")))).containsExactly("1");
   }
 

@@ -12,10 +12,10 @@ import winnow.cli.support.ListFileArgument;
 import winnow.cli.support.Subcommand;
 import winnow.config.Config;
 import winnow.entry.EntryRules;
+import winnow.ledger.control.LedgerBinding;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.operator.Imports;
 import winnow.ledger.store.Act;
-import winnow.ledger.store.LedgerBinding;
 import winnow.workflows.format.Text;
 
 @Command(

@@ -7,9 +7,9 @@ import winnow.calendar.BusinessCalendar;
 import winnow.cli.support.Exit;
 import winnow.config.Config;
 import winnow.ledger.bank.DueRetries;
+import winnow.ledger.control.Brake;
+import winnow.ledger.control.LedgerBinding;
 import winnow.ledger.db.Ledger;
-import winnow.ledger.store.Brake;
-import winnow.ledger.store.LedgerBinding;
 import winnow.workflows.format.Text;
 
 @Command(

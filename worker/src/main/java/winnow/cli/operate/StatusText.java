@@ -13,6 +13,7 @@ import winnow.ledger.query.OpenBatches;
 import winnow.operations.health.HealthReport;
 import winnow.operations.health.Problem;
 import winnow.operations.health.ProblemKind;
+import winnow.report.Excerpt;
 import winnow.report.Wording;
 import winnow.workflows.activity.Step;
 import winnow.workflows.format.Text;
@@ -75,11 +76,7 @@ record StatusText(Terminal terminal, boolean everyProblem) {
       problems.stream().limit(shown).forEach(problem -> Display.problem(terminal, problem));
       if (problems.size() > shown) {
         terminal.say(
-            "And "
-                + Text.number(problems.size() - shown)
-                + " more of the kind "
-                + kind.word()
-                + ". `winnow status --all` lists them.");
+            Wording.moreProblems(new Excerpt<>(problems.subList(0, shown), problems.size())));
       }
     }
   }

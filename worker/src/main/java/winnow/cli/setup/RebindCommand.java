@@ -6,9 +6,9 @@ import picocli.CommandLine.Mixin;
 import winnow.cli.support.ActorOptions;
 import winnow.cli.support.Exit;
 import winnow.cli.support.Subcommand;
+import winnow.ledger.control.LedgerBinding;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.store.Act;
-import winnow.ledger.store.LedgerBinding;
 
 @Command(
     name = "rebind",

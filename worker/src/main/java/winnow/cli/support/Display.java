@@ -34,11 +34,7 @@ public final class Display {
 
   public static void problem(Terminal terminal, Problem problem) {
     terminal.say(problem.text());
-    problem.advice().forEach(line -> terminal.say("    " + line));
-    String command = problem.command();
-    if (command != null && problem.advice().isEmpty() && !problem.text().contains(command)) {
-      terminal.say("    Next: " + command);
-    }
+    Wording.nextSteps(problem).forEach(step -> terminal.say("    " + step));
   }
 
   /** Each parked batch, and what to type for the first of each kind. */

@@ -112,7 +112,7 @@ class StoreTest {
 
     Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r--r--"));
     assertThat(store.write("a/x", Content.of("2"), store.version("a/x").orElseThrow())).isTrue();
-    store.withdraw("a/x");
+    store.deleteForRewrite("a/x");
     assertThat(store.read("a/x")).isEmpty();
     assertThat(store.write("a/x", Content.of("3"), null)).isTrue();
 

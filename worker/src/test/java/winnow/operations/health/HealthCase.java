@@ -28,13 +28,13 @@ abstract class HealthCase extends BooksCase {
     return books.out("ack", "--date", date, "--note", "seen");
   }
 
-  final String standing(String date) {
+  final String completeness(String date) {
     return new Days(books.ledger())
         .recent(50).stream()
             .filter(day -> day.date().toString().equals(date))
             .findAny()
             .orElseThrow()
-            .standing();
+            .completeness();
   }
 
   /** Stores a recollect as its command and workflow do, and sends nothing. */

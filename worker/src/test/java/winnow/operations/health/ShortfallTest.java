@@ -29,7 +29,7 @@ class ShortfallTest extends HealthCase {
         .extracting(Problem::text)
         .asString()
         .contains("Invalid: 2 entries");
-    assertThat(standing(MONDAY)).isEqualTo("not complete, it has a shortfall");
+    assertThat(completeness(MONDAY)).isEqualTo("not complete, it has a shortfall");
     assertThat(books.report(MONDAY).path("on_time").booleanValue()).isFalse();
     assertThat(books.site.winnow("status").code()).isEqualTo(3);
     assertThat(books.site.winnow("ack", "--date", MONDAY).code()).as("with no note").isEqualTo(2);
@@ -38,7 +38,7 @@ class ShortfallTest extends HealthCase {
     assertThat(ack(MONDAY)).contains("shortfall");
 
     assertThat(found()).isEmpty();
-    assertThat(standing(MONDAY)).isEqualTo("complete, on time");
+    assertThat(completeness(MONDAY)).isEqualTo("complete, on time");
     books.daily("[null]");
     assertThat(problems())
         .singleElement()
@@ -50,11 +50,11 @@ class ShortfallTest extends HealthCase {
   @Test
   void aDayWhoseEntriesWereAllCancelledIsNotComplete() {
     cancel(books.store(MONDAY, true, "[1, 2]"));
-    assertThat(standing(MONDAY)).isEqualTo("not complete, its entries were cancelled");
+    assertThat(completeness(MONDAY)).isEqualTo("not complete, its entries were cancelled");
 
     books.daily("[1, 2]");
 
-    assertThat(standing(MONDAY)).isEqualTo("complete, on time");
+    assertThat(completeness(MONDAY)).isEqualTo("complete, on time");
   }
 
   @Test

@@ -9,8 +9,8 @@ import winnow.workflows.Resolution;
 import winnow.workflows.Totals;
 
 /**
- * All that the workflows do to the world. Each can run any number of times. One that cannot reach
- * the ledger or the source throws an {@link Outage}'s failure.
+ * The activities of the collecting workflows. Each can run any number of times. One that cannot
+ * reach the ledger or the source throws an {@link Outage}'s failure.
  */
 @ActivityInterface
 public interface CollectionActivities {

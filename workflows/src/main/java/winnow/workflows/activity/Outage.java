@@ -21,7 +21,7 @@ public record Outage(
   }
 
   /** The outage that made an activity fail. A timeout means that its worker died or hung. */
-  public static Outage behind(ActivityFailure failure, Cause likely) {
+  public static Outage of(ActivityFailure failure, Cause likely) {
     if (failure.getCause() instanceof ApplicationFailure cause && TYPE.equals(cause.getType())) {
       return cause.getDetails().get(Outage.class);
     }

@@ -27,7 +27,7 @@ final class CancelRequest {
   }
 
   /** Runs {@code work} where no cancel interrupts it. */
-  static <T> T despite(Supplier<T> work) {
+  static <T> T uninterrupted(Supplier<T> work) {
     List<T> result = new ArrayList<>(1);
     Workflow.newDetachedCancellationScope(
             () -> {
@@ -46,12 +46,13 @@ final class CancelRequest {
   }
 
   void writeWhenRequested(BatchRef batches) {
-    var unused = request.thenApply(why -> despite(() -> Async.function(() -> write(batches, why))));
+    var unused =
+        request.thenApply(why -> uninterrupted(() -> Async.function(() -> write(batches, why))));
   }
 
   void writeIfRequested(BatchRef batches) {
     if (isRequested()) {
-      var unused = despite(() -> write(batches, request.get()));
+      var unused = uninterrupted(() -> write(batches, request.get()));
     }
   }
 
@@ -65,7 +66,7 @@ final class CancelRequest {
   }
 
   private boolean write(BatchRef batches, @Nullable String why) {
-    retries.persist(
+    retries.untilItWorks(
         Cause.LEDGER,
         () -> {
           ActivityStubs.local("Record the cancel").cancel(batches, Objects.toString(why, ""));

@@ -14,7 +14,7 @@ import winnow.workflows.activity.Outage;
 /** Retries activities from the workflow, where Temporal's own retries would hide an outage. */
 record OutageRetries(RunStatusView view, PollTimer timer) {
   /** Tries until it works, and shows the outage meanwhile. */
-  <T> T persist(Cause likely, Supplier<T> activity) {
+  <T> T untilItWorks(Cause likely, Supplier<T> activity) {
     Instant since = null;
     while (true) {
       try {
@@ -30,7 +30,7 @@ record OutageRetries(RunStatusView view, PollTimer timer) {
           throw ApplicationFailure.newNonRetryableFailure(
               cause.getOriginalMessage(), cause.getType());
         }
-        Outage outage = Outage.behind(failure, likely);
+        Outage outage = Outage.of(failure, likely);
         Instant now = Instant.ofEpochMilli(Workflow.currentTimeMillis());
         since = since == null ? now : since;
         Duration left = outage.giveUpAfter().minus(Duration.between(since, now));

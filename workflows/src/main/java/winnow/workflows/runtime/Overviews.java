@@ -16,7 +16,7 @@ record Overviews(OutageRetries retries) {
   /** For the memo, so it waits out an outage. Null in the replay of a run that closed without. */
   @Nullable RunOverview toClose(BatchRef batches) {
     return isOn("totals-in-memo")
-        ? retries.persist(Cause.LEDGER, () -> read(batches)).orElse(null)
+        ? retries.untilItWorks(Cause.LEDGER, () -> read(batches)).orElse(null)
         : null;
   }
 

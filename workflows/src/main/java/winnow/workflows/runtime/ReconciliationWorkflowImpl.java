@@ -26,7 +26,7 @@ public final class ReconciliationWorkflowImpl implements ReconciliationWorkflow 
     try {
       Reconciliation result =
           new OutageRetries(view, new PollTimer())
-              .persist(Cause.SOURCE, activities::fetchStatement);
+              .untilItWorks(Cause.SOURCE, activities::fetchStatement);
       Workflow.upsertMemo(Map.of(Visibility.RECONCILIATION, result));
       view.show(
           CollectionState.DONE,

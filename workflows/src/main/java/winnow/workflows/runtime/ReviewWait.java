@@ -14,7 +14,7 @@ record ReviewWait(RunStatusView view, PollTimer timer, OutageRetries retries) {
     while (true) {
       beforeEachLook.run();
       Optional<String> held =
-          retries.persist(
+          retries.untilItWorks(
               Cause.LEDGER,
               () ->
                   Optional.ofNullable(

@@ -59,15 +59,15 @@ final class RunSteps {
     if (storedList != null) {
       CollectionActivities local = ActivityStubs.local("Take the stored list");
       String workflowId = Workflow.getInfo().getWorkflowId();
-      return CancelRequest.despite(
-          () -> retries.persist(Cause.LEDGER, () -> local.openStored(storedList, workflowId)));
+      return CancelRequest.uninterrupted(
+          () -> retries.untilItWorks(Cause.LEDGER, () -> local.openStored(storedList, workflowId)));
     }
     ListOrigin origin = ListOrigin.ofThisRun(input.collectionDate(), input.by());
     List<JsonNode> entries = requireNonNull(input.userIds());
     CollectionActivities local =
         ActivityStubs.local("Validate and store " + Text.entries(entries.size()));
-    return CancelRequest.despite(
-        () -> retries.persist(Cause.LEDGER, () -> local.open(origin, entries)));
+    return CancelRequest.uninterrupted(
+        () -> retries.untilItWorks(Cause.LEDGER, () -> local.open(origin, entries)));
   }
 
   /** Null unless this run is a firing of the schedule, and lists are sent ahead of their dates. */
@@ -76,7 +76,7 @@ final class RunSteps {
       return null;
     }
     return retries
-        .persist(
+        .untilItWorks(
             Cause.LEDGER,
             () ->
                 Optional.ofNullable(
@@ -109,7 +109,7 @@ final class RunSteps {
 
   private <T> T storeList(ListOrigin origin, Cause likely, Supplier<T> activity) {
     try {
-      return retries.persist(likely, activity);
+      return retries.untilItWorks(likely, activity);
     } catch (TemporalFailure end) {
       // A try may have stored the list without saying so.
       cancel.writeIfRequested(BatchRef.allOf(origin.runId()));
@@ -126,7 +126,7 @@ final class RunSteps {
     this.assigned = assigned;
     view.collecting(assigned);
     cancel.writeWhenRequested(assigned.batch());
-    return CancelRequest.despite(
+    return CancelRequest.uninterrupted(
         () -> {
           Step.Done done = work.get();
           RunOverview overview = overviews.toClose(assigned.batch());
@@ -157,7 +157,7 @@ final class RunSteps {
             Optional.of(
                 ActivityStubs.queued(summary, Priorities.ofSending(assigned.batch()))
                     .send(assigned.batch()));
-    // If its worker died mid-call, the doubt must show without a second turn on a long queue.
+    // If its worker died mid-call, the doubt must show without waiting on a long task queue again.
     return step(call, () -> look(assigned).or(call)).orElseThrow();
   }
 
@@ -169,7 +169,7 @@ final class RunSteps {
       // fast.
     } else if (!step.dueIn().isZero()) {
       timer.untilDue(step);
-    } else if (!retries.persist(
+    } else if (!retries.untilItWorks(
         Cause.LEDGER,
         () ->
             ActivityStubs.queued("Look up the call's result", Priorities.ofLookup())
@@ -190,7 +190,7 @@ final class RunSteps {
   private Optional<Step> step(Supplier<Optional<Step>> first, Supplier<Optional<Step>> again) {
     Iterator<Supplier<Optional<Step>>> tries = Stream.iterate(first, previous -> again).iterator();
     Optional<Step> step =
-        retries.persist(
+        retries.untilItWorks(
             Cause.LEDGER,
             () -> {
               finishWriting();
@@ -224,7 +224,7 @@ final class RunSteps {
     }
     return new Step.Done(
         null,
-        retries.persist(
+        retries.untilItWorks(
             Cause.LEDGER,
             () -> ActivityStubs.local("Add up the outcomes").totals(assigned.batch())));
   }
@@ -272,7 +272,7 @@ final class RunSteps {
   }
 
   private String answer(Function<BatchRef, DecisionResult> update) {
-    DecisionResult result = CancelRequest.despite(() -> ask(update));
+    DecisionResult result = CancelRequest.uninterrupted(() -> ask(update));
     if (!result.taken()) {
       throw ApplicationFailure.newNonRetryableFailure(result.message(), "DecisionRefused");
     }
@@ -290,8 +290,7 @@ final class RunSteps {
       return update.apply(requireNonNull(assigned).batch());
     } catch (ActivityFailure failure) {
       return new DecisionResult(
-          false,
-          Outage.behind(failure, Cause.LEDGER).problem() + " Check the status, then try again.");
+          false, Outage.of(failure, Cause.LEDGER).problem() + " Check the status, then try again.");
     }
   }
 

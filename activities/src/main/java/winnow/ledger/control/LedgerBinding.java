@@ -1,4 +1,4 @@
-package winnow.ledger.store;
+package winnow.ledger.control;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +8,7 @@ import winnow.ledger.Binding;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
 import winnow.ledger.db.Tx;
+import winnow.ledger.store.Act;
 
 /** Records what a ledger belongs to, and compares a configuration with that. */
 public record LedgerBinding(Ledger ledger) {

@@ -1,4 +1,4 @@
-package winnow.ledger.store;
+package winnow.ledger.control;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,6 +8,8 @@ import org.junit.jupiter.api.Test;
 import winnow.ledger.Binding;
 import winnow.ledger.db.LedgerException;
 import winnow.ledger.outbox.Subscriptions;
+import winnow.ledger.store.AttemptRow;
+import winnow.ledger.store.Transitions;
 import winnow.provider.Attempt;
 import winnow.testing.LedgerCase;
 import winnow.testing.Policies;

@@ -1,4 +1,4 @@
-package winnow.ledger.store;
+package winnow.ledger.control;
 
 import java.util.Optional;
 import java.util.UUID;
@@ -8,6 +8,7 @@ import winnow.ledger.EventType;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
 import winnow.ledger.outbox.Outbox;
+import winnow.ledger.store.Act;
 import winnow.workflows.format.Text;
 
 /** Stops all new claims, on every worker. */

@@ -1,4 +1,4 @@
-package winnow.ledger.store;
+package winnow.ledger.control;
 
 import java.time.Instant;
 import java.util.List;
