@@ -14,7 +14,7 @@ import winnow.workflows.activity.BatchRef;
 public record Cancellations(Ledger ledger) {
   /** For a workflow that was cancelled in Temporal, which does not say by whom. */
   public void cancel(BatchRef ref, String why) {
-    var unused = cancel(ref, new Act("a cancel in Temporal", why));
+    var unused = cancel(ref, new Act("a request to Temporal", why));
   }
 
   /** Returns the workflow IDs of those of these batches that were open. */
