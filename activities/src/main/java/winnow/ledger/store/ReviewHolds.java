@@ -28,18 +28,23 @@ public final class ReviewHolds {
         .flatMap(batch -> of(tx, batch));
   }
 
-  /** Names one pair of twins that this list and another have both yet to send. */
+  /**
+   * Names one pair of twins that this list and another have both yet to send. Every claim asks, so
+   * it has no join and no EXISTS, which PostgreSQL may start from the list's entries.
+   */
   public static Optional<String> twinOf(Tx tx, long listId) {
     return tx.find(
         """
-        SELECT own.user_id, own.reference, (SELECT workflow_id FROM list WHERE id = t.other_list) AS other_workflow,
+        SELECT (SELECT user_id FROM entry WHERE list_id = t.list_id AND batch = t.batch AND position = t.position) AS user_id,
+          (SELECT reference FROM entry WHERE list_id = t.list_id AND batch = t.batch AND position = t.position) AS reference,
+          (SELECT workflow_id FROM list WHERE id = t.other_list) AS other_workflow,
           (SELECT due_date FROM list WHERE id = t.other_list) AS other_date
-        FROM twin t JOIN entry own ON own.list_id = t.list_id AND own.batch = t.batch AND own.position = t.position
+        FROM twin t
         WHERE t.list_id = ?
-          AND EXISTS (SELECT 1 FROM entry_now e WHERE e.list_id = t.list_id AND e.batch = t.batch
-            AND e.position = t.position AND e.stored = 'pending' AND NOT e.may_be_charged)
-          AND EXISTS (SELECT 1 FROM entry_now e WHERE e.list_id = t.other_list AND e.batch = t.other_batch
-            AND e.position = t.other_position AND e.stored = 'pending' AND NOT e.may_be_charged)
+          AND (SELECT e.stored = 'pending' AND NOT e.may_be_charged FROM entry_now e
+            WHERE e.list_id = t.list_id AND e.batch = t.batch AND e.position = t.position)
+          AND (SELECT e.stored = 'pending' AND NOT e.may_be_charged FROM entry_now e
+            WHERE e.list_id = t.other_list AND e.batch = t.other_batch AND e.position = t.other_position)
         LIMIT 1
         """,
         row ->
