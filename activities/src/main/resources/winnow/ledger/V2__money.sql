@@ -286,6 +286,9 @@ CREATE TABLE operator_update (
 
 -- Batches and entries as they stand now. A claimed entry is in doubt until a reply or a person
 -- says otherwise, so a crash needs no recovery.
+--
+-- Every entry has its batch. "LEFT" and "+ 0" fix the order of the joins, as winnow.ledger.db
+-- explains, so a query on entry_now must select by a column of entry.
 CREATE VIEW batch_now AS
 SELECT b.*, l.run_id, l.workflow_id AS list_workflow_id, l.daily, l.kind, l.due_date,
        l.collection_date, l.stored_at, a.id AS attempt_id,
@@ -300,7 +303,7 @@ SELECT b.*, l.run_id, l.workflow_id AS list_workflow_id, l.daily, l.kind, l.due_
             THEN a.claimed_at WHEN b.open = 0 THEN COALESCE(b.finished_at, l.stored_at) END AS sent_at
 FROM list l
 JOIN batch b ON b.list_id = l.id
-LEFT JOIN attempt a ON a.list_id = b.list_id AND a.batch = b.number AND a.round = b.round
+LEFT JOIN attempt a ON a.list_id = b.list_id + 0 AND a.batch = b.number + 0 AND a.round = b.round
 WHERE l.stored_at IS NOT NULL;
 
 CREATE VIEW entry_now AS
@@ -311,14 +314,14 @@ SELECT e.list_id, e.batch, e.position, e.slot, e.collection_date, e.user_key, e.
        a.deadline,
        CASE WHEN e.outcome = 'collected' THEN a.charged_on END AS charged_on,
        -- Whether it is in a call that may charge it: in flight, submitted or in doubt.
-       (e.outcome = 'pending' AND a.holds_users IS TRUE) AS may_be_charged,
+       (e.outcome = 'pending' AND COALESCE(a.holds_users, FALSE)) AS may_be_charged,
        CASE WHEN e.outcome = 'pending' AND a.holds_users AND a.state <> 'submitted'
             THEN 'in_doubt' ELSE e.outcome END AS outcome
 FROM entry e
-JOIN list l ON l.id = e.list_id
-JOIN batch b ON b.list_id = e.list_id AND b.number = e.batch
+JOIN list l ON l.id = e.list_id + 0
+LEFT JOIN batch b ON b.list_id = e.list_id + 0 AND b.number = e.batch + 0
 LEFT JOIN attempt a
-  ON a.list_id = e.list_id AND a.batch = e.batch AND a.round = COALESCE(e.round, b.round)
+  ON a.list_id = e.list_id + 0 AND a.batch = e.batch + 0 AND a.round = COALESCE(e.round, b.round)
 WHERE l.stored_at IS NOT NULL;
 
 -- A notify target that asked for a wait, or answered 410 Gone.

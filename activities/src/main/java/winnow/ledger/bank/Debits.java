@@ -40,8 +40,8 @@ final class Debits {
       COLUMNS
           + """
           FROM entry e
-          JOIN batch b ON b.list_id = e.list_id AND b.number = e.batch
-          JOIN attempt a ON a.list_id = e.list_id AND a.batch = e.batch AND a.round = COALESCE(e.round, b.round)
+          LEFT JOIN batch b ON b.list_id = e.list_id + 0 AND b.number = e.batch + 0
+          JOIN attempt a ON a.list_id = e.list_id + 0 AND a.batch = e.batch + 0 AND a.round = COALESCE(e.round, b.round)
           WHERE
           """;
 

@@ -25,7 +25,7 @@ public record DueRetries(Ledger ledger) {
   private static final int PLANS_AT_ONCE = 500;
 
   private static final String FOLLOWER =
-      "SELECT 1 FROM entry f JOIN list l ON l.id = f.list_id WHERE l.stored_at IS NOT NULL"
+      "SELECT 1 FROM entry f JOIN list l ON l.id = f.list_id + 0 WHERE l.stored_at IS NOT NULL"
           + " AND f.follows_list = r.list_id AND f.follows_batch = r.batch AND f.follows_position = r.position";
 
   /**
@@ -33,7 +33,7 @@ public record DueRetries(Ledger ledger) {
    */
   private static final String DUE =
       """
-      FROM retry r JOIN entry e ON e.list_id = r.list_id AND e.batch = r.batch AND e.position = r.position
+      FROM retry r JOIN entry e ON e.list_id = r.list_id + 0 AND e.batch = r.batch + 0 AND e.position = r.position + 0
       WHERE r.state = 'planned' AND r.due_at <= ? AND r.expires_at > ? AND r.tries < ?
         AND NOT EXISTS (%s AND (f.outcome = 'pending' OR (f.outcome = 'skipped' AND l.kind = 'retry' AND (
           EXISTS (SELECT 1 FROM user_hold WHERE user_key = f.user_key)
@@ -114,7 +114,7 @@ public record DueRetries(Ledger ledger) {
             tx ->
                 RetryRow.where(
                         tx,
-                        "state = 'planned' AND due_at <= ? AND EXISTS (SELECT 1 FROM entry WHERE reference = r.reference AND outcome = 'pending')",
+                        "state = 'planned' AND due_at <= ? AND EXISTS (SELECT 1 FROM entry WHERE reference = r.reference AND outcome = 'pending' LIMIT 1 OFFSET 0)",
                         tx.now())
                     .stream()
                     .filter(plan -> plan.cameWithOtherMoney(tx))
@@ -134,7 +134,7 @@ public record DueRetries(Ledger ledger) {
     return RetryRow.where(
         tx,
         "state = 'planned' AND expires_at <= ?"
-            + " AND NOT EXISTS (SELECT 1 FROM entry_now WHERE reference = r.reference AND may_be_charged) LIMIT "
+            + " AND NOT EXISTS (SELECT 1 FROM entry_now WHERE reference = r.reference AND may_be_charged LIMIT 1 OFFSET 0) LIMIT "
             + PLANS_AT_ONCE,
         tx.now());
   }

@@ -27,13 +27,18 @@ public record Twins(long listId) {
       WHERE a.list_id = ? AND a.batch = ? AND a.outcome = 'pending' AND b.outcome = 'pending' AND b.list_id <> a.list_id
         AND (COALESCE(a.amount, 'none') <> COALESCE(b.amount, 'none') OR a.amount = ''
           OR COALESCE(a.currency, '') <> COALESCE(b.currency, ''))
-        AND EXISTS (SELECT 1 FROM list WHERE id = b.list_id AND (stored_at IS NOT NULL OR id = ?))
+        AND EXISTS (SELECT 1 FROM list WHERE id = b.list_id + 0 AND (stored_at IS NOT NULL OR id = ?))
       """;
 
   private static final String BY_REFERENCE = PAIRS + " AND b.reference = a.reference";
 
+  /**
+   * The first condition keeps one user's thousands of references from being paired with each other.
+   */
   private static final String BY_USER =
       PAIRS
+          + " AND (a.reference IS NULL OR a.user_key IN (SELECT user_key FROM entry WHERE reference IS NULL"
+          + " AND collection_date || user_key IN (SELECT ? || user_key FROM entry WHERE list_id = ? AND batch = ?)))"
           + " AND b.collection_date || b.user_key = ? || a.user_key AND (a.reference IS NULL OR b.reference IS NULL)"
           + " AND COALESCE(a.due_date, (SELECT due_date FROM list WHERE id = a.list_id))"
           + " = COALESCE(b.due_date, (SELECT due_date FROM list WHERE id = b.list_id))";
@@ -104,7 +109,17 @@ public record Twins(long listId) {
     List<Optional<Pair>> found =
         tx.list(BY_REFERENCE, Twins::pair, batch.listId(), batch.number(), listId);
     for (String date : collectionDates) {
-      found.addAll(tx.list(BY_USER, Twins::pair, batch.listId(), batch.number(), listId, date));
+      found.addAll(
+          tx.list(
+              BY_USER,
+              Twins::pair,
+              batch.listId(),
+              batch.number(),
+              listId,
+              date,
+              batch.listId(),
+              batch.number(),
+              date));
     }
     return found.stream().flatMap(Optional::stream).toList();
   }

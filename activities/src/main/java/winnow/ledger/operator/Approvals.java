@@ -103,7 +103,7 @@ public record Approvals(Ledger ledger) {
   private static List<Match> unsentEntriesNamed(Tx tx, Target list, String name) {
     String unsent =
         "SELECT list_id, batch, position, user_key FROM entry_now WHERE outcome = 'pending'"
-            + " AND COALESCE(attempt_state, 'settled') = 'settled' AND list_id + 0 = ? AND ";
+            + " AND COALESCE(attempt_state, 'settled') = 'settled' AND list_id - ? = 0 AND ";
     return tx.list(
         unsent + "collection_date || user_key = ? UNION " + unsent + "reference = ?",
         row -> new Match(row.entryKey(), row.text("user_key")),

@@ -27,6 +27,14 @@ final class Rivals {
   private static final String OWN = " FROM entry WHERE list_id = ? AND batch = ? AND outcome = ?";
   private static final String ELSEWHERE = " AND (list_id <> ? OR batch <> ?)";
 
+  /** Leaves out entries that {@link #counts} never counts. One user can have thousands of them. */
+  private static final String NOT_ANOTHER_REFERENCE =
+      " AND (reference IS NULL OR reference IN (SELECT reference"
+          + OWN
+          + ") OR user_key IN (SELECT user_key"
+          + OWN
+          + " AND reference IS NULL))";
+
   private final Tx tx;
   private final BatchRow batch;
   private final Outcome outcome;
@@ -126,6 +134,7 @@ final class Rivals {
               + OWN
               + ")"
               + ELSEWHERE
+              + NOT_ANOTHER_REFERENCE
               + " AND (may_be_charged OR charged_on >= ? OR (outcome = 'rejected' AND ?))",
           row -> Rival.of(tx, row),
           rival ->
@@ -138,6 +147,12 @@ final class Rivals {
           outcome,
           batch.listId(),
           batch.number(),
+          batch.listId(),
+          batch.number(),
+          outcome,
+          batch.listId(),
+          batch.number(),
+          outcome,
           from,
           // Banks limit repeats, so only a person or a service sends a rejected entry again.
           batch.daily() && day.equals(date));

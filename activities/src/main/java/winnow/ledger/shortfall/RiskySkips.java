@@ -28,17 +28,17 @@ final class RiskySkips {
   private static final int BATCHES_AT_ONCE = 10;
 
   private static final String COPY =
-      "EXISTS (SELECT 1 FROM entry c JOIN list l ON l.id = c.list_id WHERE c.follows_list = risky_skip.list_id"
-          + " AND c.follows_batch = risky_skip.batch AND c.follows_position = risky_skip.position AND l.stored_at IS NOT NULL AND c.outcome IN (%s))";
+      "EXISTS (SELECT 1 FROM entry c JOIN list l ON l.id = c.list_id + 0 WHERE c.follows_list = risky_skip.list_id"
+          + " AND c.follows_batch = risky_skip.batch AND c.follows_position = risky_skip.position AND l.stored_at IS NOT NULL AND c.outcome IN (%s) LIMIT 1 OFFSET 0)";
 
   private static final String SAME_DEBT =
       """
       (kind = 'unconfirmed' AND EXISTS (SELECT 1 FROM entry o WHERE o.list_id = risky_skip.for_list
-        AND o.batch = risky_skip.for_batch AND o.position = risky_skip.for_position AND o.outcome = '%1$s'))
-      OR EXISTS (SELECT 1 FROM entry e JOIN entry o ON o.reference = e.reference JOIN list l ON l.id = o.list_id
+        AND o.batch = risky_skip.for_batch AND o.position = risky_skip.for_position AND o.outcome = '%1$s' LIMIT 1 OFFSET 0))
+      OR EXISTS (SELECT 1 FROM entry e JOIN entry o ON o.reference = e.reference JOIN list l ON l.id = o.list_id + 0
         WHERE e.list_id = risky_skip.list_id AND e.batch = risky_skip.batch AND e.position = risky_skip.position
           AND o.outcome = '%1$s' AND COALESCE(o.bank, '') <> 'returned'
-          AND o.user_key = e.user_key AND o.fields = e.fields AND l.stored_at IS NOT NULL)
+          AND o.user_key = e.user_key AND o.fields = e.fields AND l.stored_at IS NOT NULL LIMIT 1 OFFSET 0)
       """;
 
   private static final String ENDED =

@@ -53,7 +53,7 @@ public record Shortfalls(Ledger ledger) {
     tx.forEach(
         "SELECT lost_why, COUNT(*) AS n FROM retry r WHERE lost_at IS NOT NULL AND "
             + OF_DATE
-            + " AND NOT EXISTS (SELECT 1 FROM entry e JOIN list l ON l.id = e.list_id WHERE e.reference = r.reference"
+            + " AND NOT EXISTS (SELECT 1 FROM entry e JOIN list l ON l.id = e.list_id + 0 WHERE e.reference = r.reference"
             + " AND l.kind IN ('recollect', 'import') AND l.stored_at >= r.lost_at AND l.id > r.list_id AND e.outcome IN ('pending', 'collected', 'rejected'))"
             + " GROUP BY lost_why",
         row -> Map.entry(row.text("lost_why"), row.number("n")),

@@ -48,8 +48,8 @@ public record DebtHistory(List<Member> members) {
   private static final String SELECT =
       "SELECT e.*, "
           + BankFacts.WHOLLY_RETURNED
-          + " AS returned, b.workflow_id, l.stored_at, l.written_at FROM entry e JOIN list l ON l.id = e.list_id"
-          + " JOIN batch b ON b.list_id = e.list_id AND b.number = e.batch WHERE ";
+          + " AS returned, b.workflow_id, l.stored_at, l.written_at FROM entry e JOIN list l ON l.id = e.list_id + 0"
+          + " LEFT JOIN batch b ON b.list_id = e.list_id + 0 AND b.number = e.batch + 0 WHERE ";
 
   /**
    * A user's entries that have no reference and are no copies, on a list's date. A holiday that was
@@ -58,6 +58,9 @@ public record DebtHistory(List<Member> members) {
   private static final String OF_USER_AND_DATE =
       "e.collection_date || e.user_key IN (SELECT same.collection_date || ? FROM list own JOIN list same ON same.due_date = own.due_date WHERE own.id = ?)"
           + " AND e.reference IS NULL AND e.follows_list IS NULL";
+
+  private static final String HAS_COPY =
+      "EXISTS (SELECT 1 FROM entry c WHERE c.follows_list = e.list_id AND c.follows_batch = e.batch AND c.follows_position = e.position LIMIT 1 OFFSET 0)";
 
   public static final int MOST_OF_ONE_USER = 1000;
 
@@ -182,21 +185,19 @@ public record DebtHistory(List<Member> members) {
         .filter(other -> other.entry().isPlainlySameDebt(first.entry(), true))
         .forEach(members::add);
     Set<EntryKey> originals = members.stream().map(Member::key).collect(toSet());
-    where(
-            tx,
-            "(e.follows_list, e.follows_batch, e.follows_position) IN (SELECT e.list_id, e.batch, e.position FROM entry e WHERE "
-                + OF_USER_AND_DATE
-                + ")",
-            args)
-        .stream()
-        .filter(copy -> originals.contains(copy.follows()))
-        .forEach(copy -> addWithCopies(tx, copy, members));
+    where(tx, OF_USER_AND_DATE + " AND " + HAS_COPY, args).stream()
+        .map(Member::key)
+        .filter(originals::contains)
+        .forEach(original -> addCopies(tx, original, members));
     return members;
   }
 
   private static void addWithCopies(Tx tx, Member member, List<Member> members) {
     members.add(member);
-    EntryKey key = member.key();
+    addCopies(tx, member.key(), members);
+  }
+
+  private static void addCopies(Tx tx, EntryKey key, List<Member> members) {
     where(
             tx,
             "e.follows_list = ? AND e.follows_batch = ? AND e.follows_position = ?",

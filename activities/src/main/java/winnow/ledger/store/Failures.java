@@ -16,6 +16,8 @@ import winnow.workflows.format.Text;
 
 /** What follows from a rejection or a return: a hold on the user, and the plan for a retry. */
 public final class Failures {
+  private static final String FROM_BATCH = " FROM entry" + Entries.OF_BATCH;
+
   /** An entry of a reference that was collected or rejected. */
   private record Try(
       EntryKey key,
@@ -134,7 +136,7 @@ public final class Failures {
             + BankFacts.WHOLLY_RETURNED
             + ") AS paid,"
             + " COALESCE(t.claimed_at, l.stored_at) AS sent_at"
-            + " FROM entry e JOIN list l ON l.id = e.list_id"
+            + " FROM entry e JOIN list l ON l.id = e.list_id + 0"
             + " LEFT JOIN attempt t ON t.list_id = e.list_id AND t.batch = e.batch AND t.round = e.round"
             + " WHERE e.reference = ? AND e.outcome IN ('collected', 'rejected') AND l.stored_at IS NOT NULL"
             + " ORDER BY sent_at, e.list_id",
@@ -155,34 +157,40 @@ public final class Failures {
     if (!RetryRow.anyIsPlanned(tx)) {
       return;
     }
-    String ofBatch =
-        "state = 'planned' AND reference IN (SELECT reference FROM entry e WHERE list_id = ? AND batch = ? AND ";
-    for (RetryRow plan :
-        RetryRow.where(tx, ofBatch + "reference IS NOT NULL)", batch.listId(), batch.number())) {
+    for (RetryRow plan : plansOf(tx, batch, "reference IN (SELECT reference" + FROM_BATCH + ")")) {
       if (plan.cameWithOtherMoney(tx)) {
         plan.lose(tx, RetryRow.Loss.OTHER_AMOUNT);
       }
     }
-    RetryRow.where(
+    plansOf(
             tx,
-            ofBatch + "outcome = 'collected' AND bank IS DISTINCT FROM 'returned')",
-            batch.listId(),
-            batch.number())
+            batch,
+            "reference IN (SELECT reference"
+                + FROM_BATCH
+                + " AND outcome = 'collected' AND bank IS DISTINCT FROM 'returned')")
         .forEach(plan -> plan.close(tx, RetryRow.State.OVER));
     if (batch.kind() == ListKind.RETRY) {
-      RetryRow.where(
+      plansOf(
               tx,
-              ofBatch + "outcome IN ('cancelled', 'invalid') AND follows_list = r.list_id)",
-              batch.listId(),
-              batch.number())
+              batch,
+              "(reference, list_id) IN (SELECT reference, follows_list"
+                  + FROM_BATCH
+                  + " AND outcome IN ('cancelled', 'invalid'))")
           .forEach(plan -> plan.lose(tx, RetryRow.Loss.NOT_SENT));
     }
+  }
+
+  /** The state is tested here. In SQL it would make each batch read every planned retry. */
+  private static List<RetryRow> plansOf(Tx tx, BatchRow batch, String condition) {
+    return RetryRow.where(tx, condition, batch.listId(), batch.number()).stream()
+        .filter(plan -> plan.state() == RetryRow.State.PLANNED)
+        .toList();
   }
 
   /** An import says that its references were paid another way. */
   public static void endRetriesOf(Tx tx, long importId) {
     tx.update(
-        "UPDATE retry SET state = 'ended' WHERE state = 'planned' AND EXISTS (SELECT 1 FROM entry WHERE reference = retry.reference AND list_id + 0 = ?)",
+        "UPDATE retry SET state = 'ended' WHERE state = 'planned' AND EXISTS (SELECT 1 FROM entry WHERE reference = retry.reference AND list_id + 0 = ? LIMIT 1 OFFSET 0)",
         importId);
   }
 

@@ -113,7 +113,7 @@ public record RetryRow(
   public boolean cameWithOtherMoney(Tx tx) {
     return tx
             .list(
-                "SELECT e.amount, e.currency, e.fields FROM entry e JOIN list l ON l.id = e.list_id"
+                "SELECT e.amount, e.currency, e.fields FROM entry e JOIN list l ON l.id = e.list_id + 0"
                     + " WHERE e.reference = ? AND l.stored_at IS NOT NULL AND l.kind <> 'import' AND e.outcome <> 'invalid'"
                     + " AND (e.list_id > ? OR e.outcome = 'pending' OR (e.list_id = ? AND e.batch = ? AND e.position = ?))",
                 row -> Entry.moneyKey(row.amount(), row.textOrNull("fields")),

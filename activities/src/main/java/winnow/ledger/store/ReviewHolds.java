@@ -63,14 +63,13 @@ public final class ReviewHolds {
 
   /** An entry that has its outcome is nobody's twin. */
   static void forgetClosedTwins(Tx tx, BatchRow batch) {
-    Object[] args = {batch.listId(), batch.number(), batch.listId(), batch.number()};
+    Object[] args = {batch.listId(), batch.number()};
     String closed =
-        " IN (SELECT position FROM entry" + Entries.OF_BATCH + " AND outcome <> 'pending')";
-    if (tx.exists("SELECT 1 FROM twin" + Entries.OF_BATCH, batch.listId(), batch.number())) {
-      tx.update("DELETE FROM twin" + Entries.OF_BATCH + " AND position" + closed, args);
-      tx.update(
-          "DELETE FROM twin WHERE other_list = ? AND other_batch = ? AND other_position" + closed,
-          args);
+        "DELETE FROM twin WHERE %1$s = ? AND %2$s = ? AND 'pending' <> (SELECT e.outcome FROM entry e"
+            + " WHERE e.list_id = twin.%1$s AND e.batch = twin.%2$s AND e.position = twin.%3$s)";
+    if (tx.exists("SELECT 1 FROM twin" + Entries.OF_BATCH, args)) {
+      tx.update(closed.formatted("list_id", "batch", "position"), args);
+      tx.update(closed.formatted("other_list", "other_batch", "other_position"), args);
     }
   }
 
