@@ -101,7 +101,7 @@ public final class Recollecting {
       case TAKEN, REPEAT -> "another entry of the same debt is taken";
       case COLLECTED ->
           "the debt has been collected (only `--outcome returned` sends one that the bank returned)";
-      case CROWDED ->
+      case TOO_MANY_WITHOUT_REFERENCE ->
           "the user has over "
               + Text.number(DebtHistory.MOST_OF_ONE_USER)
               + " entries with no reference on this date, so send them with references instead";

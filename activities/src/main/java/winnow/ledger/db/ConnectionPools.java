@@ -14,7 +14,10 @@ final class ConnectionPools {
 
   private static final int READER_SILENCE_SECONDS = 30;
 
-  /** The driver logs a URL that it cannot parse, password and all. Held, or the level is lost. */
+  /**
+   * The driver logs a URL that it cannot parse, password and all. Its logging is turned off, which
+   * lasts only while this reference is held.
+   */
   private static final Logger DRIVER_LOG = Logger.getLogger("org.postgresql");
 
   /**

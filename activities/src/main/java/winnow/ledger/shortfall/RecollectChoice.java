@@ -67,7 +67,7 @@ public record RecollectChoice(LocalDate date, Pick pick, @Nullable LocalDate new
     /** A recollect or a retry has sent it again, and that entry failed in its turn. */
     FAILED_AGAIN,
     /** Its user has too many entries with no reference to tell their debts apart. */
-    CROWDED,
+    TOO_MANY_WITHOUT_REFERENCE,
     /** It has no reference, and a purge may have removed its debt's charge. */
     PURGED,
     /** It was stored under another {@code amount_unit}, so a copy would have another amount. */
@@ -136,7 +136,7 @@ public record RecollectChoice(LocalDate date, Pick pick, @Nullable LocalDate new
   private Result judge(Tx tx, Stored stored, Histories histories, TakenOfUser taken) {
     DebtHistory debt = histories.of(stored).orElse(null);
     if (debt == null) {
-      return Result.CROWDED;
+      return Result.TOO_MANY_WITHOUT_REFERENCE;
     }
     if (debt.collected(pick == Pick.RETURNED).isPresent()) {
       return Result.COLLECTED;
@@ -206,19 +206,20 @@ public record RecollectChoice(LocalDate date, Pick pick, @Nullable LocalDate new
     private final Tx tx;
     private Set<EntryKey> keys = Set.of();
     private DebtHistory last = new DebtHistory(List.of());
-    private @Nullable String crowdedUser;
+    private @Nullable String userWithTooMany;
 
     Histories(Tx tx) {
       this.tx = tx;
     }
 
-    /** Empty if {@link DebtHistory#isCrowded}. */
+    /** Empty if {@link DebtHistory#hasTooManyWithoutReference}. */
     Optional<DebtHistory> of(Stored stored) {
       Entry entry = stored.entry();
       if (!keys.contains(stored.key())) {
         if (entry.reference() == null
-            && (entry.userKey().equals(crowdedUser) || DebtHistory.isCrowded(tx, stored.key()))) {
-          crowdedUser = entry.userKey();
+            && (entry.userKey().equals(userWithTooMany)
+                || DebtHistory.hasTooManyWithoutReference(tx, stored.key()))) {
+          userWithTooMany = entry.userKey();
           return Optional.empty();
         }
         last = DebtHistory.of(tx, stored.key());

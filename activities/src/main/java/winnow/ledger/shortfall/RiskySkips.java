@@ -177,7 +177,7 @@ final class RiskySkips {
   }
 
   private static State stateOf(Tx tx, EntryKey key) {
-    if (DebtHistory.isCrowded(tx, key)) {
+    if (DebtHistory.hasTooManyWithoutReference(tx, key)) {
       return State.OWED;
     }
     DebtHistory debt = DebtHistory.of(tx, key);

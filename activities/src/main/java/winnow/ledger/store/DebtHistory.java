@@ -69,7 +69,7 @@ public record DebtHistory(List<Member> members) {
    * entries on its date, as when a source gives everybody one ID. Each of their histories would
    * read them all.
    */
-  public static boolean isCrowded(Tx tx, EntryKey key) {
+  public static boolean hasTooManyWithoutReference(Tx tx, EntryKey key) {
     return find(tx, key)
         .filter(given -> given.entry().reference() == null)
         .filter(
