@@ -68,7 +68,9 @@ ALTER TABLE entry ADD COLUMN follows_position INTEGER;
 ALTER TABLE entry ADD COLUMN due_date TEXT;
 ALTER TABLE entry ADD COLUMN screen_from TEXT;
 ALTER TABLE entry ADD COLUMN try_number INTEGER;
-CREATE INDEX entry_by_reference ON entry (reference) WHERE reference IS NOT NULL;
+-- PostgreSQL indexes every entry. While its statistics know no reference, it takes a partial
+-- index for empty and reads all of it for each entry of a claim.
+CREATE INDEX entry_by_reference ON entry (reference) ${with_reference};
 
 -- Entries now say which references were collected. This table keeps those of purged entries.
 DELETE FROM debt WHERE collected_by IS NULL

@@ -60,6 +60,8 @@ final class Schema {
                   ledger.isSqlite() ? "WITHOUT ROWID" : "",
                   "generated",
                   ledger.isSqlite() ? "VIRTUAL" : "STORED",
+                  "with_reference",
+                  ledger.isSqlite() ? "WHERE reference IS NOT NULL" : "",
                   "now",
                   ledger.clock().millis() + ""))
           .load()
