@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.AfterEach;
@@ -156,11 +157,11 @@ class MonitoringTest {
     assertThat(
             Pattern.compile("winnow_\\w+")
                 .matcher(Files.readString(Path.of("../deploy/prometheus/alerts.yml")))
-                .results())
-        .allSatisfy(
-            used ->
-                assertThat(metrics.keySet())
-                    .anyMatch(name -> name.split("\\{", -1)[0].equals(used.group())));
+                .results()
+                .map(MatchResult::group))
+        // It has a series for each topic, so ArchivingTest checks it.
+        .filteredOn(used -> !used.equals("winnow_archive_lag"))
+        .isSubsetOf(metrics.keySet().stream().map(name -> name.split("\\{", -1)[0]).toList());
   }
 
   @Test
