@@ -40,7 +40,7 @@ public record DueRetries(Ledger ledger) {
           OR EXISTS (SELECT 1 FROM risky_skip s JOIN entry_now o
               ON o.list_id = s.for_list AND o.batch = s.for_batch AND o.position = s.for_position
             WHERE s.list_id = f.list_id AND s.batch = f.batch AND s.position = f.position
-              AND (o.may_be_charged OR (o.outcome = 'collected' AND o.bank IS DISTINCT FROM 'returned')))))))
+              AND (o.may_be_charged OR (o.outcome = 'collected' AND o.bank IS DISTINCT FROM 'returned')))))) LIMIT 1 OFFSET 0)
       """
           .formatted(FOLLOWER);
 

@@ -37,7 +37,7 @@ public record Twins(long listId) {
    */
   private static final String BY_USER =
       PAIRS
-          + " AND (a.reference IS NULL OR a.user_key IN (SELECT user_key FROM entry WHERE reference IS NULL"
+          + " AND (a.reference IS NULL OR a.user_key IN (SELECT user_key FROM entry WHERE reference || '' IS NULL"
           + " AND collection_date || user_key IN (SELECT ? || user_key FROM entry WHERE list_id = ? AND batch = ?)))"
           + " AND b.collection_date || b.user_key = ? || a.user_key AND (a.reference IS NULL OR b.reference IS NULL)"
           + " AND COALESCE(a.due_date, (SELECT due_date FROM list WHERE id = a.list_id))"

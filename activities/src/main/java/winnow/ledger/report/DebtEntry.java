@@ -36,7 +36,7 @@ public record DebtEntry(
       """
       e.*, COALESCE(e.due_date, l.due_date) AS due_on, l.kind, b.workflow_id, t.state AS attempt_state, t.holds_users, t.deadline,
       CASE WHEN e.outcome = 'collected' THEN t.charged_on END AS charged_on, CASE WHEN l.approved_by IS NULL THEN l.review END AS held_for,
-      (SELECT retry_on FROM retry r WHERE r.reference = e.reference AND r.state = 'planned') AS planned_on, %s AS returned
+      (SELECT retry_on FROM retry r WHERE r.reference = e.reference AND r.state || '' = 'planned') AS planned_on, %s AS returned
       """
           .formatted(BankFacts.WHOLLY_RETURNED);
 

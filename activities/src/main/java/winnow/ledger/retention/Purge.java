@@ -205,7 +205,7 @@ public final class Purge {
             tx.update(
                 "INSERT INTO debt (reference, collected_by, amount, currency, returned) SELECT reference, workflow_id, amount, currency, bank IS NOT DISTINCT FROM 'returned' FROM entry_now"
                     + batches
-                    + " AND stored = 'collected' AND reference IS NOT NULL ON CONFLICT DO NOTHING",
+                    + " AND stored = 'collected' AND reference || '' IS NOT NULL ON CONFLICT DO NOTHING",
                 args);
             tx.update(
                 "UPDATE debt SET returned = FALSE WHERE returned AND reference IN (SELECT reference FROM entry e"

@@ -33,7 +33,7 @@ final class Rivals {
           + OWN
           + ") OR user_key IN (SELECT user_key"
           + OWN
-          + " AND reference IS NULL))";
+          + " AND reference || '' IS NULL))";
 
   private final Tx tx;
   private final BatchRow batch;

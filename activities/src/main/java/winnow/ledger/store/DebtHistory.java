@@ -57,7 +57,7 @@ public record DebtHistory(List<Member> members) {
    */
   private static final String OF_USER_AND_DATE =
       "e.collection_date || e.user_key IN (SELECT same.collection_date || ? FROM list own JOIN list same ON same.due_date = own.due_date WHERE own.id = ?)"
-          + " AND e.reference IS NULL AND e.follows_list IS NULL";
+          + " AND e.reference || '' IS NULL AND e.follows_list IS NULL";
 
   private static final String HAS_COPY =
       "EXISTS (SELECT 1 FROM entry c WHERE c.follows_list = e.list_id AND c.follows_batch = e.batch AND c.follows_position = e.position LIMIT 1 OFFSET 0)";

@@ -47,7 +47,7 @@ public record EntryOutcome(
       "SELECT "
           + Entries.COLUMNS
           + ", outcome, reason, charged_on, attempt_id, due_date, debit_tag, slot, try_number, bank, return_code,"
-          + " CASE WHEN outcome = 'rejected' OR bank = 'returned' THEN (SELECT retry_on FROM retry r WHERE r.reference = e.reference AND r.state = 'planned'"
+          + " CASE WHEN outcome = 'rejected' OR bank = 'returned' THEN (SELECT retry_on FROM retry r WHERE r.reference = e.reference AND r.state || '' = 'planned'"
           + " AND r.list_id = e.list_id AND r.batch = e.batch AND r.position = e.position) END AS retry_on"
           + " FROM entry_now e WHERE list_id = ? AND batch = ?";
 

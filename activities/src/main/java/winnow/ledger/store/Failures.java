@@ -72,7 +72,7 @@ public final class Failures {
             + name
             + " FROM entry WHERE list_id = ? AND batch = ? AND position = ? AND outcome = ? AND "
             + name
-            + " IS NOT NULL",
+            + " || '' IS NOT NULL",
         row -> row.text(name),
         entry.listId(),
         entry.batch(),
