@@ -34,7 +34,7 @@ class EmbeddedTest {
         .contains(
             "10,000 entries: 9,994 collected, 6 rejected.",
             "rejected  insufficient funds",
-            "9,994 users charged, 0 charged twice");
+            "9,994 debts paid, 39 returns, 0 charged twice");
     assertThat(demo.err()).contains("100%");
   }
 
