@@ -1,9 +1,11 @@
 package winnow.simulation;
 
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -80,7 +82,19 @@ final class Reviewers {
         .filter(debit -> !approved.contains(debit.list()) && !teller.isImported(debit))
         .collect(groupingBy(Debit::date))
         .forEach(
-            (date, debits) -> {
+            (date, charges) -> {
+              // A debt that was returned and sent again on its date counts once.
+              List<Debit> debits =
+                  List.copyOf(
+                      charges.stream()
+                          .collect(
+                              toMap(
+                                  debit ->
+                                      Arrays.<Object>asList(
+                                          debit.user(), debit.reference(), debit.cents()),
+                                  debit -> debit,
+                                  (first, again) -> first))
+                          .values());
               assertWithin(limits().dayOver(), debits);
               if (limits().dayEntriesOver() > 0) {
                 assertThat(debits).hasSizeLessThanOrEqualTo((int) limits().dayEntriesOver());

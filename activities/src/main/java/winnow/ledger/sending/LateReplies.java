@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import winnow.entry.Entry;
+import winnow.entry.Lineage;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.BatchRow;
@@ -123,12 +124,21 @@ final class LateReplies {
     }
   }
 
+  /** Whether the rival was charged before the entry's own date, and so paid an earlier debt. */
+  private static boolean precedes(Rival rival, BatchRow batch, Candidate candidate) {
+    LocalDate chargedOn = rival.chargedOn();
+    Lineage lineage = candidate.lineage();
+    return chargedOn != null
+        && chargedOn.isBefore(batch.collectionDate())
+        && (lineage == null || chargedOn.isBefore(lineage.screenFrom()));
+  }
+
   /** Whether promise 1 would have kept the rival out, had the charge been on record. */
   private static boolean repeats(
       BatchRow batch, Candidate charged, LocalDate chargedOn, Rival rival) {
     return rival.kind() != Rival.Kind.REJECTED
         && ((charged.entry().reference() != null && rival.entry().reference() != null)
-            || !chargedOn.isBefore(rival.collectionDate())
+            || (!chargedOn.isBefore(rival.collectionDate()) && !precedes(rival, batch, charged))
             || rival.dueDate().equals(charged.dueDate(batch)));
   }
 

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import winnow.ledger.Binding;
 import winnow.ledger.EventType;
@@ -232,5 +233,23 @@ class SubmittedTest extends LookupCase {
           .as(table)
           .isZero();
     }
+  }
+
+  @Test
+  void aLateResultTakesNoChargeOfAnEarlierDebtForADoubleCharge() {
+    holidays = Set.of(TUESDAY);
+    BatchRef forWednesday = list(TUESDAY, "1");
+    closeLedger();
+    holidays = Set.of();
+    pass(DAY);
+    lookUp(call(list(MONDAY, "1"), CREATED), COMPLETED);
+    pass(DAY);
+    Attempt attempt = call(forWednesday, CREATED);
+    // From now on, charges since Tuesday count against whatever is due on Tuesday.
+    list(TUESDAY, "2");
+
+    lookUp(attempt, COMPLETED);
+
+    assertEnds(forWednesday, "collected");
   }
 }
