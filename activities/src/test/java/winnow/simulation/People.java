@@ -6,6 +6,9 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import winnow.ledger.control.Brake;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.operator.Cancellations;
@@ -13,16 +16,22 @@ import winnow.ledger.operator.Decisions;
 import winnow.ledger.operator.Holds;
 import winnow.ledger.query.OpenBatches;
 import winnow.ledger.store.Act;
+import winnow.ledger.store.AttemptRow;
+import winnow.ledger.store.Entries;
 import winnow.provider.Attempt;
 import winnow.workflows.Cause;
 import winnow.workflows.Decision;
 import winnow.workflows.Resolution;
 import winnow.workflows.UserId;
 import winnow.workflows.activity.BatchRef;
+import winnow.workflows.activity.DecisionResult;
 import winnow.workflows.activity.Step;
 
 /** People who tell the truth, but late or twice, and who stop things at any moment. */
 final class People {
+  private static final Pattern SETTLED_USER =
+      Pattern.compile("has settled the debt of user (\\d+)");
+
   private static final Act ACT = new Act("ops", null);
 
   private record Said(String workflowId, Resolution resolution) {}
@@ -105,7 +114,13 @@ final class People {
   }
 
   private void say(Said word) {
-    boolean taken = decisions.decide(word.workflowId(), word.resolution(), false).taken();
+    DecisionResult result = decisions.decide(word.workflowId(), word.resolution(), false);
+    Matcher settled = SETTLED_USER.matcher(result.message());
+    if (settled.find()) {
+      say(new Said(word.workflowId(), retryWithout(word.resolution(), settled.group(1))));
+      return;
+    }
+    boolean taken = result.taken();
     // A recheck may only find that a call is submitted, or take note of a contradiction.
     if (taken
         && !(teller.results.canBeLookedUp && word.resolution().decision() == Decision.RECHECK)) {
@@ -115,6 +130,27 @@ final class People {
         cancelled.add(word.workflowId());
       }
     }
+  }
+
+  /** A settlement with no debit ID can belong to another charge. They do as the refusal says. */
+  private Resolution retryWithout(Resolution refused, String user) {
+    List<Debit> paid =
+        ledger
+            .read(tx -> Entries.of(tx, AttemptRow.find(tx, refused.attempt()).orElseThrow()))
+            .entries()
+            .stream()
+            .filter(entry -> entry.userKey().equals(user))
+            .map(entry -> teller.debits.get(entry.asObject().path("tag").asText()))
+            .toList();
+    teller.named.addAll(paid);
+    return new Resolution(
+        Decision.RETRY,
+        refused.attempt(),
+        "ops",
+        null,
+        Stream.concat(refused.without().stream(), paid.stream().map(Debit::name))
+            .distinct()
+            .toList());
   }
 
   void cancel(BatchRef batch, String workflowId) {

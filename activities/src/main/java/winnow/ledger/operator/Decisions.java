@@ -131,7 +131,11 @@ public record Decisions(Ledger ledger, Protocol protocol) {
               ? "this attempt was decided already (" + attempt.decided() + ")"
               : "this attempt does not wait for a person: it is " + attempt.state().word());
     }
-    if (decision == Decision.RETRY && batch.stoppedBy() != null) {
+    // With a settled entry cancel is refused, and only retry can leave that entry out. The batch's
+    // other entries are still cancelled.
+    if (decision == Decision.RETRY
+        && batch.stoppedBy() != null
+        && BankFacts.settledPositions(tx, attempt).isEmpty()) {
       return DecisionResult.refused(
           "this batch was cancelled by "
               + batch.stoppedBy()
@@ -197,7 +201,9 @@ public record Decisions(Ledger ledger, Protocol protocol) {
         true,
         (collected
                 ? "Recorded as collected: "
-                : resolution.decision() == Decision.CANCEL ? "Cancelled: " : "To be sent again: ")
+                : resolution.decision() == Decision.CANCEL || batch.stoppedBy() != null
+                    ? "Cancelled: "
+                    : "To be sent again: ")
             + rest
             + (without.isEmpty() ? "." : ". Rejected: " + without.size() + "."));
   }

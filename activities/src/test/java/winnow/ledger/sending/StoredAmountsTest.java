@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
 import winnow.entry.AmountUnit;
 import winnow.ledger.bank.BankCase;
+import winnow.ledger.operator.Cancellations;
 import winnow.ledger.shortfall.Shortfalls;
 import winnow.provider.Attempt;
 import winnow.workflows.Cause;
@@ -46,5 +47,16 @@ class StoredAmountsTest extends BankCase {
     assertThat(decide(lost, Decision.CANCEL).taken()).isFalse();
     assertThat(decide(lost, Decision.RETRY, "a").taken()).isTrue();
     assertThat(sent(claim(batch.afterRound(1)))).containsExactly("2:b");
+  }
+
+  @Test
+  void aCancelledDoubtThatTheBankSettledByReferenceCanStillBeEnded() {
+    BatchRef batch = list("1:a=10, 2:b=10");
+    Attempt lost = abandon(batch);
+    reconcile(settled("'reference': 'a', 'amount': 10"));
+    new Cancellations(ledger()).cancel("w1", OPS);
+
+    assertThat(decide(lost, Decision.RETRY, "a").message()).startsWith("Cancelled: 1 entry");
+    assertEnds(batch, "rejected: not charged, says ops", "cancelled: cancelled by ops");
   }
 }
