@@ -230,7 +230,7 @@ final class BankReports {
             ledger.read(
                 tx ->
                     tx.list(
-                        "SELECT fields FROM entry",
+                        "SELECT fields FROM entry_now",
                         row -> Json.read(row.text("fields")).path("tag").asText())));
     assertThat(checkReturns())
         .as("returns on record")
