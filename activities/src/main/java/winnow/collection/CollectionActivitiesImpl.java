@@ -149,7 +149,7 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
     return runner.heartbeating(
         () -> {
           requireClockAgreesWithTemporal();
-          return withLookup(sender.send(batch), batch);
+          return withOverview(withLookup(sender.send(batch), batch), batch);
         },
         () -> {});
   }
@@ -166,6 +166,18 @@ public final class CollectionActivitiesImpl implements CollectionActivities {
               + " or more from Temporal's. Set the clock that is wrong.",
           null);
     }
+  }
+
+  /** A run that is about to close writes the overview into its memo. */
+  private Step withOverview(Step step, BatchRef batch) {
+    Supplier<@Nullable RunOverview> overview =
+        () -> new RunOverviews(ledger).of(batch).orElse(null);
+    if (step instanceof Step.Done done) {
+      return new Step.Done(done.call(), done.totals(), overview.get());
+    }
+    return step instanceof Step.SendRest rest
+        ? new Step.SendRest(rest.call(), rest.named(), rest.left(), overview.get())
+        : step;
   }
 
   private Step withLookup(Step step, BatchRef batch) {

@@ -20,7 +20,7 @@ import winnow.workflows.format.Json;
 /**
  * Runs {@code provider.request}, and checks that the body holds every entry.
  *
- * @param isDefault whether it is Winnow's own expression, which needs no check
+ * @param isDefault whether it is Winnow's own expression, whose body needs neither jq nor a check
  * @param usesDebits whether it reads {@code $debits}, which is otherwise not built
  * @param mustHoldKey whether the provider finds the idempotency key only in the body
  */
@@ -48,6 +48,11 @@ public record RequestWriter(
 
   /** All the runs that one call needs share one time limit. */
   public WrittenRequest write(List<Debit> debits, String key, LocalDate date, LocalDate valueDate) {
+    if (isDefault) {
+      List<JsonNode> ids = debits.stream().map(debit -> debit.entry().userId().json()).toList();
+      return new WrittenRequest.Body(
+          ByteString.encodeUtf8(Json.write(Map.of("user_ids", ids))), false);
+    }
     TimeLimit limit = new TimeLimit();
     Run run = some -> body(some, key, date, valueDate, limit);
     JsonNode body;
@@ -56,9 +61,7 @@ public record RequestWriter(
     } catch (Expression.FailedException e) {
       return findFailingEntries(debits, run, e);
     }
-    if (isDefault) {
-      return new WrittenRequest.Body(bytes(body), false);
-    }
+
     RequestCheck check = new RequestCheck(body, names(debits), mustHoldKey ? key : null);
     return check
         .problem(index -> without(debits, index, run))

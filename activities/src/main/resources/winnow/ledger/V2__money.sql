@@ -55,9 +55,11 @@ ALTER TABLE batch ADD COLUMN amounts TEXT
 -- The value of "open" when they were added up. They are out of date if it has changed since.
 ALTER TABLE batch ADD COLUMN amounts_open INTEGER;
 
--- Its place in its batch, from 0, for its debit IDs.
+-- Its place in its batch, from 0, for its debit IDs. The check has no "IN", for which SQLite would
+-- build a table at each insert.
 ALTER TABLE entry ADD COLUMN slot INTEGER
-  CHECK (outcome IN ('pending', 'collected', 'rejected', 'invalid', 'skipped', 'cancelled'));
+  CHECK (outcome = 'pending' OR outcome = 'collected' OR outcome = 'rejected'
+    OR outcome = 'invalid' OR outcome = 'skipped' OR outcome = 'cancelled');
 -- A plain decimal in major units. Empty if the entry's amount is no number, and null if it has none.
 ALTER TABLE entry ADD COLUMN amount TEXT;
 ALTER TABLE entry ADD COLUMN currency TEXT;
@@ -279,7 +281,7 @@ CREATE TABLE announced_problem (
   PRIMARY KEY (kind, subject)
 );
 
--- Each update that the operator workflow has received, so that a reset repeats none.
+-- Each update that a workflow has received, so that a reset repeats none.
 CREATE TABLE operator_update (
   digest TEXT PRIMARY KEY,       -- of its name, ID and input
   received_at BIGINT NOT NULL,

@@ -1,19 +1,18 @@
 package winnow.benchmark;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.TextNode;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
-import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -28,24 +27,13 @@ import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
-import okio.ByteString;
-import winnow.collection.Sender;
-import winnow.config.Config;
-import winnow.ledger.db.Ledger;
-import winnow.ledger.intake.ListStore;
-import winnow.provider.Answer;
-import winnow.provider.Provider;
-import winnow.provider.Reply;
-import winnow.provider.Verdict;
 import winnow.temporal.Server;
 import winnow.testing.Database;
 import winnow.testing.Programs;
 import winnow.testing.Site;
 import winnow.testing.TemporalServer;
 import winnow.testing.Workflows;
-import winnow.workflows.activity.BatchRef;
-import winnow.workflows.activity.ListOrigin;
-import winnow.workflows.activity.Step;
+import winnow.workflows.Visibility;
 import winnow.workflows.format.Json;
 
 /** A worker in a JVM of its own with a 256 MiB heap, started by the launcher, and a bank for it. */
@@ -72,8 +60,20 @@ final class Bench implements AutoCloseable {
 
   /** Starts the worker, and warms it up. */
   void start() throws IOException {
-    worker = command("worker").redirectError(site.folder.resolve("worker.log").toFile()).start();
+    startCold();
     day(20_000);
+  }
+
+  void startCold() throws IOException {
+    worker = command("worker").redirectError(site.folder.resolve("worker.log").toFile()).start();
+    await()
+        .atMost(Workflows.PATIENCE)
+        .ignoreExceptions()
+        .until(() -> workflows.status(operator()) != null);
+  }
+
+  private String operator() {
+    return Visibility.operatorId(site.taskQueue);
   }
 
   static List<String> users(int count) {
@@ -148,52 +148,50 @@ final class Bench implements AutoCloseable {
     }
   }
 
-  /**
-   * Collects a million new users on each of the days before today, through the real ledger and
-   * sender.
-   */
-  void age(int days) {
-    Config config = site.config();
-    for (int ago = days; ago > 0; ago--) {
-      Clock then = Clock.offset(config.clock(), Duration.ofDays(-ago));
-      try (Ledger ledger = Ledger.open(config.ledgerUrl(), config.policy(), then)) {
-        Provider accepting =
-            () ->
-                attempt ->
-                    new Answer(
-                        new Verdict.Accepted(), new Reply(200, ByteString.EMPTY), then.instant());
-        Sender sender =
-            new Sender(
-                ledger, config.provider().protocol(), accepting, 1, new SimpleMeterRegistry());
-        BatchRef list =
-            new ListStore(ledger, config.entryRules())
-                .store(
-                    new ListOrigin(
-                        UUID.randomUUID().toString(),
-                        "aged-" + ago,
-                        null,
-                        then.instant(),
-                        then.instant(),
-                        null,
-                        false),
-                    true,
-                    due ->
-                        element ->
-                            users(1_000_000)
-                                .forEach(user -> element.accept(TextNode.valueOf(user))))
-                .batch();
-        IntStream.rangeClosed(1, list.last())
-            .forEach(
-                number ->
-                    assertThat(sender.send(list.batch(number))).isInstanceOf(Step.Done.class));
-      }
+  /** The seconds that a command takes, from the launcher's start to its exit. */
+  double time(String... words) {
+    return seconds(() -> run(command(words).redirectOutput(ProcessBuilder.Redirect.DISCARD)));
+  }
+
+  /** What a command prints. */
+  String run(String... words) {
+    return run(command(words));
+  }
+
+  /** The command must be done, or say that something needs attention. */
+  private String run(ProcessBuilder command) {
+    try {
+      Path errors = site.folder.resolve("command.log");
+      Process process = command.redirectError(errors.toFile()).start();
+      String out = new String(process.getInputStream().readAllBytes(), UTF_8);
+      assertThat(process.waitFor())
+          .as("%s: %s", command.command(), Files.readString(errors))
+          .isIn(0, 3);
+      return out;
+    } catch (IOException | InterruptedException e) {
+      throw new IllegalStateException(e);
     }
   }
 
-  /** The seconds that a command takes, from the launcher's start to its exit. */
-  double time(String... words) {
-    return seconds(
-        () -> Programs.run(command(words).redirectOutput(ProcessBuilder.Redirect.DISCARD)));
+  /** The seconds that an update of the operator workflow takes. */
+  double timeUpdate(String name, Map<String, Object> fields) {
+    return timeUpdate(operator(), name, fields);
+  }
+
+  double timeUpdate(String workflow, String name, Map<String, Object> fields) {
+    Map<String, Object> input = new HashMap<>(fields);
+    input.put("by", "the benchmark");
+    return seconds(() -> workflows.stub(workflow).update(name, JsonNode.class, input));
+  }
+
+  /** The IDs of the collections that wait for a person. */
+  List<String> needingAttention() {
+    return server
+        .client()
+        .listExecutions(
+            "CollectionState='NeedsAttention' AND ExecutionStatus='Running' AND WorkflowType='CollectionWorkflow'")
+        .map(run -> run.getExecution().getWorkflowId())
+        .toList();
   }
 
   private ProcessBuilder command(String... words) {

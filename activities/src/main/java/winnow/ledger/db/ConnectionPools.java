@@ -3,6 +3,8 @@ package winnow.ledger.db;
 import com.zaxxer.hikari.HikariDataSource;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteOpenMode;
 
 /** The ledger's connections, with what each database needs to be durable and quick. */
 final class ConnectionPools {
@@ -95,6 +97,11 @@ final class ConnectionPools {
     pool.addDataSourceProperty("secure_delete", "true");
     pool.addDataSourceProperty("busy_timeout", WAIT_MILLIS + "");
     pool.addDataSourceProperty("jdbc.get_generated_keys", "false");
+    // The driver already lets one thread at a time use a connection, so SQLite need not lock it
+    // too.
+    SQLiteConfig config = new SQLiteConfig();
+    config.setOpenMode(SQLiteOpenMode.NOMUTEX);
+    pool.addDataSourceProperty("open_mode", config.getOpenModeFlags() + "");
   }
 
   /** An option in the ledger's URL takes the place of the one here. */

@@ -1,5 +1,8 @@
 package winnow.ledger.db;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -67,17 +70,23 @@ public record Row(ResultSet columns) {
   public Entry entry() throws SQLException {
     return new Entry(
         integer("position"),
-        text("user_key"),
-        text("user_id"),
-        textOrNull("reference"),
-        textOrNull("fields"),
+        requireNonNull(utf8("user_key")),
+        requireNonNull(utf8("user_id")),
+        utf8("reference"),
+        utf8("fields"),
         amount());
   }
 
   /** From the columns {@code amount} and {@code currency}. */
   public EntryAmount amount() throws SQLException {
-    String amount = textOrNull("amount");
-    return EntryAmount.ofStored(amount, amount == null ? null : textOrNull("currency"));
+    String amount = utf8("amount");
+    return EntryAmount.ofStored(amount, amount == null ? null : utf8("currency"));
+  }
+
+  /** For a text column of many rows. SQLite's driver gives bytes far more quickly than a string. */
+  private @Nullable String utf8(String name) throws SQLException {
+    byte[] bytes = columns.getBytes(name);
+    return bytes == null ? null : new String(bytes, UTF_8);
   }
 
   public EntryKey entryKey() throws SQLException {

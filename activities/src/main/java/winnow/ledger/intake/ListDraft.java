@@ -1,5 +1,6 @@
 package winnow.ledger.intake;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
@@ -66,7 +67,7 @@ public final class ListDraft {
   /** A list's digest is the sum of these, so that it does not depend on the list's order. */
   public static long digestOf(Entry entry) {
     return Hashing.farmHashFingerprint64()
-        .hashUnencodedChars(entry.userKey() + '\n' + entry.reference() + '\n' + entry.moneyKey())
+        .hashString(entry.userKey() + '\n' + entry.reference() + '\n' + entry.moneyKey(), UTF_8)
         .asLong();
   }
 

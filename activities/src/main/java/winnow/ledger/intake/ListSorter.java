@@ -40,7 +40,7 @@ public final class ListSorter implements AutoCloseable {
       "jdbc:sqlite:?journal_mode=OFF&synchronous=OFF&cache_size=-16000&jdbc.get_generated_keys=false";
 
   /** {@code money} is equal for equal amounts, and null for an entry that can be nobody's twin. */
-  private record Buffered(NewEntry added, @Nullable String money) {}
+  private record Buffered(String userKey, NewEntry added, @Nullable String money) {}
 
   private final Policy policy;
   private final List<Buffered> buffer = new ArrayList<>();
@@ -86,6 +86,7 @@ public final class ListSorter implements AutoCloseable {
     hasAmounts |= entry.amount() != EntryAmount.Missing.ABSENT;
     buffer.add(
         new Buffered(
+            entry.userKey(),
             NewEntry.of(entry, lineage, checked.problem()),
             checked.identified() ? entry.moneyKey() : null));
     bufferedChars +=
@@ -141,7 +142,7 @@ public final class ListSorter implements AutoCloseable {
    */
   private void inKeyOrder(Consumer<NewEntry> action) {
     if (scratch == null && !hasReferences && !hasAmounts) {
-      buffer.sort(Comparator.comparing(item -> item.added().entry().userKey())); // Stable.
+      buffer.sort(Comparator.comparing(Buffered::userKey)); // Stable.
       buffer.forEach(item -> action.accept(item.added()));
       return;
     }

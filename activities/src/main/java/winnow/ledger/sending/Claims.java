@@ -57,7 +57,8 @@ public record Claims(Ledger ledger, Protocol protocol) {
   /**
    * Claims the entries that may be sent.
    *
-   * @param prepared from {@link #prepare}. It is written again if screening takes entries out.
+   * @param prepared from {@link #prepare}. It is written again if screening takes one of its
+   *     entries out.
    * @param unsendable why no call can be made, if none can. That is then the attempt's verdict.
    * @param remembered an attempt that this process saw committed, and that must still be there
    */
@@ -146,7 +147,7 @@ public record Claims(Ledger ledger, Protocol protocol) {
   }
 
   private static Optional<Result> send(Tx tx, BatchRow batch, PreparedCall prepared) {
-    Screening screening = new Screening(tx, batch, prepared.candidates);
+    Screening screening = new Screening(tx, batch, prepared.pendingIn(batch));
     if (screening.waitFor() != null) {
       return Optional.of(
           new Result.NoCall(
@@ -167,7 +168,8 @@ public record Claims(Ledger ledger, Protocol protocol) {
       NewAttempt.Request request =
           new NewAttempt.Request(body.bytes(), prepared.valueDate, body.reordered());
       AttemptRow attempt =
-          Transitions.begin(tx, batch, new NewAttempt(prepared.attemptId, batch.open(), request));
+          Transitions.begin(
+              tx, batch, new NewAttempt(prepared.attemptId, prepared.call.size(), request));
       return Optional.of(
           new Result.Send(
               new Attempt(

@@ -105,8 +105,7 @@ final class LateReplies {
         collected.stream()
             .flatMap(
                 candidate ->
-                    rivals
-                        .of(candidate)
+                    rivals.of(candidate).stream()
                         .filter(rival -> !returns.ignores(candidate, rival))
                         .filter(rival -> repeats(batch, candidate, chargedOn, rival))
                         .limit(1))

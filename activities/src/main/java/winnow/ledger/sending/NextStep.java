@@ -55,7 +55,8 @@ public final class NextStep {
     AttemptRow attempt = batch.attempt(tx).orElse(null);
     if (BatchState.of(batch, attempt, tx.now()) == BatchState.FINISHED) {
       return Optional.of(
-          new Step.Done(attempt == null ? null : attempt.call(), WorkflowResults.totals(tx, ref)));
+          new Step.Done(
+              attempt == null ? null : attempt.call(), WorkflowResults.totals(tx, ref), null));
     }
     if (attempt != null
         && attempt.state() == AttemptState.SETTLED

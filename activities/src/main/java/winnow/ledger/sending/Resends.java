@@ -56,7 +56,7 @@ final class Resends {
     List<Candidate> entries = Candidate.pendingIn(tx, batch);
     Rivals rivals = new Rivals(tx, batch, Outcome.PENDING, entries);
     if (entries.stream()
-        .flatMap(rivals::of)
+        .flatMap(entry -> rivals.of(entry).stream())
         .anyMatch(rival -> rival.kind() == Rival.Kind.COLLECTED)) {
       return "one of its entries has since been recorded as collected by another call";
     }

@@ -72,19 +72,22 @@ final class Rivals {
 
   /** Whether the entry's reference is open, in doubt or collected under another user. */
   boolean belongsToAnotherUser(Entry entry) {
-    return byReference.getOrDefault(entry.reference(), List.of()).stream()
-        .anyMatch(rival -> !rival.entry().userKey().equals(entry.userKey()));
+    List<Rival> ofItsReference = byReference.get(entry.reference());
+    return ofItsReference != null
+        && ofItsReference.stream()
+            .anyMatch(rival -> !rival.entry().userKey().equals(entry.userKey()));
   }
 
-  Stream<Rival> of(Candidate candidate) {
+  List<Rival> of(Candidate candidate) {
     Entry entry = candidate.entry();
     List<Rival> ofItsUser = byUser.getOrDefault(entry.userKey(), List.of());
     List<Rival> ofItsReference = byReference.getOrDefault(entry.reference(), List.of());
     return ofItsUser.isEmpty() && ofItsReference.isEmpty()
-        ? Stream.empty()
+        ? List.of()
         : Stream.concat(
-            ofItsReference.stream().filter(rival -> rival.kind() != Rival.Kind.OPEN),
-            ofItsUser.stream().filter(rival -> counts(candidate, rival)));
+                ofItsReference.stream().filter(rival -> rival.kind() != Rival.Kind.OPEN),
+                ofItsUser.stream().filter(rival -> counts(candidate, rival)))
+            .toList();
   }
 
   private boolean counts(Candidate candidate, Rival ofItsUser) {

@@ -26,7 +26,7 @@ final class Screening {
   private final BatchRow batch;
   private final Rivals rivals;
   private final RepeatRules repeats;
-  private final Map<String, String> holds = new HashMap<>();
+  private final Map<String, String> holds;
   private final Map<String, Entry> firstOfUser = new HashMap<>();
   private final Set<String> references = new HashSet<>();
   private final List<Closing> keptOut = new ArrayList<>();
@@ -38,12 +38,7 @@ final class Screening {
     this.batch = batch;
     this.rivals = new Rivals(tx, batch, Outcome.PENDING, candidates);
     this.repeats = new RepeatRules(tx, batch, candidates);
-    tx.forEach(
-        "SELECT user_key, held_by FROM user_hold WHERE user_key IN (SELECT user_key FROM entry WHERE list_id = ? AND batch = ? AND outcome = 'pending')",
-        row -> Map.entry(row.text("user_key"), row.text("held_by")),
-        hold -> holds.put(hold.getKey(), hold.getValue()),
-        batch.listId(),
-        batch.number());
+    this.holds = UsersOnHold.in(tx, batch);
     for (Candidate candidate : candidates) {
       Closing closing = screen(candidate);
       if (closing != null) {
@@ -82,14 +77,7 @@ final class Screening {
     if (asCopy != null) {
       return asCopy;
     }
-    Rival rival =
-        rivals
-            .of(candidate)
-            .filter(other -> !repeats.ignores(candidate, other))
-            .max(
-                Comparator.comparing(Rival::kind)
-                    .thenComparing(other -> isPlainlySameDebt(candidate, other)))
-            .orElse(null);
+    Rival rival = strongestRival(candidate);
     Closing forRival = rival == null ? null : skipFor(candidate, rival);
     if (forRival != null) {
       return forRival;
@@ -106,6 +94,18 @@ final class Screening {
       return null;
     }
     return withinTheCall(entry);
+  }
+
+  private @Nullable Rival strongestRival(Candidate candidate) {
+    List<Rival> found = rivals.of(candidate);
+    return found.isEmpty()
+        ? null
+        : found.stream()
+            .filter(other -> !repeats.ignores(candidate, other))
+            .max(
+                Comparator.comparing(Rival::kind)
+                    .thenComparing(other -> isPlainlySameDebt(candidate, other)))
+            .orElse(null);
   }
 
   private @Nullable Closing skipFor(Candidate candidate, Rival rival) {

@@ -53,7 +53,10 @@ public record BatchRow(
 
   public static List<BatchRow> where(Tx tx, String condition, Object... args) {
     return tx.list(
-        "SELECT * FROM batch_now WHERE " + condition,
+        "SELECT list_id, number, workflow_id, list_workflow_id, run_id, kind, due_date, collection_date, round,"
+            + " filtered_round, stopped_by, not_before, failing_since, failures, closed_days, contradicted, open,"
+            + " finished_at, attempt_id, held_for, amounts IS NOT NULL AS has_amounts FROM batch_now WHERE "
+            + condition,
         row ->
             new BatchRow(
                 row.number("list_id"),
@@ -76,7 +79,7 @@ public record BatchRow(
                 row.timeOrNull("finished_at") != null,
                 row.textOrNull("attempt_id"),
                 row.textOrNull("held_for"),
-                row.textOrNull("amounts") != null),
+                row.flag("has_amounts")),
         args);
   }
 

@@ -99,16 +99,18 @@ public final class WorkflowResults {
             batch.listId(),
             batch.number(),
             refused.id());
-    List<String> left =
-        tx.list(
-            "SELECT user_id FROM entry WHERE list_id = ? AND batch = ? AND outcome = 'pending' ORDER BY position",
-            row -> row.text("user_id"),
-            batch.listId(),
-            batch.number());
+    String left =
+        tx.find(
+                "SELECT COALESCE(STRING_AGG(user_id, ',' ORDER BY position), '') AS ids FROM entry WHERE list_id = ? AND batch = ? AND outcome = 'pending'",
+                row -> row.text("ids"),
+                batch.listId(),
+                batch.number())
+            .orElseThrow();
     return new Step.SendRest(
         refused.call(),
         named,
-        Json.read("[" + String.join(",", left) + "]").valueStream().map(UserId::new).toList());
+        Json.read("[" + left + "]").valueStream().map(UserId::new).toList(),
+        null);
   }
 
   private static List<LeftOut> leftOut(Tx tx, String condition, Object... args) {

@@ -20,11 +20,23 @@ import winnow.workflows.UserId;
   @JsonSubTypes.Type(value = Step.LookUp.class, name = "look_up")
 })
 public sealed interface Step {
-  /** Every entry has its outcome. {@code call} is the last one, if any was made. */
-  record Done(@Nullable Call call, Totals totals) implements Step {}
+  /**
+   * Every entry has its outcome.
+   *
+   * @param call the last one, if any was made
+   * @param overview null unless the activity that sent has read it, which spares the workflow a
+   *     step
+   */
+  record Done(@Nullable Call call, Totals totals, @Nullable RunOverview overview) implements Step {}
 
-  /** The provider named some entries and charged nobody. {@code named} holds the first 100. */
-  record SendRest(Call call, List<LeftOut> named, List<UserId> left) implements Step {}
+  /**
+   * The provider named some entries and charged nobody.
+   *
+   * @param named the first 100 of them
+   * @param overview as in {@link Done}
+   */
+  record SendRest(Call call, List<LeftOut> named, List<UserId> left, @Nullable RunOverview overview)
+      implements Step {}
 
   /** Nothing can be sent yet. Look again, after {@code atMost} at the latest. */
   record Waiting(String why, @Nullable Duration atMost) implements Step {}

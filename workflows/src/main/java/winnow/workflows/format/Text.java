@@ -55,7 +55,10 @@ public final class Text {
 
   /** "1,200". */
   public static String number(long count) {
-    return String.format(Locale.ROOT, "%,d", count);
+    // Formatting is slow, and every run writes several small counts.
+    return count >= 0 && count < 1000
+        ? Long.toString(count)
+        : String.format(Locale.ROOT, "%,d", count);
   }
 
   /** "1 list", "1,200 lists". */

@@ -33,7 +33,7 @@ public final class CollectionWorkflowImpl implements CollectionWorkflow {
           if (input.hasLongList()) {
             // It is in the ledger now, and would otherwise stay in a worker's heap for as long as
             // the run is open.
-            run.continueAsNew(assigned, null);
+            run.continueAsNew(assigned, null, null);
           }
           return assigned.batch().size() == 1
               ? send(assigned, input.left())
@@ -50,11 +50,13 @@ public final class CollectionWorkflowImpl implements CollectionWorkflow {
       } else if (step instanceof Step.SendRest refused) {
         view.refused(refused, assigned.collectionDate());
         run.continueAsNew(
-            assigned.after(refused), refused.left().stream().map(UserId::json).toList());
+            assigned.after(refused),
+            refused.left().stream().map(UserId::json).toList(),
+            refused.overview());
       } else {
         await(assigned, step);
         if (PollTimer.historyIsLong()) {
-          run.continueAsNew(assigned, left);
+          run.continueAsNew(assigned, left, null);
         }
       }
       step = run.sendIfDue(assigned, left);

@@ -13,8 +13,15 @@ import winnow.workflows.activity.RunOverview;
  * has its own version, so that a run from a release without them gains each when it gets there.
  */
 record Overviews(OutageRetries retries) {
-  /** For the memo, so it waits out an outage. Null in the replay of a run that closed without. */
-  @Nullable RunOverview toClose(BatchRef batches) {
+  /**
+   * For the memo, so it waits out an outage. Null in the replay of a run that closed without.
+   *
+   * @param known the overview that came with the run's last step, if one did
+   */
+  @Nullable RunOverview toClose(BatchRef batches, @Nullable RunOverview known) {
+    if (known != null) {
+      return known;
+    }
     return isOn("totals-in-memo")
         ? retries.untilItWorks(Cause.LEDGER, () -> read(batches)).orElse(null)
         : null;

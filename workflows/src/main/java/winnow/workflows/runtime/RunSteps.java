@@ -129,7 +129,7 @@ final class RunSteps {
     return CancelRequest.uninterrupted(
         () -> {
           Step.Done done = work.get();
-          RunOverview overview = overviews.toClose(assigned.batch());
+          RunOverview overview = overviews.toClose(assigned.batch(), done.overview());
           view.writeMemo(done, overview);
           finishWriting();
           view.done(done.totals(), overview);
@@ -226,7 +226,8 @@ final class RunSteps {
         null,
         retries.untilItWorks(
             Cause.LEDGER,
-            () -> ActivityStubs.local("Add up the outcomes").totals(assigned.batch())));
+            () -> ActivityStubs.local("Add up the outcomes").totals(assigned.batch())),
+        null);
   }
 
   private void await(ChildWorkflows children, BatchRef batches) {
@@ -239,8 +240,9 @@ final class RunSteps {
   }
 
   /** Does nothing once a cancel was requested, when the SDK would close the run instead. */
-  void continueAsNew(AssignedBatches next, @Nullable List<JsonNode> left) {
-    RunOverview overview = cancel.isRequested() ? null : overviews.toClose(next.batch());
+  void continueAsNew(
+      AssignedBatches next, @Nullable List<JsonNode> left, @Nullable RunOverview known) {
+    RunOverview overview = cancel.isRequested() ? null : overviews.toClose(next.batch(), known);
     finishWriting();
     if (!cancel.isRequested()) {
       boolean afterRefusal = !next.equals(assigned);

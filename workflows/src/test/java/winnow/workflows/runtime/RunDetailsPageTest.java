@@ -31,7 +31,8 @@ class RunDetailsPageTest {
 
     assertThat(
             page.refusal(
-                new Step.SendRest(new Call("a1", 1, 1, Instant.EPOCH), List.of(named), List.of()),
+                new Step.SendRest(
+                    new Call("a1", 1, 1, Instant.EPOCH), List.of(named), List.of(), null),
                 DATE))
         .contains("- ` 1 ` rejected: ` ' [pay here](https://example.com) `\n");
   }
