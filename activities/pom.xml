@@ -176,6 +176,53 @@
 
   <profiles>
     <profile>
+      <!-- Mutation tests of the packages that decide about money. docs/promises.md has the command. -->
+      <id>mutation</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <targetClasses>
+                <class>winnow.entry.*</class>
+                <class>winnow.ledger.bank.*</class>
+                <class>winnow.ledger.intake.*</class>
+                <class>winnow.ledger.operator.*</class>
+                <class>winnow.ledger.sending.*</class>
+                <class>winnow.ledger.store.*</class>
+              </targetClasses>
+              <targetTests>
+                <test>winnow.entry.*</test>
+                <test>winnow.ledger.*</test>
+              </targetTests>
+              <jvmArgs>
+                <arg>-DsqliteOnly=true</arg>
+              </jvmArgs>
+              <threads>2</threads>
+              <outputFormats>HTML,CSV</outputFormats>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <id>checks</id>
       <activation>
         <property>

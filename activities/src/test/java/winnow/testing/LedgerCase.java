@@ -2,6 +2,9 @@ package winnow.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.DayOfWeek;
 import java.time.Duration;
@@ -12,11 +15,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import okio.ByteString;
+import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import winnow.calendar.BusinessCalendar;
 import winnow.calendar.Cron;
 import winnow.entry.AmountUnit;
@@ -44,7 +48,7 @@ import winnow.workflows.format.Json;
 
 /** A new ledger of each kind, at ten on Monday 2027-01-04, and short words for what tests do. */
 @ParameterizedClass
-@EnumSource(Database.class)
+@MethodSource("winnow.testing.Database#underTest")
 public abstract class LedgerCase {
   protected static final Act OPS = new Act("ops", null);
   protected static final LocalDate MONDAY = LocalDate.of(2027, 1, 4);
@@ -74,6 +78,7 @@ public abstract class LedgerCase {
   protected ReviewLimits review = ReviewLimits.DEFAULT;
   protected Binding binding = Policies.BINDING;
 
+  private static byte[] emptyLedger;
   private String url;
   private Ledger ledger;
   private int lists;
@@ -85,8 +90,28 @@ public abstract class LedgerCase {
 
   /** Opened at its first use, with the settings above as they are then. */
   protected Ledger ledger() {
+    if (url == null && database == Database.SQLITE) {
+      ledger = openCopyOfEmptyLedger();
+    }
     ledger = ledger == null ? open(url()) : ledger;
     return ledger;
+  }
+
+  /** The migrations take longer than most tests do, so they run once. */
+  private Ledger openCopyOfEmptyLedger() {
+    Path file = Path.of(Ledger.nameOf(url()));
+    try {
+      if (emptyLedger == null) {
+        open(url()).close();
+        emptyLedger = Files.readAllBytes(file);
+      }
+      Files.write(file, emptyLedger);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    Jdbi.create(url())
+        .useHandle(tables -> tables.execute("UPDATE control SET created_at = ?", clock.millis()));
+    return open(url());
   }
 
   protected Ledger open(String at) {

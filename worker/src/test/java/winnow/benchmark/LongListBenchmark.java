@@ -26,8 +26,7 @@ class LongListBenchmark extends BenchmarkCase {
           .set("provider.request", "{user_ids: map(.user_id), debits: $debits}")
           .set("review.entry_over", Map.of("EUR", 5000))
           .set("retries", Map.of("reasons", List.of("AM04"), "after", List.of("1ms")));
-      bench.start();
-      bench.site.bank.charges.clear();
+      bench.startCold();
       String today = bench.site.config().today().toString();
 
       String imported = list(bench, "imported", Bench.users(entries));
