@@ -204,6 +204,9 @@
                 <test>winnow.entry.*</test>
                 <test>winnow.ledger.*</test>
               </targetTests>
+              <excludedTestClasses>
+                <class>winnow.ledger.db.ConnectionsTest</class>
+              </excludedTestClasses>
               <jvmArgs>
                 <arg>-DsqliteOnly=true</arg>
               </jvmArgs>

@@ -181,7 +181,8 @@ CREATE TABLE bank_fact (
   applied BOOLEAN NOT NULL DEFAULT FALSE,
   PRIMARY KEY (list_id, batch, position, round, state, code)
 ) ${clustered};
-CREATE INDEX bank_fact_waiting ON bank_fact (list_id, batch, position, round) WHERE NOT applied;
+-- With "applied" in front, SQLite prefers this to the primary key, which has all of a batch's facts.
+CREATE INDEX bank_fact_waiting ON bank_fact (applied, list_id, batch, position, round) WHERE applied = FALSE;
 
 -- Each batch's settled and returned entries, added up. They outlive a purge.
 CREATE TABLE bank_sum (

@@ -165,13 +165,19 @@ public final class Ledger implements AutoCloseable {
   }
 
   /**
-   * Runs one transaction of a long job, then sleeps equally long, so that workers can take the
-   * write lock.
+   * Runs one transaction of a long job, then sleeps, so that others can take the write lock. While
+   * a batch is open it sleeps as long as the transaction took, and otherwise a quarter of that.
    */
   public void changeThenSleep(Consumer<Tx> work) {
     long began = System.nanoTime();
-    change(work);
-    LockSupport.parkNanos(System.nanoTime() - began);
+    boolean batchIsOpen =
+        write(
+            tx -> {
+              work.accept(tx);
+              return tx.exists(
+                  "SELECT 1 FROM batch WHERE finished_at IS NULL OR contradicted IS NOT NULL");
+            });
+    LockSupport.parkNanos((System.nanoTime() - began) / (batchIsOpen ? 1 : 4));
   }
 
   private <T> T inTransaction(

@@ -98,11 +98,18 @@ public record Row(ResultSet columns) {
     return textOrNull("screen_from") == null
         ? null
         : new Lineage(
-            new EntryKey(
-                number("follows_list"), integer("follows_batch"), integer("follows_position")),
+            requireNonNull(follows()),
             date("due_date"),
             date("screen_from"),
             integer("try_number"));
+  }
+
+  /** The entry that this one was copied from, if it is a copy. */
+  public @Nullable EntryKey follows() throws SQLException {
+    return columns.getObject("follows_list") == null
+        ? null
+        : new EntryKey(
+            number("follows_list"), integer("follows_batch"), integer("follows_position"));
   }
 
   /** From a row of {@code reply}. Null if the send got none. */

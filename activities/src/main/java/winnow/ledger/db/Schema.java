@@ -10,9 +10,13 @@ import java.sql.SQLException;
 import java.util.Map;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Makes a ledger's tables, or brings them up to date. */
 final class Schema {
+  private static final Logger LOG = LoggerFactory.getLogger(Schema.class);
+
   /** The newest migration. Ledger format 1 is migration 1, and format 2 is migrations 2 and 3. */
   private static final int VERSION = 3;
 
@@ -48,6 +52,11 @@ final class Schema {
       throw new LedgerException(
           "The ledger " + ledger.name() + " was written by a newer Winnow. Upgrade this one.",
           null);
+    }
+    if (version > 0 && version < VERSION) {
+      LOG.info(
+          "Migrating the ledger {}, which takes minutes if it is large. If this is stopped, the next start does it again.",
+          ledger.name());
     }
     if (version < VERSION) { // Flyway takes longer to start than most commands take to run.
       Flyway.configure()

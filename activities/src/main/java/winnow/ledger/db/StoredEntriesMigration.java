@@ -3,6 +3,7 @@ package winnow.ledger.db;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.flywaydb.core.api.MigrationVersion;
 import org.flywaydb.core.api.migration.Context;
@@ -26,7 +27,7 @@ final class StoredEntriesMigration implements JavaMigration {
 
   private record Batch(long listId, int number, int open, boolean finished) {}
 
-  private record Stored(Entry entry, Outcome outcome) {}
+  private record Stored(Entry entry, Outcome outcome, boolean respelled) {}
 
   private final Ledger ledger;
 
@@ -59,18 +60,17 @@ final class StoredEntriesMigration implements JavaMigration {
     // A finished batch needs no slots, so its bare IDs need no change.
     List<Stored> entries =
         tx.list(
-            "SELECT * FROM entry WHERE list_id = ? AND batch = ? AND (fields IS NOT NULL OR ?) ORDER BY position",
-            row -> new Stored(reread(tx, row.entry()), row.word("outcome", Outcome.class)),
+            "SELECT position, user_key, user_id, reference, fields, amount, currency, outcome FROM entry WHERE list_id = ? AND batch = ? AND (fields IS NOT NULL OR ?) ORDER BY position",
+            row -> reread(tx, row.entry(), row.word("outcome", Outcome.class)),
             batch.listId(),
             batch.number(),
             !batch.finished());
     tx.each(
-        "UPDATE entry SET reference = ?, amount = ?, currency = ?, slot = ? WHERE list_id = ? AND batch = ? AND position = ?",
+        "UPDATE entry SET amount = ?, currency = ?, slot = ? WHERE list_id = ? AND batch = ? AND position = ?",
         IntStream.range(0, entries.size()).boxed().toList(),
         slot -> {
           Entry entry = entries.get(slot).entry();
           return Tx.args(
-              entry.reference(),
               entry.amount().storedAmount(),
               entry.amount().currency(),
               batch.finished() ? null : slot,
@@ -78,6 +78,11 @@ final class StoredEntriesMigration implements JavaMigration {
               batch.number(),
               entry.position());
         });
+    // Setting a reference rewrites its index, so only those that change are set.
+    tx.each(
+        "UPDATE entry SET reference = ? WHERE list_id = ? AND batch = ? AND position = ?",
+        entries.stream().filter(Stored::respelled).map(Stored::entry).toList(),
+        entry -> Tx.args(entry.reference(), batch.listId(), batch.number(), entry.position()));
     Amounts amounts =
         Amounts.total(
             entries.stream()
@@ -97,14 +102,17 @@ final class StoredEntriesMigration implements JavaMigration {
     }
   }
 
-  private static Entry reread(Tx tx, Entry old) {
-    return new Entry(
-        old.position(),
-        old.userKey(),
-        old.userJson(),
-        old.reference() == null ? null : References.keyOf(old.reference()),
-        old.fields(),
-        tx.policy().amountUnit().read(old.asObject()).amount());
+  private static Stored reread(Tx tx, Entry old, Outcome outcome) {
+    String reference = old.reference() == null ? null : References.keyOf(old.reference());
+    Entry entry =
+        new Entry(
+            old.position(),
+            old.userKey(),
+            old.userJson(),
+            reference,
+            old.fields(),
+            tx.policy().amountUnit().read(old.asObject()).amount());
+    return new Stored(entry, outcome, !Objects.equals(reference, old.reference()));
   }
 
   /** All of these were collected, so it does not matter which of two that merge is kept. */

@@ -168,18 +168,18 @@ public record RecollectChoice(LocalDate date, Pick pick, @Nullable LocalDate new
     return entry.reference() != null
         && tx
             .list(
-                "SELECT e.* FROM entry e JOIN list l ON l.id = e.list_id WHERE e.reference = ? AND e.list_id > ?"
+                "SELECT e.amount, e.currency, e.fields FROM entry e JOIN list l ON l.id = e.list_id WHERE e.reference = ? AND e.list_id > ?"
                     + " AND l.stored_at IS NOT NULL AND l.kind IN ('daily', 'given') AND e.outcome <> 'invalid'"
                     + " AND NOT ((l.collection_date = ? OR l.due_date = ?) AND "
                     + pick.condition
                     + ")",
-                Row::entry,
+                row -> Entry.moneyKey(row.amount(), row.textOrNull("fields")),
                 entry.reference(),
                 stored.key().listId(),
                 date,
                 date)
             .stream()
-            .anyMatch(later -> !later.moneyKey().equals(entry.moneyKey()));
+            .anyMatch(later -> !later.equals(entry.moneyKey()));
   }
 
   /**
@@ -222,7 +222,7 @@ public record RecollectChoice(LocalDate date, Pick pick, @Nullable LocalDate new
           userWithTooMany = entry.userKey();
           return Optional.empty();
         }
-        last = DebtHistory.of(tx, stored.key());
+        last = DebtHistory.of(tx, stored.key(), entry);
         keys = last.members().stream().map(DebtHistory.Member::key).collect(toSet());
       }
       return Optional.of(last);

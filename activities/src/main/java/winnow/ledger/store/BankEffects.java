@@ -87,7 +87,7 @@ final class BankEffects {
         """
         SELECT f.position, f.round, f.state, f.code, e.user_key, e.amount, e.currency, e.bank, e.return_code
         FROM bank_fact f JOIN entry e ON e.list_id = f.list_id + 0 AND e.batch = f.batch + 0 AND e.position = f.position + 0
-        WHERE f.list_id = ? AND f.batch = ? AND NOT f.applied AND e.outcome = 'collected' AND e.round = f.round
+        WHERE f.list_id = ? AND f.batch = ? AND f.applied = FALSE AND e.outcome = 'collected' AND e.round = f.round
         ORDER BY f.recorded_at
         """,
         row ->

@@ -113,7 +113,7 @@ public final class BankFacts {
         SELECT f.round, f.position FROM bank_fact f
         JOIN attempt a ON a.list_id = f.list_id AND a.batch = f.batch AND a.round = f.round
         JOIN entry e ON e.list_id = f.list_id + 0 AND e.batch = f.batch + 0 AND e.position = f.position + 0
-        WHERE f.list_id = ? AND f.batch = ? AND NOT f.applied AND f.unchecked AND NOT a.holds_users
+        WHERE f.list_id = ? AND f.batch = ? AND f.applied = FALSE AND f.unchecked AND NOT a.holds_users
           AND NOT (e.outcome = 'collected' AND e.round = f.round)
         """,
         row -> Map.entry(row.integer("round"), row.integer("position")),

@@ -12,7 +12,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.Entry;
 import winnow.entry.EntryKey;
-import winnow.entry.Lineage;
 import winnow.ledger.db.Tx;
 import winnow.workflows.Outcome;
 
@@ -46,7 +45,9 @@ public record DebtHistory(List<Member> members) {
       @Nullable Instant writtenAt) {}
 
   private static final String SELECT =
-      "SELECT e.*, "
+      "SELECT e.list_id, e.batch, "
+          + Entries.COLUMNS
+          + ", e.outcome, e.follows_list, e.follows_batch, e.follows_position, "
           + BankFacts.WHOLLY_RETURNED
           + " AS returned, b.workflow_id, l.stored_at, l.written_at FROM entry e JOIN list l ON l.id = e.list_id + 0"
           + " LEFT JOIN batch b ON b.list_id = e.list_id + 0 AND b.number = e.batch + 0 WHERE ";
@@ -93,9 +94,14 @@ public record DebtHistory(List<Member> members) {
             .map(
                 given ->
                     given.entry().reference() != null
-                        ? withReference(tx, given)
+                        ? withReference(tx, given.entry())
                         : withoutReference(tx, given))
             .orElse(List.of()));
+  }
+
+  /** As {@link #of(Tx, EntryKey)}, with one query less, for an entry that has just been read. */
+  public static DebtHistory of(Tx tx, EntryKey key, Entry entry) {
+    return entry.reference() == null ? of(tx, key) : new DebtHistory(withReference(tx, entry));
   }
 
   /**
@@ -164,12 +170,12 @@ public record DebtHistory(List<Member> members) {
     return members.stream().filter(Member::listed);
   }
 
-  private static List<Member> withReference(Tx tx, Member given) {
-    return where(tx, "e.reference = ?", requireNonNull(given.entry().reference())).stream()
+  private static List<Member> withReference(Tx tx, Entry given) {
+    return where(tx, "e.reference = ?", requireNonNull(given.reference())).stream()
         .filter(
             other ->
-                other.entry().userKey().equals(given.entry().userKey())
-                    && other.entry().isPlainlySameDebt(given.entry(), true))
+                other.entry().userKey().equals(given.userKey())
+                    && other.entry().isPlainlySameDebt(given, true))
         .toList();
   }
 
@@ -229,18 +235,16 @@ public record DebtHistory(List<Member> members) {
   private static List<Member> where(Tx tx, String condition, Object... args) {
     return tx.list(
         SELECT + condition,
-        row -> {
-          Lineage lineage = row.lineage();
-          return new Member(
-              row.entryKey(),
-              row.entry(),
-              row.word("outcome", Outcome.class),
-              row.flag("returned"),
-              lineage == null ? null : lineage.follows(),
-              row.text("workflow_id"),
-              row.timeOrNull("stored_at") != null,
-              row.timeOrNull("written_at"));
-        },
+        row ->
+            new Member(
+                row.entryKey(),
+                row.entry(),
+                row.word("outcome", Outcome.class),
+                row.flag("returned"),
+                row.follows(),
+                row.text("workflow_id"),
+                row.timeOrNull("stored_at") != null,
+                row.timeOrNull("written_at")),
         args);
   }
 }
