@@ -101,7 +101,8 @@ public final class Submissions {
             + tx.calendar().show(requireNonNull(attempt.resultDue()))
             + "."
             + lastFailure(lookups),
-        Collections.max(List.of(lookups.pause(), Duration.between(tx.now(), valueDate))));
+        Collections.max(
+            List.of(lookups.pauseFrom(tx.now()), Duration.between(tx.now(), valueDate))));
   }
 
   private static String lastFailure(LookupRow lookups) {

@@ -35,7 +35,14 @@ public record LookupRow(
   /**
    * The longest leaves time for the task queue, so that a look-up comes at least every 5 minutes.
    */
-  private static final Backoff PAUSES = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(270));
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(270);
+
+  private static final Backoff PAUSES = new Backoff(Duration.ofSeconds(1), LONGEST_PAUSE);
+
+  /**
+   * Submitted calls share ten look-ups a second. More would leave no time for the calls to come.
+   */
+  private static final Duration PAUSE_FOR_EACH_SUBMITTED = Duration.ofMillis(100);
 
   /** Over {@code attempt a}: a doubt that a person has decided, and no reply has ended. */
   public static final String DECIDED_DOUBT = "(a.decision <> 'recheck' AND a.verdict = 'unclear')";
@@ -66,9 +73,23 @@ public record LookupRow(
     return tx.exists("SELECT 1 FROM attempt a WHERE a.id = ? AND " + DECIDED_DOUBT, attempt.id());
   }
 
-  /** The time between the last look-up and the next. */
-  public Duration pause() {
-    return PAUSES.after(made);
+  /** The time between a look-up that has just ended and the next. */
+  public Duration nextPause(Tx tx) {
+    Duration shared =
+        PAUSE_FOR_EACH_SUBMITTED.multipliedBy(
+            tx.count("SELECT COUNT(*) FROM attempt WHERE state = 'submitted'"));
+    return withinLimits(shared);
+  }
+
+  /** How long a workflow that waits for the next look-up need not read the ledger. */
+  public Duration pauseFrom(Instant now) {
+    return withinLimits(nextAt == null ? Duration.ZERO : Duration.between(now, nextAt));
+  }
+
+  /** No shorter than the look-ups made so far call for, and no longer than the longest. */
+  private Duration withinLimits(Duration pause) {
+    return Collections.max(
+        List.of(PAUSES.after(made), Collections.min(List.of(pause, LONGEST_PAUSE))));
   }
 
   /** The call's own reply says that the result comes later, so its look-ups start again. */

@@ -1,5 +1,6 @@
 package winnow.ledger.sending;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import winnow.ledger.Binding;
 import winnow.ledger.EventType;
@@ -251,5 +253,23 @@ class SubmittedTest extends LookupCase {
     lookUp(attempt, COMPLETED);
 
     assertEnds(forWednesday, "collected");
+  }
+
+  @Test
+  void manySubmittedCallsShareTenLookupsASecond() {
+    batchSize = 1;
+    BatchRef list =
+        list(IntStream.rangeClosed(1, 50).mapToObj(String::valueOf).collect(joining(",")));
+    List<Attempt> calls =
+        IntStream.rangeClosed(1, 50).mapToObj(number -> call(list.batch(number), CREATED)).toList();
+    assertThat(dueIn(list.batch(1)))
+        .as("the first is not held up")
+        .isEqualTo(Duration.ofSeconds(1));
+
+    lookUp(calls.get(0), PROCESSING);
+
+    assertThat(dueIn(list.batch(1))).isEqualTo(Duration.ofSeconds(5));
+    assertThat(assertWaits(list.batch(1), "").atMost())
+        .isGreaterThanOrEqualTo(Duration.ofSeconds(5));
   }
 }
