@@ -3,6 +3,7 @@ package winnow.ledger.retention;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -37,16 +38,20 @@ record PurgePlan(
 
   static PurgePlan before(Tx tx, LocalDate date) {
     Instant start = start(tx, date);
-    Set<Long> finished =
-        Set.copyOf(
-            tx.list(
-                "SELECT id" + DATED_BEFORE + " AND " + FINISHED,
-                row -> row.number("id"),
-                date,
-                start,
-                start,
-                date,
-                tx.now()));
+    Set<Long> finished = new HashSet<>();
+    for (long id :
+        tx.list(
+            "SELECT id" + DATED_BEFORE + " AND " + FINISHED + " ORDER BY id",
+            row -> row.number("id"),
+            date,
+            start,
+            start,
+            date,
+            tx.now())) {
+      if (finished.containsAll(unpurgedOriginals(tx, id))) {
+        finished.add(id);
+      }
+    }
     List<OldList> lists = withEntriesLeft(tx, date);
     List<Event> events = events(tx, start, finished);
     return new PurgePlan(
@@ -60,8 +65,27 @@ record PurgePlan(
         events.stream().filter(event -> !event.delivered()).count());
   }
 
-  /** Marks a list as purged, unless a late reply has contradicted it since it was found. */
+  /**
+   * The lists that this one has copied entries from, and that no purge has taken. It must stay for
+   * as long as they do, since only its entries show that theirs were sent again.
+   */
+  private static List<Long> unpurgedOriginals(Tx tx, long listId) {
+    return tx.exists("SELECT 1 FROM list WHERE id = ? AND kind IN ('recollect', 'retry')", listId)
+        ? tx.list(
+            "SELECT id FROM list WHERE purged_at IS NULL AND id IN (SELECT follows_list FROM entry WHERE list_id = ?)",
+            row -> row.number("id"),
+            listId)
+        : List.of();
+  }
+
+  /**
+   * Marks a list as purged, unless a late reply has contradicted it, or one of its originals, since
+   * it was found.
+   */
   static void mark(Tx tx, OldList list, LocalDate date) {
+    if (!unpurgedOriginals(tx, list.id()).isEmpty()) {
+      return;
+    }
     Instant start = start(tx, date);
     tx.update(
         "UPDATE list AS l SET purged_at = ? WHERE id = ? AND purged_at IS NULL AND " + FINISHED,

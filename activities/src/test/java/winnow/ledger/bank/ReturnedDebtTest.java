@@ -2,6 +2,7 @@ package winnow.ledger.bank;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import winnow.ledger.operator.Imports;
@@ -97,5 +98,30 @@ class ReturnedDebtTest extends BankCase {
     assertEnds(retryOfPaid, "skipped: already collected by w2");
     assertEnds(list(TUESDAY, "1:a"), "skipped: already collected by w1");
     assertThat(sent(claim(copyOf(second, ListKind.RECOLLECT)))).containsExactly("1:a");
+  }
+
+  @Test
+  void aPurgeKeepsATryForAsLongAsTheEntryThatItFollows() {
+    leadDays = 2;
+    List<BatchRef> firsts = new ArrayList<>();
+    for (String entry : List.of("1:a", "2")) {
+      BatchRef first = list(MONDAY.plusDays(2), entry);
+      reconcile(returned(call(first, SUCCESS)));
+      call(
+          copyOf(first, ListKind.RECOLLECT),
+          reply(200, "{'status': 'Error', 'errors': [{'index': 0}]}"));
+      firsts.add(first);
+    }
+    clock.advance(DAY);
+    purgeBefore(TUESDAY);
+
+    for (BatchRef first : firsts) {
+      assertEnds(
+          copyOf(first, ListKind.RECOLLECT),
+          "skipped: it was already sent again after this failure");
+    }
+    clock.advance(DAY.multipliedBy(2));
+    purgeBefore(MONDAY.plusDays(3));
+    assertThat(ledger().<Long>read(tx -> tx.count("SELECT COUNT(*) FROM entry"))).isZero();
   }
 }
