@@ -88,4 +88,42 @@ class EntryRulesTest {
         .isInstanceOf(RefusedListException.class)
         .hasMessageContaining("ids.pattern");
   }
+
+  @Test
+  void eachLimitAllowsItsOwnValueAndNoMore() {
+    EntryRules rules = new EntryRules(Pattern.compile("x+"), true, AmountUnit.MAJOR);
+    String entry = "{'user_id':'x','a':'%s'}";
+    String filler = "\u00e9".repeat((EntryRules.MOST_BYTES - entry.length() + 2) / 2);
+
+    assertThat(check(rules, "'" + "x".repeat(256) + "'").problem()).isNull();
+    assertThat(check(rules, entry.formatted(filler)).problem()).isNull();
+    EntryRules.Checked tooLarge = check(rules, entry.formatted(filler + "x"));
+    assertThat(tooLarge.problem()).contains("4 KiB");
+    assertThat(tooLarge.entry().fields()).isNull();
+    assertThat(rules.check(EntryRules.MOST_ENTRIES, TextNode.valueOf("x")).problem()).isNull();
+    assertThat(check(rules, "'0b9e6a52-7c1d-4e38-a5f4-92d3c8e71b60'").problem())
+        .contains("ids.pattern");
+  }
+
+  @Test
+  void anAmountMayHaveTwentyDigitsBeforeThePointAndEighteenAfterIt() {
+    EntryRules rules = new EntryRules(null, true, AmountUnit.MAJOR);
+    String entry = "{'user_id': 1, 'amount': '%s.%s'}";
+
+    assertThat(check(rules, entry.formatted("9".repeat(20), "9".repeat(18))).problem()).isNull();
+    assertThat(check(rules, entry.formatted("9", "9".repeat(19))).problem())
+        .contains("too many digits");
+  }
+
+  @Test
+  void aReasonLosesAnEntrysOtherFieldsButNotItsIdOrReference() {
+    Entry entry =
+        check(
+                new EntryRules(null, true, AmountUnit.MAJOR),
+                "{'user_id': 1041, 'reference': 'inv-7', 'bank': {'pin': 'abcd', 'in': 'EUR', 'new': true}}")
+            .entry();
+
+    assertThat(entry.withoutFields("1041 inv-7 abcd EUR true"))
+        .isEqualTo("1041 inv-7 [...] EUR true");
+  }
 }

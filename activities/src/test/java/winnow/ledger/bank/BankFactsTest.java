@@ -156,4 +156,36 @@ class BankFactsTest extends BankCase {
 
     assertThat(sent(claim(list("1:x, 2:y, 3:z")))).containsExactly("2:y");
   }
+
+  @Test
+  void aSettlementOfAnEarlierCallEndsARefusedOneAndCountsBesideADoubt() {
+    BatchRef refused = list("1:a");
+    Attempt first = call(refused, BUSY);
+    BatchRef inDoubt = list("2:b, 3:c");
+    Attempt second = call(inDoubt, rejecting("b", "XX"));
+    pass(5);
+    call(refused, UNAUTHORIZED);
+    call(inDoubt.afterRound(1), UNCLEAR);
+    reconcile(settled(first), settled(second));
+
+    assertThat(decide(first, Decision.RECHECK).taken()).isTrue();
+    assertEnds(refused, "collected");
+    assertThat(outcomes(inDoubt)).containsExactly("collected", "in_doubt");
+    assertThat(
+            ledger()
+                .<Long>read(tx -> tx.count("SELECT COUNT(*) FROM attempt WHERE state = 'refused'")))
+        .isZero();
+  }
+
+  @Test
+  void aReturnCodeThatComesLaterCanPlanARetry() {
+    retries = new RetryPolicy(Set.of("am04"), List.of(DAY), DAY.multipliedBy(4), Set.of());
+    BatchRef list = list("1:a");
+    Attempt call = call(list, SUCCESS);
+    reconcile(returned("'code': '', 'debit_id': '" + debit(call, 0) + "'"));
+    assertThat(bank(list)).containsExactly("returned");
+    reconcile(returned(call));
+
+    assertThat(entries(list).get(0).retryOn()).isEqualTo(TUESDAY);
+  }
 }

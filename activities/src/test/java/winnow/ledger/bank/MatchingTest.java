@@ -6,6 +6,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import winnow.entry.DebitId;
 import winnow.ledger.store.ListKind;
@@ -187,5 +188,95 @@ class MatchingTest extends BankCase {
     assertUnmatched(returned("'reference': 'a'"), "purged");
     assertUnmatched(returned("'user_id': 2, 'amount': 20"), "purged");
     assertThat(bank(again)).containsExactly("-");
+  }
+
+  @Test
+  void theAmountTellsAUsersDebitsApartAndALineWithNoIdMatchesNothing() {
+    BatchRef list = list("1:a=10, 1:b=20");
+    call(list, SUCCESS);
+
+    assertThat(reconcile(returned("'user_id': 1, 'amount': 20"))).isEqualTo("1 returned");
+    assertThat(bank(list)).containsExactly("-", "returned AM04");
+    assertUnmatched(
+        new StatementLine(
+            Kind.RETURNED,
+            1,
+            StatementLine.Ids.NONE,
+            BigDecimal.TEN,
+            "EUR",
+            null,
+            null,
+            List.of(),
+            null,
+            null),
+        "no debit ID or reference");
+  }
+
+  @Test
+  void aStatusReportNeedNotNameTheOnlyCallOfAnEntry() {
+    call(list("1:a"), SUCCESS);
+
+    assertThat(
+            reconcile(
+                as(Kind.REJECTED, returned("'reference': 'a'"), UUID.randomUUID().toString())))
+        .isEqualTo("1 returned");
+  }
+
+  @Test
+  void aSettlementMatchesNoTryThatWasRejectedAndTheLaterOfTwoOnOneDay() {
+    call(list("1:a"), rejecting("a", "XX"));
+    assertUnmatched(
+        settled("'reference': 'a', 'date': '2027-01-04'"), "had been charged by 2027-01-04");
+
+    BatchRef first = list("2:b");
+    reconcile(returned(call(first, SUCCESS)));
+    BatchRef second = copyOf(first, ListKind.RECOLLECT);
+    call(second, SUCCESS);
+    reconcile(settled("'reference': 'b'"));
+    assertThat(bank(second)).containsExactly("settled");
+  }
+
+  @Test
+  void aBatchCreditCoversOnlyWhatTheCallCharged() {
+    othersCharged = true;
+    BatchRef list = list("1:a=10, 2:b=20");
+    Attempt call = call(list, rejecting("b", "XX"));
+
+    assertThat(reconcile(batchCredit(1, "20"))).isEqualTo("nothing");
+    assertUnmatched(batchCredit(2, "10", call.id()), "count or sum");
+    assertThat(reconcile(batchCredit(1, "10", call.id()))).isEqualTo("1 settled");
+    assertThat(bank(list)).containsExactly("settled", "-");
+  }
+
+  @Test
+  void aBatchCreditSettlesNoCallThatIsSettledOrWasMadeAfterIt() {
+    Attempt first = call(list("1:a=10"), SUCCESS);
+    BatchRef second = list("2:b=10");
+    call(second, SUCCESS);
+    StatementLine early =
+        new StatementLine(
+            Kind.BATCH_CREDIT,
+            1,
+            StatementLine.Ids.NONE,
+            BigDecimal.TEN,
+            "EUR",
+            null,
+            MONDAY.minusDays(1),
+            List.of(),
+            1,
+            null);
+
+    assertThat(reconcile(early, settled(first), batchCredit(1, "10"))).isEqualTo("2 settled");
+    assertThat(bank(second)).containsExactly("settled");
+  }
+
+  @Test
+  void aNoticeAndOtherMoneyAreCountedAndChangeNothing() {
+    StatementLine line = returned(call(list("1:a"), SUCCESS));
+
+    assertThat(reconcile(as(Kind.NOTICE, line), as(Kind.OTHER, line))).isEqualTo("nothing");
+    assertThat(results)
+        .extracting(LineResult::kind)
+        .containsExactly(LineResult.Kind.NOTICE, LineResult.Kind.OTHER_MONEY);
   }
 }

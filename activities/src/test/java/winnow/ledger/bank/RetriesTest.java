@@ -254,4 +254,44 @@ class RetriesTest extends BankCase {
 
     assertNoRetryComes();
   }
+
+  @Test
+  void aRetryThatWouldOnlyBeDueTooLateIsAShortfallAtOnce() {
+    retries = policy(Duration.ofDays(4));
+    failOnce();
+
+    assertThat(losses()).singleElement().asString().contains("retries.within");
+  }
+
+  @Test
+  void aFailureWithAnotherAmountEndsTheRetries() {
+    failOnce();
+    call(list("1:a=12"), POOR);
+
+    assertThat(losses()).singleElement().asString().contains("another amount");
+    assertNoRetryComes();
+  }
+
+  @Test
+  void aListedRetryIsNotSentOnceAListHasBroughtAnotherAmount() {
+    failOnce();
+    BatchRef retry = nextDaysRetry();
+    BatchRef other = list(MONDAY.plusDays(3), "1:a=12");
+    new Cancellations(ledger()).cancel(other, "");
+
+    assertEnds(retry, "skipped: its retry is no longer due");
+  }
+
+  @Test
+  void theLateReturnOfAnEarlierTryPlansNothing() {
+    BatchRef first = list("1:a=10");
+    Attempt call = call(first, SUCCESS);
+    reconcile(returned("'code': '', 'debit_id': '" + debit(call, 0) + "'"));
+    pass(1);
+    call(copyOf(first, ListKind.RECOLLECT), rejecting("a", "XX"));
+    reconcile(returned(call));
+
+    assertThat(bank(first)).containsExactly("returned AM04");
+    assertNoRetryComes();
+  }
 }

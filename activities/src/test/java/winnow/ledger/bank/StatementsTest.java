@@ -151,4 +151,26 @@ class StatementsTest extends BankCase {
 
     assertThat(waitingReturns()).isEqualTo(1);
   }
+
+  @Test
+  void aSecondEqualLineInALaterStatementIsASecondReturn() {
+    StatementLine line = returned("'reference': 'a'");
+    reconcile(line);
+    reconcile(line, line);
+
+    assertThat(waitingReturns()).isEqualTo(2);
+  }
+
+  @Test
+  void aLineThatMayBeASecondTrysReturnIsAskedAboutOnce() {
+    BatchRef first = list("1:a");
+    call(first, SUCCESS);
+    StatementLine line = returned("'reference': 'a'");
+    reconcile(line);
+    call(copyOf(first, ListKind.RECOLLECT), SUCCESS);
+    reconcile(line, settled("'reference': 'x'"));
+    reconcile(line, settled("'reference': 'y'"));
+
+    assertThat(waitingReturns()).isOne();
+  }
 }

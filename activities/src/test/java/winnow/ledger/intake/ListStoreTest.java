@@ -9,6 +9,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import winnow.entry.Feed;
 import winnow.ledger.db.LedgerException;
+import winnow.ledger.db.Tx;
+import winnow.ledger.store.ListKind;
 import winnow.ledger.store.WorkflowResults;
 import winnow.testing.LedgerCase;
 import winnow.workflows.Cause;
@@ -146,5 +148,22 @@ class ListStoreTest extends LedgerCase {
                 .<Long>read(
                     tx -> tx.count("SELECT MIN(position) FROM entry WHERE outcome = 'skipped'")))
         .isEqualTo(25_001);
+  }
+
+  @Test
+  void aTwinInAListThatCameWhileThisOneWasCheckedIsFound() {
+    ListHeader header = ListHeader.ofCommand("slow", ListKind.GIVEN, MONDAY, MONDAY, "ops");
+    new ListStore(ledger(), rules()).prepare(header, Elements.of(feed("1=10, 2")));
+    long checked = ledger().read(Tx::serial);
+    list("1");
+
+    long pairs =
+        ledger()
+            .write(
+                tx -> {
+                  new Twins(tx.count("SELECT MIN(id) FROM list")).recordWithListsSince(tx, checked);
+                  return tx.count("SELECT COUNT(*) FROM twin");
+                });
+    assertThat(pairs).as("one in each direction").isEqualTo(2);
   }
 }

@@ -1,8 +1,10 @@
 package winnow.ledger.operator;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import winnow.ledger.retention.Purge;
 import winnow.ledger.store.BatchAmounts;
@@ -10,6 +12,7 @@ import winnow.testing.LedgerCase;
 import winnow.workflows.Amounts;
 import winnow.workflows.activity.BatchRef;
 import winnow.workflows.activity.Step;
+import winnow.workflows.format.Json;
 
 class ImportsTest extends LedgerCase {
   private Imports.Result record(String entries) {
@@ -65,5 +68,41 @@ class ImportsTest extends LedgerCase {
     assertThat(ledger().<Amounts>read(tx -> BatchAmounts.where(tx, "TRUE")).summary())
         .isEqualTo("EUR 5.00 collected");
     assertThat(step(list(TUESDAY, "1:a=5"))).isInstanceOf(Step.Done.class);
+  }
+
+  @Test
+  void anImportCountsAgainstAListOfAnEarlierDate() {
+    BatchRef friday = list(MONDAY.minusDays(3), "1, 2");
+    record("1");
+
+    assertThat(sent(claim(friday))).containsExactly("2");
+  }
+
+  @Test
+  void aFileThatIsRefusedAtItsEndOrHasNothingNewLeavesNoList() {
+    String note = "x".repeat(4000);
+    String many =
+        IntStream.range(1000, 2100)
+            .mapToObj(user -> "{\"user_id\": " + user + ", \"note\": \"" + note + "\"}")
+            .collect(joining(","));
+    batchSize = 20;
+
+    assertThatThrownBy(
+            () ->
+                new Imports(ledger(), rules())
+                    .record(
+                        Json.read("[" + many + ", {\"user_id\": 9, \"amount\": 0}]")::forEach,
+                        MONDAY,
+                        OPS))
+        .hasMessageContaining("is invalid");
+    assertThat(record("").imported()).isZero();
+    assertThat(entries()).isZero();
+    assertThat(
+            ledger()
+                .<Long>read(
+                    tx ->
+                        tx.count(
+                            "SELECT (SELECT COUNT(*) FROM list) + (SELECT COUNT(*) FROM act)")))
+        .isZero();
   }
 }

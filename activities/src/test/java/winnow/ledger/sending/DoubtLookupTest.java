@@ -158,4 +158,32 @@ class DoubtLookupTest extends LookupCase {
                 .utf8())
         .contains("COMPLETED");
   }
+
+  @Test
+  void aCallIsLookedUpOnlyWhereItWasSent() {
+    resending = new Policy.Resending("bank", Duration.ofSeconds(1));
+    Attempt attempt = abandon(list("1"));
+    closeLedger();
+    resending = new Policy.Resending("other bank", Duration.ofSeconds(1));
+    ledger().change(tx -> tx.update("UPDATE attempt SET origin = 'https://other.example:443'"));
+
+    assertThat(begin(attempt)).isEmpty();
+  }
+
+  @Test
+  void aRefusalOfEverybodySaysNothingOfAResendThoughTheProviderChargesTheOthers() {
+    resending = new Policy.Resending("bank", Duration.ofDays(1));
+    BatchRef all = list("1:a");
+    BatchRef some = list("2:b, 3:c");
+    Attempt first = call(all, UNCLEAR);
+    Attempt second = call(some, UNCLEAR);
+    pass(5);
+    call(all, UNCLEAR);
+    call(some, UNCLEAR);
+    lookUp(first, failed("a"));
+    lookUp(second, failed("b"));
+
+    assertThat(outcomes(all)).containsExactly("in_doubt");
+    assertThat(outcomes(some)).containsExactly("rejected: AC04", "collected");
+  }
 }

@@ -76,4 +76,14 @@ class HeldUsersTest extends LedgerCase {
 
     assertEnds(list("1:a, 1:b"), HELD, HELD);
   }
+
+  @Test
+  void aUserWhoIsReleasedMeanwhileIsNotLeftPending() {
+    new Holds(ledger()).hold(UserId.of(1), OPS);
+    BatchRef batch = list("1, 2");
+    PreparedCall prepared = claims().prepare(batch);
+    new Holds(ledger()).release(UserId.of(1), OPS);
+
+    assertThat(sent(claim(batch, prepared))).containsExactly("1", "2");
+  }
 }

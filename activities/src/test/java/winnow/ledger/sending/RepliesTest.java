@@ -1,21 +1,27 @@
 package winnow.ledger.sending;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import okio.ByteString;
 import org.junit.jupiter.api.Test;
 import winnow.calendar.BusinessCalendar;
 import winnow.ledger.EventType;
 import winnow.ledger.Policy;
+import winnow.ledger.store.BatchRow;
+import winnow.ledger.store.NewAttempt;
+import winnow.ledger.store.Transitions;
 import winnow.provider.Attempt;
 import winnow.provider.Reply;
 import winnow.testing.LedgerCase;
 import winnow.workflows.Cause;
 import winnow.workflows.activity.BatchRef;
+import winnow.workflows.activity.Call;
 
 class RepliesTest extends LedgerCase {
   @Test
@@ -121,5 +127,37 @@ class RepliesTest extends LedgerCase {
     call(batch, BUSY);
 
     assertWaits(batch, "429");
+  }
+
+  @Test
+  void aLedgerThatLacksAnAttemptSendsNothingAndPullsTheBrake() {
+    BatchRef batch = list("1");
+    Call lost = new Call(UUID.randomUUID().toString(), 0, 1, clock.instant());
+    Claims claims = new Claims(ledger(), protocol());
+    assertThat(claims.look(batch)).isEmpty();
+
+    assertThat(claims.claim(batch, null, null, lost)).isInstanceOf(Claims.Result.NoCall.class);
+    assertThat(claims.look(batch)).get().asString().contains("The brake is on", lost.attempt());
+  }
+
+  @Test
+  void aReplyForAnAttemptThatTheLedgerLacksPullsTheBrake() {
+    BatchRef batch = list("1");
+    Attempt attempt = claim(batch);
+    ledger().change(tx -> tx.update("DELETE FROM attempt"));
+    recordReply(batch, attempt, SUCCESS);
+
+    assertWaits(list("2"), "has lost attempt " + attempt.id());
+  }
+
+  @Test
+  void aBatchThatWasClaimedMeanwhileGetsNoSecondAttempt() {
+    BatchRef batch = list("1");
+    BatchRow stale = ledger().read(tx -> BatchRow.find(tx, batch)).orElseThrow();
+    claim(batch);
+
+    assertThatThrownBy(
+            () -> ledger().write(tx -> Transitions.begin(tx, stale, NewAttempt.withoutRequest(1))))
+        .hasMessageContaining("not allowed");
   }
 }

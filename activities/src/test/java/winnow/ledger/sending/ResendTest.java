@@ -193,4 +193,15 @@ class ResendTest extends LedgerCase {
 
     assertThat(sent(claim(next))).containsExactly("3");
   }
+
+  @Test
+  void aResendWaitsForRetryAfter() {
+    BatchRef batch = list("1");
+    Reply later = new Reply(503, UNCLEAR.body(), Duration.ofMinutes(5));
+    call(batch, later);
+    assertThat(assertWaits(batch, "").atMost()).isGreaterThanOrEqualTo(Duration.ofMinutes(5));
+
+    resend(batch, later);
+    assertThat(assertWaits(batch, "").atMost()).isGreaterThanOrEqualTo(Duration.ofMinutes(5));
+  }
 }

@@ -221,4 +221,34 @@ class SameDebtTest extends LedgerCase {
     assertThat(call(list(MONDAY, "2"), SUCCESS).request().utf8()).contains("\"on\":\"2027-01-06\"");
     assertEnds(list(wednesday, "2"), "skipped: already collected by w2");
   }
+
+  @Test
+  void aPurgedReferenceWithAnotherAmountIsAShortfall() {
+    call(list("1:a=10, 2:b=10"), SUCCESS);
+    clock.set("2027-01-05T10:00:00Z");
+    new Purge(ledger(), TUESDAY).run(OPS);
+    step(list(TUESDAY, "1:a=10"));
+    assertThat(riskySkips()).isEmpty();
+
+    step(list(TUESDAY, "2:b=20"));
+    assertThat(riskySkips()).containsExactly("other_debt");
+  }
+
+  @Test
+  void aChargeOfAnotherDateMayBeAnotherDebt() {
+    call(list("1=10"), SUCCESS);
+    step(list(MONDAY.minusDays(1), "1=10"));
+    assertThat(riskySkips()).as("Sunday is collected on Monday").isEmpty();
+
+    step(list(MONDAY.minusDays(3), "1=10"));
+    assertThat(riskySkips()).containsExactly("other_debt");
+  }
+
+  @Test
+  void amountsThatAreObjectsAreComparedAsTheyCame() {
+    String entry = "{\"user_id\": 1, \"amount\": {\"value\": %d}}";
+
+    assertThat(outcomes(list(entry.formatted(1) + "," + entry.formatted(2))))
+        .allMatch(outcome -> outcome.startsWith("invalid"));
+  }
 }

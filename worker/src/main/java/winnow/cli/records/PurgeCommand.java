@@ -119,7 +119,7 @@ public final class PurgeCommand extends Subcommand {
       say(
           "Kept: "
               + Text.count(scope.listsKept(), "older list")
-              + ", finished or charged on or after that date, or contradicted by a late reply.");
+              + ", finished or charged on or after that date, contradicted by a late reply, or copied from a list that is kept.");
     }
     if (scope.eventsKept() > 0) {
       say(

@@ -1,0 +1,45 @@
+package winnow.ledger.operator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import winnow.ledger.ReviewLimits;
+import winnow.ledger.bank.BankCase;
+import winnow.ledger.bank.UnmatchedReturns;
+import winnow.ledger.store.Act;
+import winnow.provider.Attempt;
+import winnow.workflows.Approval;
+import winnow.workflows.Decision;
+import winnow.workflows.activity.BatchRef;
+
+class ActsOnRecordTest extends BankCase {
+  @Test
+  void eachActThatMovesMoneyIsOnRecordWithItsNote() {
+    review = new ReviewLimits(BigDecimal.ZERO, Map.of(), Map.of(), 0, true, false);
+    BatchRef list = list("1:a");
+    new Approvals(ledger()).approve(list.list(), new Approval("ann", "checked", List.of()));
+    Attempt call = abandon(list);
+    decide(call, Decision.COLLECTED);
+    new Imports(ledger(), rules()).record(feed("2:b"), MONDAY, new Act("bob", "cut-over"));
+    reconcile(returned("'reference': 'x'"), returned("'reference': 'y'"));
+    new UnmatchedReturns(ledger()).ignore(1, new Act("cat", "not ours"));
+    new UnmatchedReturns(ledger()).match(2, debit(call, 0), OPS);
+
+    assertThat(
+            ledger()
+                .<List<String>>read(
+                    tx ->
+                        tx.list(
+                            "SELECT acted_by || ': ' || action || ', ' || COALESCE(note, '') AS text FROM act ORDER BY id",
+                            row -> row.text("text"))))
+        .satisfiesExactly(
+            act -> assertThat(act).startsWith("ann: approve").endsWith("checked"),
+            act -> assertThat(act).startsWith("ops: resolve collected"),
+            act -> assertThat(act).isEqualTo("bob: import, cut-over"),
+            act -> assertThat(act).isEqualTo("cat: match, bank line 1 is ignored: not ours"),
+            act -> assertThat(act).startsWith("ops: match").endsWith(debit(call, 0)));
+  }
+}
