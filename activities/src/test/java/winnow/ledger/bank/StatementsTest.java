@@ -173,4 +173,15 @@ class StatementsTest extends BankCase {
 
     assertThat(waitingReturns()).isOne();
   }
+
+  @Test
+  void aDryRunOfAStatementThatWasTakenCountsAsTakingItAgainWould() {
+    StatementLine line = settled("'reference': 'a'");
+    reconcile(line);
+    call(list("1:a"), SUCCESS);
+
+    assertThat(counts(new Reconciler(ledger(), result -> {}).preview(file(line))))
+        .isEqualTo(reconcile(line));
+    assertThat(rows("statement")).isOne();
+  }
 }

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import winnow.entry.Feed;
 import winnow.ledger.db.LedgerException;
 import winnow.ledger.db.Tx;
+import winnow.ledger.retention.Purge;
 import winnow.ledger.store.ListKind;
 import winnow.ledger.store.WorkflowResults;
 import winnow.testing.LedgerCase;
@@ -165,5 +166,17 @@ class ListStoreTest extends LedgerCase {
                   return tx.count("SELECT COUNT(*) FROM twin");
                 });
     assertThat(pairs).as("one in each direction").isEqualTo(2);
+  }
+
+  @Test
+  void aListWhoseDateIsPurgedWhileItIsFetchedIsRefused() {
+    Feed slow =
+        element -> {
+          new Purge(ledger(), MONDAY).run(OPS);
+          feed("1").forEach(element);
+        };
+
+    assertThatThrownBy(() -> store("run", MONDAY.minusDays(3), true, slow))
+        .hasMessageContaining("purged");
   }
 }

@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import winnow.ledger.operator.Approvals;
+import winnow.ledger.shortfall.Shortfall;
+import winnow.ledger.shortfall.Shortfalls;
 import winnow.testing.LedgerCase;
 import winnow.workflows.Approval;
 import winnow.workflows.Cause;
@@ -41,5 +43,19 @@ class UsualListsTest extends LedgerCase {
     daily(MONDAY, users(400, "=0"));
 
     assertParked(daily(TUESDAY, users(400, "=1")), Cause.REVIEW, "review.growth");
+  }
+
+  @Test
+  void aDailyListOfUnderHalfTheUsualSizeIsAShortfall() {
+    for (int back = 5; back <= 11; back++) {
+      daily(MONDAY.minusDays(back), users(10, ""));
+    }
+    list(users(1, ""));
+    daily(MONDAY, users(4, ""));
+
+    assertThat(ledger().read(tx -> Shortfalls.on(tx, MONDAY)).smallLists())
+        .containsExactly(new Shortfall.SmallList(MONDAY, 4, 10));
+    assertThat(new ListStore(ledger(), rules()).withoutDailyList(List.of(MONDAY, TUESDAY)))
+        .containsExactly(TUESDAY);
   }
 }

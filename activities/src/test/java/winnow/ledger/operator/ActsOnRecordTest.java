@@ -13,6 +13,7 @@ import winnow.ledger.store.Act;
 import winnow.provider.Attempt;
 import winnow.workflows.Approval;
 import winnow.workflows.Decision;
+import winnow.workflows.UserId;
 import winnow.workflows.activity.BatchRef;
 
 class ActsOnRecordTest extends BankCase {
@@ -41,5 +42,21 @@ class ActsOnRecordTest extends BankCase {
             act -> assertThat(act).isEqualTo("bob: import, cut-over"),
             act -> assertThat(act).isEqualTo("cat: match, bank line 1 is ignored: not ours"),
             act -> assertThat(act).startsWith("ops: match").endsWith(debit(call, 0)));
+  }
+
+  @Test
+  void aHoldOrAReleaseIsOnRecordOnlyIfItChangedSomething() {
+    Holds holds = new Holds(ledger());
+
+    assertThat(List.of(holds.hold(UserId.of(1), OPS), holds.hold(UserId.of(1), OPS)))
+        .containsExactly(true, false);
+    assertThat(List.of(holds.release(UserId.of(1), OPS), holds.release(UserId.of(1), OPS)))
+        .containsExactly(true, false);
+    new Adoption(ledger()).adopt(OPS);
+    assertThat(
+            ledger()
+                .<List<String>>read(
+                    tx -> tx.list("SELECT action FROM act ORDER BY id", row -> row.text("action"))))
+        .containsExactly("hold", "release", "adopt-ledger");
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import winnow.ledger.EventType;
@@ -203,5 +204,17 @@ class ResendTest extends LedgerCase {
 
     resend(batch, later);
     assertThat(assertWaits(batch, "").atMost()).isGreaterThanOrEqualTo(Duration.ofMinutes(5));
+  }
+
+  @Test
+  void aDoubtIsNotResentOnceAnotherListTurnsOutToHaveChargedItsUser() {
+    Attempt misread = call(list("1"), reply(200, "{'status': 'Error', 'done': true}"));
+    BatchRef second = list("1");
+    call(second, UNCLEAR);
+    shapes.putAll(Map.of("accepted", ".done", "refused", "false"));
+    decide(misread, Decision.RECHECK);
+    pass(5);
+
+    assertParked(second, Cause.IN_DOUBT, "collected by another call");
   }
 }

@@ -272,4 +272,14 @@ class SubmittedTest extends LookupCase {
     assertThat(assertWaits(list.batch(1), "").atMost())
         .isGreaterThanOrEqualTo(Duration.ofSeconds(5));
   }
+
+  @Test
+  void aSubmittedCallEndsARunOfBadOnes() {
+    pauseAfter = 2;
+    call(list("1"), UNCLEAR);
+    call(list("2"), CREATED);
+    call(list("3"), UNCLEAR);
+
+    assertThat(sent(claim(list("4")))).containsExactly("4");
+  }
 }
