@@ -143,7 +143,7 @@ public record LookupRecorder(LookupSchedule schedule) {
       return; // Another look-up has given the result meanwhile, and its pages are the evidence.
     }
     LookupRow.answered(
-        tx, attempt, verdict, Collections.max(List.of(tx.now().plus(row.nextPause(tx)), allowed)));
+        tx, attempt, verdict, Collections.max(List.of(tx.now().plus(row.pause(tx)), allowed)));
     if (!result.pages().isEmpty()) {
       LookupRow.replacePages(tx, attempt, begun.sends(), result.pages());
     }

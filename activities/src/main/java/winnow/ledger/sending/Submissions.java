@@ -101,8 +101,7 @@ public final class Submissions {
             + tx.calendar().show(requireNonNull(attempt.resultDue()))
             + "."
             + lastFailure(lookups),
-        Collections.max(
-            List.of(lookups.pauseFrom(tx.now()), Duration.between(tx.now(), valueDate))));
+        Collections.max(List.of(lookups.pause(tx), Duration.between(tx.now(), valueDate))));
   }
 
   private static String lastFailure(LookupRow lookups) {

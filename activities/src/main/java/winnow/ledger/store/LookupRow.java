@@ -73,23 +73,14 @@ public record LookupRow(
     return tx.exists("SELECT 1 FROM attempt a WHERE a.id = ? AND " + DECIDED_DOUBT, attempt.id());
   }
 
-  /** The time between a look-up that has just ended and the next. */
-  public Duration nextPause(Tx tx) {
-    Duration shared =
-        PAUSE_FOR_EACH_SUBMITTED.multipliedBy(
-            tx.count("SELECT COUNT(*) FROM attempt WHERE state = 'submitted'"));
-    return withinLimits(shared);
-  }
-
-  /** How long a workflow that waits for the next look-up need not read the ledger. */
-  public Duration pauseFrom(Instant now) {
-    return withinLimits(nextAt == null ? Duration.ZERO : Duration.between(now, nextAt));
-  }
-
-  /** No shorter than the look-ups made so far call for, and no longer than the longest. */
-  private Duration withinLimits(Duration pause) {
+  /** The time between the last look-up and the next. */
+  public Duration pause(Tx tx) {
+    long submitted =
+        tx.count(
+            "SELECT COUNT(*) FROM (SELECT 1 FROM attempt WHERE state = 'submitted' LIMIT ?) AS counted",
+            LONGEST_PAUSE.dividedBy(PAUSE_FOR_EACH_SUBMITTED));
     return Collections.max(
-        List.of(PAUSES.after(made), Collections.min(List.of(pause, LONGEST_PAUSE))));
+        List.of(PAUSES.after(made), PAUSE_FOR_EACH_SUBMITTED.multipliedBy(submitted)));
   }
 
   /** The call's own reply says that the result comes later, so its look-ups start again. */

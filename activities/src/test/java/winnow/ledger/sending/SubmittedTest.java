@@ -282,4 +282,12 @@ class SubmittedTest extends LookupCase {
 
     assertThat(sent(claim(list("4")))).containsExactly("4");
   }
+
+  @Test
+  void aLookupInFlightDoesNotMakeTheResultSeemFarOff() {
+    BatchRef batch = list("1");
+    assertThat(begin(call(batch, CREATED))).isPresent();
+
+    assertThat(assertWaits(batch, "submitted").atMost()).isEqualTo(Duration.ofSeconds(2));
+  }
 }
