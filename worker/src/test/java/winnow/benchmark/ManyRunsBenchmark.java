@@ -87,7 +87,7 @@ class ManyRunsBenchmark extends BenchmarkCase {
           "  from their results being ready to the end (s)",
           Bench.seconds(() -> bench.workflows.result(daily)));
       print("  look-ups for each", provider.lookups.size() / (double) count);
-      assertThat(bench.workflows.result(daily).collected()).isEqualTo(count * BATCH_SIZE);
+      assertThat(bench.workflows.result(daily).collected()).isEqualTo((long) count * BATCH_SIZE);
       assertThat(Set.copyOf(bench.site.bank.charges.values())).containsOnly(1);
     }
   }

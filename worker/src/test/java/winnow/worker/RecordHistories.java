@@ -9,11 +9,16 @@ import io.temporal.failure.CanceledFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.sending.LookupSchedule;
 import winnow.sandbox.Sandbox;
+import winnow.testing.KafkaBroker;
 import winnow.testing.LaterBank;
+import winnow.workflows.ArchiveResult;
 import winnow.workflows.CollectionState;
 import winnow.workflows.Decision;
 import winnow.workflows.Reconciliation;
@@ -99,6 +104,39 @@ class RecordHistories extends OnServer {
       workflows.result(held);
       save("approved-and-looked-up", held, null);
     }
+  }
+
+  @Test
+  void recordOverdueLookups() throws IOException {
+    try (LaterBank later = new LaterBank(site);
+        Ledger ledger = site.config().openLedger()) {
+      later.insteadOfResult = LaterBank::created;
+      startWorker();
+      String batch = workflows.collect(1, 2);
+      eventually(() -> assertThat(later.lookups).isNotEmpty());
+      workflows.stub(batch).terminate("a test");
+      new LookupSchedule(ledger, site.config().provider().protocol().lookup()).makeAllOverdue();
+
+      String lookups = workflows.start("LookupWorkflow", workflows.options(), null);
+      assertThat(workflows.stub(lookups).getResult(Integer.class)).isOne();
+      save("overdue-lookups", lookups, null);
+    }
+  }
+
+  @Test
+  void recordArchive() throws IOException {
+    KafkaBroker kafka = KafkaBroker.shared();
+    String topic = KafkaBroker.newName();
+    kafka.create(topic, 2);
+    kafka.send(topic, 0, Instant.now(), "first");
+    kafka.send(topic, 1, Instant.now(), "second");
+    site.set("lake", Map.of("url", "lake", "every", "1000d", "topics", topic))
+        .set("kafka", kafka.settings());
+    startWorker();
+
+    String pass = workflows.start("ArchiveWorkflow", workflows.options(), null);
+    assertThat(workflows.stub(pass).getResult(ArchiveResult.class).records()).isEqualTo(2);
+    save("archive", pass, null);
   }
 
   @Test

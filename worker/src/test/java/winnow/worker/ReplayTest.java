@@ -12,8 +12,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import winnow.workflows.runtime.ArchiveWorkflowImpl;
 import winnow.workflows.runtime.CollectionWorkflowImpl;
 import winnow.workflows.runtime.DailyCollectionWorkflowImpl;
+import winnow.workflows.runtime.LookupWorkflowImpl;
 import winnow.workflows.runtime.OperatorWorkflowImpl;
 import winnow.workflows.runtime.ReconciliationWorkflowImpl;
 import winnow.workflows.runtime.RetryCollectionWorkflowImpl;
@@ -38,6 +40,8 @@ class ReplayTest {
           DailyCollectionWorkflowImpl.class,
           ReconciliationWorkflowImpl.class,
           RetryCollectionWorkflowImpl.class,
+          LookupWorkflowImpl.class,
+          ArchiveWorkflowImpl.class,
           OperatorWorkflowImpl.class);
     }
   }
