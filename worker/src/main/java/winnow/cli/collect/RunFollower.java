@@ -1,6 +1,5 @@
 package winnow.cli.collect;
 
-
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.CanceledFailure;
 import io.temporal.failure.TerminatedFailure;
