@@ -11,8 +11,8 @@ import winnow.ledger.query.OpenBatches;
 
 /** Finds open batches that no workflow will ever send: it was terminated, or it was embedded. */
 public record AbandonedBatches(Runs runs, OpenBatches openBatches) {
-  public List<OpenBatches.OpenBatch> among(List<OpenBatches.OpenBatch> open) {
-    Set<String> listed = runs.running();
+  /** {@code listed} is from {@link Runs#running}, asked after {@code open} was read. */
+  public List<OpenBatches.OpenBatch> among(List<OpenBatches.OpenBatch> open, Set<String> listed) {
     Map<String, Runs.RunState> asked = new HashMap<>();
     Function<String, Runs.RunState> runState =
         id ->

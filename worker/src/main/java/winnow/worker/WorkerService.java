@@ -130,6 +130,9 @@ public final class WorkerService implements AutoCloseable {
         Announcer.LOOK_EVERY,
         Announcer.LOOK_EVERY,
         () -> {
+          if (announcer.skipsThisLook()) {
+            return;
+          }
           HealthReport report = health.check(() -> runs);
           try {
             announcer.look(report);

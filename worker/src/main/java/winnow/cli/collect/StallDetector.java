@@ -93,7 +93,7 @@ final class StallDetector {
     return !reasons.isEmpty()
         && (moving.isEmpty()
             || (server != null
-                && new AbandonedBatches(server, openBatches).among(moving).size()
+                && new AbandonedBatches(server, openBatches).among(moving, server.running()).size()
                     == moving.size()));
   }
 

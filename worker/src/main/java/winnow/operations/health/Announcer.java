@@ -22,6 +22,9 @@ public final class Announcer {
    */
   public static final Duration LOOK_EVERY = Duration.ofSeconds(10);
 
+  private static final int OPEN_BATCHES_A_SKIPPED_LOOK = 500;
+  private static final int MOST_SKIPPED_LOOKS = 2;
+
   /** These raise their event where they arise, in the same transaction if there is one. */
   private static final Set<ProblemKind> WITH_OWN_EVENT =
       EnumSet.of(
@@ -41,14 +44,32 @@ public final class Announcer {
 
   private final Announcements announcements;
   private Set<Key> lastLook = Set.of();
+  private int looksToSkip;
 
   public Announcer(Ledger ledger) {
     announcements = new Announcements(ledger);
   }
 
+  /**
+   * Is asked once every {@link #LOOK_EVERY}. A look lists every running workflow, which slows
+   * Temporal down when there are thousands. So some looks are skipped then, but never the one that
+   * would announce a problem.
+   */
+  public boolean skipsThisLook() {
+    if (looksToSkip == 0) {
+      return false;
+    }
+    looksToSkip--;
+    return true;
+  }
+
   public void look(HealthReport report) {
     Set<Key> before = lastLook;
     lastLook = report.problems().stream().map(Key::new).collect(toSet());
+    looksToSkip =
+        before.containsAll(lastLook)
+            ? Math.min(MOST_SKIPPED_LOOKS, report.open().size() / OPEN_BATCHES_A_SKIPPED_LOOK)
+            : 0;
     List<Problem> lasting =
         report.problems().stream().filter(problem -> before.contains(new Key(problem))).toList();
     // A kind with a problem that is new to this worker may be one that was announced before a

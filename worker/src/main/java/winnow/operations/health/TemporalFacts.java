@@ -65,9 +65,7 @@ record TemporalFacts(
     return new TemporalFacts(
         workers,
         running,
-        open.isEmpty()
-            ? Set.of()
-            : Set.copyOf(new AbandonedBatches(runs, new OpenBatches(ledger)).among(open)),
+        Set.copyOf(new AbandonedBatches(runs, new OpenBatches(ledger)).among(open, running)),
         troubled(listed, runs, new OpenBatches(ledger), !workers.isEmpty()),
         anyRunning
             ? runs.fetchingSince(config.clock().instant().minus(config.policy().giveUpAfter()))

@@ -1,8 +1,10 @@
 package winnow.operations.health;
 
+import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -60,6 +62,36 @@ class AnnouncerTest extends HealthCase {
     look(3);
 
     assertThat(causes()).containsExactly("in_doubt", "shortfall", "shortfall");
+  }
+
+  @Test
+  void withThousandsOfOpenBatchesTwoLooksInThreeAreSkippedUnlessAProblemIsNew() {
+    books.store(MONDAY, false, "[1]");
+    Announcer worker = workers.get(0);
+    List<Boolean> skipped = new ArrayList<>();
+    for (int turn = 0; turn < 9; turn++) {
+      if (turn == 2) {
+        books.daily("[null]");
+      }
+      skipped.add(worker.skipsThisLook());
+      if (!skipped.get(turn)) {
+        HealthReport one = new Health(books.site.config(), books.ledger()).checkLedger();
+        worker.look(
+            new HealthReport(
+                one.problems(), one.days(), nCopies(5000, one.open().get(0)), one.coverage()));
+      }
+    }
+
+    assertThat(skipped).containsExactly(false, true, true, false, false, true, true, false, true);
+    assertThat(causes()).containsExactly("shortfall");
+  }
+
+  @Test
+  void withFewOpenBatchesNoLookIsSkipped() {
+    books.store(MONDAY, false, "[1]");
+    look(2);
+
+    assertThat(workers.get(0).skipsThisLook()).isFalse();
   }
 
   @Test
