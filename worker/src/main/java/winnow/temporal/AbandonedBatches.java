@@ -2,7 +2,9 @@ package winnow.temporal;
 
 import static java.util.stream.Collectors.toSet;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,20 +19,25 @@ public record AbandonedBatches(Runs runs, OpenBatches openBatches) {
     Function<String, Runs.RunState> runState =
         id ->
             listed.contains(id) ? Runs.RunState.RUNNING : asked.computeIfAbsent(id, runs::stateOf);
-    List<OpenBatches.OpenBatch> gone =
-        open.stream()
-            .filter(batch -> batch.open() > 0 && !batch.submitted())
-            .filter(
-                batch -> {
-                  Runs.RunState own =
-                      batch.replaced() ? Runs.RunState.CLOSED : runState.apply(batch.workflowId());
-                  boolean yetToStart =
-                      own == Runs.RunState.UNKNOWN
-                          && !batch.started()
-                          && runState.apply(batch.listWorkflowId()) == Runs.RunState.RUNNING;
-                  return own != Runs.RunState.RUNNING && !yetToStart;
-                })
-            .toList();
+    // While a parent is still starting its children, one question answers for the rest of its list.
+    Set<String> startingLists = new HashSet<>();
+    List<OpenBatches.OpenBatch> gone = new ArrayList<>();
+    for (OpenBatches.OpenBatch batch : open) {
+      if (batch.open() == 0
+          || batch.submitted()
+          || (!batch.started() && !batch.replaced() && startingLists.contains(batch.runId()))) {
+        continue;
+      }
+      Runs.RunState own =
+          batch.replaced() ? Runs.RunState.CLOSED : runState.apply(batch.workflowId());
+      if (own == Runs.RunState.UNKNOWN
+          && !batch.started()
+          && runState.apply(batch.listWorkflowId()) == Runs.RunState.RUNNING) {
+        startingLists.add(batch.runId());
+      } else if (own != Runs.RunState.RUNNING) {
+        gone.add(batch);
+      }
+    }
     // A batch that finished while Temporal was being asked has a closed workflow too.
     return gone.isEmpty() ? gone : stillOpen(gone);
   }
