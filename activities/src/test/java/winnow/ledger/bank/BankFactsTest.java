@@ -188,4 +188,18 @@ class BankFactsTest extends BankCase {
 
     assertThat(entries(list).get(0).retryOn()).isEqualTo(TUESDAY);
   }
+
+  @Test
+  void aSettlementOfAnEarlierCallDoesNotEndTheCallInFlight() {
+    BatchRef list = list("1:a, 2:b");
+    Attempt first = call(list, rejecting("b", "XX"));
+    Attempt second = claim(list.afterRound(1));
+
+    reconcile(settled("'debit_id': '" + debit(first, 1) + "'"));
+
+    assertThat(outcomes(list)).containsExactly("in_doubt", "collected");
+    assertWaits(list("1"), "is in a call");
+    recordReply(list, second, SUCCESS);
+    assertThat(outcomes(list)).containsExactly("collected", "collected");
+  }
 }

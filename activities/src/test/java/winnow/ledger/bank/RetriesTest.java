@@ -294,4 +294,35 @@ class RetriesTest extends BankCase {
     assertThat(bank(first)).containsExactly("returned AM04");
     assertNoRetryComes();
   }
+
+  @Test
+  void anotherAmountThatComesAfterTheRetryWasListedStopsIt() {
+    failOnce();
+    BatchRef retry = nextDaysRetry();
+    BatchRef other = list(TUESDAY, "1:a=12");
+    new Cancellations(ledger()).cancel(other, "");
+
+    assertEnds(retry, "skipped: its retry is no longer due");
+  }
+
+  @Test
+  void aFailureWithAnotherAmountIsAShortfallAndIsNotRetried() {
+    failOnce();
+    call(list("1:a=12"), POOR);
+
+    assertThat(losses()).singleElement().asString().contains("another amount");
+    assertNoRetryComes();
+  }
+
+  @Test
+  void aFailureWhileRetriesAreOffEndsOneThatWasPlannedBefore() {
+    failOnce();
+    closeLedger();
+    retries = RetryPolicy.NONE;
+    call(list("1:a=10"), POOR);
+    closeLedger();
+    retries = policy(DAY, DAY);
+
+    assertNoRetryComes();
+  }
 }

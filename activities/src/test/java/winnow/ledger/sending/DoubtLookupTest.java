@@ -186,4 +186,17 @@ class DoubtLookupTest extends LookupCase {
     assertThat(outcomes(all)).containsExactly("in_doubt");
     assertThat(outcomes(some)).containsExactly("rejected: AC04", "collected");
   }
+
+  @Test
+  void aLookupThatEndsAfterAPurgeStoresNothing() {
+    Attempt attempt = abandon(list("1"));
+    LookupRecorder.Begun slow = begin(attempt).orElseThrow();
+    assertThat(decide(attempt, Decision.COLLECTED).taken()).isTrue();
+    clock.advance(Duration.ofDays(2));
+    new Purge(ledger(), TUESDAY).run(OPS);
+
+    finish(slow, COMPLETED);
+
+    assertThat(ledger().<Long>read(tx -> tx.count("SELECT COUNT(*) FROM lookup_page"))).isZero();
+  }
 }

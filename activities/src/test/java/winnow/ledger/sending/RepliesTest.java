@@ -22,6 +22,7 @@ import winnow.testing.LedgerCase;
 import winnow.workflows.Cause;
 import winnow.workflows.activity.BatchRef;
 import winnow.workflows.activity.Call;
+import winnow.workflows.format.Json;
 
 class RepliesTest extends LedgerCase {
   @Test
@@ -159,5 +160,21 @@ class RepliesTest extends LedgerCase {
     assertThatThrownBy(
             () -> ledger().write(tx -> Transitions.begin(tx, stale, NewAttempt.withoutRequest(1))))
         .hasMessageContaining("not allowed");
+  }
+
+  @Test
+  void theEventOfAParkedBatchNamesItsCause() {
+    call(list("1"), UNCLEAR);
+    pass(1);
+    call(list("2"), UNAUTHORIZED);
+
+    List<String> causes =
+        ledger()
+            .read(
+                tx ->
+                    tx.list(
+                        "SELECT body FROM event ORDER BY created_at",
+                        row -> Json.read(row.text("body")).at("/data/cause").asText()));
+    assertThat(causes).containsExactly("in_doubt", "refused");
   }
 }

@@ -10,6 +10,7 @@ import winnow.ledger.bank.BankCase;
 import winnow.ledger.intake.Elements;
 import winnow.ledger.intake.ListHeader;
 import winnow.ledger.intake.ListStore;
+import winnow.ledger.operator.Cancellations;
 import winnow.ledger.operator.Holds;
 import winnow.ledger.shortfall.RecollectChoice.Pick;
 import winnow.ledger.shortfall.RecollectChoice.Result;
@@ -142,5 +143,27 @@ class DebtsWithoutReferenceTest extends BankCase {
 
     step(list("1"));
     assertThat(results()).containsOnlyKeys(Result.TOO_MANY_WITHOUT_REFERENCE);
+  }
+
+  @Test
+  void aCopyOfASkippedEntryCountsAChargeThatWasReturned() {
+    BatchRef skipped = skipForAHold("1=10");
+    reconcile(returned(call(list("1=10"), SUCCESS)));
+    clock.advance(DAY);
+
+    assertEnds(copyOf(skipped, ListKind.RECOLLECT), "skipped: already collected by w2");
+  }
+
+  @Test
+  void copiesOfACopyAreOneDebtAfterTheFirstDateIsPurged() {
+    BatchRef first = skipForAHold("1=10");
+    clock.advance(DAY);
+    BatchRef copy = copyOf(first, ListKind.RECOLLECT);
+    new Cancellations(ledger()).cancel(copy, "");
+    BatchRef again = copyOf(copy, ListKind.RECOLLECT);
+    call(again, SUCCESS);
+    purgeBefore(TUESDAY);
+
+    assertEnds(copyOf(copy, ListKind.RECOLLECT), "skipped: already collected by copy2");
   }
 }

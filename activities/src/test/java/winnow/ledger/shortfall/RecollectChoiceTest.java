@@ -100,4 +100,12 @@ class RecollectChoiceTest extends BankCase {
                 .forEach(ledger(), (element, lineage) -> {}))
         .containsOnlyKeys(Result.TAKEN);
   }
+
+  @Test
+  void theChargeOfAReferenceWithAnotherAmountIsNotTakenForTheDebt() {
+    skipForAHold(1, "1:a=10");
+    call(list("1:a=20"), SUCCESS);
+
+    assertThat(results(Pick.SKIPPED, null)).containsOnlyKeys(Result.OTHER_AMOUNT);
+  }
 }
