@@ -2,9 +2,9 @@ package winnow.ledger.db;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.flywaydb.core.api.MigrationVersion;
 import org.flywaydb.core.api.migration.Context;
 import org.flywaydb.core.api.migration.JavaMigration;
@@ -24,6 +24,7 @@ import winnow.workflows.format.Json;
 final class StoredEntriesMigration implements JavaMigration {
   private static final Logger LOG = LoggerFactory.getLogger(StoredEntriesMigration.class);
   private static final int BATCHES_A_LOG_LINE = 1000;
+  private static final int ENTRIES_A_STATEMENT = 100;
 
   private record Batch(long listId, int number, int open, boolean finished) {}
 
@@ -65,19 +66,10 @@ final class StoredEntriesMigration implements JavaMigration {
             batch.listId(),
             batch.number(),
             !batch.finished());
-    tx.each(
-        "UPDATE entry SET amount = ?, currency = ?, slot = ? WHERE list_id = ? AND batch = ? AND position = ?",
-        IntStream.range(0, entries.size()).boxed().toList(),
-        slot -> {
-          Entry entry = entries.get(slot).entry();
-          return Tx.args(
-              entry.amount().storedAmount(),
-              entry.amount().currency(),
-              batch.finished() ? null : slot,
-              batch.listId(),
-              batch.number(),
-              entry.position());
-        });
+    for (int from = 0; from < entries.size(); from += ENTRIES_A_STATEMENT) {
+      int to = Math.min(from + ENTRIES_A_STATEMENT, entries.size());
+      setAmountsAndSlots(tx, batch, entries.subList(from, to), from);
+    }
     // Setting a reference rewrites its index, so only those that change are set.
     tx.each(
         "UPDATE entry SET reference = ? WHERE list_id = ? AND batch = ? AND position = ?",
@@ -100,6 +92,27 @@ final class StoredEntriesMigration implements JavaMigration {
           batch.listId(),
           batch.number());
     }
+  }
+
+  /** In one statement, since PostgreSQL takes longer to plan an entry's update than to make it. */
+  private static void setAmountsAndSlots(Tx tx, Batch batch, List<Stored> entries, int firstSlot) {
+    List<@Nullable Object> args = new ArrayList<>();
+    for (int at = 0; at < entries.size(); at++) {
+      Entry entry = entries.get(at).entry();
+      args.add(entry.position());
+      args.add(entry.amount().storedAmount());
+      args.add(entry.amount().currency());
+      args.add(batch.finished() ? null : firstSlot + at);
+    }
+    args.add(batch.listId());
+    args.add(batch.number());
+    args.add(entries.get(0).entry().position());
+    args.add(entries.get(entries.size() - 1).entry().position());
+    tx.update(
+        "UPDATE entry SET amount = given.column2, currency = given.column3, slot = CAST(given.column4 AS INTEGER) FROM (VALUES "
+            + String.join(", ", Collections.nCopies(entries.size(), "(?, ?, ?, ?)"))
+            + ") AS given WHERE position = given.column1 AND list_id = ? AND batch = ? AND position BETWEEN ? AND ?",
+        args.toArray());
   }
 
   private static Stored reread(Tx tx, Entry old, Outcome outcome) {

@@ -11,6 +11,7 @@ import java.sql.Statement;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import winnow.ledger.Binding;
@@ -129,5 +130,34 @@ class UpgradeTest extends LedgerCase {
             sql ->
                 assertThatThrownBy(() -> ledger().change(tx -> tx.update(sql)))
                     .isInstanceOf(LedgerException.class));
+  }
+
+  @Test
+  void eachEntryOfALongBatchGetsItsOwnAmountAndSlot() throws Exception {
+    try (Connection connection = DriverManager.getConnection(url());
+        Statement statement = connection.createStatement()) {
+      statement.executeUpdate(
+          """
+          WITH RECURSIVE n(i) AS (SELECT 4 UNION ALL SELECT i + 1 FROM n WHERE i < 253)
+          INSERT INTO entry (list_id, batch, position, collection_date, user_key, user_id, fields, outcome)
+          SELECT id, 1, i, collection_date, '9' || i, '9' || i,
+            '{"user_id":9' || i || ',"amount":"' || i || '.25","currency":"USD"}', 'pending'
+          FROM n, list WHERE workflow_id = 'case-3'
+          """);
+      statement.executeUpdate(
+          "UPDATE batch SET total = total + 250, open = open + 250 WHERE workflow_id = 'case-3'");
+    }
+
+    List<String> stored =
+        ledger()
+            .read(
+                tx ->
+                    tx.list(
+                        "SELECT slot, amount FROM entry WHERE currency = 'USD' ORDER BY position",
+                        row -> row.integer("slot") + " " + row.text("amount")));
+
+    assertThat(stored)
+        .isEqualTo(
+            IntStream.rangeClosed(4, 253).mapToObj(at -> (at - 1) + " " + at + ".25").toList());
   }
 }
