@@ -26,4 +26,9 @@ class DebitIdTest {
       assertThat(DebitId.parse(new String(text))).isEmpty();
     }
   }
+
+  @Test
+  void theCheckCharacterIsThatOfIso7064() {
+    assertThat(new DebitId("0123456789", 35)).hasToString("W012345678900ZN");
+  }
 }

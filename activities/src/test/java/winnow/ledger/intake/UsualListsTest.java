@@ -58,4 +58,14 @@ class UsualListsTest extends LedgerCase {
     assertThat(new ListStore(ledger(), rules()).withoutDailyList(List.of(MONDAY, TUESDAY)))
         .containsExactly(TUESDAY);
   }
+
+  @Test
+  void aDailyListOfExactlyHalfIsNone() {
+    for (int back = 5; back <= 11; back++) {
+      daily(MONDAY.minusDays(back), users(10, ""));
+    }
+    daily(MONDAY, users(5, ""));
+
+    assertThat(ledger().read(tx -> Shortfalls.on(tx, MONDAY)).smallLists()).isEmpty();
+  }
 }

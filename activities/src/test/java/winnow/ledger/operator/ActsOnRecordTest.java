@@ -59,4 +59,24 @@ class ActsOnRecordTest extends BankCase {
                     tx -> tx.list("SELECT action FROM act ORDER BY id", row -> row.text("action"))))
         .containsExactly("hold", "release", "adopt-ledger");
   }
+
+  @Test
+  void aCancelNamesItsOpenBatchesAndIsOnRecordOnce() {
+    Cancellations cancellations = new Cancellations(ledger());
+    abandon(list("1"));
+    BatchRef second = list("2");
+
+    assertThat(cancellations.cancel("w1", OPS)).containsExactly("w1");
+    assertThat(cancellations.cancel("w1", OPS)).as("its doubt stays open").containsExactly("w1");
+    assertThat(cancellations.cancel(second, OPS)).containsExactly("w2");
+
+    assertThat(
+            ledger()
+                .<List<String>>read(
+                    tx ->
+                        tx.list(
+                            "SELECT workflow_id FROM act WHERE action = 'cancel' ORDER BY id",
+                            row -> row.text("workflow_id"))))
+        .containsExactly("w1", "w2");
+  }
 }

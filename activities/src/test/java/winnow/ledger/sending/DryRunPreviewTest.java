@@ -48,4 +48,25 @@ class DryRunPreviewTest extends LedgerCase {
     assertThat(preview("2=10, 3=10").review()).contains("day_entries_over");
     assertThat(preview("1:a=20").review()).contains("w1");
   }
+
+  @Test
+  void itAppliesTheLimitForOneEntry() {
+    review =
+        new ReviewLimits(BigDecimal.ZERO, Map.of("EUR", BigDecimal.TEN), Map.of(), 0, false, false);
+
+    assertThat(preview("1=10, 1=10, 2=0").review()).isNull();
+    assertThat(preview("1=10, 2=10.01").review()).contains("review.entry_over");
+    assertThat(preview("1=10, {\"user_id\": null, \"amount\": 99, \"currency\": \"EUR\"}").review())
+        .isNull();
+  }
+
+  @Test
+  void itAppliesTheDaysLimitAlsoToAnEntryWithNoAmount() {
+    review =
+        new ReviewLimits(BigDecimal.ZERO, Map.of(), Map.of("EUR", BigDecimal.TEN), 0, false, false);
+
+    assertThat(preview("1=10").review()).isNull();
+    assertThat(preview("1=10, 2=1").review()).contains("review.day_over");
+    assertThat(preview("1").review()).contains("no limit for entries with no amount");
+  }
 }

@@ -166,4 +166,14 @@ class DebtsWithoutReferenceTest extends BankCase {
 
     assertEnds(copyOf(copy, ListKind.RECOLLECT), "skipped: already collected by copy2");
   }
+
+  @Test
+  void aCopyThatWasMovedIsSentAfterTheChargeOfAnotherDebt() {
+    skipForAHold("1=10");
+    BatchRef copy = recollect(TUESDAY);
+    call(list("1=20"), SUCCESS);
+    clock.advance(DAY);
+
+    assertThat(sent(claim(copy))).containsExactly("1");
+  }
 }
