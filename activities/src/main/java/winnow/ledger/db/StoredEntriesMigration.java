@@ -99,19 +99,18 @@ final class StoredEntriesMigration implements JavaMigration {
     List<@Nullable Object> args = new ArrayList<>();
     for (int at = 0; at < entries.size(); at++) {
       Entry entry = entries.get(at).entry();
+      args.add(batch.listId());
+      args.add(batch.number());
       args.add(entry.position());
       args.add(entry.amount().storedAmount());
       args.add(entry.amount().currency());
       args.add(batch.finished() ? null : firstSlot + at);
     }
-    args.add(batch.listId());
-    args.add(batch.number());
-    args.add(entries.get(0).entry().position());
-    args.add(entries.get(entries.size() - 1).entry().position());
+    // With the whole key in each row, neither database compares every entry with every row.
     tx.update(
-        "UPDATE entry SET amount = given.column2, currency = given.column3, slot = CAST(given.column4 AS INTEGER) FROM (VALUES "
-            + String.join(", ", Collections.nCopies(entries.size(), "(?, ?, ?, ?)"))
-            + ") AS given WHERE position = given.column1 AND list_id = ? AND batch = ? AND position BETWEEN ? AND ?",
+        "UPDATE entry SET amount = given.column4, currency = given.column5, slot = CAST(given.column6 AS INTEGER) FROM (VALUES "
+            + String.join(", ", Collections.nCopies(entries.size(), "(?, ?, ?, ?, ?, ?)"))
+            + ") AS given WHERE list_id = given.column1 AND batch = given.column2 AND position = given.column3",
         args.toArray());
   }
 
