@@ -19,7 +19,8 @@ public record AbandonedBatches(Runs runs, OpenBatches openBatches) {
     Function<String, Runs.RunState> runState =
         id ->
             listed.contains(id) ? Runs.RunState.RUNNING : asked.computeIfAbsent(id, runs::stateOf);
-    // While a parent is still starting its children, one question answers for the rest of its list.
+    // Once a list has a child that its running parent has yet to start, Temporal is not asked about
+    // its later batches that have made no call. A terminated one among them is found afterwards.
     Set<String> startingLists = new HashSet<>();
     List<OpenBatches.OpenBatch> gone = new ArrayList<>();
     for (OpenBatches.OpenBatch batch : open) {

@@ -24,7 +24,7 @@ import winnow.workflows.format.Json;
 final class StoredEntriesMigration implements JavaMigration {
   private static final Logger LOG = LoggerFactory.getLogger(StoredEntriesMigration.class);
   private static final int BATCHES_A_LOG_LINE = 1000;
-  private static final int ENTRIES_A_STATEMENT = 100;
+  private static final int ENTRIES_PER_STATEMENT = 100;
 
   private record Batch(long listId, int number, int open, boolean finished) {}
 
@@ -66,8 +66,8 @@ final class StoredEntriesMigration implements JavaMigration {
             batch.listId(),
             batch.number(),
             !batch.finished());
-    for (int from = 0; from < entries.size(); from += ENTRIES_A_STATEMENT) {
-      int to = Math.min(from + ENTRIES_A_STATEMENT, entries.size());
+    for (int from = 0; from < entries.size(); from += ENTRIES_PER_STATEMENT) {
+      int to = Math.min(from + ENTRIES_PER_STATEMENT, entries.size());
       setAmountsAndSlots(tx, batch, entries.subList(from, to), from);
     }
     // Setting a reference rewrites its index, so only those that change are set.

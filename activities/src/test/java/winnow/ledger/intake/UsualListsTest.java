@@ -60,7 +60,7 @@ class UsualListsTest extends LedgerCase {
   }
 
   @Test
-  void aDailyListOfExactlyHalfIsNone() {
+  void aDailyListOfExactlyHalfTheUsualSizeIsNoShortfall() {
     for (int back = 5; back <= 11; back++) {
       daily(MONDAY.minusDays(back), users(10, ""));
     }

@@ -22,7 +22,7 @@ public final class Announcer {
    */
   public static final Duration LOOK_EVERY = Duration.ofSeconds(10);
 
-  private static final int OPEN_BATCHES_A_SKIPPED_LOOK = 500;
+  private static final int OPEN_BATCHES_PER_SKIPPED_LOOK = 500;
   private static final int MOST_SKIPPED_LOOKS = 2;
 
   /** These raise their event where they arise, in the same transaction if there is one. */
@@ -68,7 +68,7 @@ public final class Announcer {
     lastLook = report.problems().stream().map(Key::new).collect(toSet());
     looksToSkip =
         before.containsAll(lastLook)
-            ? Math.min(MOST_SKIPPED_LOOKS, report.open().size() / OPEN_BATCHES_A_SKIPPED_LOOK)
+            ? Math.min(MOST_SKIPPED_LOOKS, report.open().size() / OPEN_BATCHES_PER_SKIPPED_LOOK)
             : 0;
     List<Problem> lasting =
         report.problems().stream().filter(problem -> before.contains(new Key(problem))).toList();
