@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>winnow</groupId>
   <artifactId>winnow</artifactId>
-  <version>0.1.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <description>Collects money through a provider's batch API, and never twice.</description>
 

@@ -4,7 +4,7 @@
   <parent>
     <groupId>winnow</groupId>
     <artifactId>winnow</artifactId>
-    <version>0.1.0</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>winnow-activities</artifactId>
   <description>Everything with side effects: provider, source, ledger, calendar, events, lake.</description>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>winnow</groupId>
     <artifactId>winnow</artifactId>
-    <version>0.1.0</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>winnow-starter</artifactId>
   <description>The client library for services that start collections.</description>

@@ -18,7 +18,7 @@ final class Schema {
   private static final Logger LOG = LoggerFactory.getLogger(Schema.class);
 
   /** The newest migration. Ledger format 1 is migration 1, and format 2 is migrations 2 and 3. */
-  private static final int VERSION = 3;
+  private static final int VERSION = 9;
 
   static void migrate(Ledger ledger, DataSource connections) {
     if (!ledger.isSqlite()) {

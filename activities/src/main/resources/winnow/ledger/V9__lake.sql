@@ -1,0 +1,1 @@
+-- Ledger format 3.
