@@ -21,6 +21,9 @@ public record RetryPolicy(
   public static final RetryPolicy NONE =
       new RetryPolicy(Set.of(), List.of(), DEFAULT_WITHIN, Set.of());
 
+  /** The codes with which a customer refuses one debit. Only a person may send that debt again. */
+  public static final Set<String> REFUSED_BY_CUSTOMER = Set.of("R08", "R11", "MD06", "MS02");
+
   /** Nacha's and SEPA's return codes that mean that the account or the mandate is gone. */
   private static final Set<String> ACCOUNT_GONE =
       Set.of(
