@@ -53,6 +53,7 @@ public final class Source {
   final Clock clock;
   private final String url;
   private final String origin;
+  private boolean confirm = true;
 
   public Source(Kind kind, Endpoint endpoint, Paging paging, Secrets secrets, Clock clock) {
     this.kind = kind;
@@ -76,6 +77,17 @@ public final class Source {
                   return chain.proceed(chain.request());
                 })
             .build();
+  }
+
+  /** For {@code source.confirm: false}. */
+  public Source withoutConfirming() {
+    confirm = false;
+    return this;
+  }
+
+  /** Whether it is asked again for a debt's due date before that debt is sent again. */
+  public boolean confirmsDebts() {
+    return confirm && url.contains("{date}");
   }
 
   /** The list for a date. Nothing is requested until it is read. */

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import winnow.calendar.Cron;
@@ -23,7 +24,7 @@ final class BankConfig {
     if (retries.keys().isEmpty()) {
       return new RetryPolicy(Set.of(), List.of(), RetryPolicy.DEFAULT_WITHIN, holdOn);
     }
-    List<String> reasons = retries.list("reasons", BankConfig::reason);
+    List<String> reasons = retries.list("reasons", BankConfig::retriedReason);
     List<Duration> after = retries.list("after", Section::duration);
     Duration within =
         retries.optional("within", Section::duration).orElse(RetryPolicy.DEFAULT_WITHIN);
@@ -36,6 +37,14 @@ final class BankConfig {
           "after", "must list from 1 to 20 waits, one for each retry, as in [3d, 7d]");
     }
     return new RetryPolicy(Set.copyOf(reasons), after, within, holdOn);
+  }
+
+  private static String retriedReason(String text) {
+    if (RetryPolicy.REFUSED_BY_CUSTOMER.contains(text.strip().toUpperCase(Locale.ROOT))) {
+      throw new IllegalArgumentException(
+          "that code means that the customer refused the debit, so only a person may send it again. Remove it from the list");
+    }
+    return reason(text);
   }
 
   private static String reason(String text) {

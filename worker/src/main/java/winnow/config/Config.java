@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,9 +38,10 @@ public final class Config {
   private final Clock clock;
   private final Map<String, String> environment;
   private final ProviderConfig provider;
-  private final EndpointConfig source;
-  private final SourceConfig statements;
-  private final @Nullable Cron statementTimes;
+  private final SourceConfig source;
+  private final StatementsConfig statements;
+  private final LedgerConfig ledger;
+  private final MonitoringConfig monitoring;
   private final List<NotifyConfig> notify;
   private final Optional<LocalDate> holidayFilesEnd;
   private final @Nullable LakeConfig lake;
@@ -75,68 +75,30 @@ public final class Config {
     if (collects()) {
       var unused = root.section("provider").raw("url");
     }
-    source =
-        new EndpointConfig(
-            root.section("source").only("url", "headers", "oauth2", "tls", "entries", "next"));
-    notify =
-        root.sections("notify").stream()
-            .map(target -> new NotifyConfig(target, root.section("kafka")))
-            .toList();
-    root.section("ledger").only("url");
-    root.section("monitoring").only("listen");
+    source = new SourceConfig(root.section("source"));
+    notify = NotifyConfig.readAll(root);
+    ledger = new LedgerConfig(root.section("ledger"));
+    monitoring = new MonitoringConfig(root.section("monitoring"));
     CalendarConfig days = CalendarConfig.read(root.section("calendar"), clock);
     BusinessCalendar calendar = days.calendar();
     holidayFilesEnd = days.filesEnd();
-    Section feed =
-        root.section("statements")
-            .only("url", "headers", "oauth2", "tls", "entries", "next", "cron");
-    statements = new SourceConfig(Source.Kind.STATEMENTS, new EndpointConfig(feed));
-    statementTimes = BankConfig.fetchTimes(feed, calendar.zone(), clock.instant()).orElse(null);
+    statements = new StatementsConfig(root.section("statements"), calendar.zone(), clock);
     lake =
         root.mentions("lake")
             ? new LakeConfig(root.section("lake"), root.section("kafka"), calendar.zone())
             : null;
-    Section schedule = root.section("schedule").only("cron");
-    if (schedule.has("cron") && !root.section("source").has("url")) {
-      throw root.section("source").bad("url", "is required with schedule.cron");
-    }
-    List<Policy.Subscription> subscriptions =
-        notify.stream().map(NotifyConfig::subscription).toList();
-    if (subscriptions.stream().map(Policy.Subscription::target).distinct().count()
-        < subscriptions.size()) {
-      throw root.bad("notify", "lists one url or topic twice. List it once, with all its events");
-    }
     taskQueue = root.optional("task_queue", Config::queueName).orElse("collections");
     AmountUnit amountUnit =
-        root.optional(
-                "amount_unit",
-                word ->
-                    LowercaseEnum.find(AmountUnit.class, word)
-                        .orElseThrow(
-                            () -> new IllegalArgumentException("it must be major or minor")))
-            .orElse(AmountUnit.MAJOR);
-    boolean undatedSource =
-        root.section("source").has("url")
-            && !root.section("source").textIfSet("url").contains("{date}");
+        root.optional("amount_unit", Config::amountUnit).orElse(AmountUnit.MAJOR);
     policy =
         provider.policy(
             calendar,
-            subscriptions,
-            schedule
-                .optional("cron", line -> Cron.parse(line, calendar.zone(), clock.instant()))
-                .orElse(null),
+            notify.stream().map(NotifyConfig::subscription).toList(),
+            ScheduleConfig.read(root.section("schedule"), source, calendar, clock).orElse(null),
             amountUnit,
-            ReviewConfig.read(root.section("review"), undatedSource),
-            Suppliers.memoize(
-                    () ->
-                        new Binding(
-                            namespace(),
-                            taskQueue,
-                            calendar.zone().getId(),
-                            collects() ? provider.origin() : null))
-                ::get,
+            ReviewConfig.read(root.section("review"), source.isUndated()),
+            Suppliers.memoize(this::binding)::get,
             BankConfig.retries(root));
-    checkLeadDays(undatedSource);
     entryRules =
         new EntryRules(
             root.section("ids").only("pattern").optional("pattern", Pattern::compile).orElse(null),
@@ -144,36 +106,9 @@ public final class Config {
             amountUnit);
   }
 
-  /**
-   * Each business day sends the lists of later dates, so each needs a scheduled run, and a source
-   * that takes a date.
-   */
-  private void checkLeadDays(boolean undatedSource) {
-    BusinessCalendar calendar = policy.calendar();
-    Cron schedule = policy.schedule();
-    if (calendar.leadDays() == 0) {
-      return;
-    }
-    if (undatedSource && !root.section("source").textIfSet("url").contains("${")) {
-      throw root.section("source")
-          .bad(
-              "url",
-              "needs {date} in it, since calendar.lead_days fetches the lists of later dates");
-    }
-    if (schedule != null) {
-      today()
-          .datesUntil(today().plusYears(1))
-          .filter(day -> calendar.closure(day).isEmpty() && schedule.firstOn(day).isEmpty())
-          .findFirst()
-          .ifPresent(
-              day -> {
-                throw root.section("schedule")
-                    .bad(
-                        "cron",
-                        "must fire on every business day, since calendar.lead_days is set. It does not fire on "
-                            + day);
-              });
-    }
+  private Binding binding() {
+    return new Binding(
+        namespace(), taskQueue, calendar().zone().getId(), collects() ? provider.origin() : null);
   }
 
   /** As the Temporal CLI finds it. */
@@ -199,6 +134,11 @@ public final class Config {
       throw new IllegalArgumentException("it may hold up to 100 letters, digits and . : / @ - _");
     }
     return name;
+  }
+
+  private static AmountUnit amountUnit(String word) {
+    return LowercaseEnum.find(AmountUnit.class, word)
+        .orElseThrow(() -> new IllegalArgumentException("it must be major or minor"));
   }
 
   public String taskQueue() {
@@ -265,14 +205,12 @@ public final class Config {
   }
 
   public Optional<Source> source() {
-    return new SourceConfig(Source.Kind.DUE, source).read(secrets, clock);
+    return source.read(secrets, clock);
   }
 
   /** For a daily run, which cannot do without one. */
   public void requireSource() {
-    if (!source.section().has("url")) {
-      throw source.section().bad("url", "is required for a daily run");
-    }
+    source.require("is required for a daily run");
   }
 
   /** The feed of what the bank says of debits. */
@@ -282,13 +220,11 @@ public final class Config {
 
   /** When it is fetched. Empty if there is none. */
   public Optional<Cron> statementTimes() {
-    return Optional.ofNullable(statementTimes);
+    return statements.times();
   }
 
   public void requireStatements() {
-    if (statementTimes == null) {
-      throw statements.endpoint().section().bad("url", "is required for --fetch");
-    }
+    statements.requireForFetch();
   }
 
   public void requireRetries() {
@@ -302,37 +238,11 @@ public final class Config {
   }
 
   public Optional<InetSocketAddress> listen() {
-    return root.section("monitoring")
-        .optional(
-            "listen",
-            text -> {
-              Matcher match = Pattern.compile("(.+):(\\d{1,5})").matcher(text);
-              if (!match.matches()) {
-                throw new IllegalArgumentException(
-                    "it must be a host and a port, such as 127.0.0.1:9464");
-              }
-              InetSocketAddress address =
-                  new InetSocketAddress(match.group(1), Integer.parseInt(match.group(2)));
-              if (address.isUnresolved()) {
-                throw new IllegalArgumentException("its host is not known");
-              }
-              return address;
-            });
+    return monitoring.listen();
   }
 
   public String ledgerUrl() {
-    Section ledger = root.section("ledger");
-    String url = ledger.has("url") ? ledger.text("url") : "jdbc:sqlite:winnow.db";
-    if (url.startsWith("jdbc:postgresql:")) {
-      return url;
-    }
-    // SQLite's other forms can keep the ledger in memory, or turn its durability off.
-    Matcher file = Pattern.compile("jdbc:sqlite:(?!file:)([^:?][^?]*)").matcher(url);
-    if (!file.matches()) {
-      throw ledger.bad(
-          "url", "must be jdbc:sqlite:FILE, with no options, or jdbc:postgresql://HOST/DATABASE");
-    }
-    return "jdbc:sqlite:" + ledger.file(file.group(1));
+    return ledger.url();
   }
 
   public boolean hasLedger() {

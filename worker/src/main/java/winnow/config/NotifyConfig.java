@@ -45,6 +45,17 @@ record NotifyConfig(Section section, Section kafka) {
         .substring(0, 16);
   }
 
+  static List<NotifyConfig> readAll(Section root) {
+    List<NotifyConfig> all =
+        root.sections("notify").stream()
+            .map(target -> new NotifyConfig(target, root.section("kafka")))
+            .toList();
+    if (all.stream().map(one -> one.subscription().target()).distinct().count() < all.size()) {
+      throw root.bad("notify", "lists one url or topic twice. List it once, with all its events");
+    }
+    return all;
+  }
+
   Policy.Subscription subscription() {
     return new Policy.Subscription(
         id(),

@@ -17,7 +17,7 @@ final class ReviewConfig {
         byCurrency(section.section("entry_over")),
         byCurrency(section.section("day_over")),
         section.number("day_entries_over", 1, 999_999_999, 0),
-        section.optional("hand_started", ReviewConfig::flag).orElse(false),
+        section.flag("hand_started", false),
         undatedSource);
   }
 
@@ -47,13 +47,6 @@ final class ReviewConfig {
           "it must be an amount in major units, with no separators, such as 5000 or 5000.50");
     }
     return new BigDecimal(text);
-  }
-
-  private static boolean flag(String text) {
-    if (!text.matches("(?i)true|false")) {
-      throw new IllegalArgumentException("it must be true or false");
-    }
-    return Boolean.parseBoolean(text);
   }
 
   private ReviewConfig() {}

@@ -139,6 +139,18 @@ final class Section {
         .orElse(otherwise);
   }
 
+  boolean flag(String key, boolean otherwise) {
+    return optional(
+            key,
+            text -> {
+              if (!text.matches("(?i)true|false")) {
+                throw new IllegalArgumentException("it must be true or false");
+              }
+              return Boolean.parseBoolean(text);
+            })
+        .orElse(otherwise);
+  }
+
   static Duration duration(String text) {
     Matcher match = DURATION.matcher(text);
     if (!match.matches() || Long.parseLong(match.group(1)) == 0) {

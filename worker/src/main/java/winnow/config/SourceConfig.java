@@ -2,23 +2,45 @@ package winnow.config;
 
 import java.time.Clock;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import winnow.http.Secrets;
-import winnow.jq.Expression;
 import winnow.source.Source;
 
-/** A section that describes a list to fetch: an endpoint, with {@code entries} and {@code next}. */
-record SourceConfig(Source.Kind kind, EndpointConfig endpoint) {
-  /** Empty if the section is not set. Reads the secrets, and tells {@code secrets} of them. */
-  Optional<Source> read(Secrets secrets, Clock clock) {
-    if (endpoint.section().keys().isEmpty()) {
-      return Optional.empty();
-    }
-    Source.Paging paging = new Source.Paging(expression("entries"), expression("next"));
-    return Optional.of(new Source(kind, endpoint.read(secrets), paging, secrets, clock));
+/** The {@code source} section. */
+final class SourceConfig {
+  private final Section section;
+  private final FeedConfig feed;
+  private final boolean confirm;
+
+  SourceConfig(Section section) {
+    this.section = section;
+    this.feed = FeedConfig.of(Source.Kind.DUE, section, "confirm");
+    this.confirm = section.flag("confirm", true);
   }
 
-  private @Nullable Expression expression(String key) {
-    return endpoint.section().optional(key, text -> kind.compile(key, text)).orElse(null);
+  /** Empty if the section is not set. Reads the secrets, and tells {@code secrets} of them. */
+  Optional<Source> read(Secrets secrets, Clock clock) {
+    if (section.keys().isEmpty()) {
+      return Optional.empty();
+    }
+    Source source = feed.read(secrets, clock);
+    return Optional.of(confirm ? source : source.withoutConfirming());
+  }
+
+  /** Whether there is a source, and it gives the same list whatever the date. */
+  boolean isUndated() {
+    return section.has("url") && !section.textIfSet("url").contains("{date}");
+  }
+
+  void require(String problem) {
+    if (!section.has("url")) {
+      throw section.bad("url", problem);
+    }
+  }
+
+  /** A variable that is not set may hold the date, and need not be set for every command. */
+  void requireDate(String since) {
+    if (isUndated() && !section.textIfSet("url").contains("${")) {
+      throw section.bad("url", "needs {date} in it, since " + since);
+    }
   }
 }
