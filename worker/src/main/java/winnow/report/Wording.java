@@ -18,6 +18,7 @@ import winnow.workflows.Amounts;
 import winnow.workflows.LeftOut;
 import winnow.workflows.Outcome;
 import winnow.workflows.Totals;
+import winnow.workflows.advice.Remedy;
 import winnow.workflows.format.LowercaseEnum;
 import winnow.workflows.format.Text;
 
@@ -115,12 +116,9 @@ public final class Wording {
         .toList();
   }
 
-  /** What a person can do about a problem, where its text does not say so. */
+  /** What a person can do about a problem, a line each. */
   public static List<String> nextSteps(Problem problem) {
-    String command = problem.command();
-    return command != null && problem.advice().isEmpty() && !problem.text().contains(command)
-        ? List.of("Next: " + command)
-        : problem.advice();
+    return problem.remedies().stream().map(Remedy::inShell).toList();
   }
 
   public static String moreProblems(Excerpt<Problem> ofKind) {

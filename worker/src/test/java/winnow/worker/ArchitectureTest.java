@@ -81,6 +81,7 @@ class ArchitectureTest {
       List.of(
           "workflows.format",
           "workflows",
+          "workflows.advice",
           "workflows.activity",
           "workflows.runtime",
           "starter",

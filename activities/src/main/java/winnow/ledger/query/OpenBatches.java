@@ -19,11 +19,11 @@ import winnow.ledger.store.ListRow;
 import winnow.ledger.store.WorkflowResults;
 import winnow.workflows.Cause;
 import winnow.workflows.Totals;
-import winnow.workflows.activity.Advice;
 import winnow.workflows.activity.AssignedBatches;
 import winnow.workflows.activity.BatchRef;
 import winnow.workflows.activity.Call;
 import winnow.workflows.activity.Step;
+import winnow.workflows.advice.Advice;
 import winnow.workflows.format.Text;
 
 /** What is open now, for {@code status}, {@code --wait} and the metrics. */
@@ -52,13 +52,13 @@ public record OpenBatches(Ledger ledger) {
       boolean hasReply,
       boolean settled,
       @Nullable Step obstacle) {
-    /** What a person can do about this batch, which must be parked. */
+    /** What a person can do about this batch. It must be parked, and have an attempt. */
     public Advice advice(boolean hasWorkflow) {
       Step.Parked parked = parked().orElseThrow();
-      String attempt = parked.call() == null ? null : parked.call().attempt();
-      Advice advice =
-          Advice.on(parked.cause(), workflowId, attempt, hasWorkflow && !cancelled, hasReply);
-      return settled ? advice.knowingThatItCharged() : advice;
+      String attempt = requireNonNull(parked.call()).attempt();
+      return Advice.on(
+          parked.cause(),
+          new Advice.ParkedCall(workflowId, attempt, !hasWorkflow, cancelled, hasReply, settled));
     }
 
     /** Names this batch, its cause and its attempt. It must be parked, and have an attempt. */

@@ -17,8 +17,8 @@ import winnow.ledger.db.Tx;
 import winnow.ledger.outbox.Outbox;
 import winnow.workflows.Cause;
 import winnow.workflows.Outcome;
-import winnow.workflows.activity.Advice;
 import winnow.workflows.activity.ListOrigin;
+import winnow.workflows.advice.Advice;
 import winnow.workflows.format.Text;
 
 /** Composes the events about batches and lists, and adds them to the {@link Outbox}. */
@@ -106,11 +106,7 @@ public final class Events {
         UUID.randomUUID(),
         batch.listId(),
         data ->
-            attention(
-                    data,
-                    batch.workflowId(),
-                    cause,
-                    why + " " + Advice.on(cause, batch.workflowId(), attempt).money())
+            attention(data, batch.workflowId(), cause, why + " " + Advice.money(cause))
                 .put("attempt", attempt)
                 .put("collection_date", batch.collectionDate().toString()));
   }

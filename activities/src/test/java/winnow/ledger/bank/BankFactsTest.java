@@ -18,8 +18,8 @@ import winnow.statements.StatementLine;
 import winnow.workflows.Cause;
 import winnow.workflows.Decision;
 import winnow.workflows.UserId;
-import winnow.workflows.activity.Advice;
 import winnow.workflows.activity.BatchRef;
+import winnow.workflows.advice.Remedy;
 
 /** What a settlement or a return does, whenever it comes. */
 class BankFactsTest extends BankCase {
@@ -120,9 +120,9 @@ class BankFactsTest extends BankCase {
     Attempt call = abandon(list);
     reconcile(settled(call));
 
-    assertThat(new OpenBatches(ledger()).open().get(0).advice(true).choices())
-        .extracting(Advice.Choice::decision)
-        .containsExactly(null, Decision.COLLECTED);
+    assertThat(new OpenBatches(ledger()).open().get(0).advice(true).remedies())
+        .extracting(Remedy::when)
+        .containsExactly("To see who was in the call, and the reply", "If it charged the call");
     for (Decision decision : List.of(Decision.RETRY, Decision.CANCEL)) {
       assertThat(decide(call, decision).message()).contains("the bank has settled");
     }

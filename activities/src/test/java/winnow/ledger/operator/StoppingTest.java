@@ -13,8 +13,8 @@ import winnow.testing.LedgerCase;
 import winnow.workflows.Cause;
 import winnow.workflows.Decision;
 import winnow.workflows.UserId;
-import winnow.workflows.activity.Advice;
 import winnow.workflows.activity.BatchRef;
+import winnow.workflows.advice.Remedy;
 
 class StoppingTest extends LedgerCase {
   private static final String CANCELLED = "cancelled: cancelled by ops";
@@ -93,10 +93,10 @@ class StoppingTest extends LedgerCase {
     assertParked(batch, Cause.IN_DOUBT, "HTTP 500");
     assertThat(decide(attempt, Decision.RETRY).message())
         .contains("Nothing was changed", "cannot be sent again");
-    assertThat(new OpenBatches(ledger()).open().get(0).advice(true).choices())
-        .extracting(Advice.Choice::decision)
-        .contains(Decision.CANCEL)
-        .doesNotContain(Decision.RETRY);
+    assertThat(new OpenBatches(ledger()).open().get(0).advice(true).remedies())
+        .extracting(Remedy::inShell)
+        .anyMatch(line -> line.contains(" cancel "))
+        .noneMatch(line -> line.contains(" retry "));
     assertThat(decide(attempt, Decision.CANCEL).message()).isEqualTo("Cancelled: 1 entry.");
     assertEnds(batch, CANCELLED);
   }

@@ -9,8 +9,9 @@ import winnow.operations.health.Problem;
 import winnow.provider.Verdict;
 import winnow.report.Wording;
 import winnow.workflows.Totals;
-import winnow.workflows.activity.Advice;
 import winnow.workflows.activity.Step;
+import winnow.workflows.advice.Advice;
+import winnow.workflows.advice.Remedy;
 import winnow.workflows.format.Text;
 
 /** How totals and parked batches look on a terminal. */
@@ -48,7 +49,7 @@ public final class Display {
         terminal.say(batch.headline());
         terminal.say("  " + parked.why());
         Advice advice = batch.advice(sendable.test(batch));
-        if (advised.add(advice.choices().stream().map(Advice.Choice::when).toList())) {
+        if (advised.add(advice.remedies().stream().map(Remedy::when).toList())) {
           advise(terminal, advice);
         }
       }
@@ -57,9 +58,7 @@ public final class Display {
 
   private static void advise(Terminal terminal, Advice advice) {
     terminal.say("  " + advice.money());
-    advice
-        .choices()
-        .forEach(choice -> terminal.say("    " + choice.when() + ": " + choice.command()));
+    advice.remedies().forEach(remedy -> terminal.say("    " + remedy.inShell()));
   }
 
   /**

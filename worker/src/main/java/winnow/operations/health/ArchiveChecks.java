@@ -16,6 +16,8 @@ import winnow.ledger.archive.ArchiveLog;
 import winnow.ledger.archive.ArchiveLog.SourceState;
 import winnow.ledger.shortfall.Acks;
 import winnow.workflows.ArchiveResult.Loss;
+import winnow.workflows.advice.Action;
+import winnow.workflows.advice.Remedy;
 import winnow.workflows.format.Text;
 
 /** The lake's problems. Each ends when a person acknowledges the day on which it was found. */
@@ -26,7 +28,7 @@ final class ArchiveChecks {
   /** Kafka that is down fails every topic, and a list of hundreds would hide other problems. */
   private static final int MOST_OF_A_KIND = 10;
 
-  private static final String RUN_A_PASS = "winnow archive --wait";
+  private static final Remedy RUN_A_PASS = new Remedy("To try again now", Action.archive());
 
   private final Situation now;
   private final ArchiveLog log;
@@ -46,7 +48,10 @@ final class ArchiveChecks {
   private Stream<Problem> problems() {
     List<SourceState> sources = log.sources();
     return Stream.of(losses(), failures(sources), noPass(sources))
-        .flatMap(kind -> kind.limit(MOST_OF_A_KIND));
+        .map(Stream::toList)
+        .flatMap(
+            all ->
+                Problem.firstOf(all.size(), all.stream().limit(MOST_OF_A_KIND).toList()).stream());
   }
 
   private Stream<Problem> losses() {
@@ -55,7 +60,7 @@ final class ArchiveChecks {
 
   private Stream<Problem> loss(Loss loss) {
     Instant foundAt = Instant.ofEpochMilli(loss.foundAt());
-    return unlessSeen(foundAt, loss.text(), loss.text() + " Copying goes on.", ack(foundAt));
+    return unlessSeen(foundAt, loss.text(), loss.text() + " Copying goes on.");
   }
 
   private Stream<Problem> failures(List<SourceState> sources) {
@@ -102,15 +107,14 @@ final class ArchiveChecks {
                     RUN_A_PASS));
   }
 
-  private Stream<Problem> unlessSeen(Instant foundAt, String subject, String text, String command) {
+  private Stream<Problem> unlessSeen(
+      Instant foundAt, String subject, String text, Remedy... remedies) {
     LocalDate day = dayOf(foundAt);
+    Remedy ack = new Remedy("If there is nothing more to do", Action.ack(day));
+    List<Remedy> all = Stream.concat(Stream.of(remedies), Stream.of(ack)).toList();
     return now.ledger().read(tx -> Acks.since(tx, day, foundAt))
         ? Stream.empty()
-        : Stream.of(Problem.of(ProblemKind.ARCHIVE, subject, text, command).onDate(day));
-  }
-
-  private String ack(Instant foundAt) {
-    return "winnow ack --date " + dayOf(foundAt) + " --note WHY";
+        : Stream.of(Problem.of(ProblemKind.ARCHIVE, subject, text, all).onDate(day));
   }
 
   private LocalDate dayOf(Instant moment) {

@@ -4,14 +4,18 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import winnow.ledger.control.Brake;
 import winnow.ledger.query.OpenBatches;
 import winnow.workflows.Cause;
-import winnow.workflows.activity.Advice;
+import winnow.workflows.Decision;
 import winnow.workflows.activity.Call;
 import winnow.workflows.activity.Step;
+import winnow.workflows.advice.Action;
+import winnow.workflows.advice.Advice;
+import winnow.workflows.advice.Remedy;
 import winnow.workflows.format.Text;
 
 /** The problems of open batches, and the brake that stops them all. */
@@ -24,25 +28,65 @@ final class BatchChecks {
                     Problem.of(
                         ProblemKind.BRAKE,
                         "",
-                        "The brake is on: "
-                            + why
-                            + ". Nothing is sent until `winnow resume` lifts it.",
-                        "winnow resume"));
+                        "The brake is on: " + why + ". Nothing is sent until a person lifts it.",
+                        new Remedy(
+                            "After you have fixed the cause, lift the brake", Action.resume())));
   }
 
   static Stream<Problem> parked(Situation now) {
-    return now.open().stream()
+    return Stream.of(Cause.CONTRADICTED, Cause.IN_DOUBT, Cause.REFUSED)
         .flatMap(
-            batch ->
-                batch.parked().filter(parked -> parked.cause() != Cause.REVIEW).stream()
-                    .map(parked -> parked(batch, parked, isAbandoned(now, batch))));
+            cause -> {
+              List<OpenBatches.OpenBatch> alike = parkedFor(cause, now).toList();
+              return alike.stream()
+                  .map(
+                      batch ->
+                          parked(
+                              now,
+                              batch,
+                              alike.size() > 1 && batch.equals(alike.get(0))
+                                  ? inBulk(cause)
+                                  : List.of()));
+            });
+  }
+
+  private static Stream<OpenBatches.OpenBatch> parkedFor(Cause cause, Situation now) {
+    return now.open().stream()
+        .filter(batch -> batch.parked().filter(parked -> parked.cause() == cause).isPresent());
+  }
+
+  private static Problem parked(Situation now, OpenBatches.OpenBatch batch, List<Remedy> inBulk) {
+    Step.Parked parked = batch.parked().orElseThrow();
+    Advice advice = batch.advice(!isAbandoned(now, batch));
+    return Problem.of(
+            ProblemKind.of(parked.cause()),
+            requireNonNull(parked.call()).attempt(),
+            batch.headline() + ". " + parked.why() + " " + advice.money(),
+            Stream.concat(advice.remedies().stream(), inBulk.stream()).toList())
+        .inWorkflow(batch.workflowId())
+        .onDate(batch.collectionDate());
+  }
+
+  /** Offered once, with the first of several batches that are parked for one cause. */
+  private static List<Remedy> inBulk(Cause cause) {
+    Remedy recheck =
+        new Remedy(
+            "After you have corrected provider.reply, read every parked batch's reply again",
+            Action.resolveAll(Decision.RECHECK));
+    Remedy sendAgain =
+        new Remedy(
+            "After you have fixed the cause, send every refused batch again",
+            Action.resolveAll(Decision.RETRY));
+    return switch (cause) {
+      case REFUSED -> List.of(sendAgain, recheck);
+      case IN_DOUBT -> List.of(recheck);
+      default -> List.of();
+    };
   }
 
   /** One problem for each list, however many batches it has. */
   static Stream<Problem> heldForReview(Situation now) {
-    return now.open().stream()
-        .filter(
-            batch -> batch.parked().filter(parked -> parked.cause() == Cause.REVIEW).isPresent())
+    return parkedFor(Cause.REVIEW, now)
         .collect(groupingBy(OpenBatches.OpenBatch::runId, LinkedHashMap::new, Collectors.toList()))
         .values()
         .stream()
@@ -62,38 +106,18 @@ final class BatchChecks {
             .filter(newest -> !newest.list().equals(batch.runId()))
             .isPresent();
     Advice advice =
-        Advice.on(
-            Cause.REVIEW, childWaits || idIsReused ? batch.runId() : batch.listWorkflowId(), null);
-    return advised(
+        Advice.onHeldList(childWaits || idIsReused ? batch.runId() : batch.listWorkflowId());
+    return Problem.of(
             ProblemKind.REVIEW,
             batch.runId(),
             "Needs attention: "
                 + batch.listWorkflowId()
                 + ", cause review. "
-                + batch.parked().orElseThrow().why(),
-            advice)
+                + batch.parked().orElseThrow().why()
+                + " "
+                + advice.money(),
+            advice.remedies())
         .inWorkflow(childWaits ? batch.workflowId() : batch.listWorkflowId())
-        .onDate(batch.collectionDate());
-  }
-
-  private static Problem advised(ProblemKind kind, String subject, String text, Advice advice) {
-    return Problem.of(kind, subject, text + " " + advice.money(), advice.choices().get(0).command())
-        .withAdvice(
-            advice.choices().stream()
-                .map(choice -> choice.when() + ": " + choice.command())
-                .toList());
-  }
-
-  private static Problem parked(
-      OpenBatches.OpenBatch batch, Step.Parked parked, boolean abandoned) {
-    Call call = requireNonNull(parked.call());
-    Advice advice = batch.advice(!abandoned);
-    return advised(
-            ProblemKind.of(parked.cause()),
-            call.attempt(),
-            batch.headline() + ". " + parked.why(),
-            advice)
-        .inWorkflow(batch.workflowId())
         .onDate(batch.collectionDate());
   }
 
@@ -103,8 +127,7 @@ final class BatchChecks {
 
   private static Problem abandoned(OpenBatches.OpenBatch batch) {
     // Its workflow ID may name a newer run by now, which must not be cancelled with it.
-    String cancel =
-        "winnow cancel " + Text.shellWord(batch.replaced() ? batch.runId() : batch.workflowId());
+    Action cancel = Action.cancel(batch.replaced() ? batch.runId() : batch.workflowId(), true);
     Call call = batch.parked().map(Step.Parked::call).orElse(null);
     return Problem.of(
             ProblemKind.WORKFLOW_GONE,
@@ -113,9 +136,12 @@ final class BatchChecks {
                 + batch.workflowId()
                 + ", "
                 + Text.entries(batch.open())
-                + " open, and nothing will send them. "
-                + (call == null ? "`" + cancel + "` closes them." : "Decide its attempt."),
-            call == null ? cancel : "winnow attempt " + call.attempt())
+                + " open, and nothing will send them.",
+            call == null
+                ? new Remedy("To close them", cancel)
+                : new Remedy(
+                    "Decide its attempt, after you have seen who was in it",
+                    Action.attempt(call.attempt())))
         .inWorkflow(batch.workflowId())
         .onDate(batch.collectionDate());
   }

@@ -2,10 +2,11 @@ package winnow.operations.health;
 
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.List;
 import java.util.stream.Stream;
 import winnow.ledger.db.Tx;
 import winnow.ledger.shortfall.Acks;
+import winnow.workflows.advice.Action;
+import winnow.workflows.advice.Remedy;
 
 /** Holiday files end one day, and Winnow then takes every weekday for a business day. */
 final class CalendarCheck {
@@ -21,11 +22,9 @@ final class CalendarCheck {
                         "The last holiday in the files of calendar.ics is "
                             + last
                             + ". Winnow knows of none after it, and would send on days when the bank is closed.",
-                        DayChecks.ack(last))
-                    .withAdvice(
-                        List.of(
-                            "Add newer files to calendar.ics, and restart the workers.",
-                            "If there are no more holidays: " + DayChecks.ack(last)))
+                        Remedy.elsewhere(
+                            "Add newer files to calendar.ics, and restart the workers."),
+                        new Remedy("If there are no more holidays", Action.ack(last)))
                     .onDate(last));
   }
 

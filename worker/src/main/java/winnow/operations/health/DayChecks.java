@@ -1,11 +1,12 @@
 package winnow.operations.health;
 
 import java.time.LocalDate;
-import java.util.List;
 import java.util.stream.Stream;
 import winnow.ledger.query.AdoptionGap;
 import winnow.ledger.query.Days;
 import winnow.ledger.query.ScheduledRuns;
+import winnow.workflows.advice.Action;
+import winnow.workflows.advice.Remedy;
 import winnow.workflows.format.Text;
 
 /** The problems of whole dates. */
@@ -23,7 +24,7 @@ final class DayChecks {
                             + " are over, with "
                             + Text.entries(day.totals().open())
                             + " still open.",
-                        "winnow report --date " + day.date())
+                        new Remedy("See what is open", Action.leftOut(day.date())))
                     .onDate(day.date()));
   }
 
@@ -33,8 +34,6 @@ final class DayChecks {
 
   private static Problem missingList(ScheduledRuns.Missing missing) {
     LocalDate due = missing.due();
-    String command =
-        missing.beforeAdoption() ? importFor(due.toString()) : "winnow daily --date " + due;
     return Problem.of(
             ProblemKind.MISSING_LIST,
             due.toString(),
@@ -44,14 +43,10 @@ final class DayChecks {
                 + (missing.beforeAdoption()
                     ? " It was due to be sent before this ledger was adopted, so fetching it again could charge people twice."
                     : ""),
-            command)
-        .withAdvice(
-            List.of(
-                (missing.beforeAdoption()
-                        ? "Record whom the provider charged for it: "
-                        : "Collect it: ")
-                    + command,
-                "If nothing is owed: " + ack(due)))
+            missing.beforeAdoption()
+                ? importFor(due.toString())
+                : new Remedy("Collect it", Action.daily(due)),
+            new Remedy("If nothing is owed", Action.ack(due)))
         .onDate(due);
   }
 
@@ -70,12 +65,10 @@ final class DayChecks {
                     importFor(gap.to().equals(gap.from()) ? gap.to().toString() : "DATE")));
   }
 
-  private static String importFor(String date) {
-    return "winnow import --file FILE --date " + date + " --note WHY";
-  }
-
-  static String ack(LocalDate date) {
-    return "winnow ack --date " + date + " --note WHY";
+  private static Remedy importFor(String date) {
+    return new Remedy(
+        "Record whom the provider charged",
+        Action.shell("import", "--file", "FILE", "--date", date, "--note", "WHY"));
   }
 
   private DayChecks() {}

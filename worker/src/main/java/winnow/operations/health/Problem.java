@@ -1,8 +1,12 @@
 package winnow.operations.health;
 
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import winnow.workflows.advice.Action;
+import winnow.workflows.advice.Remedy;
 
 /**
  * One thing that needs a person.
@@ -11,32 +15,65 @@ import org.jspecify.annotations.Nullable;
  *     that it is announced once
  * @param text what is wrong, as whole sentences on one line. It names no user, since it reaches
  *     Temporal's history and the {@code notify} targets
- * @param command the first thing to type, or null if no command helps
- * @param advice further lines for a person, such as the decisions to choose from
+ * @param remedies what a person can do, with the first thing to try first
+ * @param unlisted how many more problems of its kind there are that its check did not list
  */
 public record Problem(
     ProblemKind kind,
     String subject,
     String text,
-    @Nullable String command,
-    List<String> advice,
+    List<Remedy> remedies,
     @Nullable String workflowId,
-    @Nullable LocalDate date) {
+    @Nullable LocalDate date,
+    long unlisted) {
 
-  public static Problem of(
-      ProblemKind kind, String subject, String text, @Nullable String command) {
-    return new Problem(kind, subject, text, command, List.of(), null, null);
+  public static Problem of(ProblemKind kind, String subject, String text, List<Remedy> remedies) {
+    return new Problem(kind, subject, text, remedies, null, null, 0);
   }
 
-  public Problem withAdvice(List<String> lines) {
-    return new Problem(kind, subject, text, command, lines, workflowId, date);
+  public static Problem of(ProblemKind kind, String subject, String text, Remedy... remedies) {
+    return of(kind, subject, text, List.of(remedies));
   }
 
   public Problem inWorkflow(String id) {
-    return new Problem(kind, subject, text, command, advice, id, date);
+    return new Problem(kind, subject, text, remedies, id, date, unlisted);
   }
 
   public Problem onDate(LocalDate day) {
-    return new Problem(kind, subject, text, command, advice, workflowId, day);
+    return new Problem(kind, subject, text, remedies, workflowId, day, unlisted);
+  }
+
+  /** The first problems of {@code total}. The last of them counts those that are not listed. */
+  static List<Problem> firstOf(long total, List<Problem> listed) {
+    if (listed.isEmpty() || total <= listed.size()) {
+      return listed;
+    }
+    List<Problem> counted = new ArrayList<>(listed);
+    Problem last = counted.remove(listed.size() - 1);
+    counted.add(
+        new Problem(
+            last.kind,
+            last.subject,
+            last.text,
+            last.remedies,
+            last.workflowId,
+            last.date,
+            total - listed.size()));
+    return counted;
+  }
+
+  /** How many problems these stand for, with those that are not listed. */
+  public static long count(List<Problem> problems) {
+    return problems.stream().mapToLong(problem -> 1 + problem.unlisted).sum();
+  }
+
+  /** The first thing to type, or null if no command helps. */
+  public @Nullable String command() {
+    return remedies.stream()
+        .map(Remedy::action)
+        .filter(Objects::nonNull)
+        .map(Action::command)
+        .findFirst()
+        .orElse(null);
   }
 }

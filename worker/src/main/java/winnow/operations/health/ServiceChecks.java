@@ -10,6 +10,8 @@ import winnow.events.Deliveries;
 import winnow.temporal.LedgerCheck;
 import winnow.workflows.Cause;
 import winnow.workflows.Status;
+import winnow.workflows.advice.Action;
+import winnow.workflows.advice.Remedy;
 import winnow.workflows.format.Text;
 
 /**
@@ -19,12 +21,11 @@ final class ServiceChecks {
   /** A target that neither fails nor takes its events is a problem after this long. */
   private static final Duration LONGEST_DELIVERY = Duration.ofMinutes(15);
 
+  private static final Remedy CHECK = new Remedy("To test each connection", Action.shell("check"));
+
   static Problem ledgerIsDown(String why) {
     return Problem.of(
-        ProblemKind.LEDGER,
-        "",
-        why + " Nothing is sent until it can be written again.",
-        "winnow check");
+        ProblemKind.LEDGER, "", why + " Nothing is sent until it can be written again.", CHECK);
   }
 
   static Problem temporalIsDown(String why, long openEntries) {
@@ -32,7 +33,7 @@ final class ServiceChecks {
         ProblemKind.TEMPORAL,
         "unreachable",
         why + " Until it is back nothing is sent, with " + Text.entries(openEntries) + " open.",
-        "winnow check");
+        CHECK);
   }
 
   static Stream<Problem> temporalLostSomething(Situation now) {
@@ -46,7 +47,7 @@ final class ServiceChecks {
                     "Temporal lacks "
                         + String.join(" and ", facts.lost())
                         + ", so runs hang or do not start. A worker restores that within a minute if Temporal lets it, and its log says why if not.",
-                    "winnow check"));
+                    CHECK));
   }
 
   /** Work that has no worker would wait for ever. */
@@ -65,7 +66,7 @@ final class ServiceChecks {
         "No worker polls the task queue "
             + config.taskQueue()
             + ". Nothing is sent until one does.",
-        "winnow worker");
+        new Remedy("Start one", Action.shell("worker")));
   }
 
   static Stream<Problem> otherLedger(Situation now) {
@@ -78,8 +79,7 @@ final class ServiceChecks {
                     "",
                     "This is not the whole picture: "
                         + why
-                        + ". Give every worker and command the same ledger.url.",
-                    null));
+                        + ". Give every worker and command the same ledger.url."));
   }
 
   /** A run whose source or ledger is down has nothing in the ledger to be found by. */
@@ -99,7 +99,7 @@ final class ServiceChecks {
                 + (status == null || cause == null
                     ? ". Its page in the Web UI says why."
                     : ", cause " + cause.word() + ". " + status.detail()),
-            cause == null ? "winnow status " + Text.shellWord(id) : "winnow check")
+            cause == null ? new Remedy("To ask the run itself", Action.shell("status", id)) : CHECK)
         .inWorkflow(id);
   }
 
@@ -119,7 +119,7 @@ final class ServiceChecks {
                         ProblemKind.SOURCE,
                         id,
                         "Needs attention: " + id + ", cause source. " + Fetcher.TOO_SLOW,
-                        "winnow check")
+                        CHECK)
                     .inWorkflow(id));
   }
 
@@ -143,8 +143,7 @@ final class ServiceChecks {
                                 backlog.problem(),
                                 "the oldest has waited for "
                                     + Text.count(backlog.oldest().toMinutes(), "minute"))
-                            + "). Collections go on, and the events are kept.",
-                        null));
+                            + "). Collections go on, and the events are kept."));
   }
 
   private static Stream<TemporalFacts> temporal(Situation now) {

@@ -9,6 +9,8 @@ import winnow.ledger.db.Ledger;
 import winnow.ledger.shortfall.Acks;
 import winnow.ledger.shortfall.Shortfall;
 import winnow.ledger.shortfall.Shortfalls;
+import winnow.workflows.advice.Action;
+import winnow.workflows.advice.Remedy;
 import winnow.workflows.format.Text;
 
 /** Says what a date may have failed to collect, and what to do about it. */
@@ -30,47 +32,46 @@ public final class ShortfallChecks {
 
   private static Problem problem(Ledger ledger, Shortfall shortfall) {
     LocalDate date = shortfall.date();
-    String report = "winnow report --date " + date;
-    String recollect = "winnow recollect --date " + date;
-    List<String> advice = new ArrayList<>(List.of("See who, and why: " + report));
+    List<Remedy> remedies = new ArrayList<>();
     if (shortfall.skipped() > 0) {
-      advice.add("Send the skipped entries again, unless that could charge twice: " + recollect);
+      remedies.add(
+          new Remedy(
+              "Send the skipped entries again, unless that could charge twice",
+              Action.recollect(date)));
     }
+    remedies.add(new Remedy("See who, and why", Action.leftOut(date)));
     if (shortfall.otherDebts() > 0) {
-      advice.add(
-          "If you know that they are other debts, give them a due date after the user's last charge: "
-              + recollect
-              + " --as DATE");
+      remedies.add(
+          new Remedy(
+              "If you know that they are other debts, give them a due date after the user's last charge",
+              Action.recollectAs(date)));
     }
     if (!shortfall.lostRetries().isEmpty()) {
-      advice.add(
-          "To send the failed entries yourself, if the scheme's rules allow it: "
-              + recollect
-              + " --outcome rejected (or returned)");
+      for (String outcome : List.of("rejected", "returned")) {
+        remedies.add(
+            new Remedy(
+                "To send the " + outcome + " entries yourself, if the scheme's rules allow it",
+                Action.recollect(date, outcome)));
+      }
     }
     if (shortfall.invalid() > 0) {
-      advice.add(
-          "Correct the invalid entries where they came from, and send them again for their due date.");
+      remedies.add(
+          Remedy.elsewhere(
+              "Correct the invalid entries where they came from, and send them again for their due date."));
     }
     shortfall.smallLists().stream()
         .map(Shortfall.SmallList::due)
         .distinct()
-        .forEach(
+        .map(
             due ->
-                advice.add(
-                    "If the source was wrong, fix it and fetch the list again: winnow daily --date "
-                        + due));
-    advice.add("Once it is dealt with, or nothing is owed: " + DayChecks.ack(date));
+                new Remedy(
+                    "If the source was wrong, fix it and fetch the list again", Action.daily(due)))
+        .forEach(remedies::add);
+    remedies.add(new Remedy("Once it is dealt with, or nothing is owed", Action.ack(date)));
     // What goes wrong after an ack is a new problem.
     String subject =
         date + ledger.read(tx -> Acks.last(tx, date)).map(at -> " after " + at).orElse("");
-    return Problem.of(
-            ProblemKind.SHORTFALL,
-            subject,
-            text(shortfall),
-            shortfall.skipped() > 0 ? recollect : report)
-        .withAdvice(advice)
-        .onDate(date);
+    return Problem.of(ProblemKind.SHORTFALL, subject, text(shortfall), remedies).onDate(date);
   }
 
   private static String text(Shortfall shortfall) {

@@ -5,5 +5,7 @@
  *
  * <p>To add a kind of problem, add it to {@link winnow.operations.health.ProblemKind}, add the
  * function that finds it to {@code Health.CHECKS}, and give the runbook a section of that name.
+ * Each {@link winnow.workflows.advice.Remedy} of the problem is then shown in a shell, the Web UI
+ * and the report.
  */
 package winnow.operations.health;

@@ -3,6 +3,10 @@ package winnow.workflows.activity;
 import java.time.LocalDate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import winnow.workflows.advice.Action;
+import winnow.workflows.advice.InWebUi;
+import winnow.workflows.advice.InWebUi.Update;
+import winnow.workflows.advice.Remedy;
 import winnow.workflows.format.Json;
 
 /**
@@ -17,10 +21,32 @@ public record OperatorPage(
   public static final String DIGEST = "page_digest";
 
   /** A problem, and what can be done about it in the Web UI. */
-  public record Item(String kind, String text, List<Remedy> remedies) {}
+  public record Item(String kind, String text, List<Line> remedies) {}
 
   /** A sentence, and the update that it calls for, if any. */
-  public record Remedy(String text, @Nullable UpdateCall update) {}
+  public record Line(String text, @Nullable Update update) {
+    /** A remedy in the Web UI's words. */
+    public static Line of(Remedy remedy) {
+      Action action = remedy.action();
+      if (action == null) {
+        return new Line(remedy.when(), null);
+      }
+      if (action.inWebUi() instanceof Update update) {
+        return new Line(remedy.when() + ".", update);
+      }
+      String how = "in a shell, run `" + action.command() + "`";
+      if (action.inWebUi() instanceof InWebUi.Start start) {
+        how =
+            "choose Start Workflow, with the type `%s`, this task queue and %s"
+                .formatted(
+                    start.type(),
+                    start.input().isEmpty() ? "no input" : "the input `" + start.input() + "`");
+      } else if (action.inWebUi() instanceof InWebUi.Cancellation) {
+        how = "choose Request Cancellation";
+      }
+      return new Line(remedy.when() + ": " + how + ".", null);
+    }
+  }
 
   /**
    * Workers compare this with the memo, and wake the workflow only when its page is out of date.

@@ -1,7 +1,7 @@
 package winnow.workflows.runtime;
 
 import static java.util.stream.Collectors.joining;
-import static winnow.workflows.activity.UpdateCall.toOperator;
+import static winnow.workflows.advice.InWebUi.Update.toOperator;
 import static winnow.workflows.runtime.Markdown.code;
 import static winnow.workflows.runtime.Markdown.escape;
 import static winnow.workflows.runtime.Markdown.list;
@@ -9,7 +9,7 @@ import static winnow.workflows.runtime.Markdown.list;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import winnow.workflows.activity.OperatorPage;
-import winnow.workflows.activity.UpdateCall;
+import winnow.workflows.advice.InWebUi.Update;
 import winnow.workflows.format.Text;
 
 /** The operator workflow's details in the Web UI, in Markdown. */
@@ -61,7 +61,7 @@ final class OperatorDetailsPage {
         line("Charge them again.", toOperator("release", "id", "42")));
   }
 
-  private static String line(String text, @Nullable UpdateCall update) {
+  private static String line(String text, @Nullable Update update) {
     return Markdown.sentences(text)
         + (update == null ? "" : " Send " + code(update.name()) + " with " + code(update.json()));
   }

@@ -14,11 +14,13 @@ import org.jspecify.annotations.Nullable;
 import winnow.workflows.LeftOut;
 import winnow.workflows.Status;
 import winnow.workflows.Totals;
-import winnow.workflows.activity.Advice;
 import winnow.workflows.activity.Call;
+import winnow.workflows.activity.OperatorPage;
 import winnow.workflows.activity.RunOverview;
 import winnow.workflows.activity.Step;
-import winnow.workflows.activity.UpdateCall;
+import winnow.workflows.advice.Advice;
+import winnow.workflows.advice.InWebUi.Update;
+import winnow.workflows.advice.Remedy;
 import winnow.workflows.format.Text;
 
 /** A run's details in the Web UI, in Markdown. {@code operator} is the operator workflow's ID. */
@@ -116,8 +118,7 @@ record RunDetailsPage(String operator) {
 
   private String brake(RunOverview overview) {
     return overview.brakeIsOn()
-        ? "Nothing is sent until a person lifts the brake. "
-            + offer(UpdateCall.toOperator("resume"))
+        ? "Nothing is sent until a person lifts the brake. " + offer(Update.toOperator("resume"))
         : "";
   }
 
@@ -126,21 +127,23 @@ record RunDetailsPage(String operator) {
         + advice.money()
         + "**\n\n"
         + (overview == null ? "" : amounts(overview) + decisions(overview))
-        + advice.choices().stream().map(this::choice).collect(joining())
+        + advice.remedies().stream().map(this::remedy).collect(joining())
         + HOW_TO_SEND
         + "\n\n"
         + list(
             "The same in a shell",
-            advice.choices().stream().map(choice -> code(choice.command())).toList());
+            advice.remedies().stream()
+                .map(remedy -> code(requireNonNull(remedy.action()).command()))
+                .toList());
   }
 
-  private String choice(Advice.Choice choice) {
-    UpdateCall update = choice.update();
-    return escape(choice.when())
-        + (update == null ? ", use **Request Cancellation**.\n\n" : ". " + offer(update));
+  private String remedy(Remedy remedy) {
+    OperatorPage.Line line = OperatorPage.Line.of(remedy);
+    return Markdown.sentences(line.text())
+        + (line.update() == null ? "\n\n" : " " + offer(line.update()));
   }
 
-  private String offer(UpdateCall update) {
+  private String offer(Update update) {
     return "Send the update "
         + code(update.name())
         + (update.toOperator() ? " to " + code(operator) : "")
@@ -213,6 +216,6 @@ record RunDetailsPage(String operator) {
                     first.size(),
                     Text.number(count),
                     code("winnow report --date " + date + " --format csv"))
-            + offer(UpdateCall.toOperator("left_out", "date", date.toString()));
+            + offer(Update.toOperator("left_out", "date", date.toString()));
   }
 }

@@ -11,12 +11,12 @@ import winnow.workflows.CollectionState;
 import winnow.workflows.Status;
 import winnow.workflows.Totals;
 import winnow.workflows.Visibility;
-import winnow.workflows.activity.Advice;
 import winnow.workflows.activity.AssignedBatches;
 import winnow.workflows.activity.DueDates;
 import winnow.workflows.activity.Outage;
 import winnow.workflows.activity.RunOverview;
 import winnow.workflows.activity.Step;
+import winnow.workflows.advice.Advice;
 import winnow.workflows.format.Text;
 
 /** What an admin sees of a run: its search attributes, details, memo and {@code status} query. */
@@ -91,18 +91,22 @@ final class RunStatusView {
     memo.remember(parked.call());
     String attempt = parked.call() == null ? null : parked.call().attempt();
     boolean cancelled = cancelRequested || (overview != null && overview.cancelled());
+    String id = Workflow.getInfo().getWorkflowId();
     Advice advice =
-        Advice.on(
-            parked.cause(),
-            Workflow.getInfo().getWorkflowId(),
-            attempt,
-            !cancelled,
-            overview == null || overview.hasReply());
+        attempt == null
+            ? Advice.onHeldList(id)
+            : Advice.on(
+                parked.cause(),
+                new Advice.ParkedCall(
+                    id,
+                    attempt,
+                    false,
+                    cancelled,
+                    overview == null || overview.hasReply(),
+                    overview != null && overview.settled()));
     show(
         new Status(CollectionState.NEEDS_ATTENTION, attempt, parked.cause(), parked.why()),
-        page.parked(
-            overview != null && overview.settled() ? advice.knowingThatItCharged() : advice,
-            overview));
+        page.parked(advice, overview));
   }
 
   void outageIsOver() {

@@ -3,8 +3,8 @@ package winnow.workflows.format;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
-import winnow.workflows.Cause;
-import winnow.workflows.activity.Advice;
+import winnow.workflows.Decision;
+import winnow.workflows.advice.Action;
 
 class TextTest {
   @Test
@@ -16,7 +16,7 @@ class TextTest {
 
   @Test
   void aWorkflowIdInAdviceIsOneWordToTheShell() {
-    assertThat(Advice.on(Cause.REFUSED, "it's $(date)", "a1").choices().get(1).command())
+    assertThat(Action.resolve("it's $(date)", Decision.RETRY, "a1", false).command())
         .isEqualTo("winnow resolve 'it'\\''s $(date)' retry --attempt a1");
   }
 }

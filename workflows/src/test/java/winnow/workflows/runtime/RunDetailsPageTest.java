@@ -15,9 +15,9 @@ import winnow.workflows.Outcome;
 import winnow.workflows.Resolution;
 import winnow.workflows.Totals;
 import winnow.workflows.UserId;
-import winnow.workflows.activity.Advice;
 import winnow.workflows.activity.Call;
 import winnow.workflows.activity.Step;
+import winnow.workflows.advice.Advice;
 import winnow.workflows.format.Json;
 
 class RunDetailsPageTest {
@@ -46,7 +46,11 @@ class RunDetailsPageTest {
   @Test
   void eachDecisionOnOfferCanBePastedWhole() {
     List<Resolution> offered =
-        page.parked(Advice.on(Cause.IN_DOUBT, "march", "a1"), null)
+        page.parked(
+                Advice.on(
+                    Cause.IN_DOUBT,
+                    new Advice.ParkedCall("march", "a1", false, false, true, false)),
+                null)
             .lines()
             .filter(line -> line.contains("\"decision\""))
             .map(line -> Resolution.parse(Json.read(line.replace("`", ""))))

@@ -1,0 +1,124 @@
+package winnow.workflows.advice;
+
+import static java.util.stream.Collectors.joining;
+import static winnow.workflows.advice.InWebUi.Update.toOperator;
+import static winnow.workflows.advice.InWebUi.Update.toTheRun;
+
+import java.time.LocalDate;
+import java.util.List;
+import java.util.stream.Stream;
+import winnow.workflows.Decision;
+import winnow.workflows.format.Text;
+
+/**
+ * Something that Winnow can be told to do, both as a command and in the Web UI. Each factory here
+ * keeps the two forms of one action side by side.
+ *
+ * @param words the command's arguments. One in capitals is for the person to fill in
+ */
+public record Action(List<String> words, InWebUi inWebUi) {
+  public static Action of(InWebUi inWebUi, Object... words) {
+    return new Action(Stream.of(words).map(String::valueOf).toList(), inWebUi);
+  }
+
+  /** A command that the Web UI has no way to do. */
+  public static Action shell(Object... words) {
+    return of(new InWebUi.NotOffered(), words);
+  }
+
+  /** What to type, quoted for a shell. */
+  public String command() {
+    return words.stream().map(Text::shellWord).collect(joining(" ", "winnow ", ""));
+  }
+
+  public static Action resume() {
+    return of(toOperator("resume"), "resume");
+  }
+
+  public static Action ack(LocalDate date) {
+    return of(toOperator("ack", "date", date), "ack", "--date", date, "--note", "WHY");
+  }
+
+  /** Shows who was not collected on a date, and why. */
+  public static Action leftOut(LocalDate date) {
+    return of(toOperator("left_out", "date", date), "report", "--date", date);
+  }
+
+  public static Action attempt(String id) {
+    return of(toOperator("attempt", "id", id), "attempt", id);
+  }
+
+  /** A workflow that is gone takes no update, so the operator workflow takes it instead. */
+  public static Action resolve(String workflowId, Decision decision, String attempt, boolean gone) {
+    Object[] fields = {"decision", decision.word(), "attempt", attempt};
+    return of(
+        gone ? toOperator("resolve", fields) : toTheRun("resolve", fields),
+        "resolve",
+        workflowId,
+        decision.word(),
+        "--attempt",
+        attempt);
+  }
+
+  public static Action resolveAll(Decision decision) {
+    String word = decision.word();
+    return of(toOperator("resolve_all", "decision", word), "resolve", "--all", word);
+  }
+
+  public static Action approve(String workflowId) {
+    return of(toTheRun("approve"), "approve", workflowId);
+  }
+
+  public static Action approveWithout(String workflowId) {
+    return of(
+        toTheRun("approve", "without", List.of("a reference")),
+        "approve",
+        workflowId,
+        "--without",
+        "REFERENCE");
+  }
+
+  public static Action cancel(String workflowId, boolean gone) {
+    return of(
+        gone ? toOperator("cancel", "workflow", workflowId) : new InWebUi.Cancellation(),
+        "cancel",
+        workflowId);
+  }
+
+  public static Action daily(LocalDate due) {
+    String input = "{\"collection_date\": \"" + due + "\"}";
+    return of(new InWebUi.Start("DailyCollectionWorkflow", input), "daily", "--date", due);
+  }
+
+  /** Sends a date's skipped entries again. */
+  public static Action recollect(LocalDate date) {
+    return of(toOperator("recollect", "date", date), "recollect", "--date", date);
+  }
+
+  /** {@code outcome} is rejected, cancelled or returned. */
+  public static Action recollect(LocalDate date, String outcome) {
+    InWebUi update = toOperator("recollect", "date", date, "outcome", outcome);
+    return of(update, "recollect", "--date", date, "--outcome", outcome);
+  }
+
+  /** Sends a date's skipped entries under a due date that the person chooses. */
+  public static Action recollectAs(LocalDate date) {
+    InWebUi update = toOperator("recollect", "date", date, "as", "a date");
+    return of(update, "recollect", "--date", date, "--as", "DATE");
+  }
+
+  /** Names the debit that a bank line returned. */
+  public static Action matchDebit(long line) {
+    InWebUi update = toOperator("match", "line", line, "debit", "a debit ID");
+    return of(update, "match", line, "--debit", "ID");
+  }
+
+  /** {@code flag} is an option of {@code match} that takes no value, such as ignore. */
+  public static Action match(long line, String flag) {
+    return of(toOperator("match", "line", line, flag, true), "match", line, "--" + flag);
+  }
+
+  public static Action archive() {
+    return of(new InWebUi.Start("ArchiveWorkflow", ""), "archive", "--wait");
+  }
+}
