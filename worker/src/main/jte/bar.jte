@@ -1,9 +1,8 @@
 @import winnow.report.HtmlReport
 
 @param String color
-@param double part
-@param double whole
+@param double share
 
-@if(part > 0)
-  <span class="${color}" style="${HtmlReport.width(part, whole)}"></span>
+@if(share > 0)
+  <span class="${color}" style="${HtmlReport.width(share)}"></span>
 @endif

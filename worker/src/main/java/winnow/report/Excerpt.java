@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import winnow.workflows.format.Text;
 
 /** The first items of a list that may be too long to show, and how many it has in all. */
 public record Excerpt<T>(List<T> shown, long count) {
@@ -21,5 +22,20 @@ public record Excerpt<T>(List<T> shown, long count) {
 
   public long more() {
     return count - shown.size();
+  }
+
+  /** The block that shows the items, and after it a note if there are more. */
+  List<Report.Block> shownAs(Report.Block block, String ifCut) {
+    return more() == 0
+        ? List.of(block)
+        : List.of(
+            block,
+            Report.Note.plain(
+                "Showing "
+                    + Text.number(shown.size())
+                    + " of "
+                    + Text.number(count)
+                    + ". "
+                    + ifCut));
   }
 }

@@ -9,10 +9,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import winnow.ledger.query.Days;
-import winnow.ledger.query.RecordedAct;
 import winnow.ledger.query.RecordedAttempt;
-import winnow.ledger.report.RecordedList;
-import winnow.ledger.store.ListKind;
+import winnow.ledger.query.Returns;
 import winnow.operations.health.Problem;
 import winnow.workflows.Amounts;
 import winnow.workflows.LeftOut;
@@ -24,7 +22,6 @@ import winnow.workflows.format.Text;
 
 /** The phrases that text reports, HTML reports and other commands share. */
 public final class Wording {
-  private static final int MOST_DATES = 10;
   static final int LONGEST_REASON = 300;
 
   /** As in "2027-01-04", or "2027-01-04 to 2027-01-08". */
@@ -35,7 +32,12 @@ public final class Wording {
   /** Whether a day is complete, its totals, and under them its remarks. */
   public static List<String> day(Days.Day day) {
     return Stream.concat(
-            Stream.of(day.date() + ": " + day.completeness() + ". " + day.totals().summary()),
+            Stream.of(
+                day.date()
+                    + ": "
+                    + day.completeness()
+                    + ". "
+                    + counts(day.totals(), day.returns())),
             remarks(day).stream().map(remark -> "  " + remark))
         .toList();
   }
@@ -51,31 +53,11 @@ public final class Wording {
     return remarks;
   }
 
-  /** A line on business days that have no list, if there are any. */
-  static Stream<String> missing(List<LocalDate> missing) {
-    return missing.isEmpty()
-        ? Stream.empty()
-        : Stream.of(
-            "Business days with no list: "
-                + missing.stream().limit(MOST_DATES).map(LocalDate::toString).collect(joining(", "))
-                + (missing.size() > MOST_DATES
-                    ? " and " + Text.number(missing.size() - MOST_DATES) + " more."
-                    : "."));
-  }
-
   public static String leftOut(LeftOut entry) {
     return entry.userId()
         + "  "
         + requireNonNull(entry.outcome()).word()
         + (entry.reason() == null ? "" : "  " + Text.line(entry.reason(), LONGEST_REASON));
-  }
-
-  /** What an act was done to. */
-  public static String subject(RecordedAct act) {
-    return act.userKey() != null
-        ? "user " + act.userKey()
-        : Objects.toString(act.workflowId(), "")
-            + (act.attempt() == null ? "" : " attempt " + act.attempt());
   }
 
   /** What came of a call, and who decided it. */
@@ -86,34 +68,59 @@ public final class Wording {
             : " Decided: " + attempt.decision() + ", by " + attempt.decidedBy() + ".");
   }
 
-  /** As in "1,188 collected, 12 in doubt". */
-  public static String counts(Totals totals) {
-    return outcomes(totals).stream()
-        .map(outcome -> Text.number(totals.count(outcome)) + " " + label(outcome))
-        .collect(joining(", "));
+  /** As in "1,200 entries: 1,188 collected (40 returned), 12 rejected." */
+  public static String counts(Totals totals, Returns returns) {
+    return Text.entries(totals.total())
+        + outcomes(totals).stream()
+            .map(outcome -> count(totals, returns, outcome))
+            .collect(joining(", ", totals.total() == 0 ? "" : ": ", "."));
+  }
+
+  static String count(Totals totals, Returns returns, Outcome outcome) {
+    return Text.number(totals.count(outcome))
+        + " "
+        + outcome.word()
+        + (outcome == Outcome.COLLECTED && returns.entries() > 0
+            ? " (" + Text.number(returns.entries()) + " returned)"
+            : "");
   }
 
   /** The outcomes that some entry has. */
-  public static List<Outcome> outcomes(Totals totals) {
+  static List<Outcome> outcomes(Totals totals) {
     return Stream.of(Outcome.values()).filter(outcome -> totals.count(outcome) > 0).toList();
   }
 
   /** A stored word as people write it: "in doubt". */
-  public static String label(LowercaseEnum word) {
+  static String label(LowercaseEnum word) {
     return word.word().replace('_', ' ');
   }
 
-  /** The sums of all outcomes together, as in "EUR 1,200.50". Empty if no entry has an amount. */
-  public static String money(Amounts amounts) {
-    return Text.money(amounts.byCurrency(outcome -> true));
+  /**
+   * As in "EUR 1,180.00 collected (EUR 400.00 returned), EUR 20.00 rejected". Empty if there is no
+   * sum.
+   */
+  public static String sums(Amounts amounts, Returns returns) {
+    return Stream.of(Outcome.values())
+        .map(outcome -> sum(amounts, returns, outcome))
+        .filter(sum -> !sum.isEmpty())
+        .collect(joining(", "));
   }
 
-  /** As in "EUR 1,180.00 collected, EUR 20.00 rejected". */
-  public static List<String> sums(Amounts amounts) {
-    return Stream.of(Outcome.values())
-        .filter(outcome -> amounts.sums().stream().anyMatch(sum -> sum.outcome() == outcome))
-        .map(outcome -> Text.money(amounts.byCurrency(outcome::equals)) + " " + label(outcome))
-        .toList();
+  /**
+   * Invalid entries get no sum here, since the amount is often what is wrong with them. A report
+   * adds up their usable amounts under what is still owed.
+   */
+  static String sum(Amounts amounts, Returns returns, Outcome outcome) {
+    String sum = Text.money(amounts.byCurrency(outcome::equals));
+    if (sum.isEmpty() || outcome == Outcome.INVALID) {
+      return "";
+    }
+    return sum
+        + " "
+        + outcome.word()
+        + (outcome == Outcome.COLLECTED && !returns.sums().isEmpty()
+            ? " (" + Text.money(returns.sums()) + " returned)"
+            : "");
   }
 
   /** What a person can do about a problem, a line each. */
@@ -127,39 +134,6 @@ public final class Wording {
         + " more of the kind "
         + ofKind.shown().get(0).kind().word()
         + ". `winnow status --all` lists them.";
-  }
-
-  /** As in ", 3 with a retry planned", or empty. */
-  public static String retries(DebtGroup group) {
-    return group.retries() == 0
-        ? ""
-        : ", " + Text.number(group.retries()) + " with a retry planned";
-  }
-
-  public static String kind(ListKind kind) {
-    return switch (kind) {
-      case DAILY -> "daily list";
-      case GIVEN -> "given list";
-      case RECOLLECT -> "recollect";
-      case RETRY -> "retries";
-      case IMPORT -> "import";
-    };
-  }
-
-  /** Who started a list. */
-  public static String starter(RecordedList list) {
-    return Objects.toString(list.header().startedBy(), "(no name given)");
-  }
-
-  /** How a list's review ended. Empty if it had none. */
-  public static String approval(RecordedList list) {
-    if (list.review() == null) {
-      return "";
-    }
-    if (list.approvedBy() != null) {
-      return "approved by " + list.approvedBy();
-    }
-    return list.open() ? "held for review" : "held for review, and never approved";
   }
 
   private Wording() {}

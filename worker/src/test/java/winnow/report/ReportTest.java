@@ -72,7 +72,7 @@ class ReportTest extends BooksCase {
     assertThat(books.out("report", "--from", MONDAY, "--to", TUESDAY))
         .contains(
             "2027-01-04: complete, on time. 2 entries",
-            "2027-01-04 to 2027-01-05: 3 entries: 3 collected.",
+            "In all, 3 entries: 3 collected.",
             "ops  resolve collected",
             "(seen on the statement)");
     JsonNode report =
@@ -173,6 +173,38 @@ class ReportTest extends BooksCase {
         .contains("Still owed: 2 debts, EUR 60.00 (1 with no usable amount)");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"text", "html"})
+  void invalidEntriesHaveOneSum(String format) {
+    books.daily(
+        "[{'user_id': null, 'amount': 60, 'currency': 'EUR'}, {'user_id': 2, 'amount': -50, 'currency': 'EUR'}]");
+
+    assertThat(books.out("report", "--format", format))
+        .contains("2 debts, EUR 60.00 (1 with no usable amount)", "2 invalid")
+        .doesNotContain("EUR 10.00");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aClosedDaysReportSaysWhereItsEntriesAre(Database database) {
+    use(database);
+    books.site.set("calendar.holidays", List.of(MONDAY));
+    ListHeader header =
+        ListHeader.ofCommand(
+            "by-hand", ListKind.GIVEN, LocalDate.parse(MONDAY), LocalDate.parse(TUESDAY), "ann");
+    new ListStore(books.ledger(), books.site.config().entryRules())
+        .store(header, () -> Elements.of(Json.read("[1, 2]")::forEach));
+
+    assertThat(List.of(books.out("report"), books.out("report", "--format", "html")))
+        .allSatisfy(
+            report ->
+                assertThat(report)
+                    .contains("Its lists have 2 entries", "winnow report --date " + TUESDAY)
+                    .doesNotContain("There is no list"));
+    assertThat(books.out("report", "--from", MONDAY, "--to", TUESDAY))
+        .doesNotContain("not a business day");
+  }
+
   @Test
   void aProblemOfAnotherDateIsOnlyCounted() {
     books.doubt(books.store(MONDAY, false, "[1]"));
@@ -207,6 +239,13 @@ class ReportTest extends BooksCase {
         .containsExactly("settled 10.00", "returned 50.00", "null 7.00");
     assertThat(books.out("report", "--date", MONDAY))
         .contains("return rate 33.33%", "user 2  b  EUR 50.00  due 2027-01-04  AM04");
+    for (String format : List.of("text", "html")) {
+      assertThat(books.out("report", "--date", MONDAY, "--format", format))
+          .contains(
+              "AM04 (insufficient funds)",
+              "3 collected (1 returned)",
+              "EUR 67.00 collected (EUR 50.00 returned)");
+    }
     assertThat(books.out("report", "--date", MONDAY, "--select", "charged_on"))
         .contains("Nothing was charged.");
     JsonNode charged = Json.read(books.out("report", "--select", "charged_on", "--format", "json"));
@@ -228,11 +267,11 @@ class ReportTest extends BooksCase {
     new ListStore(books.ledger(), books.site.config().entryRules())
         .store(header, () -> Elements.of(Json.read("[1]")::forEach));
     assertThat(books.out("report"))
-        .contains("started by ann, held for review", "1 debt: its list is held for review");
+        .contains("started by ann  held for review", "its list is held for review  1 debt");
 
     new Approvals(books.ledger()).approve(header.runId(), new Approval("bob", null, List.of()));
     assertThat(books.out("report"))
-        .contains("by-hand: given list due 2027-01-04, 1 entry, started by ann, approved by bob");
+        .contains("by-hand  given list  due 2027-01-04  started by ann  approved by bob  1 entry");
     assertThat(books.out("report", "--format", "html")).contains(">ann<", "approved by bob");
     assertThat(books.report(MONDAY).at("/lists/0").toString())
         .contains("\"started_by\":\"ann\"", "\"approved_by\":\"bob\"");
@@ -250,7 +289,8 @@ class ReportTest extends BooksCase {
             "Showing 100 of 110. Open batches",
             "Showing 100 of 110. A report with <code>--format csv",
             "(all other reasons)");
-    assertThat(books.out("report")).contains("100 debts: (all other reasons)", "and 90 more");
+    assertThat(books.out("report"))
+        .contains("(all other reasons)  100 debts", "Showing 20 of 110.");
   }
 
   @Test

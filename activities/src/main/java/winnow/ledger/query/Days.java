@@ -33,6 +33,7 @@ public record Days(Ledger ledger) {
   public record Day(
       Totals totals,
       Amounts amounts,
+      Returns returns,
       boolean shortfall,
       boolean cancelled,
       boolean complete,
@@ -76,6 +77,20 @@ public record Days(Ledger ledger) {
         tx,
         "SELECT collection_date FROM day WHERE collection_date BETWEEN ? AND ? ORDER BY 1",
         from,
+        to);
+  }
+
+  /** The entries that were due on a closed day, and so have a later collection date. */
+  public record Moved(LocalDate due, LocalDate collectionDate, long entries) {}
+
+  /** Those that were due in this range, and are collected after it. */
+  public static List<Moved> movedPast(Tx tx, LocalDate from, LocalDate to) {
+    return tx.list(
+        "SELECT l.due_date, l.collection_date, SUM(b.total) AS entries FROM list l JOIN batch b ON b.list_id = l.id"
+            + " WHERE l.due_date BETWEEN ? AND ? AND l.collection_date > ? AND l.stored_at IS NOT NULL GROUP BY 1, 2 ORDER BY 1, 2",
+        row -> new Moved(row.date("due_date"), row.date("collection_date"), row.number("entries")),
+        from,
+        to,
         to);
   }
 
@@ -124,6 +139,7 @@ public record Days(Ledger ledger) {
     return new Day(
         totals,
         BatchAmounts.where(tx, "collection_date = ?", date),
+        Returns.where(tx, "collection_date = ?", date),
         shortfall,
         cancelled,
         complete,

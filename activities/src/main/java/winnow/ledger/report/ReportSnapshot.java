@@ -100,6 +100,11 @@ public final class ReportSnapshot {
     return days;
   }
 
+  /** The lists that were due in the range, and are collected after it. */
+  public List<Days.Moved> moved() {
+    return Days.movedPast(tx, from, to);
+  }
+
   /** The business days that have no list, between the ledger's first list and today. */
   public List<LocalDate> missing() {
     Set<LocalDate> listed = days.stream().map(Days.Day::date).collect(toSet());

@@ -29,8 +29,9 @@ record StatusText(Terminal terminal, boolean everyProblem) {
   void days(HealthReport report) {
     for (Days.Day day : report.days()) {
       Wording.day(day).forEach(terminal::say);
-      if (!day.amounts().sums().isEmpty()) {
-        terminal.say("  " + Text.line(day.amounts().summary(), LONGEST_SUMS) + ".");
+      String sums = Wording.sums(day.amounts(), day.returns());
+      if (!sums.isEmpty()) {
+        terminal.say("  " + Text.line(sums, LONGEST_SUMS) + ".");
       }
     }
   }

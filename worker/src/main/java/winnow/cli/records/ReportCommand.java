@@ -17,6 +17,8 @@ import winnow.operations.health.Problem;
 import winnow.report.CsvReport;
 import winnow.report.HtmlReport;
 import winnow.report.JsonReport;
+import winnow.report.Report;
+import winnow.report.ReportBuilder;
 import winnow.report.TextReport;
 import winnow.report.Wording;
 
@@ -67,8 +69,12 @@ public final class ReportCommand extends Subcommand {
 
   private void write(ReportSnapshot snapshot, Supplier<List<Problem>> problems) throws IOException {
     switch (format) {
-      case TEXT -> TextReport.write(snapshot, problems.get(), this::say);
-      case HTML -> HtmlReport.write(snapshot, problems.get(), terminal().out());
+      case TEXT ->
+          TextReport.write(
+              ReportBuilder.build(snapshot, problems.get(), Report.Length.BRIEF), this::say);
+      case HTML ->
+          HtmlReport.write(
+              ReportBuilder.build(snapshot, problems.get(), Report.Length.FULL), terminal().out());
       case JSON -> JsonReport.write(snapshot, terminal().out());
       case CSV -> {
         CsvReport.write(snapshot, terminal().out());

@@ -1,0 +1,164 @@
+package winnow.report;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import winnow.calendar.BusinessCalendar;
+import winnow.ledger.query.RecordedAct;
+import winnow.ledger.report.RecordedList;
+import winnow.ledger.report.ReportSnapshot;
+import winnow.ledger.store.ListKind;
+import winnow.report.Report.Cell;
+import winnow.report.Report.Column;
+import winnow.report.Report.Section;
+import winnow.report.Report.Style;
+import winnow.report.Report.Table;
+import winnow.report.Report.Tone;
+import winnow.workflows.Outcome;
+import winnow.workflows.format.Text;
+
+/** The sections of a report that say who did what: its lists, decisions and batches. */
+final class RecordSections {
+  private static final int MOST_LISTS = 100;
+  private static final int MOST_ACTS = 200;
+  private static final int MOST_BATCHES = 100;
+  private static final int MOST_ROUNDS = 20;
+  private static final String SEE_JSON = "A report with `--format json` has them all.";
+
+  /** Those that have anything to show. */
+  static List<Section> of(ReportSnapshot snapshot, Report.Length length) {
+    List<Section> sections = new ArrayList<>();
+    List<RecordedList> lists = new ArrayList<>();
+    snapshot.forEachList(MOST_LISTS, lists::add);
+    if (!lists.isEmpty()) {
+      sections.add(lists(new Excerpt<>(lists, snapshot.listCount())));
+    }
+    Excerpt<RecordedAct> acts = Excerpt.of(MOST_ACTS, snapshot::forEachAct);
+    if (acts.count() > 0) {
+      sections.add(decisions(acts, snapshot.calendar()));
+    }
+    long batches = length == Report.Length.FULL ? snapshot.batchCount() : 0;
+    if (batches > 0) {
+      sections.add(batches(new Excerpt<>(snapshot.batches(MOST_BATCHES, MOST_ROUNDS), batches)));
+    }
+    return sections;
+  }
+
+  private static Section lists(Excerpt<RecordedList> lists) {
+    Table table =
+        Table.of(
+            List.of(
+                new Column("List", "", Style.ID),
+                new Column("Kind", "", Style.TEXT),
+                new Column("Due", "due ", Style.DATE),
+                new Column("Started by", "started by ", Style.TEXT),
+                new Column("Review", "", Style.TEXT),
+                new Column("Size", "", Style.NUMBER)),
+            lists.shown().stream().map(RecordSections::row).toList());
+    return new Section("lists", "Lists", "", lists.shownAs(table, SEE_JSON));
+  }
+
+  private static List<Cell> row(RecordedList list) {
+    String sums = Text.money(list.amounts().byCurrency(outcome -> outcome != Outcome.INVALID));
+    return List.of(
+        Cell.of(list.header().workflowId()),
+        Cell.of(kind(list.header().kind())),
+        Cell.of(list.header().dueDate().toString()),
+        Cell.of(Objects.toString(list.header().startedBy(), "(no name given)")),
+        review(list),
+        Cell.of(Text.entries(list.entries()) + (sums.isEmpty() ? "" : ", " + sums)));
+  }
+
+  private static String kind(ListKind kind) {
+    return switch (kind) {
+      case DAILY -> "daily list";
+      case GIVEN -> "given list";
+      case RECOLLECT -> "recollect";
+      case RETRY -> "retries";
+      case IMPORT -> "import";
+    };
+  }
+
+  private static Cell review(RecordedList list) {
+    if (list.review() == null) {
+      return Cell.of("");
+    }
+    List<String> why = List.of("Review said: " + list.review());
+    if (list.approvedBy() != null) {
+      return new Cell("approved by " + list.approvedBy(), Tone.GOOD, why);
+    }
+    return new Cell(
+        list.open() ? "held for review" : "held for review, and never approved", Tone.BAD, why);
+  }
+
+  private static Section decisions(Excerpt<RecordedAct> acts, BusinessCalendar calendar) {
+    Table table =
+        Table.of(
+            List.of(
+                new Column("When", "", Style.DATE),
+                new Column("Who", "", Style.TEXT),
+                new Column("What", "", Style.TEXT),
+                new Column("Note", "", Style.TEXT)),
+            acts.shown().stream()
+                .map(
+                    act ->
+                        List.of(
+                            Cell.of(calendar.show(act.at())),
+                            Cell.of(act.by()),
+                            Cell.of((act.action() + " " + subject(act)).strip()),
+                            Cell.of(act.note() == null ? "" : "(" + act.note() + ")")))
+                .toList());
+    return new Section("decisions", "Decisions", "", acts.shownAs(table, SEE_JSON));
+  }
+
+  /** What an act was done to. */
+  private static String subject(RecordedAct act) {
+    return act.userKey() != null
+        ? "user " + act.userKey()
+        : Objects.toString(act.workflowId(), "")
+            + (act.attempt() == null ? "" : " attempt " + act.attempt());
+  }
+
+  private static Section batches(Excerpt<ReportSnapshot.Batch> batches) {
+    Table table =
+        Table.of(
+            List.of(new Column("Workflow", "", Style.ID), new Column("Calls", "", Style.TEXT)),
+            batches.shown().stream().map(RecordSections::row).toList());
+    return new Section(
+        "batches",
+        "Batches",
+        "",
+        List.of(
+            new Report.Folded(
+                "The calls of each batch",
+                batches.shownAs(
+                    table, "Open batches come first, and then those with the most rounds."))));
+  }
+
+  private static List<Cell> row(ReportSnapshot.Batch batch) {
+    List<String> calls = new ArrayList<>();
+    batch
+        .attempts()
+        .forEach(
+            attempt ->
+                calls.add(
+                    attempt.round()
+                        + ". "
+                        + Text.entries(attempt.entries())
+                        + ". "
+                        + Wording.result(attempt)));
+    if (batch.rounds() > calls.size()) {
+      calls.add("and " + Text.number(batch.rounds() - calls.size()) + " more");
+    }
+    return List.of(
+        Cell.of(
+            batch.workflowId(),
+            Text.entries(batch.entries()) + (batch.open() ? ", still open" : "")),
+        new Cell(
+            batch.rounds() == 0 ? "No call." : Text.count(batch.rounds(), "call"),
+            Tone.PLAIN,
+            calls));
+  }
+
+  private RecordSections() {}
+}
