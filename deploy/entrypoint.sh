@@ -6,10 +6,12 @@ case ${JAVA_OPTS:-} in
   *) collector=-XX:+UseSerialGC ;;
 esac
 case ${1:-} in
-  worker) compiler="-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=0.02" ;;
-  report | export) compiler= ;;
-  *) compiler=-XX:TieredStopAtLevel=1 ;;
+  worker) flags="-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=0.02 -XX:-SuppressFatalErrorMessage -XX:ErrorFile=/dev/null" ;;
+  report | export) flags= ;;
+  *) flags=-XX:TieredStopAtLevel=1 ;;
 esac
+# Out of memory exits with 1. ExitOnOutOfMemoryError would exit with 3, which means "needs attention".
+memory="-XX:MaxRAMPercentage=60 -XX:+CrashOnOutOfMemoryError -XX:-CreateCoredumpOnCrash -XX:+SuppressFatalErrorMessage"
 # shellcheck disable=SC2086 # JAVA_OPTS holds several words.
-exec java $compiler -XX:+ExitOnOutOfMemoryError -XX:MaxRAMPercentage=60 $collector \
-  -Xlog:disable -Xlog:all=error:stderr ${JAVA_OPTS:-} -jar /opt/winnow/winnow.jar "$@"
+exec java $memory $flags $collector -XX:+DisplayVMOutputToStderr -Xlog:disable -Xlog:all=error:stderr \
+  ${JAVA_OPTS:-} -cp "/opt/winnow/winnow.jar${WINNOW_CLASSPATH:+:$WINNOW_CLASSPATH}" winnow.cli.Winnow "$@"
