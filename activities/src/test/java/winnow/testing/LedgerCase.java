@@ -115,7 +115,7 @@ public abstract class LedgerCase {
   }
 
   protected Ledger open(String at) {
-    return Ledger.open(
+    return Ledger.migrate(
         at,
         new Policy(
             new BusinessCalendar(

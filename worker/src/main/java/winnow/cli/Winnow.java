@@ -34,6 +34,7 @@ import winnow.cli.records.ReportCommand;
 import winnow.cli.records.UserCommand;
 import winnow.cli.setup.CheckCommand;
 import winnow.cli.setup.DemoCommand;
+import winnow.cli.setup.MigrateCommand;
 import winnow.cli.setup.RebindCommand;
 import winnow.cli.setup.SandboxCommand;
 import winnow.cli.setup.WorkerCommand;
@@ -46,6 +47,7 @@ import winnow.entry.RefusedListException;
 import winnow.kafka.KafkaUnavailableException;
 import winnow.lake.store.LakeException;
 import winnow.ledger.control.LedgerBinding;
+import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
 import winnow.operations.BadRequestException;
 import winnow.source.SourceException;
@@ -66,6 +68,7 @@ import winnow.workflows.format.Dates;
       SandboxCommand.class,
       CheckCommand.class,
       WorkerCommand.class,
+      MigrateCommand.class,
       AdoptLedgerCommand.class,
       RebindCommand.class,
       CollectCommand.class,
@@ -149,6 +152,7 @@ public final class Winnow extends RootCommand {
             || e instanceof BadInputException
             || e instanceof BadRequestException
             || e instanceof LedgerBinding.MismatchException
+            || e instanceof Ledger.NotMigratedException
             || e instanceof RefusedListException;
     boolean failure =
         e instanceof LedgerException

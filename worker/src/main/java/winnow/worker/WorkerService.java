@@ -79,7 +79,7 @@ public final class WorkerService implements AutoCloseable {
     Optional<InetSocketAddress> listen = config.listen();
     PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     ContainerStorage.requireLasting(config.ledgerUrl(), environment);
-    Ledger ledger = config.openLedger();
+    Ledger ledger = Ledger.migrate(config.ledgerUrl(), config.policy(), config.clock());
     closers.push(ledger::close);
     Engine engine = new Engine(config, ledger, metrics);
     Optional<ArchiveWorker> archive =

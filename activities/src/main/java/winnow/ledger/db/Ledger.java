@@ -54,16 +54,40 @@ public final class Ledger implements AutoCloseable {
     this.clock = clock;
   }
 
-  /** Opens the ledger at this JDBC URL, making or migrating it as needed. */
+  /** The ledger was written by an earlier release, and nothing was changed. */
+  public static final class NotMigratedException extends RuntimeException {
+    NotMigratedException(String name) {
+      super(
+          "Nothing was done: the ledger "
+              + name
+              + " has the format of an earlier release. Stop that release's workers, and then run `winnow migrate` or start a worker of this release.");
+    }
+  }
+
+  /**
+   * Opens the ledger at this JDBC URL, and makes it if there is none. It refuses one of an earlier
+   * release, since a migration would stop that release's workers.
+   */
   public static Ledger open(String url, Policy policy, Clock clock) {
+    return open(url, policy, clock, false);
+  }
+
+  /** As {@link #open}, but it migrates the ledger of an earlier release. */
+  public static Ledger migrate(String url, Policy policy, Clock clock) {
+    return open(url, policy, clock, true);
+  }
+
+  private static Ledger open(String url, Policy policy, Clock clock, boolean mayMigrate) {
     Ledger ledger = new Ledger(url, policy, clock);
     try (HikariDataSource migrating = ConnectionPools.forMigrations(url, ledger.sqlite)) {
-      Schema.migrate(ledger, migrating);
+      Schema.bringUpToDate(ledger, migrating, mayMigrate);
       ledger.file = ledger.sqlite ? new SqliteFile(Path.of(ledger.name)) : null;
       return ledger;
     } catch (RuntimeException e) {
       ledger.close();
-      throw e instanceof LedgerException known ? known : ledger.failure(e);
+      throw e instanceof LedgerException || e instanceof NotMigratedException
+          ? e
+          : ledger.failure(e);
     }
   }
 
@@ -144,7 +168,7 @@ public final class Ledger implements AutoCloseable {
       throw new LedgerException("The worker was stopped while it waited for the ledger.", e);
     }
     try {
-      String lock = "UPDATE control SET writes = writes + 1";
+      String lock = "UPDATE control SET write_count = write_count + 1";
       return inTransaction(
           writing,
           List.of(sqlite ? lock : ConnectionPools.BEGIN_WRITE + "; " + lock),
@@ -191,8 +215,7 @@ public final class Ledger implements AutoCloseable {
         Tx tx = begin(connection); // Its time is read once the lock is held.
         T result = work.apply(tx);
         if (commit) {
-          connection.commit();
-          tx.onceCommitted().forEach(Runnable::run);
+          tx.commit(connection);
         }
         return result;
       } finally {

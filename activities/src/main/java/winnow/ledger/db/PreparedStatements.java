@@ -5,6 +5,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
 
 /**
  * A connection's prepared statements. SQLite's driver keeps none, and planning a call's thirty
@@ -26,8 +27,15 @@ public final class PreparedStatements {
   private final Connection connection;
   private final Map<String, PreparedStatement> idle = new HashMap<>();
 
-  public PreparedStatements(Connection connection) {
+  private final Function<SQLException, RuntimeException> failure;
+
+  PreparedStatements(Connection connection) {
+    this(connection, FailedException::new);
+  }
+
+  PreparedStatements(Connection connection, Function<SQLException, RuntimeException> failure) {
     this.connection = connection;
+    this.failure = failure;
   }
 
   /** A statement is out of the map while in use, so a query may run again inside its own loop. */
@@ -46,7 +54,7 @@ public final class PreparedStatements {
         }
       }
     } catch (SQLException e) {
-      throw new FailedException(e);
+      throw failure.apply(e);
     }
   }
 

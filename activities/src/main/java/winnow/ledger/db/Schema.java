@@ -20,22 +20,23 @@ final class Schema {
   /** The newest migration. Ledger format 1 is migration 1, and format 2 is migrations 2 and 3. */
   private static final int VERSION = 9;
 
-  static void migrate(Ledger ledger, DataSource connections) {
+  static void bringUpToDate(Ledger ledger, DataSource connections, boolean mayMigrate) {
     if (!ledger.isSqlite()) {
-      upgrade(ledger, connections);
+      upgrade(ledger, connections, mayMigrate);
     } else if (new File(ledger.name()).length() == 0 || ledger.read(Schema::version) != VERSION) {
-      upgradeAlone(ledger, connections);
+      upgradeAlone(ledger, connections, mayMigrate);
     }
   }
 
   /** Flyway takes no lock on SQLite, and a worker and a command often start side by side. */
-  private static synchronized void upgradeAlone(Ledger ledger, DataSource connections) {
+  private static synchronized void upgradeAlone(
+      Ledger ledger, DataSource connections, boolean mayMigrate) {
     Path lock = Path.of(ledger.name() + "-lock");
     try (FileChannel channel =
         FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
       var unused = channel.lock();
       SqliteFile.createPrivate(Path.of(ledger.name()));
-      upgrade(ledger, connections);
+      upgrade(ledger, connections, mayMigrate);
       Files.deleteIfExists(lock); // The next process finds the ledger up to date.
     } catch (IOException e) {
       throw new LedgerException(
@@ -46,14 +47,18 @@ final class Schema {
     }
   }
 
-  private static void upgrade(Ledger ledger, DataSource connections) {
+  private static void upgrade(Ledger ledger, DataSource connections, boolean mayMigrate) {
     long version = ledger.read(Schema::version);
     if (version > VERSION) {
       throw new LedgerException(
           "The ledger " + ledger.name() + " was written by a newer Winnow. Upgrade this one.",
           null);
     }
-    if (version > 0 && version < VERSION) {
+    boolean earlierRelease = version > 0 && version < VERSION && ledger.read(Schema::wasUsed);
+    if (earlierRelease && !mayMigrate) {
+      throw new Ledger.NotMigratedException(ledger.name());
+    }
+    if (earlierRelease) {
       LOG.info(
           "Migrating the ledger {}, which takes minutes if it is large. If this is stopped, the next start does it again.",
           ledger.name());
@@ -76,6 +81,17 @@ final class Schema {
           .load()
           .migrate();
     }
+    if (earlierRelease) {
+      LOG.info("The ledger {} is migrated.", ledger.name());
+    }
+  }
+
+  /**
+   * False for a new ledger whose tables are still being made, or whose maker was killed. It reads
+   * the first column by its place, since a migration renames it.
+   */
+  private static boolean wasUsed(Tx tx) {
+    return tx.count("SELECT * FROM control") > 0;
   }
 
   static long version(Tx tx) {

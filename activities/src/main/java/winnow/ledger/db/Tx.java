@@ -1,5 +1,6 @@
 package winnow.ledger.db;
 
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -7,7 +8,9 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -19,17 +22,52 @@ import winnow.workflows.format.LowercaseEnum;
 
 /**
  * SQL access with a fixed {@code now}. It binds instants as epoch milliseconds, dates as ISO text
- * and enums in lower case.
+ * and enums in lower case. Arguments go by position, or by name if the only one is a map: see
+ * {@link NamedArguments}.
  */
-public record Tx(
-    PreparedStatements statements, Policy policy, Instant now, List<Runnable> onceCommitted) {
-  public Tx(PreparedStatements statements, Policy policy, Instant now) {
-    this(statements, policy, now, new ArrayList<>());
+public final class Tx {
+  private final PreparedStatements statements;
+  private final Policy policy;
+  private final Instant now;
+  private final Map<Class<?>, Runnable> lastSteps = new LinkedHashMap<>();
+  private final List<Runnable> onceCommitted = new ArrayList<>();
+  private long version;
+
+  Tx(PreparedStatements statements, Policy policy, Instant now) {
+    this.statements = statements;
+    this.policy = policy;
+    this.now = now;
+  }
+
+  PreparedStatements statements() {
+    return statements;
+  }
+
+  public Policy policy() {
+    return policy;
+  }
+
+  public Instant now() {
+    return now;
+  }
+
+  /**
+   * This transaction's one step of that type, which is made when it is first asked for. It runs
+   * once, after all the other work and before the commit.
+   */
+  public <T extends Runnable> T lastStep(Class<T> type, Function<Tx, T> make) {
+    return type.cast(lastSteps.computeIfAbsent(type, unused -> make.apply(this)));
   }
 
   /** For a log line that would be false if the transaction failed or were rolled back. */
   public void afterCommit(Runnable action) {
     onceCommitted.add(action);
+  }
+
+  void commit(Connection connection) throws SQLException {
+    lastSteps.values().forEach(Runnable::run);
+    connection.commit();
+    onceCommitted.forEach(Runnable::run);
   }
 
   @FunctionalInterface
@@ -42,10 +80,11 @@ public record Tx(
   }
 
   public int update(String sql, @Nullable Object... args) {
+    NamedArguments.Query query = NamedArguments.resolve(sql, args);
     return statements.use(
-        sql,
+        query.sql(),
         statement -> {
-          int changed = bind(statement, args).executeUpdate();
+          int changed = bind(statement, query.args()).executeUpdate();
           // A kept statement must not keep a body of megabytes. Queries hold on to their small
           // arguments: once those are cleared, SQLite plans a join anew.
           statement.clearParameters();
@@ -78,12 +117,13 @@ public record Tx(
   /** Streams the rows, however many there are. */
   public <T> void forEach(
       String sql, Mapper<T> mapper, Consumer<T> action, @Nullable Object... args) {
+    NamedArguments.Query query = NamedArguments.resolve(sql, args);
     var unused =
         statements.use(
-            sql,
+            query.sql(),
             statement -> {
               statement.setFetchSize(2000);
-              try (ResultSet rows = bind(statement, args).executeQuery()) {
+              try (ResultSet rows = bind(statement, query.args()).executeQuery()) {
                 Row row = new Row(rows);
                 while (rows.next()) {
                   action.accept(mapper.map(row));
@@ -113,7 +153,19 @@ public record Tx(
 
   /** A number that no other writing transaction gets. */
   public long serial() {
-    return count("SELECT writes FROM control");
+    return count("SELECT write_count FROM control");
+  }
+
+  /**
+   * What this transaction marks its changes with. It is higher than that of every earlier one. It
+   * follows the clock, in microseconds, so that it goes on rising after a backup is restored.
+   */
+  public long version() {
+    if (version == 0) {
+      version = Math.max(count("SELECT version FROM control") + 1, now.toEpochMilli() * 1000);
+      update("UPDATE control SET version = ?", version);
+    }
+    return version;
   }
 
   private static PreparedStatement bind(PreparedStatement statement, @Nullable Object[] args)

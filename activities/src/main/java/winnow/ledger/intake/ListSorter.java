@@ -1,10 +1,6 @@
 package winnow.ledger.intake;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -16,8 +12,7 @@ import winnow.entry.EntryRules;
 import winnow.entry.Lineage;
 import winnow.jq.TimeLimit;
 import winnow.ledger.Policy;
-import winnow.ledger.db.LedgerException;
-import winnow.ledger.db.PreparedStatements;
+import winnow.ledger.db.Scratch;
 import winnow.ledger.db.Tx;
 import winnow.workflows.format.Json;
 
@@ -35,17 +30,12 @@ public final class ListSorter implements AutoCloseable {
 
   private static final int CHARS_AN_ENTRY = 200;
 
-  /** Each connection is a database of its own. */
-  private static final String SCRATCH =
-      "jdbc:sqlite:?journal_mode=OFF&synchronous=OFF&cache_size=-16000&jdbc.get_generated_keys=false";
-
   /** {@code money} is equal for equal amounts, and null for an entry that can be nobody's twin. */
   private record Buffered(String userKey, NewEntry added, @Nullable String money) {}
 
   private final Policy policy;
   private final List<Buffered> buffer = new ArrayList<>();
-  private @Nullable Connection connection;
-  private @Nullable Tx scratch;
+  private @Nullable Scratch scratch;
   private int bufferedChars;
   private int size;
   private TimeLimit patternTime = new TimeLimit();
@@ -66,14 +56,7 @@ public final class ListSorter implements AutoCloseable {
       BatchCutter cutter = new BatchCutter(policy.batchSize(), batch);
       sorter.inKeyOrder(cutter::add);
       cutter.finish();
-    } catch (SQLException | PreparedStatements.FailedException e) {
-      throw diskFailure(e);
     }
-  }
-
-  private static LedgerException diskFailure(Exception cause) {
-    return new LedgerException(
-        "The list could not be written to the temporary folder. Is its disk full?", cause);
   }
 
   private void add(EntryRules rules, JsonNode element, @Nullable Lineage lineage) {
@@ -100,17 +83,13 @@ public final class ListSorter implements AutoCloseable {
 
   private Tx scratch() {
     if (scratch == null) {
-      try {
-        connection = DriverManager.getConnection(SCRATCH);
-        connection.setAutoCommit(false);
-      } catch (SQLException e) {
-        throw diskFailure(e);
-      }
-      scratch = new Tx(new PreparedStatements(connection), policy, Instant.EPOCH);
-      scratch.update(
-          "CREATE TABLE item (position INTEGER PRIMARY KEY, user_key, user_id, reference, fields, amount, currency, money, lineage, problem)");
+      scratch = new Scratch(policy);
+      scratch
+          .tables()
+          .update(
+              "CREATE TABLE item (position INTEGER PRIMARY KEY, user_key, user_id, reference, fields, amount, currency, money, lineage, problem)");
     }
-    return scratch;
+    return scratch.tables();
   }
 
   private void flush() {
@@ -199,9 +178,9 @@ public final class ListSorter implements AutoCloseable {
   }
 
   @Override
-  public void close() throws SQLException {
-    if (connection != null) {
-      connection.close();
+  public void close() {
+    if (scratch != null) {
+      scratch.close();
     }
   }
 }

@@ -191,8 +191,7 @@ public final class Purge {
       Object[] args = {list.id(), first, first + batchesAtOnce - 1};
       ledger.changeThenSleep(
           tx -> {
-            for (String table :
-                List.of("request", "reply", "reply_location", "lookup", "lookup_page")) {
+            for (String table : List.of("request", "reply", "lookup", "lookup_page")) {
               tx.update(
                   "DELETE FROM "
                       + table

@@ -108,8 +108,8 @@ public record LookupRecorder(LookupSchedule schedule) {
 
   private static @Nullable Reply successfulReply(Tx tx, AttemptRow attempt) {
     return tx.find(
-            "SELECT r.status, r.body, l.location FROM reply r LEFT JOIN reply_location l ON l.attempt_id = r.attempt_id AND l.send = r.send"
-                + " WHERE r.attempt_id = ? AND r.status BETWEEN 200 AND 299 ORDER BY r.verdict = 'submitted' DESC, r.send DESC LIMIT 1",
+            "SELECT status, body, location FROM reply WHERE attempt_id = ? AND status BETWEEN 200 AND 299"
+                + " ORDER BY verdict = 'submitted' DESC, send DESC LIMIT 1",
             row -> requireNonNull(row.reply()).at(row.textOrNull("location")),
             attempt.id())
         .orElse(null);

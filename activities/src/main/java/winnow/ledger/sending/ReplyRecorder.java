@@ -78,21 +78,19 @@ public record ReplyRecorder(Ledger ledger) {
     }
     int stored =
         tx.update(
-            "INSERT INTO reply VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+            "INSERT INTO reply VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
             sent.id(),
             sent.send(),
             answer.at(),
             verdict.word(),
             verdict.why(),
             reply == null ? null : reply.status(),
-            reply == null ? null : reply.body());
+            reply == null ? null : reply.body(),
+            reply == null ? null : reply.location());
     if (stored == 0) {
       return; // The commit before this one went through after all.
     }
-    if (reply != null && reply.location() != null) {
-      tx.update(
-          "INSERT INTO reply_location VALUES (?, ?, ?)", sent.id(), sent.send(), reply.location());
-    }
+
     if (verdict instanceof Verdict.Submitted submitted && !LookupRow.of(tx, attempt).hasResult()) {
       LookupRow.startAfterSubmittedReply(
           tx, attempt, Collections.min(List.of(submitted.retryAfter(), submitted.giveUpAfter())));

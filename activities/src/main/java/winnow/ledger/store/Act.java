@@ -24,7 +24,8 @@ public record Act(String by, @Nullable String note) {
       @Nullable String attemptId,
       @Nullable String userKey,
       LocalDate date) {
-    tx.update("UPDATE control SET writes = writes + 1"); // A transaction may record several.
+    tx.update(
+        "UPDATE control SET write_count = write_count + 1"); // A transaction may record several.
     tx.update(
         "INSERT INTO act VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         tx.serial(),

@@ -12,6 +12,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
+import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import winnow.ledger.Binding;
@@ -25,6 +26,7 @@ import winnow.ledger.shortfall.Shortfalls;
 import winnow.ledger.store.BatchAmounts;
 import winnow.provider.Attempt;
 import winnow.testing.LedgerCase;
+import winnow.testing.Policies;
 import winnow.workflows.Amounts;
 import winnow.workflows.Cause;
 import winnow.workflows.Decision;
@@ -120,16 +122,22 @@ class UpgradeTest extends LedgerCase {
   }
 
   @Test
-  void whatEachClaimAndEachNewListOfThatReleaseRunsNowFails() {
+  void aWorkerOfAnEarlierReleaseCanWriteNothing() {
+    String beginsEachWrite = "UPDATE control SET writes = writes + 1";
+
+    assertThatThrownBy(() -> ledger().change(tx -> tx.update(beginsEachWrite)))
+        .isInstanceOf(LedgerException.class);
+  }
+
+  @Test
+  void onlyAWorkerOrMigrateChangesItsFormat() {
+    assertThatThrownBy(() -> Ledger.open(url(), Policies.defaults(), clock))
+        .hasMessageContaining("winnow migrate");
     assertThat(
-            List.of(
-                "UPDATE entry SET reason = reason WHERE user_key IN (SELECT user_key FROM hold)",
-                "INSERT INTO list (id, run_id, workflow_id, daily, due_date, collection_date, batches)"
-                    + " VALUES (999, 'r', 'w', TRUE, '2027-01-01', '2027-01-01', 0) ON CONFLICT DO NOTHING"))
-        .allSatisfy(
-            sql ->
-                assertThatThrownBy(() -> ledger().change(tx -> tx.update(sql)))
-                    .isInstanceOf(LedgerException.class));
+            Jdbi.create(url())
+                .<Integer, RuntimeException>withHandle(
+                    tables -> tables.execute("UPDATE control SET writes = writes + 1")))
+        .isOne();
   }
 
   @Test

@@ -230,7 +230,7 @@ class SubmittedTest extends LookupCase {
 
     new Purge(ledger(), TUESDAY.plusDays(1)).run(OPS);
 
-    for (String table : List.of("lookup", "lookup_page", "reply_location")) {
+    for (String table : List.of("lookup", "lookup_page", "reply")) {
       assertThat(ledger().<Long>read(tx -> tx.count("SELECT COUNT(*) FROM " + table)))
           .as(table)
           .isZero();
