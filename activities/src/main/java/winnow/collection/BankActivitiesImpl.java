@@ -49,10 +49,16 @@ public final class BankActivitiesImpl implements BankActivities {
       return statements.take(ledger);
     } catch (SourceException e) {
       throw down(String.valueOf(e.getMessage()), ledger.policy().giveUpAfter());
-    } catch (BadStatementException | RefusedListException e) {
-      // It will not get better by itself, and every return behind the bad line waits with it.
-      throw down(e.getMessage() + ". None of its lines was taken.", Duration.ZERO);
+    } catch (BadStatementException e) {
+      throw refused(e.withoutValue());
+    } catch (RefusedListException e) {
+      throw refused(String.valueOf(e.getMessage()));
     }
+  }
+
+  /** It will not get better by itself, and every return behind the bad line waits with it. */
+  private static Fetcher.DownException refused(String problem) {
+    return down(problem + ". None of its lines was taken.", Duration.ZERO);
   }
 
   private static Fetcher.DownException down(String problem, Duration giveUpAfter) {

@@ -5,7 +5,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.concurrent.Semaphore;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
@@ -23,18 +22,15 @@ public final class LookupRunner {
   private final LookupSchedule schedule;
   private final LookupRecorder recorder;
   private final LookupClient client;
-  private final Semaphore permits;
+  private final LookupPlaces places;
   private final MeterRegistry metrics;
 
-  /**
-   * Look-ups and calls share {@code provider.concurrency}, so the runner uses the sender's permits.
-   */
   public LookupRunner(
       LookupSchedule schedule, LookupClient client, Sender sender, MeterRegistry metrics) {
     this.schedule = schedule;
     this.recorder = new LookupRecorder(schedule);
     this.client = client;
-    this.permits = sender.permits();
+    this.places = new LookupPlaces(sender.concurrency());
     this.metrics = metrics;
   }
 
@@ -42,16 +38,26 @@ public final class LookupRunner {
     return schedule;
   }
 
-  /** Returns false if none was due. Safe to repeat, on any worker, at any time. */
+  /** Whether a look-up that was asked for now would find no place. */
+  public boolean isBusy() {
+    return places.areStuck();
+  }
+
+  /**
+   * Returns false if none was due, or it found no place. Safe to repeat, on any worker, at any
+   * time.
+   */
   public boolean lookUp(String attemptId) {
-    // The permit is held until the answer is stored, so that the next look-up sees a Retry-After.
-    permits.acquireUninterruptibly();
+    // The place is held until the answer is stored, so that the next look-up sees a Retry-After.
+    if (!places.take(attemptId)) {
+      return false;
+    }
     try {
       Optional<LookupRecorder.Begun> begun = recorder.begin(attemptId);
       begun.ifPresent(lookUp -> recorder.record(lookUp, askAndLog(lookUp)));
       return begun.isPresent();
     } finally {
-      permits.release();
+      places.release(attemptId);
     }
   }
 

@@ -48,6 +48,7 @@ public final class Sender {
   private final Clock clock;
   private final MeterRegistry metrics;
 
+  private final int concurrency;
   private final Semaphore permits;
 
   /** Each call holds the read lock until its reply is recorded. A stop waits for the write lock. */
@@ -65,6 +66,7 @@ public final class Sender {
     this.clock = ledger.clock();
     this.metrics = metrics;
 
+    this.concurrency = concurrency;
     this.permits = new Semaphore(concurrency, true);
   }
 
@@ -162,8 +164,12 @@ public final class Sender {
     }
   }
 
+  int concurrency() {
+    return concurrency;
+  }
+
   /** One permit for each request that may be with the provider at once. */
-  Semaphore permits() {
+  public Semaphore permits() {
     return permits;
   }
 

@@ -2,7 +2,6 @@ package winnow.entry;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -87,27 +86,5 @@ public record Entry(
     return fields != null
         ? Json.read(fields)
         : Json.MAPPER.createObjectNode().set("user_id", userId().json());
-  }
-
-  /** The provider's words with this entry's other fields blanked, for workflow history. */
-  public String withoutFields(String text) {
-    String blanked = text;
-    for (Map.Entry<String, JsonNode> field : asObject().properties()) {
-      if (!field.getKey().equals("user_id") && !field.getKey().equals("reference")) {
-        blanked = blank(blanked, field.getValue());
-      }
-    }
-    return blanked;
-  }
-
-  private static String blank(String text, JsonNode value) {
-    String blanked = text;
-    for (JsonNode part : value) {
-      blanked = blank(blanked, part);
-    }
-    // A short value, such as a currency, turns up by chance and tells nothing.
-    return value.asText().length() < 4 || value.isBoolean() || value.isNull()
-        ? blanked
-        : blanked.replace(value.asText(), "[...]");
   }
 }

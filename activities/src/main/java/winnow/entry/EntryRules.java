@@ -19,9 +19,13 @@ import winnow.workflows.format.Text;
  * @param idPattern replaces the rule that an ID is a UUID or a whole number
  * @param objectsAllowed false under the default request, which would drop every field but the
  *     user's ID. An object may then hold only that and a reference.
+ * @param needsMinorUnits whether the request sends {@code minor_units}, which must not be null
  */
 public record EntryRules(
-    @Nullable Pattern idPattern, boolean objectsAllowed, AmountUnit amountUnit) {
+    @Nullable Pattern idPattern,
+    boolean objectsAllowed,
+    AmountUnit amountUnit,
+    boolean needsMinorUnits) {
   public static final int MOST_ENTRIES = 10_000_000;
   private static final int LONGEST_ID = 256;
   public static final int MOST_BYTES = 4096;
@@ -32,6 +36,11 @@ public record EntryRules(
    * @param identified whether its ID and reference are well formed, even if its amount is not
    */
   public record Checked(Entry entry, @Nullable String problem, boolean identified) {}
+
+  /** For entries that go into no request, or into one that does not use {@code minor_units}. */
+  public EntryRules(@Nullable Pattern idPattern, boolean objectsAllowed, AmountUnit amountUnit) {
+    this(idPattern, objectsAllowed, amountUnit, false);
+  }
 
   /** {@code position} counts from 1. One past the limit refuses the whole list. */
   public Checked check(int position, JsonNode element) {
@@ -44,7 +53,10 @@ public record EntryRules(
       throw new RefusedListException("the list is past the limit of 10 million entries");
     }
     // Most lists are bare UUIDs, which need none of the other checks and no escapes.
-    if (idPattern == null && element.isTextual() && UserId.isUuid(element.asText())) {
+    if (idPattern == null
+        && !needsMinorUnits
+        && element.isTextual()
+        && UserId.isUuid(element.asText())) {
       String uuid = element.asText();
       return new Checked(
           new Entry(
@@ -76,8 +88,20 @@ public record EntryRules(
             reference.isMissingNode() ? null : References.keyOf(reference.asText()),
             fields,
             money.amount()),
-        money.problem(),
+        money.problem() == null && needsMinorUnits
+            ? whyNoMinorUnits(money.amount())
+            : money.problem(),
         true);
+  }
+
+  /** Null if the amount can be given in cents. */
+  public static @Nullable String whyNoMinorUnits(EntryAmount amount) {
+    if (amount instanceof Money money) {
+      return money.minorUnits() != null
+          ? null
+          : "provider.request uses minor_units, and the currency is not an ISO 4217 code such as EUR";
+    }
+    return "provider.request uses minor_units, and the entry has no amount that is a number";
   }
 
   /** Keeps what a person needs to find it, and no more than the limits allow. */

@@ -19,7 +19,7 @@ public final class References {
   }
 
   /** Includes the no-break spaces, which {@link String#strip} keeps. */
-  private static boolean isSpace(char character) {
+  static boolean isSpace(char character) {
     return Character.isWhitespace(character) || Character.isSpaceChar(character);
   }
 

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
@@ -34,6 +35,7 @@ final class HttpLookupClient implements LookupClient {
   private final Remote remote;
   private final OkHttpClient http;
   private final Lookup lookup;
+  private final Semaphore permits;
   private final Secrets secrets;
   private final Clock clock;
 
@@ -43,12 +45,14 @@ final class HttpLookupClient implements LookupClient {
       Remote remote,
       Lookup lookup,
       Duration timeout,
+      Semaphore permits,
       Secrets secrets,
       Clock clock) {
     this.providerUrl = providerUrl;
     this.remote = remote;
     this.http = remote.client().callTimeout(timeout).readTimeout(Duration.ZERO).build();
     this.lookup = lookup;
+    this.permits = permits;
     this.secrets = secrets;
     this.clock = clock;
   }
@@ -81,6 +85,7 @@ final class HttpLookupClient implements LookupClient {
         throw new Lookup.FailedException(
             "The pages did not end within " + Text.number(MOST_PAGES) + " pages and an hour.");
       }
+      permits.acquireUninterruptibly();
       try (Response response = remote.fetch(http, toFetch(url, request))) {
         Duration retryAfter = Remote.retryAfter(response, clock);
         if (!response.isSuccessful()) {
@@ -95,6 +100,8 @@ final class HttpLookupClient implements LookupClient {
         pages.add(new Reply(response.code(), body, retryAfter));
         String next = lookup.nextUrl(body, key, url.toString(), response.headers()).orElse(null);
         url = next == null ? null : onOrigin(url, next, "next");
+      } finally {
+        permits.release();
       }
     }
     return new Result(

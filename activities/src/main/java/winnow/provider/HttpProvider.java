@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import okhttp3.ConnectionPool;
 import okhttp3.EventListener;
@@ -88,9 +89,12 @@ public final class HttpProvider implements Provider {
     return attempt -> send(attempt, access);
   }
 
-  /** Look-ups share this provider's credentials and token. {@code timeout} is for each page. */
-  public LookupClient lookupClient(Lookup lookup, Duration timeout) {
-    return new HttpLookupClient(url, remote, lookup, timeout, secrets, clock);
+  /**
+   * Look-ups share this provider's credentials and token. Each page has {@code timeout}, and takes
+   * one of {@code permits} while it is fetched.
+   */
+  public LookupClient lookupClient(Lookup lookup, Duration timeout, Semaphore permits) {
+    return new HttpLookupClient(url, remote, lookup, timeout, permits, secrets, clock);
   }
 
   private Answer send(Attempt attempt, Remote.Access access) {

@@ -3,6 +3,7 @@ package winnow.provider;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.collect.Lists;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,8 +12,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import okio.ByteString;
+import winnow.entry.AccountData;
 import winnow.entry.Debit;
 import winnow.entry.Entry;
+import winnow.entry.EntryRules;
 import winnow.jq.Expression;
 import winnow.jq.TimeLimit;
 import winnow.workflows.format.Json;
@@ -25,7 +28,11 @@ import winnow.workflows.format.Json;
  * @param mustHoldKey whether the provider finds the idempotency key only in the body
  */
 public record RequestWriter(
-    Expression request, boolean isDefault, boolean usesDebits, boolean mustHoldKey) {
+    Expression request,
+    boolean isDefault,
+    boolean usesDebits,
+    boolean usesMinorUnits,
+    boolean mustHoldKey) {
   private static final String DEFAULT = "{user_ids: map(.user_id)}";
 
   /** How jq quotes a value in a message: after its type in brackets, or between quotes. */
@@ -43,6 +50,7 @@ public record RequestWriter(
         Expression.compile("provider.request", text, "key", "date", "value_date", "debits"),
         text.equals(DEFAULT),
         text.contains("debits"),
+        text.contains("minor_units"),
         mustHoldKey);
   }
 
@@ -52,6 +60,10 @@ public record RequestWriter(
       List<JsonNode> ids = debits.stream().map(debit -> debit.entry().userId().json()).toList();
       return new WrittenRequest.Body(
           ByteString.encodeUtf8(Json.write(Map.of("user_ids", ids))), false);
+    }
+    Map<Integer, String> withoutCents = usesMinorUnits ? withoutMinorUnits(debits) : Map.of();
+    if (!withoutCents.isEmpty()) {
+      return new WrittenRequest.SomeEntriesFail(withoutCents);
     }
     TimeLimit limit = new TimeLimit();
     Run run = some -> body(some, key, date, valueDate, limit);
@@ -67,6 +79,18 @@ public record RequestWriter(
         .problem(index -> without(debits, index, run))
         .<WrittenRequest>map(why -> new WrittenRequest.Failed(why, ""))
         .orElseGet(() -> new WrittenRequest.Body(bytes(body), check.isReordered()));
+  }
+
+  /** A list that was stored before the request used {@code minor_units} may have such entries. */
+  private static Map<Integer, String> withoutMinorUnits(List<Debit> debits) {
+    Map<Integer, String> reasons = new TreeMap<>();
+    for (Debit debit : debits) {
+      String why = EntryRules.whyNoMinorUnits(debit.entry().amount());
+      if (why != null) {
+        reasons.put(debit.entry().position(), why);
+      }
+    }
+    return reasons;
   }
 
   /** The fields of a request that are null for every entry, as a misspelled one is. */
@@ -136,9 +160,7 @@ public record RequestWriter(
     String message = String.valueOf(e.getMessage()).substring(e.key().length());
     if (!e.isPastLimit()) {
       message = QUOTED_VALUE.matcher(message).replaceAll(" [...]").replace("  ", " ");
-      for (Debit debit : debits) {
-        message = debit.entry().withoutFields(message);
-      }
+      message = AccountData.blank(message, Lists.transform(debits, Debit::entry));
     }
     return e.key() + " failed" + message;
   }

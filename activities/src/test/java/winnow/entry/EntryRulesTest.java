@@ -116,14 +116,16 @@ class EntryRulesTest {
   }
 
   @Test
-  void aReasonLosesAnEntrysOtherFieldsButNotItsIdOrReference() {
-    Entry entry =
-        check(
-                new EntryRules(null, true, AmountUnit.MAJOR),
-                "{'user_id': 1041, 'reference': 'inv-7', 'bank': {'pin': 'abcd', 'in': 'EUR', 'new': true}}")
-            .entry();
+  void anEntryWithNoMinorUnitsIsInvalidIfTheRequestSendsThem() {
+    EntryRules rules = new EntryRules(null, true, AmountUnit.MAJOR, true);
 
-    assertThat(entry.withoutFields("1041 inv-7 abcd EUR true"))
-        .isEqualTo("1041 inv-7 [...] EUR true");
+    assertThat(check(rules, "{'user_id': 1, 'amount': 5, 'currency': 'eur'}").problem()).isNull();
+    assertThat(check(rules, "{'user_id': 1, 'amount': 5, 'currency': 'EURO'}").problem())
+        .contains("ISO 4217");
+    assertThat(check(rules, "{'user_id': 1, 'amount': 5}").problem()).contains("ISO 4217");
+    assertThat(check(rules, "{'user_id': 1, 'amount': {'value': 5}}").problem())
+        .contains("no amount");
+    assertThat(check(rules, "'5b0e8c3a-6f1d-4c57-9a42-7d3e1b9f0c68'").problem())
+        .contains("no amount");
   }
 }

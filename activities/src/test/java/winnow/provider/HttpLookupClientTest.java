@@ -8,6 +8,7 @@ import java.net.InetAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
@@ -78,7 +79,7 @@ class HttpLookupClientTest {
             new Idempotency("Idempotency-Key", Duration.ofDays(1)),
             new Secrets(),
             new TestClock("2027-01-04T10:00:00Z"))
-        .lookupClient(lookup, Duration.ofSeconds(30))
+        .lookupClient(lookup, Duration.ofSeconds(30), new Semaphore(1))
         .lookUp(KEY, lookup.request(KEY, null), CALL);
   }
 
@@ -118,7 +119,7 @@ class HttpLookupClientTest {
             null,
             secrets,
             new TestClock("2027-01-04T10:00:00Z"))
-        .lookupClient(lookup, Duration.ofSeconds(30))
+        .lookupClient(lookup, Duration.ofSeconds(30), new Semaphore(1))
         .lookUp(KEY, lookup.request(KEY, stored), CALL);
   }
 

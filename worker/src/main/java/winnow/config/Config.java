@@ -103,7 +103,8 @@ public final class Config {
         new EntryRules(
             root.section("ids").only("pattern").optional("pattern", Pattern::compile).orElse(null),
             provider.hasOwnRequest(),
-            amountUnit);
+            amountUnit,
+            provider.requestMentions("minor_units"));
   }
 
   private Binding binding() {

@@ -125,6 +125,10 @@ public final class ProviderConfig {
     return section.has("request");
   }
 
+  public boolean requestMentions(String name) {
+    return hasOwnRequest() && section.textIfSet("request").contains(name);
+  }
+
   public Endpoint endpoint(Secrets secrets) {
     return endpoint.read(secrets);
   }

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import winnow.calendar.BusinessCalendar;
+import winnow.entry.AccountData;
 import winnow.entry.Entry;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.query.AttemptDetails;
@@ -184,9 +185,7 @@ record ReadOnlyUpdates(Ledger ledger) {
     String blanked = reason;
     if (blanked != null
         && (entry.outcome() == Outcome.REJECTED || entry.outcome() == Outcome.INVALID)) {
-      for (Entry other : sameUser) {
-        blanked = other.withoutFields(blanked);
-      }
+      blanked = AccountData.blank(blanked, sameUser);
     }
     return entry
         .json()

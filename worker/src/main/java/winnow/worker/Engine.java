@@ -104,7 +104,7 @@ final class Engine implements AutoCloseable {
             ? null
             : new LookupRunner(
                 new LookupSchedule(ledger, lookup),
-                provider.lookupClient(lookup, config.policy().timeout()),
+                provider.lookupClient(lookup, config.policy().timeout(), sender.permits()),
                 sender,
                 metrics);
     ListStore lists = new ListStore(ledger, config.entryRules());
@@ -199,9 +199,7 @@ final class Engine implements AutoCloseable {
     LookupRunner lookups = collecting == null ? null : collecting.lookups();
     return lookups == null || factory == null
         ? Optional.empty()
-        : Optional.of(
-            new OverdueLookups(
-                lookups.schedule(), factory.getWorkflowClient(), config.taskQueue()));
+        : Optional.of(new OverdueLookups(lookups, factory.getWorkflowClient(), config.taskQueue()));
   }
 
   /**

@@ -5,23 +5,25 @@ import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowException;
 import io.temporal.client.WorkflowOptions;
 import io.temporal.client.WorkflowStub;
+import winnow.collection.LookupRunner;
 import winnow.ledger.sending.LookupSchedule;
 import winnow.temporal.TemporalException;
 import winnow.workflows.LookupWorkflow;
 
 /** Starts the look-up workflow while a look-up is overdue. Several workers may do so at once. */
-record OverdueLookups(LookupSchedule schedule, WorkflowClient client, String taskQueue) {
+record OverdueLookups(LookupRunner lookups, WorkflowClient client, String taskQueue) {
   /** Ten runs make 5,000 look-ups. */
   private static final int MOST_RUNS = 10;
 
   void startIfAny() {
-    if (!schedule.overdue().isEmpty()) {
+    if (!lookups.isBusy() && !lookups.schedule().overdue().isEmpty()) {
       var unused = start();
     }
   }
 
   /** Looks up each open call once, and returns when that is done. */
   void catchUp() {
+    LookupSchedule schedule = lookups.schedule();
     schedule.makeAllOverdue();
     for (int run = 0; run < MOST_RUNS && !schedule.overdue().isEmpty(); run++) {
       var unused = start().getResult(Integer.class);

@@ -91,7 +91,9 @@ class BankWorkflowsTest extends OnServer {
         () -> {
           Status status = workflows.stub(run).query("status", Status.class);
           assertThat(status.cause()).isEqualTo(Cause.SOURCE);
-          assertThat(status.detail()).contains("line 2", "pending");
+          assertThat(status.detail())
+              .contains("line 2: the status must be")
+              .doesNotContain("pending");
         });
     assertThat(site.bank.fetches.get(0)).endsWith("since=" + site.config().today().minusDays(5));
     site.bank.due = "[]";

@@ -4,9 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import winnow.testing.Bank;
 import winnow.testing.LaterBank;
 import winnow.workflows.CollectionState;
@@ -61,5 +65,42 @@ class LookingUpTest extends OnServer {
             assertThat(site.winnow("status").out())
                 .contains("A look-up contradicts the decision cancel"));
     assertThat(site.winnow("user", "1").out()).contains("collected");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void lookupsWhosePagesNeverEndStopNoCall(int concurrency) {
+    AtomicInteger pages = new AtomicInteger();
+    site.set("provider.concurrency", concurrency)
+        .set("provider.batch_size", 1)
+        .set("provider.lookup.next", "if .page then \"#\\(.page)\" else null end");
+    later.insteadOfResult =
+        () ->
+            Bank.reply(200, "{\"page\": " + pages.incrementAndGet() + "}")
+                .newBuilder()
+                .headersDelay(50, TimeUnit.MILLISECONDS)
+                .build();
+    startWorker();
+    workflows.collect(1, 2, 3, 4, 5, 6, 7, 8, 9, 10);
+    eventually(() -> assertThat(pages).hasValueGreaterThan(10));
+
+    workflows.collect(99);
+
+    eventually(() -> assertThat(site.bank.calls).contains(List.of("99")));
+    later.insteadOfResult = () -> null;
+  }
+
+  @Test
+  void aRetryAfterThatHoldsUpLookupsForADayIsAProblem() {
+    later.insteadOfResult =
+        () -> Bank.reply(429, "").newBuilder().addHeader("Retry-After", 86_400).build();
+    startWorker();
+    workflows.collect(1);
+
+    eventually(
+        () ->
+            assertThat(site.winnow("status").out())
+                .contains(
+                    "cannot learn the result of 1 submitted call", "asked for no look-ups until"));
   }
 }

@@ -4,7 +4,6 @@ import java.util.function.Consumer;
 import winnow.statements.BadStatementException;
 import winnow.statements.Statement;
 import winnow.statements.StatementLine;
-import winnow.workflows.format.Text;
 
 /** A statement, with the name of its file or feed. */
 public record NamedStatement(String name, Statement statement) {
@@ -13,7 +12,7 @@ public record NamedStatement(String name, Statement statement) {
     try {
       statement.read(line);
     } catch (BadStatementException e) {
-      throw new BadStatementException(Text.line(name, 200) + " was refused: " + e.getMessage());
+      throw e.in(name);
     }
   }
 }

@@ -1,6 +1,7 @@
 package winnow.ledger.intake;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.Feed;
@@ -11,8 +12,23 @@ import winnow.entry.Lineage;
 public interface Elements {
   void forEach(BiConsumer<JsonNode, @Nullable Lineage> action);
 
+  /** See {@link Feed#whyIncomplete}. */
+  default Optional<String> whyIncomplete() {
+    return Optional.empty();
+  }
+
   /** For elements that are no copies. */
   static Elements of(Feed feed) {
-    return action -> feed.forEach(element -> action.accept(element, null));
+    return new Elements() {
+      @Override
+      public void forEach(BiConsumer<JsonNode, @Nullable Lineage> action) {
+        feed.forEach(element -> action.accept(element, null));
+      }
+
+      @Override
+      public Optional<String> whyIncomplete() {
+        return feed.whyIncomplete();
+      }
+    };
   }
 }

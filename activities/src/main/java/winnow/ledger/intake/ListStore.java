@@ -1,5 +1,6 @@
 package winnow.ledger.intake;
 
+import com.google.common.base.Suppliers;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
@@ -38,7 +39,10 @@ public record ListStore(Ledger ledger, EntryRules rules) {
             () -> {
               // A fetch that runs past midnight still got the list of the day on which it began.
               LocalDate today = ledger.policy().calendar().dateOf(ledger.clock().instant());
-              return new Publication(ledger, write(header, elements), header).publish(today);
+              Supplier<Elements> once = Suppliers.memoize(elements::get)::get;
+              long listId = write(header, once);
+              return new Publication(ledger, listId, header)
+                  .publish(today, once.get().whyIncomplete());
             });
   }
 
@@ -69,7 +73,8 @@ public record ListStore(Ledger ledger, EntryRules rules) {
     return find(runId)
         .orElseGet(
             () ->
-                new Publication(ledger, list.id(), list.header()).publish(list.header().dueDate()));
+                new Publication(ledger, list.id(), list.header())
+                    .publish(list.header().dueDate(), Optional.empty()));
   }
 
   /** A list of the last week that has the same entries as these, and another due date. */

@@ -19,7 +19,7 @@ import winnow.workflows.activity.AssignedBatches;
  */
 public record Publication(Ledger ledger, long listId, ListHeader header) {
   /** {@code fetchedOn} is the day on which a daily list's source was asked. */
-  AssignedBatches publish(LocalDate fetchedOn) {
+  AssignedBatches publish(LocalDate fetchedOn, Optional<String> whyIncomplete) {
     long serial = ledger.read(Tx::serial);
     List<String> tripped =
         ledger.read(
@@ -36,7 +36,7 @@ public record Publication(Ledger ledger, long listId, ListHeader header) {
           LedgerBinding.requireInWorker(tx);
           twins.recordWithListsSince(tx, serial);
           ListRow list = makeVisible(tx, listId, header);
-          review(tx, tripped);
+          review(tx, Stream.concat(whyIncomplete.stream(), tripped.stream()).toList());
           if (header.daily()) {
             UsualLists.noteIfSmall(tx, listId, header);
           }

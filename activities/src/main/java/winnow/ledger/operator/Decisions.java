@@ -1,5 +1,7 @@
 package winnow.ledger.operator;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -122,6 +124,9 @@ public record Decisions(Ledger ledger, Protocol protocol) {
         && decision != Decision.RETRY) {
       return DecisionResult.refused("only collected and retry take `without`");
     }
+    if (resolution.reason() != null && resolution.without().isEmpty()) {
+      return DecisionResult.refused("`reason` is for the entries in `without`, and none is named");
+    }
     if (attempt.id().equals(batch.contradicted())) {
       return acknowledgeContradiction(tx, batch, attempt, decision);
     }
@@ -170,7 +175,9 @@ public record Decisions(Ledger ledger, Protocol protocol) {
                 + matches.size()
                 + " entries of the call, and must match one");
       }
-      without.put(matches.iterator().next(), "not charged, says " + resolution.by());
+      without.put(
+          matches.iterator().next(),
+          requireNonNullElse(resolution.reason(), "not charged, says " + resolution.by()));
     }
     if (resolution.decision() != Decision.COLLECTED && attempt.holdsUsers()) {
       Optional<Entry> paid = settledEntry(tx, attempt, call, without.keySet());

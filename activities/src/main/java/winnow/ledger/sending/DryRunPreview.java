@@ -78,7 +78,10 @@ public final class DryRunPreview {
   public Summary run(Elements elements, Consumer<Batch> action) {
     ListSorter.cut(ledger.policy(), rules, elements, entries -> action.accept(preview(entries)));
     return new Summary(
-        sent, figures.entries() - sent, toSend.plus(keptOut), ledger.read(this::review));
+        sent,
+        figures.entries() - sent,
+        toSend.plus(keptOut),
+        ledger.read(tx -> review(tx, elements)));
   }
 
   private Batch preview(List<NewEntry> entries) {
@@ -149,11 +152,12 @@ public final class DryRunPreview {
         : protocol.request().write(debits, key.toString(), header.collectionDate(), valueDate);
   }
 
-  private @Nullable String review(Tx tx) {
+  private @Nullable String review(Tx tx, Elements elements) {
     List<String> reasons =
         new ArrayList<>(
             new Review(tx, header).limitsTripped(figures, tx.calendar().dateOf(tx.now())));
     reasons.addAll(new DayLimits(tx, header.collectionDate()).trippedWith(toSend));
+    elements.whyIncomplete().ifPresent(reasons::add);
     if (twin != null) {
       reasons.add(twin);
     }

@@ -105,7 +105,7 @@ public record LookupSchedule(Ledger ledger, Lookup lookup) {
         "UPDATE control SET lookups_wait_until = ? WHERE lookups_wait_until < ?", until, until);
   }
 
-  private static Instant allWaitUntil(Tx tx) {
+  static Instant allWaitUntil(Tx tx) {
     return Instant.ofEpochMilli(tx.count("SELECT lookups_wait_until FROM control"));
   }
 }

@@ -85,16 +85,18 @@ public record LookupRow(
 
   /** The call's own reply says that the result comes later, so its look-ups start again. */
   public static void startAfterSubmittedReply(Tx tx, AttemptRow attempt, Duration retryAfter) {
+    Instant due = tx.now().plus(Collections.max(List.of(PAUSES.first(), retryAfter)));
     set(
         tx,
         attempt,
-        "after_submitted_reply = TRUE, ended = FALSE, made = 0, next_at = ?",
-        tx.now().plus(Collections.max(List.of(PAUSES.first(), retryAfter))));
+        "after_submitted_reply = TRUE, ended = FALSE, made = 0, next_at = ?, due_since = ?",
+        due,
+        due);
   }
 
   /** Lets the look-ups that have ended go on, since their result is now read in another way. */
   public static void reopen(Tx tx, AttemptRow attempt) {
-    set(tx, attempt, "ended = FALSE, next_at = ?", tx.now());
+    set(tx, attempt, "ended = FALSE, next_at = ?, due_since = ?", tx.now(), tx.now());
   }
 
   /** No other look-up of this attempt begins before {@code reservedUntil}, unless this one ends. */
@@ -116,6 +118,9 @@ public record LookupRow(
         verdict.why(),
         verdict.kind() == Verdict.Kind.UNCLEAR,
         nextAt);
+    if (verdict.kind() != Verdict.Kind.UNCLEAR) {
+      set(tx, attempt, "due_since = ?", nextAt);
+    }
   }
 
   public static void end(Tx tx, AttemptRow attempt) {

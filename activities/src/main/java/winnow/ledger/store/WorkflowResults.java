@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.Stream;
+import winnow.entry.AccountData;
 import winnow.entry.Entry;
 import winnow.entry.RefusedListException;
 import winnow.ledger.db.Ledger;
@@ -135,8 +136,8 @@ public final class WorkflowResults {
 
   /** A name stands for all of a user's entries, so its reason may quote any of them. */
   private static String withoutFields(Tx tx, Row row, String reason) throws SQLException {
-    String blanked = reason;
-    for (Entry entry :
+    return AccountData.blank(
+        reason,
         tx.list(
             "SELECT "
                 + Entries.COLUMNS
@@ -144,10 +145,7 @@ public final class WorkflowResults {
             Row::entry,
             row.number("list_id"),
             row.integer("batch"),
-            row.text("user_key"))) {
-      blanked = entry.withoutFields(blanked);
-    }
-    return blanked;
+            row.text("user_key")));
   }
 
   private WorkflowResults() {}

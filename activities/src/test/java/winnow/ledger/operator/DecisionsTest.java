@@ -3,8 +3,11 @@ package winnow.ledger.operator;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import winnow.ledger.RetryPolicy;
 import winnow.provider.Attempt;
 import winnow.testing.LedgerCase;
 import winnow.workflows.Cause;
@@ -13,6 +16,8 @@ import winnow.workflows.Resolution;
 import winnow.workflows.UserId;
 import winnow.workflows.activity.BatchRef;
 import winnow.workflows.activity.DecisionResult;
+import winnow.workflows.activity.Step;
+import winnow.workflows.format.Json;
 
 class DecisionsTest extends LedgerCase {
   @Test
@@ -126,5 +131,31 @@ class DecisionsTest extends LedgerCase {
     assertThat(new Decisions(ledger(), protocol()).decide("w1", recheck, true).taken()).isFalse();
     assertThat(decide(attempt, Decision.RECHECK).taken()).isTrue();
     assertThat(outcomes(batch)).containsOnly("rejected");
+  }
+
+  @Test
+  void entriesThatWereNotChargedAreRejectedWithTheGivenReasonWhichCanHoldTheirUsers() {
+    retries = new RetryPolicy(Set.of(), List.of(), RetryPolicy.DEFAULT_WITHIN, Set.of("closed"));
+    BatchRef batch = list("1:a, 2:b");
+    Attempt doubt = call(batch, UNCLEAR);
+    Decisions decisions = new Decisions(ledger(), protocol());
+    String input =
+        "{\"decision\": \"collected\", \"attempt\": \"%s\", \"by\": \"ops\", \"reason\": \"closed\", \"without\": %s}";
+
+    assertThat(
+            decisions
+                .decide(batch, Resolution.parse(Json.read(input.formatted(doubt.id(), "[]"))))
+                .message())
+        .contains("none is named");
+    assertThat(
+            decisions
+                .decide(batch, Resolution.parse(Json.read(input.formatted(doubt.id(), "[2]"))))
+                .taken())
+        .isTrue();
+
+    assertEnds(batch, "collected", "rejected: closed");
+    BatchRef next = list("2:c");
+    assertThat(step(next)).isInstanceOf(Step.Done.class);
+    assertThat(outcomes(next)).singleElement().asString().contains("on hold");
   }
 }

@@ -145,4 +145,13 @@ class RequestsTest extends LedgerCase {
     assertThat(RequestWriter.of("{key: $key, items: .}", true).write(debits, "k-1", MONDAY, MONDAY))
         .isInstanceOf(WrittenRequest.Body.class);
   }
+
+  @Test
+  void aStoredEntryWithNoMinorUnitsIsInvalidOnceTheRequestSendsThem() {
+    shapes.put("request", "{items: [$debits[] | {reference, cents: .minor_units}]}");
+    BatchRef batch = list("1:a=9.50, 2:b");
+
+    assertThat(sent(call(batch, SUCCESS))).containsExactly("1:a");
+    assertThat(outcomes(batch).get(1)).startsWith("invalid: provider.request uses minor_units");
+  }
 }

@@ -58,6 +58,12 @@ public final class ResolveCommand extends Subcommand {
   private List<String> without = new ArrayList<>();
 
   @Option(
+      names = "--reason",
+      paramLabel = "CODE",
+      description = "The provider's reason for those in --without. Holds and retries go by it.")
+  private @Nullable String reason;
+
+  @Option(
       names = "--all",
       description = "Every parked batch: recheck, or retry those that were refused.")
   private boolean all;
@@ -102,6 +108,9 @@ public final class ResolveCommand extends Subcommand {
       throw new BadInputException(
           "Name the workflow, the decision and --attempt. `winnow status` shows the whole command.");
     }
+    if (reason != null && without.isEmpty()) {
+      throw new BadInputException("--reason is for the entries in --without, and none is named.");
+    }
     if (!all && dryRun && decision != Decision.RECHECK) {
       throw new BadInputException("--dry-run is for recheck and for --all.");
     }
@@ -111,7 +120,7 @@ public final class ResolveCommand extends Subcommand {
   private int resolveOne(Resolutions resolutions, Decision decision) {
     Act act = actor.act();
     Resolution resolution =
-        new Resolution(decision, requireNonNull(attempt), act.by(), act.note(), without);
+        new Resolution(decision, requireNonNull(attempt), act.by(), act.note(), without, reason);
     Resolutions.Resolved result = resolutions.one(words.get(0), resolution, dryRun);
     if (result.taken()) {
       say(text(result));

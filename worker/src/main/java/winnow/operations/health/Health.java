@@ -35,6 +35,7 @@ public final class Health {
           BatchChecks::heldForReview,
           BatchChecks::abandoned,
           DayChecks::overdue,
+          LookupCheck::find,
           DayChecks::missingLists,
           DayChecks::missingCharges,
           BankChecks::unmatchedReturns,

@@ -25,6 +25,7 @@ public enum ProblemKind implements LowercaseEnum {
   MISSING_CHARGES,
   MISSING_LIST,
   OVERDUE,
+  LOOKUP,
   UNMATCHED_RETURN,
   SHORTFALL,
   CALENDAR,
