@@ -46,16 +46,18 @@ final class Scraper {
     ready = new TimedCheck(isReady, threads);
   }
 
-  synchronized String scrape() {
+  /** Scrapes wait side by side for the same readings, so none queues behind another. */
+  String scrape() {
     CompletableFuture<Boolean> up = ledgerUp.start();
     CompletableFuture<Boolean> working = ready.start();
     CompletableFuture.allOf(counts.start(), problems.start()).join();
+    return publish(up.join(), up.join() && working.join());
+  }
+
+  private synchronized String publish(boolean up, boolean working) {
     gauges.set(
-        "winnow.ledger.up",
-        "1 if the ledger could be written during this scrape",
-        Gauges.flag(up.join()));
-    gauges.set(
-        "winnow.ready", "1 if this worker can work", Gauges.flag(up.join() && working.join()));
+        "winnow.ledger.up", "1 if the ledger could be written during this scrape", Gauges.flag(up));
+    gauges.set("winnow.ready", "1 if this worker can work", Gauges.flag(working));
     gauges.publish();
     return metrics.scrape();
   }
@@ -72,7 +74,7 @@ final class Scraper {
     }
 
     /** The answer, or false once time is up. */
-    CompletableFuture<Boolean> start() {
+    synchronized CompletableFuture<Boolean> start() {
       if (answer.isDone()) {
         answer = CompletableFuture.supplyAsync(check::getAsBoolean, threads);
       }

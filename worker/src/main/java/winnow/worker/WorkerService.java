@@ -22,6 +22,7 @@ import winnow.config.Config;
 import winnow.config.ContainerStorage;
 import winnow.ledger.control.Brake;
 import winnow.ledger.control.LedgerIdentity;
+import winnow.ledger.control.RestoreWatch;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.WriteProbe;
 import winnow.ledger.query.ScheduledRuns;
@@ -81,6 +82,7 @@ public final class WorkerService implements AutoCloseable {
     ContainerStorage.requireLasting(config.ledgerUrl(), environment);
     Ledger ledger = Ledger.migrate(config.ledgerUrl(), config.policy(), config.clock());
     closers.push(ledger::close);
+    RestoreWatch restores = RestoreWatch.start(ledger);
     Engine engine = new Engine(config, ledger, metrics);
     Optional<ArchiveWorker> archive =
         config.lake().map(lake -> new ArchiveWorker(config, lake, ledger, metrics));
@@ -124,6 +126,7 @@ public final class WorkerService implements AutoCloseable {
     archive.ifPresent(lake -> lake.register(workers));
     engine.start(workers, operator);
     engine.every(Duration.ofSeconds(1), Duration.ofSeconds(2), terminations::cancelUnsentBatches);
+    engine.every(Duration.ZERO, Duration.ofMillis(250), restores::look);
     OperatorKeeper keeper = new OperatorKeeper(server, config.taskQueue());
     Announcer announcer = new Announcer(ledger);
     engine.every(

@@ -63,6 +63,15 @@ public record Brake(Ledger ledger) {
     }
   }
 
+  /** For a danger that the person who lifts the brake must know of, even if it is on already. */
+  static void pullOrAddReason(Tx tx, String why) {
+    if (reason(tx).filter(old -> !old.contains(why)).isPresent()) {
+      tx.update("UPDATE control SET brake = brake || ?", ". Also, " + why);
+      tx.afterCommit(() -> LOG.warn("The brake is on already. Also, {}.", why));
+    }
+    pull(tx, why);
+  }
+
   public static void goodCall(Tx tx) {
     tx.update("UPDATE control SET bad_calls = 0, healthy_at = ?", tx.now());
   }

@@ -43,6 +43,7 @@ public final class Ledger implements AutoCloseable {
   /** SQLite makes a waiting writer sleep and poll. This process's writers queue here instead. */
   private final Lock writer = new ReentrantLock(true);
 
+  private volatile Consumer<Tx> beforeEachWrite = tx -> {};
   private volatile Instant diskFullAt = Instant.MIN;
 
   private Ledger(String url, Policy policy, Clock clock) {
@@ -172,11 +173,27 @@ public final class Ledger implements AutoCloseable {
       return inTransaction(
           writing,
           List.of(sqlite ? lock : ConnectionPools.BEGIN_WRITE + "; " + lock),
-          work,
+          tx -> {
+            if (file != null) {
+              file.requireSameLog(tx.statements());
+            }
+            beforeEachWrite.accept(tx);
+            return work.apply(tx);
+          },
           commit);
     } finally {
       writer.unlock();
     }
+  }
+
+  /** Has {@code check} run first in each of this process's writes, once the lock is held. */
+  public void beforeEachWrite(Consumer<Tx> check) {
+    beforeEachWrite = check;
+  }
+
+  /** Whether an older copy was written over the SQLite file since this was last asked. */
+  public boolean mainFileWentBack() {
+    return file != null && file.wentBack();
   }
 
   public void change(Consumer<Tx> work) {
