@@ -145,7 +145,9 @@ public final class Starter {
                 .setStaticSummary("The retries that are due")
                 .build());
     return new CollectionHandle(
-        client.newUntypedWorkflowStub(workflowId), workflowId, workflow.start().getRunId());
+        client.newUntypedWorkflowStub(workflowId),
+        workflowId,
+        workflow.start(by == null ? Map.of() : Map.of("by", by)).getRunId());
   }
 
   /** A collection that is already there, or one of its batches. */

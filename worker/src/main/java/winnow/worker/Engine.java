@@ -42,13 +42,13 @@ import winnow.provider.Protocol;
 import winnow.temporal.TemporalException;
 import winnow.workflows.activity.BankActivities;
 import winnow.workflows.activity.CollectionActivities;
-import winnow.workflows.runtime.ArchiveWorkflowImpl;
-import winnow.workflows.runtime.CollectionWorkflowImpl;
-import winnow.workflows.runtime.DailyCollectionWorkflowImpl;
-import winnow.workflows.runtime.LookupWorkflowImpl;
-import winnow.workflows.runtime.OperatorWorkflowImpl;
-import winnow.workflows.runtime.ReconciliationWorkflowImpl;
-import winnow.workflows.runtime.RetryCollectionWorkflowImpl;
+import winnow.workflows.runtime.bank.ReconciliationWorkflowImpl;
+import winnow.workflows.runtime.collection.CollectionWorkflowImpl;
+import winnow.workflows.runtime.collection.DailyCollectionWorkflowImpl;
+import winnow.workflows.runtime.collection.LookupWorkflowImpl;
+import winnow.workflows.runtime.collection.RetryCollectionWorkflowImpl;
+import winnow.workflows.runtime.lake.ArchiveWorkflowImpl;
+import winnow.workflows.runtime.operator.OperatorWorkflowImpl;
 
 /** The wiring of a worker, on a real server or an embedded one, and the order in which it stops. */
 final class Engine implements AutoCloseable {

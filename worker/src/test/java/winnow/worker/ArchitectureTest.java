@@ -83,7 +83,12 @@ class ArchitectureTest {
           "workflows",
           "workflows.advice",
           "workflows.activity",
+          "workflows.page",
           "workflows.runtime",
+          "workflows.runtime.collection",
+          "workflows.runtime.operator",
+          "workflows.runtime.bank",
+          "workflows.runtime.lake",
           "starter",
           "jq",
           "entry",
@@ -158,10 +163,11 @@ class ArchitectureTest {
   void onlyTheWorkersWiringSeesTheWorkflowsCode() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("winnow.workflows.runtime", "winnow.worker")
+        .resideOutsideOfPackages(
+            "winnow.workflows.runtime..", "winnow.workflows.page", "winnow.worker")
         .should()
         .dependOnClassesThat()
-        .resideInAPackage("winnow.workflows.runtime")
+        .resideInAnyPackage("winnow.workflows.runtime..", "winnow.workflows.page")
         .check(WINNOW);
   }
 

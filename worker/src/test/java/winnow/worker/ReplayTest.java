@@ -12,13 +12,13 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import winnow.workflows.runtime.ArchiveWorkflowImpl;
-import winnow.workflows.runtime.CollectionWorkflowImpl;
-import winnow.workflows.runtime.DailyCollectionWorkflowImpl;
-import winnow.workflows.runtime.LookupWorkflowImpl;
-import winnow.workflows.runtime.OperatorWorkflowImpl;
-import winnow.workflows.runtime.ReconciliationWorkflowImpl;
-import winnow.workflows.runtime.RetryCollectionWorkflowImpl;
+import winnow.workflows.runtime.bank.ReconciliationWorkflowImpl;
+import winnow.workflows.runtime.collection.CollectionWorkflowImpl;
+import winnow.workflows.runtime.collection.DailyCollectionWorkflowImpl;
+import winnow.workflows.runtime.collection.LookupWorkflowImpl;
+import winnow.workflows.runtime.collection.RetryCollectionWorkflowImpl;
+import winnow.workflows.runtime.lake.ArchiveWorkflowImpl;
+import winnow.workflows.runtime.operator.OperatorWorkflowImpl;
 
 /** Today's code must replay what earlier code recorded, or a deploy would strand open workflows. */
 class ReplayTest {

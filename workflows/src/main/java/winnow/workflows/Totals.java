@@ -25,6 +25,10 @@ public record Totals(
     long inDoubt,
     List<LeftOut> leftOut) {
 
+  public static Totals none(LocalDate date) {
+    return new Totals(date, 0, 0, 0, 0, 0, 0, 0, 0, List.of());
+  }
+
   public long count(Outcome outcome) {
     return switch (outcome) {
       case COLLECTED -> collected;

@@ -30,6 +30,12 @@ public final class InputFields {
     }
   }
 
+  /** For a workflow that can be started with no input at all. */
+  public static InputFields optional(@Nullable JsonNode json, String shape, String... known) {
+    return new InputFields(
+        json == null || json.isNull() ? Json.MAPPER.createObjectNode() : json, shape, known);
+  }
+
   public boolean has(String name) {
     return object.hasNonNull(name);
   }

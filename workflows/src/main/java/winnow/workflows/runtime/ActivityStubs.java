@@ -9,17 +9,17 @@ import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import winnow.workflows.activity.CollectionActivities;
 
-/** How each activity is run. None is retried by Temporal: {@link OutageRetries} does that. */
-final class ActivityStubs {
+/** How each activity is run. None is repeated by Temporal: {@link OutageLoop} does that. */
+public final class ActivityStubs {
   /**
    * An activity on the task queue, which is the back pressure, and visible in the Web UI while it
    * runs. Its heartbeat finds a dead worker; the provider's and the source's deadlines bound it.
    */
-  static CollectionActivities queued(String summary, Priority priority) {
+  public static CollectionActivities queued(String summary, Priority priority) {
     return queued(CollectionActivities.class, summary, priority);
   }
 
-  static <T> T queued(Class<T> activities, String summary, Priority priority) {
+  public static <T> T queued(Class<T> activities, String summary, Priority priority) {
     return Workflow.newActivityStub(
         activities,
         ActivityOptions.newBuilder()
@@ -33,11 +33,11 @@ final class ActivityStubs {
   }
 
   /** A short step on the ledger alone, which must not queue behind thousands of calls. */
-  static CollectionActivities local(String summary) {
+  public static CollectionActivities local(String summary) {
     return local(CollectionActivities.class, summary);
   }
 
-  static <T> T local(Class<T> activities, String summary) {
+  public static <T> T local(Class<T> activities, String summary) {
     return Workflow.newLocalActivityStub(
         activities,
         LocalActivityOptions.newBuilder()

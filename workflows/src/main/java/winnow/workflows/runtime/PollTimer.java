@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import winnow.workflows.activity.Step;
 
 /** The durable timer between two looks at the ledger: 2 s, then longer, up to 5 minutes. */
-final class PollTimer {
+public final class PollTimer {
   private static final Duration FIRST = Duration.ofSeconds(2);
   private static final Duration LONGEST = Duration.ofMinutes(5);
 
@@ -20,18 +20,18 @@ final class PollTimer {
   private String waitingFor = "";
   private boolean woken;
 
-  static boolean historyIsLong() {
+  public static boolean historyIsLong() {
     WorkflowInfo run = Workflow.getInfo();
     return run.isContinueAsNewSuggested() || run.getHistoryLength() > LONG_HISTORY;
   }
 
   /** Only a run that cannot continue-as-new, such as a cancelled one, gets this far. */
-  static boolean historyIsVeryLong() {
+  public static boolean historyIsVeryLong() {
     return Workflow.getInfo().getHistoryLength() > 2 * LONG_HISTORY;
   }
 
   /** The ledger has set the time, and has made each wait longer than the one before. */
-  void untilDue(Step.LookUp lookUp) {
+  public void untilDue(Step.LookUp lookUp) {
     Duration atMost =
         lookUp.meanwhile() instanceof Step.Waiting waiting && waiting.atMost() != null
             ? waiting.atMost()
@@ -43,7 +43,7 @@ final class PollTimer {
     woken = false;
   }
 
-  void after(Step step) {
+  public void after(Step step) {
     if (step instanceof Step.Waiting waiting) {
       sleep(waiting.why(), waiting.atMost());
     } else {
@@ -52,7 +52,7 @@ final class PollTimer {
   }
 
   /** Starts from 2 s again when {@code why} changes, or after a wake. */
-  void sleep(String why, @Nullable Duration atMost) {
+  public void sleep(String why, @Nullable Duration atMost) {
     if (!why.equals(waitingFor)) {
       waitingFor = why;
       next = FIRST;
@@ -69,7 +69,7 @@ final class PollTimer {
     woken = false;
   }
 
-  void wake() {
+  public void wake() {
     woken = true;
   }
 }

@@ -1,10 +1,10 @@
-package winnow.workflows.runtime;
+package winnow.workflows.page;
 
 import static java.util.stream.Collectors.joining;
 import static winnow.workflows.advice.InWebUi.Update.toOperator;
-import static winnow.workflows.runtime.Markdown.code;
-import static winnow.workflows.runtime.Markdown.escape;
-import static winnow.workflows.runtime.Markdown.list;
+import static winnow.workflows.page.Markdown.code;
+import static winnow.workflows.page.Markdown.escape;
+import static winnow.workflows.page.Markdown.list;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,15 +13,15 @@ import winnow.workflows.advice.InWebUi.Update;
 import winnow.workflows.format.Text;
 
 /** The operator workflow's details in the Web UI, in Markdown. */
-final class OperatorDetailsPage {
-  static String headline(OperatorPage page) {
+public final class OperatorDetailsPage {
+  public static String headline(OperatorPage page) {
     int count = page.problemCount();
     return count == 0
         ? "Nothing needs attention."
         : Text.count(count, "problem") + (count == 1 ? " needs" : " need") + " attention.";
   }
 
-  static String of(OperatorPage page) {
+  public static String of(OperatorPage page) {
     int unlisted = page.problemCount() - page.problems().size();
     return page.problems().stream().map(OperatorDetailsPage::problem).collect(joining())
         + (unlisted == 0

@@ -1,9 +1,11 @@
-package winnow.workflows.runtime;
+package winnow.workflows.runtime.collection;
 
 import io.temporal.workflow.Async;
 import io.temporal.workflow.Promise;
 import java.util.List;
 import winnow.workflows.LookupWorkflow;
+import winnow.workflows.runtime.ActivityStubs;
+import winnow.workflows.runtime.Priorities;
 
 /** Makes each overdue look-up once. The ledger says when the next is due. */
 public final class LookupWorkflowImpl implements LookupWorkflow {

@@ -1,4 +1,4 @@
-package winnow.workflows.runtime;
+package winnow.workflows.runtime.collection;
 
 import io.temporal.api.enums.v1.ParentClosePolicy;
 import io.temporal.workflow.ChildWorkflowOptions;
@@ -16,6 +16,7 @@ import winnow.workflows.Visibility;
 import winnow.workflows.activity.CollectionInput;
 import winnow.workflows.activity.DueDates;
 import winnow.workflows.activity.ListOrigin;
+import winnow.workflows.page.RunStatusView;
 
 /**
  * One firing of the schedule under {@code calendar.lead_days}. It fetches nothing itself, and
@@ -50,7 +51,7 @@ final class ScheduledFiring {
             .filter(result -> result.getFailure() == null)
             .map(Promise::get)
             .reduce(Totals::plus)
-            .orElse(new Totals(due.firedOn(), 0, 0, 0, 0, 0, 0, 0, 0, List.of()));
+            .orElse(Totals.none(due.firedOn()));
     Workflow.upsertMemo(Map.of(Visibility.TOTALS, totals));
     view.done(totals, null);
     return totals;

@@ -1,6 +1,5 @@
-package winnow.workflows.runtime;
+package winnow.workflows.runtime.collection;
 
-import io.temporal.workflow.*;
 import io.temporal.workflow.Async;
 import io.temporal.workflow.CancellationScope;
 import io.temporal.workflow.CompletablePromise;
@@ -11,18 +10,19 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import winnow.workflows.Cause;
 import winnow.workflows.activity.BatchRef;
+import winnow.workflows.runtime.OutageLoop;
+import winnow.workflows.runtime.PollTimer;
 
 /** Writes a request to cancel this run to the ledger. It stops claims only once it is written. */
 final class CancelRequest {
   private final Promise<String> request = CancellationScope.current().getCancellationRequest();
   private final CompletablePromise<Boolean> written = Workflow.newPromise();
-  private final OutageRetries retries;
+  private final OutageLoop outages;
   private final PollTimer timer;
 
-  CancelRequest(OutageRetries retries, PollTimer timer) {
-    this.retries = retries;
+  CancelRequest(OutageLoop outages, PollTimer timer) {
+    this.outages = outages;
     this.timer = timer;
   }
 
@@ -66,10 +66,10 @@ final class CancelRequest {
   }
 
   private boolean write(BatchRef batches, @Nullable String why) {
-    retries.untilItWorks(
-        Cause.LEDGER,
-        () -> {
-          ActivityStubs.local("Record the cancel").cancel(batches, Objects.toString(why, ""));
+    outages.onLedger(
+        "Record the cancel",
+        ledger -> {
+          ledger.cancel(batches, Objects.toString(why, ""));
           return batches;
         });
     boolean first = written.complete(true);

@@ -1,4 +1,4 @@
-package winnow.workflows.runtime;
+package winnow.workflows.runtime.collection;
 
 import io.temporal.api.common.v1.WorkflowExecution;
 import io.temporal.api.enums.v1.ParentClosePolicy;
@@ -20,11 +20,13 @@ import winnow.workflows.Visibility;
 import winnow.workflows.activity.AssignedBatches;
 import winnow.workflows.activity.BatchRef;
 import winnow.workflows.activity.CollectionInput;
+import winnow.workflows.runtime.Priorities;
 
 /** The child workflows of one parent. Each gets a reference to its batch, never the entries. */
 final class ChildWorkflows {
   /**
-   * Each start locks the parent. More at once time out on that lock, and are retried seconds later.
+   * Each start locks the parent. More at once time out on that lock, and are repeated seconds
+   * later.
    */
   private static final int STARTED_AT_ONCE = 16;
 

@@ -1,4 +1,4 @@
-package winnow.workflows.runtime;
+package winnow.workflows.runtime.bank;
 
 import io.temporal.failure.TemporalFailure;
 import io.temporal.workflow.Workflow;
@@ -10,6 +10,12 @@ import winnow.workflows.ReconciliationWorkflow;
 import winnow.workflows.Status;
 import winnow.workflows.Visibility;
 import winnow.workflows.activity.BankActivities;
+import winnow.workflows.page.Markdown;
+import winnow.workflows.page.RunStatusView;
+import winnow.workflows.runtime.ActivityStubs;
+import winnow.workflows.runtime.OutageLoop;
+import winnow.workflows.runtime.PollTimer;
+import winnow.workflows.runtime.Priorities;
 
 /**
  * Fetches until it works, and shows what came of it. The ledger knows how far the feed was read.
@@ -25,7 +31,7 @@ public final class ReconciliationWorkflowImpl implements ReconciliationWorkflow 
             BankActivities.class, "Fetch and match the bank's lines", Priorities.INHERITED);
     try {
       Reconciliation result =
-          new OutageRetries(view, new PollTimer())
+          new OutageLoop(view, new PollTimer())
               .untilItWorks(Cause.SOURCE, activities::fetchStatement);
       Workflow.upsertMemo(Map.of(Visibility.RECONCILIATION, result));
       view.show(

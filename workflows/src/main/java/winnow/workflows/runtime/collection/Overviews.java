@@ -1,18 +1,20 @@
-package winnow.workflows.runtime;
+package winnow.workflows.runtime.collection;
 
 import io.temporal.failure.ActivityFailure;
-import io.temporal.workflow.Workflow;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import winnow.workflows.Cause;
 import winnow.workflows.activity.BatchRef;
 import winnow.workflows.activity.RunOverview;
+import winnow.workflows.runtime.ActivityStubs;
+import winnow.workflows.runtime.OutageLoop;
+import winnow.workflows.runtime.Versions;
 
 /**
  * Reads a run's {@link RunOverview} with a local activity, which costs the server no call. Each use
  * has its own version, so that a run from a release without them gains each when it gets there.
  */
-record Overviews(OutageRetries retries) {
+record Overviews(OutageLoop outages) {
   /**
    * For the memo, so it waits out an outage. Null in the replay of a run that closed without.
    *
@@ -22,8 +24,8 @@ record Overviews(OutageRetries retries) {
     if (known != null) {
       return known;
     }
-    return isOn("totals-in-memo")
-        ? retries.untilItWorks(Cause.LEDGER, () -> read(batches)).orElse(null)
+    return Versions.has("totals-in-memo")
+        ? outages.untilItWorks(Cause.LEDGER, () -> read(batches)).orElse(null)
         : null;
   }
 
@@ -37,14 +39,10 @@ record Overviews(OutageRetries retries) {
   }
 
   static boolean isOnPages() {
-    return isOn("overview-on-page");
+    return Versions.has("overview-on-page");
   }
 
   private static Optional<RunOverview> read(BatchRef batches) {
     return Optional.ofNullable(ActivityStubs.local("Read the totals so far").overview(batches));
-  }
-
-  private static boolean isOn(String change) {
-    return Workflow.getVersion(change, Workflow.DEFAULT_VERSION, 1) == 1;
   }
 }

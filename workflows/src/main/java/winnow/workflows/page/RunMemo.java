@@ -1,4 +1,4 @@
-package winnow.workflows.runtime;
+package winnow.workflows.page;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.temporal.workflow.Workflow;
@@ -13,7 +13,7 @@ import winnow.workflows.Visibility;
 import winnow.workflows.activity.Call;
 
 /** A run's memo: what Temporal can tell of the run when no worker is there to answer a query. */
-final class RunMemo {
+public final class RunMemo {
   /** Every listing carries the memos, and a day can have thousands of children. */
   private static final int LEFT_OUT_OF_A_CHILD = 10;
 
@@ -66,7 +66,7 @@ final class RunMemo {
   }
 
   /** Whether the run before this one was waiting or parked, and only its history grew too long. */
-  static boolean continuesAWait() {
+  public static boolean continuesAWait() {
     return Workflow.getMemo(WAITED, Boolean.class) != null;
   }
 }

@@ -1,4 +1,4 @@
-package winnow.workflows.runtime;
+package winnow.workflows.runtime.operator;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.temporal.failure.ActivityFailure;
@@ -15,6 +15,11 @@ import winnow.workflows.Status;
 import winnow.workflows.Visibility;
 import winnow.workflows.activity.OperatorActivities;
 import winnow.workflows.activity.OperatorPage;
+import winnow.workflows.page.Markdown;
+import winnow.workflows.page.OperatorDetailsPage;
+import winnow.workflows.page.RunStatusView;
+import winnow.workflows.runtime.ActivityStubs;
+import winnow.workflows.runtime.PollTimer;
 
 /**
  * Shows the problems, and relays updates to its worker. It has no polling timer: workers wake it

@@ -1,10 +1,10 @@
-package winnow.workflows.runtime;
+package winnow.workflows.page;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
-import static winnow.workflows.runtime.Markdown.code;
-import static winnow.workflows.runtime.Markdown.escape;
-import static winnow.workflows.runtime.Markdown.list;
+import static winnow.workflows.page.Markdown.code;
+import static winnow.workflows.page.Markdown.escape;
+import static winnow.workflows.page.Markdown.list;
 
 import java.time.Instant;
 import java.time.LocalDate;

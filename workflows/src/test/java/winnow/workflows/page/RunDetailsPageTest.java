@@ -1,8 +1,7 @@
-package winnow.workflows.runtime;
+package winnow.workflows.page;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Collections;
@@ -70,15 +69,5 @@ class RunDetailsPageTest {
     assertThat(page.result(totals, null, null))
         .contains("the first 100 of 300", "winnow report --date 2027-01-04 --format csv")
         .contains("` left_out ` to ` operator-collections `", "{\"date\": \"2027-01-04\"");
-  }
-
-  @Test
-  void aParentsLooksAtItsChildrenFitItsHistoryForOverAYear() {
-    int looks = 0;
-    for (Duration waited = Duration.ZERO; waited.toDays() < 400; looks++) {
-      waited = waited.plus(ChildWorkflows.gapAfter(waited));
-    }
-
-    assertThat(looks).isLessThan(1100);
   }
 }

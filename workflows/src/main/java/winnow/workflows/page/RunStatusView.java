@@ -1,4 +1,4 @@
-package winnow.workflows.runtime;
+package winnow.workflows.page;
 
 import io.temporal.common.SearchAttributeKey;
 import io.temporal.common.SearchAttributes;
@@ -20,7 +20,7 @@ import winnow.workflows.advice.Advice;
 import winnow.workflows.format.Text;
 
 /** What an admin sees of a run: its search attributes, details, memo and {@code status} query. */
-final class RunStatusView {
+public final class RunStatusView {
   private final RunMemo memo = new RunMemo();
   private final RunDetailsPage page =
       new RunDetailsPage(Visibility.operatorId(Workflow.getInfo().getTaskQueue()));
@@ -32,15 +32,14 @@ final class RunStatusView {
 
   private String usualMarkdown = "";
 
-  Status status() {
+  /** Whether the page shows a refusal, which it keeps when the run continues-as-new. */
+  private boolean showsRefusal;
+
+  public Status status() {
     return status;
   }
 
-  void fetching() {
-    show(CollectionState.COLLECTING, "Fetching the due entries from the source.", "");
-  }
-
-  void firing(DueDates due) {
+  public void firing(DueDates due) {
     show(
         CollectionState.COLLECTING,
         due.dates().isEmpty()
@@ -49,12 +48,12 @@ final class RunStatusView {
         "");
   }
 
-  void collecting(AssignedBatches assigned) {
+  public void collecting(AssignedBatches assigned) {
     set(Visibility.DATE, assigned.collectionDate().toString());
     show(CollectionState.COLLECTING, "Queued for the provider, or in a call.", "");
   }
 
-  void delegated(AssignedBatches assigned) {
+  public void delegated(AssignedBatches assigned) {
     show(
         CollectionState.COLLECTING,
         "Children are collecting the list, in "
@@ -66,28 +65,29 @@ final class RunStatusView {
   /**
    * A parent stays {@code Collecting}, so that a filter finds only the runs that take decisions.
    */
-  void progress(RunOverview overview) {
+  public void progress(RunOverview overview) {
     show(
         CollectionState.COLLECTING,
         RunDetailsPage.headline(overview),
         page.progress(overview, Instant.ofEpochMilli(Workflow.currentTimeMillis())));
   }
 
-  void refused(Step.SendRest refused, LocalDate date) {
+  public void refused(Step.SendRest refused, LocalDate date) {
     memo.remember(refused.call());
+    showsRefusal = true;
     show(CollectionState.COLLECTING, RunDetailsPage.headline(refused), page.refusal(refused, date));
   }
 
-  boolean shows(Step.Waiting waiting) {
+  public boolean shows(Step.Waiting waiting) {
     return status.detail().equals(waiting.why());
   }
 
-  void waiting(Step.Waiting waiting, @Nullable RunOverview overview) {
+  public void waiting(Step.Waiting waiting, @Nullable RunOverview overview) {
     show(CollectionState.WAITING, waiting.why(), page.waiting(overview));
   }
 
   /** Offers only the decisions that the ledger would take. */
-  void parked(Step.Parked parked, @Nullable RunOverview overview, boolean cancelRequested) {
+  public void parked(Step.Parked parked, @Nullable RunOverview overview, boolean cancelRequested) {
     memo.remember(parked.call());
     String attempt = parked.call() == null ? null : parked.call().attempt();
     boolean cancelled = cancelRequested || (overview != null && overview.cancelled());
@@ -109,13 +109,13 @@ final class RunStatusView {
         page.parked(advice, overview));
   }
 
-  void outageIsOver() {
+  public void outageIsOver() {
     if (!status.equals(usual)) {
       display(usual, usualMarkdown);
     }
   }
 
-  void outage(Outage outage, boolean tooLong) {
+  public void outage(Outage outage, boolean tooLong) {
     if (outage.collectionDate() != null) {
       set(Visibility.DATE, outage.collectionDate().toString());
     }
@@ -129,7 +129,7 @@ final class RunStatusView {
   }
 
   /** {@code overview} is null where the history is from a release that left no totals. */
-  void writeMemo(Step.Done done, @Nullable RunOverview overview) {
+  public void writeMemo(Step.Done done, @Nullable RunOverview overview) {
     if (overview == null) {
       memo.remember(done.call());
     } else {
@@ -137,14 +137,14 @@ final class RunStatusView {
     }
   }
 
-  void done(Totals totals, @Nullable RunOverview overview) {
+  public void done(Totals totals, @Nullable RunOverview overview) {
     show(
         CollectionState.DONE,
         RunDetailsPage.headline(totals),
         page.result(totals, memo.lastCall(), overview));
   }
 
-  void endedWithoutList() {
+  public void endedWithoutList() {
     show(CollectionState.DONE, "Ended early. The run's result says why.", "");
   }
 
@@ -154,15 +154,14 @@ final class RunStatusView {
    *
    * @param overview null where the history is from a release that left such a run {@code
    *     Collecting}
-   * @param afterRefusal whether the page shows a refusal, which it then keeps
    */
-  ContinueAsNewOptions continuing(@Nullable RunOverview overview, boolean afterRefusal) {
+  public ContinueAsNewOptions continuing(@Nullable RunOverview overview) {
     boolean waiting = status.state() != CollectionState.COLLECTING;
     CollectionState state = overview == null ? CollectionState.COLLECTING : CollectionState.DONE;
     if (overview != null) {
       memo.close(null, overview.counts(), overview.amounts());
     }
-    if (afterRefusal) {
+    if (showsRefusal) {
       show(state, usual.detail(), usualMarkdown);
     } else {
       show(state, "Continued in a new run, to keep the history short.", "");
@@ -176,7 +175,7 @@ final class RunStatusView {
         .build();
   }
 
-  void show(CollectionState state, String detail, String markdown) {
+  public void show(CollectionState state, String detail, String markdown) {
     show(new Status(state, null, null, detail), markdown);
   }
 
@@ -193,7 +192,7 @@ final class RunStatusView {
   }
 
   /** Writes only a change, since each write costs the server a listing update. */
-  static void set(SearchAttributeKey<String> key, String value) {
+  public static void set(SearchAttributeKey<String> key, String value) {
     if (!value.equals(Workflow.getTypedSearchAttributes().get(key))) {
       Workflow.upsertTypedSearchAttributes(key.valueSet(value));
     }

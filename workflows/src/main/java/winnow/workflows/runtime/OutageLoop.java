@@ -6,19 +6,35 @@ import io.temporal.failure.CanceledFailure;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import winnow.workflows.Cause;
+import winnow.workflows.activity.CollectionActivities;
 import winnow.workflows.activity.CollectionInput;
 import winnow.workflows.activity.Outage;
+import winnow.workflows.page.RunStatusView;
 
-/** Retries activities from the workflow, where Temporal's own retries would hide an outage. */
-record OutageRetries(RunStatusView view, PollTimer timer) {
-  /** Tries until it works, and shows the outage meanwhile. */
-  <T> T untilItWorks(Cause likely, Supplier<T> activity) {
+/**
+ * Repeats an activity that fails, and shows the outage meanwhile. Temporal's own retry policy would
+ * hide it.
+ */
+public record OutageLoop(RunStatusView view, PollTimer timer) {
+  /** Runs a short activity on the ledger alone. */
+  public <T> T onLedger(String summary, Function<CollectionActivities, T> activity) {
+    return untilItWorks(Cause.LEDGER, () -> activity.apply(ActivityStubs.local(summary)));
+  }
+
+  /** {@code likely} is the cause that is shown if the failure names none. */
+  public <T> T untilItWorks(Cause likely, Supplier<T> activity) {
+    return untilItWorks(likely, activity, activity);
+  }
+
+  /** Runs {@code first}, and after each failure {@code again}. */
+  public <T> T untilItWorks(Cause likely, Supplier<T> first, Supplier<T> again) {
     Instant since = null;
     while (true) {
       try {
-        T result = activity.get();
+        T result = (since == null ? first : again).get();
         view.outageIsOver();
         return result;
       } catch (ActivityFailure failure) {

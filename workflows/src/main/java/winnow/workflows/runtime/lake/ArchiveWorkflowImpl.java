@@ -1,4 +1,4 @@
-package winnow.workflows.runtime;
+package winnow.workflows.runtime.lake;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,4 +1,4 @@
-package winnow.workflows.runtime;
+package winnow.workflows.page;
 
 import static java.util.stream.Collectors.joining;
 
@@ -7,15 +7,15 @@ import java.util.stream.IntStream;
 import winnow.workflows.format.Text;
 
 /** Puts text from users and providers on a page, where it must stay text. */
-final class Markdown {
+public final class Markdown {
   private static final int LONGEST = 2000;
 
   /** Inside a code span nothing is a link, an image or a tag. */
-  static String code(String text) {
+  public static String code(String text) {
     return "` " + Text.line(text, LONGEST).replace('`', '\'') + " `";
   }
 
-  static String escape(String text) {
+  public static String escape(String text) {
     return Text.line(text, LONGEST).replaceAll("[\\\\`*_\\[\\]<>&~|:!#]", "\\\\$0");
   }
 

@@ -1,0 +1,2 @@
+/** The workflow that reads what the bank says of debits. */
+package winnow.workflows.runtime.bank;

@@ -1,0 +1,2 @@
+/** The workflow that copies to the lake. */
+package winnow.workflows.runtime.lake;
