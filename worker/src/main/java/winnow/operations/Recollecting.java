@@ -8,6 +8,7 @@ import java.time.LocalDate;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import winnow.config.Config;
 import winnow.ledger.control.LedgerBinding;
 import winnow.ledger.db.Ledger;
@@ -35,6 +36,12 @@ public final class Recollecting {
 
   /** Counts what would be taken, and changes nothing. */
   public Recollecting(Config config, Ledger ledger, RecollectChoice choice, Act act) {
+    this(config, ledger, choice, act, act.by());
+  }
+
+  /** {@code starter} is who the list is on record as started by, if anybody gave a name. */
+  public Recollecting(
+      Config config, Ledger ledger, RecollectChoice choice, Act act, @Nullable String starter) {
     LocalDate later = choice.newDueDate();
     if (later != null && !later.isAfter(choice.date())) {
       throw new BadRequestException(
@@ -60,7 +67,7 @@ public final class Recollecting {
         "recollect-" + choice.date() + "-" + UUID.randomUUID().toString().substring(24);
     header =
         ListHeader.ofCommand(
-            workflowId, ListKind.RECOLLECT, due, config.calendar().collectionDate(due), act.by());
+            workflowId, ListKind.RECOLLECT, due, config.calendar().collectionDate(due), starter);
     results = choice.forEach(ledger, (element, lineage) -> {});
   }
 

@@ -53,17 +53,18 @@ public record DueRetries(Ledger ledger) {
     }
     expire();
     endThoseWithOtherMoney();
+    String by = origin.scheduled() ? "schedule" : origin.by();
     return any()
-        ? Optional.of(lists.store(header(origin.runId(), origin.workflowId()), this::elements))
+        ? Optional.of(lists.store(header(origin.runId(), origin.workflowId(), by), this::elements))
         : Optional.empty();
   }
 
-  /** Nobody chose its entries, so it counts as scheduled even if a person started the run. */
-  public ListHeader header(String runId, String workflowId) {
+  /** Nobody chose its entries, so review treats it as scheduled, whoever started the run. */
+  public ListHeader header(String runId, String workflowId, @Nullable String by) {
     BusinessCalendar calendar = ledger.policy().calendar();
     LocalDate today = calendar.dateOf(ledger.clock().instant());
     return new ListHeader(
-        runId, workflowId, ListKind.RETRY, today, calendar.collectionDate(today), "schedule", true);
+        runId, workflowId, ListKind.RETRY, today, calendar.collectionDate(today), by, true);
   }
 
   public boolean any() {

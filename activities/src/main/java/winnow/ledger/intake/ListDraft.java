@@ -1,11 +1,9 @@
 package winnow.ledger.intake;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
-import com.google.common.hash.Hashing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +42,6 @@ public final class ListDraft {
   private long unwrittenChars;
   private long id;
   private int batches;
-  private long digest;
 
   public ListDraft(ListHeader header) {
     this.header = header;
@@ -59,16 +56,8 @@ public final class ListDraft {
           CHARS_A_ROW
               + entry.userJson().length()
               + (entry.fields() == null ? 0 : entry.fields().length());
-      digest += digestOf(entry);
     }
     return unwrittenChars >= CHUNK_CHARS;
-  }
-
-  /** A list's digest is the sum of these, so that it does not depend on the list's order. */
-  public static long digestOf(Entry entry) {
-    return Hashing.farmHashFingerprint64()
-        .hashString(entry.userKey() + '\n' + entry.reference() + '\n' + entry.moneyKey(), UTF_8)
-        .asLong();
   }
 
   public void write(Tx tx) {
@@ -96,12 +85,7 @@ public final class ListDraft {
   /** Writes the rest, and returns the list's ID. */
   public long finish(Tx tx) {
     write(tx);
-    tx.update(
-        "UPDATE list SET batches = ?, digest = ?, written_at = ? WHERE id = ?",
-        batches,
-        digest,
-        tx.now(),
-        id);
+    tx.update("UPDATE list SET batches = ?, written_at = ? WHERE id = ?", batches, tx.now(), id);
     if (batches == 1 && !header.daily() && header.kind() != ListKind.RETRY) {
       // Its run sends it. Only daily and retry runs have a child for a single batch.
       tx.update("UPDATE batch SET workflow_id = ? WHERE list_id = ?", header.workflowId(), id);

@@ -6,11 +6,13 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import winnow.entry.EntryAmount;
 import winnow.entry.Money;
 import winnow.ledger.db.Row;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.BatchAmounts;
+import winnow.ledger.store.Entries;
 import winnow.workflows.Amounts;
 import winnow.workflows.Outcome;
 import winnow.workflows.format.Text;
@@ -19,21 +21,28 @@ import winnow.workflows.format.Text;
  * What review needs to know of a list.
  *
  * @param largest the largest valid amount in each currency
+ * @param overLimit a sentence that names a stored list's {@link LargeEntries}, if it has any
  */
-public record ListFigures(long entries, Amounts amounts, Map<String, BigDecimal> largest) {
-  public static final ListFigures EMPTY = new ListFigures(0, Amounts.NONE, Map.of());
+public record ListFigures(
+    long entries, Amounts amounts, Map<String, BigDecimal> largest, @Nullable String overLimit) {
+  public static final ListFigures EMPTY = new ListFigures(0, Amounts.NONE, Map.of(), null);
 
   static ListFigures ofStored(Tx tx, long listId) {
     Map<String, BigDecimal> largest = new TreeMap<>();
+    LargeEntries large = new LargeEntries(tx.policy().review());
     if (!tx.policy().review().entryOver().isEmpty()) {
       tx.forEach(
-          "SELECT amount, currency FROM entry WHERE list_id = ? AND outcome = 'pending'",
-          Row::amount,
-          amount -> note(largest, amount),
+          "SELECT " + Entries.COLUMNS + " FROM entry WHERE list_id = ? AND outcome = 'pending'",
+          Row::entry,
+          entry -> {
+            note(largest, entry.amount());
+            large.add(entry);
+          },
           listId);
     }
     ListFigures figures = withoutLargest(tx, listId);
-    return new ListFigures(figures.entries, figures.amounts, largest);
+    return new ListFigures(
+        figures.entries, figures.amounts, largest, large.sentence().orElse(null));
   }
 
   /** Reads no entry. */
@@ -41,7 +50,8 @@ public record ListFigures(long entries, Amounts amounts, Map<String, BigDecimal>
     return new ListFigures(
         tx.count("SELECT SUM(total) FROM batch WHERE list_id = ?", listId),
         BatchAmounts.ofList(tx, listId),
-        Map.of());
+        Map.of(),
+        null);
   }
 
   /** Without its invalid entries and those that a person left out. It reads no entry. */
@@ -53,7 +63,8 @@ public record ListFigures(long entries, Amounts amounts, Map<String, BigDecimal>
     return new ListFigures(
         tx.count("SELECT SUM(total - invalid - cancelled) FROM batch WHERE list_id = ?", listId),
         new Amounts(sums, 0, 0),
-        Map.of());
+        Map.of(),
+        null);
   }
 
   /** With one more batch. */
@@ -62,7 +73,8 @@ public record ListFigures(long entries, Amounts amounts, Map<String, BigDecimal>
     batch.stream()
         .filter(added -> added.outcome() == Outcome.PENDING)
         .forEach(added -> note(more, added.entry().amount()));
-    return new ListFigures(entries + batch.size(), amounts.plus(ListDraft.amountsOf(batch)), more);
+    return new ListFigures(
+        entries + batch.size(), amounts.plus(ListDraft.amountsOf(batch)), more, overLimit);
   }
 
   /** An entry with no amount, or with no ISO currency, is under "", which no limit names. */

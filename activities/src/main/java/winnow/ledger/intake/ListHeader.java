@@ -44,7 +44,11 @@ public record ListHeader(
 
   /** For a list that a person's command stores. */
   public static ListHeader ofCommand(
-      String workflowId, ListKind kind, LocalDate due, LocalDate collectionDate, String by) {
+      String workflowId,
+      ListKind kind,
+      LocalDate due,
+      LocalDate collectionDate,
+      @Nullable String by) {
     return new ListHeader(
         UUID.randomUUID().toString(), workflowId, kind, due, collectionDate, by, false);
   }

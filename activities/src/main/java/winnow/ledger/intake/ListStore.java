@@ -1,11 +1,9 @@
 package winnow.ledger.intake;
 
 import com.google.common.base.Suppliers;
-import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import winnow.entry.EntryRules;
@@ -20,7 +18,6 @@ import winnow.workflows.format.Text;
 
 /** Stores each list once. A reset or a repeated activity finds the list that its run received. */
 public record ListStore(Ledger ledger, EntryRules rules) {
-  private static final Duration REPEATED_FILE_WINDOW = Duration.ofDays(7);
 
   /** {@code feed} gives the list for a due date, and is not asked if the list is there already. */
   public AssignedBatches store(ListOrigin origin, boolean daily, Function<LocalDate, Feed> feed) {
@@ -75,20 +72,6 @@ public record ListStore(Ledger ledger, EntryRules rules) {
             () ->
                 new Publication(ledger, list.id(), list.header())
                     .publish(list.header().dueDate(), Optional.empty()));
-  }
-
-  /** A list of the last week that has the same entries as these, and another due date. */
-  public Optional<ListHeader> sameListOnAnotherDate(Feed feed, LocalDate due) {
-    AtomicLong digest = new AtomicLong();
-    feed.forEach(element -> digest.addAndGet(ListDraft.digestOf(rules.check(0, element).entry())));
-    return ledger.read(
-        tx ->
-            tx.find(
-                "SELECT * FROM list WHERE digest = ? AND written_at > ? AND due_date <> ? ORDER BY id DESC LIMIT 1",
-                ListHeader::of,
-                digest.get(),
-                tx.now().minus(REPEATED_FILE_WINDOW),
-                due));
   }
 
   /** Those of these due dates that have no daily list. */

@@ -38,7 +38,7 @@ public record Publication(Ledger ledger, long listId, ListHeader header) {
           ListRow list = makeVisible(tx, listId, header);
           review(tx, Stream.concat(whyIncomplete.stream(), tripped.stream()).toList());
           if (header.daily()) {
-            UsualLists.noteIfSmall(tx, listId, header);
+            UsualLists.of(tx, header).judge(tx, listId, header.dueDate());
           }
           return list.allBatches();
         });

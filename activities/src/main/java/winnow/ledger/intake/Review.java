@@ -5,10 +5,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import winnow.ledger.ReviewLimits;
 import winnow.ledger.db.Tx;
@@ -16,7 +13,6 @@ import winnow.workflows.format.Text;
 
 /** The limits that one list can trip by itself. Each reason is fit for workflow history. */
 public record Review(Tx tx, ListHeader header) {
-  private static final int LEAST_EARLIER_DATES = 3;
   private static final int LEAST_ENTRIES_FOR_GROWTH = 100;
 
   /** {@code fetchedOn} is the day on which a daily list's source was asked. */
@@ -35,12 +31,15 @@ public record Review(Tx tx, ListHeader header) {
     }
     reasons.addAll(
         overLimits(
-            "review.entry_over", "It has an entry of ", limits().entryOver(), list.largest()));
+            "review.entry_over", "Its largest entry is ", limits().entryOver(), list.largest()));
+    Optional.ofNullable(list.overLimit()).ifPresent(reasons::add);
     if (needsSecondPerson()) {
       reasons.add(
-          "It was started by "
-              + Objects.toString(header.startedBy(), "a person or a service")
-              + ", and review.hand_started asks for somebody else's approval.");
+          header.startedBy() == null
+              ? "It was started with no name, so review.hand_started asks for approvals by two people."
+              : "It was started by "
+                  + header.startedBy()
+                  + ", and review.hand_started asks for somebody else's approval.");
     }
     return reasons;
   }
@@ -97,39 +96,15 @@ public record Review(Tx tx, ListHeader header) {
     if (times.signum() == 0 || list.entries() < LEAST_ENTRIES_FOR_GROWTH) {
       return Optional.empty();
     }
-    List<UsualLists.Usual> usual = UsualLists.before(tx, header);
-    if (usual.stream()
-            .map(UsualLists.Usual::due)
-            .filter(header.dueDate()::isAfter)
-            .distinct()
-            .count()
-        < LEAST_EARLIER_DATES) {
-      return Optional.empty();
-    }
-    long mostEntries = 0;
-    Map<String, BigDecimal> mostMoney = new TreeMap<>();
-    for (UsualLists.Usual earlier : usual) {
-      ListFigures figures = ListFigures.letThrough(tx, earlier.id());
-      mostEntries = Math.max(mostEntries, figures.entries());
-      figures.sums().forEach((currency, sum) -> mostMoney.merge(currency, sum, BigDecimal::max));
-    }
-    BiPredicate<BigDecimal, BigDecimal> isOver =
-        (own, most) -> own.compareTo(most.multiply(times)) > 0;
-    boolean grown =
-        isOver.test(BigDecimal.valueOf(list.entries()), BigDecimal.valueOf(mostEntries))
-            || list.sums().entrySet().stream()
-                .anyMatch(
-                    sum ->
-                        isOver.test(
-                            sum.getValue(), mostMoney.getOrDefault(sum.getKey(), BigDecimal.ZERO)));
-    return grown
+    UsualLists usual = UsualLists.of(tx, header);
+    return usual.isExceeded(times, list)
         ? Optional.of(
             "That is over "
                 + times.toPlainString()
                 + " times the usual (review.growth). The largest daily lists of the last "
                 + UsualLists.DAYS
                 + " days had "
-                + ListFigures.describe(mostEntries, mostMoney)
+                + ListFigures.describe(usual.largest(), usual.largestSums())
                 + ".")
         : Optional.empty();
   }

@@ -33,7 +33,16 @@ public record Approvals(Ledger ledger) {
       ListHeader header,
       @Nullable String review,
       boolean overDayLimit,
-      boolean needsSecondPerson) {}
+      boolean needsSecondPerson,
+      @Nullable String firstApprover) {
+    /** With no starter's name to compare, one approver could be the starter. */
+    boolean lacksFirstApproval() {
+      return review != null
+          && needsSecondPerson
+          && header.startedBy() == null
+          && firstApprover == null;
+    }
+  }
 
   private record Match(EntryKey key, String userKey) {}
 
@@ -49,7 +58,8 @@ public record Approvals(Ledger ledger) {
                             ListHeader.of(row),
                             row.textOrNull("approved_by") == null ? row.textOrNull("review") : null,
                             row.flag("over_day_limit"),
-                            row.flag("needs_second_person")),
+                            row.flag("needs_second_person"),
+                            row.textOrNull("first_approver")),
                     runId)
                 .map(list -> approve(tx, list, approval))
                 .orElse(DecisionResult.refused("the ledger does not know this list")));
@@ -73,6 +83,13 @@ public record Approvals(Ledger ledger) {
         && isSamePerson(starter, approval.by())) {
       return DecisionResult.refused(
           starter + " started this list, so somebody else must approve it");
+    }
+    if (list.review() != null
+        && list.firstApprover() != null
+        && isSamePerson(list.firstApprover(), approval.by())) {
+      return DecisionResult.refused(
+          list.firstApprover()
+              + " has approved this list already, so somebody else must approve it too");
     }
     List<EntryKey> leftOut = new ArrayList<>();
     for (String name : approval.without()) {
@@ -155,10 +172,18 @@ public record Approvals(Ledger ledger) {
           Transitions.close(tx, batch, batch.round(), closings);
           Transitions.release(tx, batch);
         });
-    tx.update(
-        "UPDATE list SET approved_by = ? WHERE id = ? AND review IS NOT NULL AND approved_by IS NULL",
-        approval.by(),
-        list.id());
+    if (list.lacksFirstApproval()) {
+      tx.update(
+          "UPDATE list SET first_approver = ?, review = ? WHERE id = ?",
+          approval.by(),
+          list.review() + " The first approval is by " + approval.by() + ".",
+          list.id());
+    } else if (list.review() != null) {
+      tx.update(
+          "UPDATE list SET approved_by = ? WHERE id = ?",
+          (list.firstApprover() == null ? "" : list.firstApprover() + " and ") + approval.by(),
+          list.id());
+    }
     ListHeader header = list.header();
     new Act(approval.by(), approval.note())
         .record(tx, "approve", header.workflowId(), null, null, header.collectionDate());
@@ -167,6 +192,9 @@ public record Approvals(Ledger ledger) {
         true,
         "Approved"
             + (cancelled == 0 ? "." : ", without " + Text.entries(cancelled) + ".")
+            + (list.lacksFirstApproval()
+                ? " Nothing is sent until somebody else approves it too, since it was started with no name."
+                : "")
             + ReviewHolds.twinOf(tx, list.id())
                 .map(why -> " The list is still held. " + why)
                 .orElse(""));

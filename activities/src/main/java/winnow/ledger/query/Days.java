@@ -148,7 +148,10 @@ public record Days(Ledger ledger) {
             && !tx.now().isBefore(closing)
             && tx.exists(
                 "SELECT 1 FROM batch_now WHERE collection_date = ? AND open > submitted", date),
-        ListSizes.remarks(tx, date),
+        tx.list(
+            "SELECT size_remark FROM list WHERE collection_date = ? AND size_remark IS NOT NULL GROUP BY size_remark ORDER BY MIN(id)",
+            row -> row.text("size_remark"),
+            date),
         tx.count(
             "SELECT SUM(b.total) FROM list l JOIN batch b ON b.list_id = l.id WHERE l.collection_date = ? AND l.purged_at IS NOT NULL",
             date));

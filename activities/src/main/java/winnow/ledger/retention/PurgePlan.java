@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import winnow.ledger.db.Tx;
+import winnow.ledger.intake.LargeEntries;
 import winnow.ledger.store.LookupRow;
 
 /** What a purge would remove now, as {@link Purge.Scope} counts it. */
@@ -95,6 +96,7 @@ record PurgePlan(
         start,
         date,
         tx.now());
+    LargeEntries.forgetNames(tx, list.id());
   }
 
   private static Instant start(Tx tx, LocalDate date) {

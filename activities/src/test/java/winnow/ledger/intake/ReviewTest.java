@@ -17,6 +17,7 @@ import winnow.ledger.ReviewLimits;
 import winnow.ledger.operator.Approvals;
 import winnow.ledger.operator.Cancellations;
 import winnow.ledger.query.OpenBatches;
+import winnow.ledger.retention.Purge;
 import winnow.ledger.store.ListKind;
 import winnow.ledger.store.ReviewHolds;
 import winnow.testing.LedgerCase;
@@ -97,7 +98,8 @@ class ReviewTest extends LedgerCase {
     limit(EUR_100, Map.of(), 0, false);
     BatchRef over = list("1=5, 2=100.01");
 
-    assertParked(over, Cause.REVIEW, "an entry of EUR 100.01, and review.entry_over is EUR 100");
+    assertParked(
+        over, Cause.REVIEW, "largest entry is EUR 100.01, and review.entry_over is EUR 100");
     assertParked(list("3"), Cause.REVIEW, "no limit for entries with no amount");
     assertParked(
         list("{\"user_id\": 4, \"amount\": 1, \"currency\": \"usd\"}"),
@@ -153,6 +155,8 @@ class ReviewTest extends LedgerCase {
     BatchRef first = list("1=60");
     BatchRef second = list("2=60");
 
+    assertThat(approve(second, "ann").taken()).isTrue();
+    assertThat(approve(first, "ann").taken()).isTrue();
     assertThat(approve(first, "ops").taken()).isTrue();
     assertThat(approve(second, "ops").message()).contains("still held", "EUR 120.00");
     assertThat(approve(second, "ops").taken()).isTrue();
@@ -213,10 +217,45 @@ class ReviewTest extends LedgerCase {
 
     assertParked(lists.start(header.runId(), "file").batch(), Cause.REVIEW, "entry_over");
     assertThat(lists.start(header.runId(), "file")).isEqualTo(lists.start(header.runId(), "file"));
-    assertThat(lists.sameListOnAnotherDate(feed("2=1.00, 1=500"), TUESDAY)).contains(header);
-    assertThat(lists.sameListOnAnotherDate(feed("2=1, 1=500"), MONDAY)).isEmpty();
-    assertThat(lists.sameListOnAnotherDate(feed("2=2, 1=500"), TUESDAY)).isEmpty();
-    clock.advance(Duration.ofDays(7));
-    assertThat(lists.sameListOnAnotherDate(feed("2=1, 1=500"), TUESDAY)).isEmpty();
+  }
+
+  @Test
+  void aHeldListCountsItsEntriesOverTheLimitAndNamesTheFirstTwenty() {
+    limit(EUR_100, Map.of(), 0, false);
+    batchSize = 10;
+
+    assertParked(
+        list("1:small=100, 2:large=19900, 3=4900, 4:next=101"),
+        Cause.REVIEW,
+        "3 entries are over the limit: [large for EUR 19,900.00; user 3 for EUR 4,900.00; next for EUR 101.00].");
+    BatchRef many = list(TUESDAY, users(25, "200"));
+    assertThat(ledger().read(tx -> ReviewHolds.of(tx, many)).orElseThrow())
+        .contains("25 entries are over the limit, and these are the first 20: [user 0 for")
+        .endsWith("user 19 for EUR 200.00].");
+  }
+
+  @Test
+  void aPurgeTakesTheNamesOutOfAReview() {
+    limit(EUR_100, Map.of(), 0, false);
+    new Cancellations(ledger()).cancel(list("2:large=19900, 3=4900"), "");
+    clock.advance(Duration.ofDays(2));
+
+    var unused = new Purge(ledger(), TUESDAY).run(OPS);
+
+    List<String> reviews =
+        ledger().read(tx -> tx.list("SELECT review FROM list", row -> row.text("review")));
+    assertThat(reviews).singleElement().asString().endsWith("2 entries are over the limit.");
+  }
+
+  @Test
+  void aListThatWasStartedWithNoNameNeedsTwoApprovers() {
+    limit(Map.of(), Map.of(), 0, true);
+    BatchRef list = list("1, 2");
+
+    assertThat(approve(list, "ann", "2").message()).contains("until somebody else approves it too");
+    assertParked(list, Cause.REVIEW, "The first approval is by ann.");
+    assertThat(approve(list, " Ann").taken()).isFalse();
+    assertThat(approve(list, "bob").message()).isEqualTo("Approved.");
+    assertThat(sent(claim(list))).containsExactly("1");
   }
 }

@@ -18,9 +18,10 @@ import winnow.entry.Feed;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.intake.Elements;
 import winnow.ledger.intake.ListHeader;
-import winnow.ledger.intake.ListStore;
+import winnow.ledger.intake.RecentFiles;
 import winnow.ledger.store.ListKind;
 import winnow.workflows.UserId;
+import winnow.workflows.format.Text;
 
 @Command(
     name = "collect",
@@ -44,7 +45,8 @@ public final class CollectCommand extends StartCommand {
     Config config = config();
     LocalDate date = date(config);
     String key = CollectionJob.newKey(date);
-    ListHeader header = CollectionJob.header(config, "collect-" + key, ListKind.GIVEN, date, by());
+    ListHeader header =
+        CollectionJob.header(config, "collect-" + key, ListKind.GIVEN, date, starter(config));
     if (file == null) {
       List<JsonNode> entries = ids.stream().map(id -> UserId.typed(id).json()).toList();
       return run(
@@ -72,25 +74,23 @@ public final class CollectCommand extends StartCommand {
     }
   }
 
-  /** Running yesterday's command again would make each of its entries a new debt. */
   private void refuseIfSentOnAnotherDate(Config config, Feed feed, LocalDate today) {
     try (Ledger ledger = config.openLedger()) {
-      new ListStore(ledger, config.entryRules())
-          .sameListOnAnotherDate(feed, today)
+      new RecentFiles(ledger)
+          .repeatedIn(feed, config.entryRules(), today)
           .ifPresent(
-              earlier -> {
+              repeat -> {
                 throw new BadInputException(
-                    "Nothing was sent. "
-                        + file
-                        + " has the same entries as "
-                        + earlier.workflowId()
-                        + ", which was due on "
-                        + earlier.dueDate()
-                        + ". To finish that collection, add --date "
-                        + earlier.dueDate()
-                        + ". If these users owe again today, add --date "
-                        + today
-                        + ".");
+                    ("Nothing was sent. In %s, %s of %s with no reference are for users of a file of the last week:"
+                            + " %s, which was due on %s. To finish or correct that collection, add --date %5$s."
+                            + " If these users owe again today, add --date %s.")
+                        .formatted(
+                            file,
+                            Text.number(repeat.repeated()),
+                            Text.entries(repeat.entries()),
+                            repeat.earlier().workflowId(),
+                            repeat.earlier().dueDate(),
+                            today));
               });
     }
   }

@@ -3,11 +3,13 @@ package winnow.cli.collect;
 import java.time.LocalDate;
 import java.util.UUID;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import winnow.config.Config;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.intake.Elements;
 import winnow.ledger.intake.ListHeader;
 import winnow.ledger.intake.ListStore;
+import winnow.ledger.intake.RecentFiles;
 import winnow.ledger.store.ListKind;
 import winnow.starter.CollectionHandle;
 import winnow.starter.Starter;
@@ -32,13 +34,13 @@ public record CollectionJob(ListHeader header, Supplier<Elements> elements, Star
   }
 
   static ListHeader header(
-      Config config, String workflowId, ListKind kind, LocalDate due, String by) {
+      Config config, String workflowId, ListKind kind, LocalDate due, @Nullable String by) {
     return ListHeader.ofCommand(workflowId, kind, due, config.calendar().collectionDate(due), by);
   }
 
   /**
-   * A job whose entries go straight into the ledger. Its workflow carries only the list's ID, so no
-   * entry reaches Temporal's history.
+   * A job for a file, whose entries go straight into the ledger. Its workflow carries only the
+   * list's ID, so no entry reaches Temporal's history.
    */
   public static CollectionJob stored(Config config, ListHeader header, Elements elements) {
     return new CollectionJob(
@@ -47,6 +49,7 @@ public record CollectionJob(ListHeader header, Supplier<Elements> elements, Star
         starter -> {
           try (Ledger ledger = config.openExistingLedger()) {
             new ListStore(ledger, config.entryRules()).prepare(header, elements);
+            new RecentFiles(ledger).add(header);
           }
           return starter.stored(header.workflowId(), header.runId(), header.dueDate());
         });

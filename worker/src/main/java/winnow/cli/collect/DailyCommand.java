@@ -1,6 +1,7 @@
 package winnow.cli.collect;
 
 import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import winnow.config.Config;
 import winnow.ledger.intake.Elements;
@@ -15,10 +16,10 @@ public final class DailyCommand extends StartCommand {
   public Integer call() {
     Config config = config();
     config.requireSource();
-    return run(config, job(config, date(config), by()));
+    return run(config, job(config, date(config), starter(config)));
   }
 
-  public static CollectionJob job(Config config, LocalDate date, String by) {
+  public static CollectionJob job(Config config, LocalDate date, @Nullable String by) {
     String key = CollectionJob.newKey(date);
     return new CollectionJob(
         CollectionJob.header(config, "daily-" + key, ListKind.DAILY, date, by),

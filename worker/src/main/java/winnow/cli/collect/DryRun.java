@@ -18,6 +18,7 @@ import winnow.entry.Entry;
 import winnow.ledger.control.Brake;
 import winnow.ledger.control.LedgerBinding;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.intake.LargeEntries;
 import winnow.ledger.sending.DryRunPreview;
 import winnow.provider.RequestWriter;
 import winnow.provider.WrittenRequest;
@@ -34,6 +35,7 @@ final class DryRun {
   private final Terminal terminal;
   private final Config config;
   private final Set<String> findings = new LinkedHashSet<>();
+  private final LargeEntries large;
   private @Nullable String firstRequest;
 
   /** The fields of the request that have been null in every batch so far. */
@@ -44,6 +46,7 @@ final class DryRun {
   DryRun(Terminal terminal, Config config) {
     this.terminal = terminal;
     this.config = config;
+    this.large = new LargeEntries(config.policy().review());
   }
 
   int show(CollectionJob job) {
@@ -114,7 +117,8 @@ final class DryRun {
     }
     terminal.say(
         "Review: "
-            + (summary.review() == null ? "nothing would hold this list." : summary.review()));
+            + (summary.review() == null ? "nothing would hold this list." : summary.review())
+            + large.sentence().map(names -> " " + names).orElse(""));
   }
 
   private void showWaits(Ledger ledger, LocalDate date) {
@@ -151,6 +155,7 @@ final class DryRun {
 
   private void note(DryRunPreview.Batch batch, PrintWriter out) {
     for (Entry entry : batch.send()) {
+      large.add(entry);
       out.println(
           "  "
               + entry.userId()

@@ -1,6 +1,5 @@
 package winnow.cli.collect;
 
-import static java.util.Objects.requireNonNull;
 
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowException;
@@ -106,8 +105,9 @@ public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
         " To be sure, run the same command again" + job.sameDate() + ": nobody is charged twice.";
     try (OnSignal unused =
         OnSignal.run(() -> terminal.note("Stopped. The list may not have been started." + again))) {
-      return job.start()
-          .on(Starter.on(client, config.taskQueue()).by(requireNonNull(job.header().startedBy())));
+      Starter starter = Starter.on(client, config.taskQueue());
+      String by = job.header().startedBy();
+      return job.start().on(by == null ? starter : starter.by(by));
 
     } catch (WorkflowException e) {
       throw new TemporalException(notStarted(e) + again, e);

@@ -1,6 +1,8 @@
 package winnow.cli.collect;
 
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import winnow.cli.support.ActorOptions;
 import winnow.cli.support.Subcommand;
 import winnow.config.Config;
 import winnow.ledger.control.LedgerBinding;
@@ -28,6 +30,26 @@ abstract class LaunchCommand extends Subcommand {
       description =
           "Run on an in-process Temporal server and worker, with the real ledger and provider.")
   private boolean embedded;
+
+  @Option(
+      names = "--by",
+      paramLabel = "NAME",
+      description =
+          "Who starts this list. Default: the login name, or no name under review.hand_started.")
+  private @Nullable String by;
+
+  /** Who is on record for what this command does. */
+  final String by() {
+    return ActorOptions.orLogin(by);
+  }
+
+  /**
+   * Who is on record as the list's starter. Under {@code hand_started} the login name will not do,
+   * since the same person could then approve the list under their own name.
+   */
+  final @Nullable String starter(Config config) {
+    return by == null && config.policy().review().handStarted() ? null : by();
+  }
 
   final boolean isEmbedded() {
     return embedded;

@@ -49,7 +49,8 @@ public final class RecollectCommand extends StartCommand {
               config,
               ledger,
               new RecollectChoice(date(config), pick, newDueDate),
-              new Act(by(), note));
+              new Act(by(), note),
+              starter(config));
       if (again.isEmpty()) {
         say(again.summary());
         return Exit.DONE;

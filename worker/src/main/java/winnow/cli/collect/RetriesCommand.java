@@ -43,7 +43,7 @@ public final class RetriesCommand extends LaunchCommand {
         say("Nothing was started: " + obstacle.get() + ". The retries stay due.");
         return Exit.ATTENTION;
       }
-      return run(config, job(config, ledger));
+      return run(config, job(config, ledger, by()));
     }
   }
 
@@ -59,11 +59,11 @@ public final class RetriesCommand extends LaunchCommand {
                     .map(BusinessCalendar.Closed::why));
   }
 
-  public static CollectionJob job(Config config, Ledger ledger) {
+  public static CollectionJob job(Config config, Ledger ledger, String by) {
     DueRetries due = new DueRetries(ledger);
     String workflowId = "retries-" + CollectionJob.newKey(config.today());
     return new CollectionJob(
-        due.header(UUID.randomUUID().toString(), workflowId),
+        due.header(UUID.randomUUID().toString(), workflowId, by),
         due::elements,
         starter -> starter.retries(workflowId));
   }

@@ -7,6 +7,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import winnow.cli.support.ActorOptions;
+import winnow.cli.support.BadInputException;
 import winnow.cli.support.Exit;
 import winnow.cli.support.Subcommand;
 import winnow.config.Config;
@@ -40,6 +41,10 @@ public final class ApproveCommand extends Subcommand {
   @Override
   public Integer call() {
     Config config = config();
+    if (config.policy().review().handStarted() && !actor.isNamed()) {
+      throw new BadInputException(
+          "Nothing was approved: review.hand_started needs to know who approves. Add --by NAME.");
+    }
     Act act = actor.act();
     try (Ledger ledger = config.openExistingLedger()) {
       new LedgerBinding(ledger).require();

@@ -77,7 +77,10 @@ public final class DemoCommand extends Subcommand {
     }
     reconcile(config, ledger);
     say("Retrying the returns:");
-    code = new JobLauncher(terminal(), config, RetriesCommand.job(config, ledger)).embedded(ledger);
+    code =
+        new JobLauncher(
+                terminal(), config, RetriesCommand.job(config, ledger, ActorOptions.login()))
+            .embedded(ledger);
     reconcile(config, ledger);
     return code;
   }

@@ -3,6 +3,7 @@ package winnow.cli.support;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import winnow.ledger.store.Act;
+import winnow.workflows.format.Text;
 
 /** The options of every command that is recorded as an act of a person. */
 public final class ActorOptions {
@@ -10,7 +11,7 @@ public final class ActorOptions {
       names = "--by",
       paramLabel = "NAME",
       description = "Who does this. Default: the login name.")
-  private String by = login();
+  private @Nullable String by;
 
   @Option(names = "--note", paramLabel = "TEXT", description = "Why, for the record.")
   private @Nullable String note;
@@ -20,10 +21,20 @@ public final class ActorOptions {
   }
 
   public Act act() {
-    if (by.isBlank()) {
+    return new Act(orLogin(by), note);
+  }
+
+  /** Whether {@code --by} was given. */
+  public boolean isNamed() {
+    return by != null;
+  }
+
+  /** The name that {@code --by} gave, or else the login name. */
+  public static String orLogin(@Nullable String by) {
+    if (by != null && by.isBlank()) {
       throw new BadInputException("--by needs a name.");
     }
-    return new Act(by, note);
+    return by == null ? login() : Text.line(by.strip(), 100);
   }
 
   /** For an act that nobody should do without saying why. */

@@ -62,7 +62,7 @@ class CollectFileTest {
 
     assertThat(again.code()).isEqualTo(2);
     assertThat(again.err())
-        .contains("has the same entries as collect-" + yesterday, "add --date " + yesterday);
+        .contains("a file of the last week: collect-" + yesterday, "add --date " + yesterday);
     assertThat(site.bank.calls).hasSize(1);
   }
 
@@ -81,7 +81,7 @@ class CollectFileTest {
             "EUR 30.00  skipped",
             "EUR 42.34  to send",
             "Review: The list is held",
-            "an entry of EUR 30.00",
+            "1 entry is over the limit: [user 2 for EUR 30.00]",
             "Null in the request for every entry: .debits[].mandate",
             "First request:",
             "1  send  EUR 12.34");
