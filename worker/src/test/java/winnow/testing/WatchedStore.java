@@ -42,6 +42,11 @@ public record WatchedStore(Store store, Consumer<String> aroundWrite) implements
   }
 
   @Override
+  public List<Listed> files(String folder) {
+    return store.files(folder);
+  }
+
+  @Override
   public void delete(String key) {
     store.delete(key);
   }

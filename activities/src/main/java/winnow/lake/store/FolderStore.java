@@ -13,9 +13,11 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -144,6 +146,22 @@ final class FolderStore implements Store {
               }
             })
         .orElse(List.of());
+  }
+
+  @Override
+  public List<Listed> files(String folder) {
+    List<Listed> files = new ArrayList<>();
+    for (String name : list(folder)) {
+      ifPresent(
+              () ->
+                  Files.readAttributes(
+                      root.resolve(folder).resolve(name), BasicFileAttributes.class))
+          .filter(BasicFileAttributes::isRegularFile)
+          .ifPresent(
+              file ->
+                  files.add(new Listed(name, file.size(), file.lastModifiedTime().toInstant())));
+    }
+    return files;
   }
 
   @Override

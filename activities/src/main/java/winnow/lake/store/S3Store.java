@@ -1,6 +1,7 @@
 package winnow.lake.store;
 
 import java.io.UncheckedIOException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -15,8 +16,11 @@ import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
+import software.amazon.awssdk.services.s3.model.CommonPrefix;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
+import software.amazon.awssdk.services.s3.model.S3Object;
 import winnow.workflows.format.Text;
 
 /** A lake on S3. The AWS SDK finds the credentials, region and endpoint in its usual places. */
@@ -112,22 +116,45 @@ final class S3Store implements Store {
 
   @Override
   public List<String> list(String folder) {
-    String start = prefix + folder + "/";
+    return pages(folder).stream()
+        .flatMap(
+            page ->
+                Stream.concat(
+                    page.commonPrefixes().stream().map(CommonPrefix::prefix),
+                    page.contents().stream().map(S3Object::key)))
+        .map(key -> key.substring(startOf(folder).length()).replaceFirst("/$", ""))
+        .sorted()
+        .toList();
+  }
+
+  @Override
+  public List<Listed> files(String folder) {
+    return pages(folder).stream()
+        .flatMap(page -> page.contents().stream())
+        .map(
+            file ->
+                new Listed(
+                    file.key().substring(startOf(folder).length()),
+                    file.size(),
+                    file.lastModified()))
+        .filter(file -> !file.name().isEmpty()) // Some tools store an empty object for the folder.
+        .sorted(Comparator.comparing(Listed::name))
+        .toList();
+  }
+
+  private List<ListObjectsV2Response> pages(String folder) {
     return ifPresent(
             s3 ->
                 s3
                     .listObjectsV2Paginator(
-                        list -> list.bucket(bucket).prefix(start).delimiter("/"))
+                        list -> list.bucket(bucket).prefix(startOf(folder)).delimiter("/"))
                     .stream()
-                    .flatMap(
-                        page ->
-                            Stream.concat(
-                                page.commonPrefixes().stream().map(inner -> inner.prefix()),
-                                page.contents().stream().map(file -> file.key())))
-                    .map(key -> key.substring(start.length()).replaceFirst("/$", ""))
-                    .sorted()
                     .toList())
         .orElse(List.of());
+  }
+
+  private String startOf(String folder) {
+    return folder.isEmpty() ? prefix : prefix + folder + "/";
   }
 
   @Override

@@ -1,6 +1,7 @@
 package winnow.lake.store;
 
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import okio.ByteString;
@@ -16,6 +17,9 @@ public interface Store extends AutoCloseable {
 
   /** The last bytes of a file, and the size of all of it. */
   record Tail(ByteString bytes, long fileSize) {}
+
+  /** A file in a folder, by its name there. */
+  record Listed(String name, long size, Instant modifiedAt) {}
 
   /** Opens {@code s3://bucket/prefix}, or else a folder. Nothing is read or made yet. */
   static Store at(String location) {
@@ -54,6 +58,9 @@ public interface Store extends AutoCloseable {
 
   /** The names of the files and folders directly in a folder, sorted. */
   List<String> list(String folder);
+
+  /** The files directly in a folder, sorted by name. The folder "" is the location itself. */
+  List<Listed> files(String folder);
 
   void delete(String key);
 
