@@ -4,6 +4,7 @@ import static winnow.monitoring.Gauges.flag;
 
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -15,6 +16,7 @@ import winnow.ledger.query.Days;
 import winnow.operations.health.HealthReport;
 import winnow.operations.health.ProblemKind;
 import winnow.workflows.Amounts;
+import winnow.workflows.Outcome;
 
 /** The gauges that come from the list of problems. For one thread at a time. */
 final class HealthGauges {
@@ -61,28 +63,35 @@ final class HealthGauges {
     return counts.getOrDefault(kind, 0);
   }
 
-  /**
-   * A currency that is no ISO code is left out, or labels would be any text that an entry gives.
-   */
   private void showAmounts(List<Days.Day> days) {
-    List<MultiGauge.Row<?>> rows = new ArrayList<>();
+    List<MultiGauge.Row<?>> sums = new ArrayList<>();
+    List<MultiGauge.Row<?>> returned = new ArrayList<>();
     for (Days.Day day : days) {
       for (Amounts.Sum sum : day.amounts().sums()) {
-        if (sum.currency() == null || Money.fractionDigits(sum.currency()) != null) {
-          rows.add(
+        // Only ISO codes, or a label would be any text that an entry gives.
+        if (sum.currency() != null && Money.fractionDigits(sum.currency()) == null) {
+          continue;
+        }
+        Tags tags =
+            Tags.of(
+                "date",
+                day.date().toString(),
+                "currency",
+                Objects.toString(sum.currency(), "none"));
+        sums.add(MultiGauge.Row.of(tags.and("outcome", sum.outcome().word()), sum.value()));
+        if (sum.outcome() == Outcome.COLLECTED) {
+          String currency = Objects.toString(sum.currency(), "");
+          returned.add(
               MultiGauge.Row.of(
-                  Tags.of(
-                      "date",
-                      day.date().toString(),
-                      "currency",
-                      Objects.toString(sum.currency(), "none"),
-                      "outcome",
-                      sum.outcome().word()),
-                  sum.value()));
+                  tags, day.returns().sums().getOrDefault(currency, BigDecimal.ZERO)));
         }
       }
     }
-    gauges.set("winnow.day.amount", "The date's sums of money, in major units", rows);
+    gauges.set("winnow.day.amount", "The date's sums of money, in major units", sums);
+    gauges.set(
+        "winnow.day.returned.amount",
+        "How much of its collected sum the bank has returned",
+        returned);
   }
 
   private void showDays(List<Days.Day> days) {

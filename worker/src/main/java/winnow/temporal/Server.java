@@ -279,6 +279,10 @@ public final class Server implements AutoCloseable {
   @Override
   public void close() {
     service.shutdownNow();
-    var unused = network.shutdownGracefully(0, 0, TimeUnit.SECONDS).awaitUninterruptibly();
+    // The channel closes on other threads, and gRPC prints stack traces if its loop has gone first.
+    // The loop's thread is a daemon, so one that is left holds nothing up.
+    if (service.awaitTermination(1, TimeUnit.SECONDS)) {
+      var unused = network.shutdownGracefully(0, 0, TimeUnit.SECONDS).awaitUninterruptibly();
+    }
   }
 }

@@ -177,7 +177,14 @@ class MonitoringTest {
         .containsEntry(
             "winnow_day_amount{currency=EUR,date=" + site.config().today() + ",outcome=collected}",
             1250.5);
-    assertThat(site.winnow("status").out()).contains("EUR 1,250.50 collected");
+    assertThat(site.winnow("status").out()).contains("EUR 1,250.50 collected.");
+
+    Path returns =
+        site.write("returns.csv", "user_id,status,amount,currency\n1,returned,1250.50,EUR\n");
+    assertThat(site.winnow("reconcile", returns.toString()).code()).isZero();
+    assertThat(metrics())
+        .containsEntry(
+            "winnow_day_returned_amount{currency=EUR,date=" + site.config().today() + "}", 1250.5);
   }
 
   @Test

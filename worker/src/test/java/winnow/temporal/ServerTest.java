@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Iterables;
+import io.grpc.ManagedChannel;
 import io.grpc.Status;
 import io.grpc.TlsServerCredentials;
 import io.temporal.api.workflowservice.v1.GetSystemInfoResponse;
@@ -34,6 +35,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import winnow.testing.Programs;
 import winnow.testing.Site;
 import winnow.worker.WorkerService;
 
@@ -185,5 +187,19 @@ class ServerTest {
 
     site.write("a.pem", "no certificate");
     assertThat(site.winnow("collect", "1").err()).hasLineCount(1).contains("valid certificates");
+  }
+
+  @Test
+  void closingWaitsForTheChannelSoThatGrpcHasNothingToComplainOf() {
+    Map<String, String> down = Map.of("TEMPORAL_ADDRESS", "127.0.0.1:" + Programs.freePort());
+    for (Map<String, String> environment : List.of(down, site.environment)) {
+      Server server = Server.open(environment, "test", null);
+      ManagedChannel channel = server.client().getWorkflowServiceStubs().getRawChannel();
+      var unused = channel.getState(true);
+
+      server.close();
+
+      assertThat(channel.isTerminated()).isTrue();
+    }
   }
 }

@@ -56,7 +56,8 @@ class BankWorkflowsTest extends OnServer {
     assertThat(done("reconcile", "--fetch", "--wait"))
         .contains("299 debits settled and 1 returned");
     assertThat(done("retries", "--dry-run")).contains("Would send 1 entry", "\"try_number\":2");
-    String retries = done("retries", "--wait").lines().findFirst().orElseThrow();
+    String retries = done("retries", "--wait", "--by", "ann").lines().findFirst().orElseThrow();
+    assertThat(done("report")).containsPattern(retries + "  retries .* started by ann");
     resetToStart(retries);
 
     assertThat(workflows.stub(retries).getResult(Totals.class).collected()).isEqualTo(1);

@@ -54,6 +54,22 @@ class StartingTest extends OnServer {
   }
 
   @Test
+  void leavingTheNameOutAtEitherStepDoesNotLetOnePersonPass() {
+    site.set("review.hand_started", true);
+    startWorker();
+    String id = site.winnow("collect", "1").out().strip();
+    var unused = workflows.awaitState(id, CollectionState.NEEDS_ATTENTION);
+
+    assertThat(site.winnow("approve", id).code()).isEqualTo(2);
+    assertThat(site.winnow("approve", id, "--by", "ann").out()).contains("somebody else approves");
+    assertThat(site.winnow("approve", id, "--by", "ann").code()).isEqualTo(1);
+    assertThat(site.bank.calls).isEmpty();
+    assertThat(site.winnow("approve", id, "--by", "bob").code()).isZero();
+    assertThat(workflows.result(id).collected()).isOne();
+    assertThat(site.winnow("report").out()).contains("(no name given)  approved by ann and bob");
+  }
+
+  @Test
   void aFileIsOneListThatNeedsASecondPersonAndStaysOutOfHistory() {
     site.set("provider.batch_size", 2)
         .set("provider.request", "{user_ids: map(.user_id)}")

@@ -4,9 +4,11 @@ import java.math.BigDecimal;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.BankState;
 import winnow.ledger.store.BankSums;
+import winnow.workflows.activity.BatchRef;
 
 /**
  * How much of some collected entries the bank has returned. It is shown beside every collected
@@ -16,6 +18,14 @@ import winnow.ledger.store.BankSums;
  */
 public record Returns(long entries, Map<String, BigDecimal> sums) {
   public static final Returns NONE = new Returns(0, Map.of());
+
+  /** Of one workflow's batches. */
+  public static Returns of(Ledger ledger, BatchRef ref) {
+    return ledger.read(
+        tx ->
+            where(
+                tx, "run_id = ? AND number BETWEEN ? AND ?", ref.list(), ref.first(), ref.last()));
+  }
 
   /** Of the rows of {@code batch_now} that meet a condition. */
   public static Returns where(Tx tx, String condition, Object... args) {

@@ -1,6 +1,5 @@
 package winnow.cli.collect;
 
-
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowException;
 import java.time.LocalDate;
@@ -15,17 +14,18 @@ import winnow.config.Config;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.operator.Cancellations;
 import winnow.ledger.query.OpenBatches;
+import winnow.ledger.query.Returns;
 import winnow.ledger.store.Act;
 import winnow.ledger.store.ListKind;
 import winnow.operations.Approving;
 import winnow.operations.health.Problem;
 import winnow.operations.health.ShortfallChecks;
+import winnow.report.Wording;
 import winnow.starter.CollectionHandle;
 import winnow.starter.Starter;
 import winnow.temporal.Runs;
 import winnow.temporal.TemporalException;
 import winnow.worker.Embedded;
-import winnow.workflows.Amounts;
 import winnow.workflows.Totals;
 
 /** Starts a job, on the server or on an embedded one, and says how it went. */
@@ -133,10 +133,11 @@ public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
 
   private int finish(Ledger ledger, RunFollower follower, RunFollower.Ending ending) {
     Optional<Totals> totals = follower.totals();
-    totals.ifPresent(found -> Display.totals(terminal, found));
+    Returns returns = follower.returns();
+    totals.ifPresent(found -> Display.totals(terminal, found, returns));
     follower
         .amounts()
-        .map(Amounts::summary)
+        .map(amounts -> Wording.sums(amounts, returns))
         .filter(sums -> !sums.isEmpty())
         .ifPresent(sums -> terminal.say("Amounts: " + sums + "."));
     boolean shortfall =

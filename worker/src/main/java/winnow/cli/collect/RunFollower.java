@@ -10,6 +10,7 @@ import java.util.concurrent.TimeUnit;
 import winnow.cli.support.Terminal;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.query.OpenBatches;
+import winnow.ledger.query.Returns;
 import winnow.ledger.store.WorkflowResults;
 import winnow.starter.CollectionHandle;
 import winnow.workflows.Amounts;
@@ -98,6 +99,10 @@ final class RunFollower {
             () ->
                 Optional.ofNullable(
                     result.isCompletedExceptionally() ? null : result.getNow(null)));
+  }
+
+  Returns returns() {
+    return list().map(list -> Returns.of(ledger, list.batch())).orElse(Returns.NONE);
   }
 
   /** Empty where this machine's ledger does not know the list. */

@@ -9,8 +9,11 @@ import winnow.cli.support.Exit;
 import winnow.cli.support.Subcommand;
 import winnow.config.Config;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.query.OpenBatches;
+import winnow.ledger.query.Returns;
 import winnow.ledger.store.Act;
 import winnow.operations.Cancelling;
+import winnow.report.Wording;
 
 @Command(
     name = "cancel",
@@ -36,7 +39,12 @@ public final class CancelCommand extends Subcommand {
           withRunsIfReachable(config, runs -> cancelling.tellTemporal(written, runs));
       say(cancelled.message());
       if (cancelled.totals() != null) {
-        say(cancelled.totals().summary());
+        Returns returns =
+            new OpenBatches(ledger)
+                .batchesOf(workflow)
+                .map(ref -> Returns.of(ledger, ref))
+                .orElse(Returns.NONE);
+        say(Wording.counts(cancelled.totals(), returns));
       }
       Display.parked(terminal(), cancelled.doubts(), batch -> false);
       return cancelled.doubts().isEmpty() ? Exit.DONE : Exit.ATTENTION;

@@ -14,6 +14,7 @@ import winnow.config.Config;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
 import winnow.ledger.query.OpenBatches;
+import winnow.ledger.query.Returns;
 import winnow.ledger.store.WorkflowResults;
 import winnow.operations.health.Health;
 import winnow.operations.health.HealthReport;
@@ -22,6 +23,7 @@ import winnow.temporal.Server;
 import winnow.temporal.TemporalException;
 import winnow.workflows.Status;
 import winnow.workflows.Totals;
+import winnow.workflows.activity.BatchRef;
 import winnow.workflows.format.Json;
 
 @Command(
@@ -113,8 +115,9 @@ public final class StatusCommand extends Subcommand {
   private HealthReport showOne(
       Health health, String id, Optional<Runs> runs, Supplier<Runs> temporal) {
     Ledger ledger = health.ledger();
-    Optional<Totals> totals =
-        new OpenBatches(ledger).batchesOf(id).map(ref -> WorkflowResults.totals(ledger, ref));
+    Optional<BatchRef> batches = new OpenBatches(ledger).batchesOf(id);
+    Optional<Totals> totals = batches.map(ref -> WorkflowResults.totals(ledger, ref));
+    Returns returns = batches.map(ref -> Returns.of(ledger, ref)).orElse(Returns.NONE);
     Runs.RunState runState =
         runs.map(reachable -> reachable.stateOf(id)).orElse(Runs.RunState.UNKNOWN);
     if (totals.isEmpty() && runState == Runs.RunState.UNKNOWN) {
@@ -136,6 +139,7 @@ public final class StatusCommand extends Subcommand {
               Json.write(
                   StatusJson.of(report, ledger.name())
                       .put("workflow_id", id)
+                      .put("returned", returns.entries())
                       .putPOJO("totals", totals.orElse(null))));
       return report;
     }
@@ -143,7 +147,7 @@ public final class StatusCommand extends Subcommand {
         "Workflow "
             + id
             + (runState == Runs.RunState.UNKNOWN ? "" : running ? " is running." : " is closed."));
-    totals.ifPresent(found -> Display.totals(terminal(), found));
+    totals.ifPresent(found -> Display.totals(terminal(), found, returns));
     StatusText text = new StatusText(terminal(), all);
     text.open(report);
     text.problems(report);

@@ -35,6 +35,7 @@ final class StatusJson {
               .put("complete", day.complete())
               .put("on_time", day.onTime())
               .put("total", day.totals().total())
+              .put("returned", day.returns().entries())
               .putPOJO("amounts", day.amounts());
       Stream.of(Outcome.values())
           .forEach(outcome -> counts.put(outcome.word(), day.totals().count(outcome)));

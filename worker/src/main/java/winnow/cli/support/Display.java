@@ -5,9 +5,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import winnow.ledger.query.OpenBatches;
+import winnow.ledger.query.Returns;
 import winnow.operations.health.Problem;
 import winnow.provider.Verdict;
 import winnow.report.Wording;
+import winnow.workflows.LeftOut;
+import winnow.workflows.Outcome;
 import winnow.workflows.Totals;
 import winnow.workflows.activity.Step;
 import winnow.workflows.advice.Advice;
@@ -16,18 +19,22 @@ import winnow.workflows.format.Text;
 
 /** How totals and parked batches look on a terminal. */
 public final class Display {
-  public static void totals(Terminal terminal, Totals totals) {
-    terminal.say("Collection date " + totals.collectionDate() + ", " + totals.summary());
-    if (!totals.leftOut().isEmpty()) {
+  /** An entry that is pending is not left out, and is only counted. */
+  public static void totals(Terminal terminal, Totals totals, Returns returns) {
+    terminal.say(
+        "Collection date " + totals.collectionDate() + ", " + Wording.counts(totals, returns));
+    long leftOut = totals.total() - totals.collected() - totals.pending();
+    if (leftOut > 0) {
       terminal.say("Left out:");
     }
-    totals.leftOut().forEach(entry -> terminal.say("  " + Wording.leftOut(entry)));
-    long more = totals.total() - totals.collected() - totals.leftOut().size();
+    List<LeftOut> named =
+        totals.leftOut().stream().filter(entry -> entry.outcome() != Outcome.PENDING).toList();
+    named.forEach(entry -> terminal.say("  " + Wording.leftOut(entry)));
+    long more = leftOut - named.size();
     if (more > 0) {
       terminal.say(
-          "  and "
-              + Text.number(more)
-              + " more: `winnow report --date "
+          (named.isEmpty() ? "  " + Text.entries(more) : "  and " + Text.number(more) + " more")
+              + ": `winnow report --date "
               + totals.collectionDate()
               + " --format csv` has them all.");
     }

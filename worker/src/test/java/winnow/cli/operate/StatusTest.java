@@ -77,4 +77,35 @@ class StatusTest extends BooksCase {
     assertThat(Json.read(status.out()).get("problems").findValuesAsText("kind"))
         .containsExactly("ledger");
   }
+
+  @Test
+  void whatCameBackIsShownBesideWhatWasCollected() {
+    BatchRef list =
+        books.store(
+            MONDAY,
+            true,
+            "[{'user_id': 1, 'reference': 'a', 'amount': 10, 'currency': 'EUR'}, {'user_id': 2, 'amount': 5, 'currency': 'EUR'}]");
+    books.send(list);
+    books.bankSays("{'reference': 'a', 'status': 'returned', 'code': 'AM04'}");
+
+    assertThat(books.out("status"))
+        .contains("2 collected (1 returned)", "EUR 15.00 collected (EUR 10.00 returned)");
+    assertThat(books.out("status", list.list())).contains("2 collected (1 returned)");
+    assertThat(books.out("cancel", list.list())).contains("2 collected (1 returned)");
+    assertThat(Json.read(books.out("status", "--format", "json")).at("/days/0/returned").asInt())
+        .isOne();
+  }
+
+  @Test
+  void entriesThatWaitAreCountedAndNotListedAsLeftOut() {
+    BatchRef waiting = books.store(MONDAY, false, "[1, 2]");
+    BatchRef mixed = books.store(MONDAY, false, "[3, 4, null]");
+
+    assertThat(books.site.winnow("status", waiting.list()).out())
+        .contains("2 entries: 2 pending.")
+        .doesNotContain("Left out", "  pending");
+    assertThat(books.site.winnow("status", mixed.list()).out())
+        .containsSubsequence("Left out:", "null  invalid")
+        .doesNotContain("  pending", " more");
+  }
 }
