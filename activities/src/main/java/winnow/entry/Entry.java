@@ -5,8 +5,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import winnow.workflows.LeftOut;
+import winnow.workflows.Outcome;
 import winnow.workflows.UserId;
 import winnow.workflows.format.Json;
+import winnow.workflows.format.Text;
 
 /**
  * One element of a list.
@@ -79,6 +82,13 @@ public record Entry(
     return plain
         ? UserId.of(userJson.substring(1, userJson.length() - 1))
         : new UserId(Json.read(userJson));
+  }
+
+  /** As a result lists it, with its reference spelled as it came. */
+  public LeftOut leftOut(Outcome outcome, @Nullable String reason) {
+    String spelled =
+        reference == null ? null : Text.line(asObject().path("reference").asText(), 300);
+    return new LeftOut(userId(), outcome, reason, spelled);
   }
 
   /** As {@code provider.request} sees it. */

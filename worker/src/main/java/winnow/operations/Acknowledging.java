@@ -29,17 +29,25 @@ public record Acknowledging(Config config, Ledger ledger) {
     Set<ProblemKind> left = kindsOn(meant, health.checkLedger().problems());
     Set<ProblemKind> ended = kindsOn(meant, before.problems());
     ended.removeAll(left);
-    return (ended.isEmpty()
-            ? "Recorded, but "
-                + date
-                + " had no problem that an ack ends. `winnow status` gives the date of each."
-            : "Recorded that "
+    boolean wasCancelled =
+        before.days().stream().anyMatch(day -> day.date().equals(meant) && day.cancelled());
+    return (wasCancelled && ended.isEmpty()
+            ? "Recorded that "
                 + act.by()
-                + " has seen these problems of "
+                + " has seen that the entries of "
                 + date
-                + ": "
-                + words(ended)
-                + ".")
+                + " were cancelled."
+            : ended.isEmpty()
+                ? "Recorded, but "
+                    + date
+                    + " had no problem that an ack ends. `winnow status` gives the date of each."
+                : "Recorded that "
+                    + act.by()
+                    + " has seen these problems of "
+                    + date
+                    + ": "
+                    + words(ended)
+                    + ".")
         + (left.isEmpty() ? "" : " These need more than an ack, and remain: " + words(left) + ".");
   }
 

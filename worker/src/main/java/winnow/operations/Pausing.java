@@ -19,6 +19,15 @@ public record Pausing(Ledger ledger) {
 
   /** {@code runs} is empty if Temporal is out of reach. */
   public String resume(Act act, Optional<Runs> runs) {
+    return resume(act, runs, false);
+  }
+
+  /** An update may be older than the adoption of the ledger, so it never lifts that brake. */
+  public String resumeByUpdate(Act act, Runs runs) {
+    return resume(act, Optional.of(runs), true);
+  }
+
+  private String resume(Act act, Optional<Runs> runs, boolean byUpdate) {
     new LedgerBinding(ledger).require();
     List<String> waiting =
         new OpenBatches(ledger)
@@ -26,7 +35,16 @@ public record Pausing(Ledger ledger) {
                 .filter(batch -> batch.obstacle() instanceof Step.Waiting)
                 .map(OpenBatches.OpenBatch::workflowId)
                 .toList();
-    if (!new Brake(ledger).resume(act)) {
+    boolean wasOn =
+        ledger.write(
+            tx -> {
+              if (byUpdate && Brake.isOnSinceAdoption(tx)) {
+                throw new BadRequestException(
+                    "The brake stays on: the ledger was adopted, and may lack charges. Once they are imported, run `winnow resume` in a shell.");
+              }
+              return Brake.resume(tx, act);
+            });
+    if (!wasOn) {
       return "The brake was not on.";
     }
     runs.ifPresent(temporal -> Waking.all(temporal, waiting, "resumed by " + act.by()));

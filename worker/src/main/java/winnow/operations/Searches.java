@@ -22,7 +22,8 @@ public record Searches(Ledger ledger) {
       UserId id, UserRecord record, @Nullable String reference, @Nullable String note) {}
 
   /** By a user's ID, or else by a reference or a debit ID. */
-  public FoundUser user(String id) {
+  public FoundUser user(String typed) {
+    String id = idMeantBy(typed);
     // Entries that came without an ID are stored under these keys, and may be anybody's.
     if (id.isBlank() || id.equals("null")) {
       throw new BadRequestException("\"" + id + "\" is not an ID.");
@@ -50,8 +51,22 @@ public record Searches(Ledger ledger) {
             : null);
   }
 
+  /**
+   * An ID without the outer spaces that come with a paste. They stay if the ledger knows the user
+   * only with them, as {@code ids.pattern} may allow.
+   */
+  String idMeantBy(String typed) {
+    String id = typed.strip();
+    return id.equals(typed) || id.isEmpty() || isKnown(id) || !isKnown(typed) ? id : typed;
+  }
+
+  private boolean isKnown(String id) {
+    return !UserRecord.find(ledger, UserId.of(id)).isUnknown();
+  }
+
   /** By a reference, or else by a debit ID. */
-  public FoundUser debt(String id) {
+  public FoundUser debt(String typed) {
+    String id = typed.strip();
     DebtOwners owners = new DebtOwners(ledger);
     Entry entry =
         owners.ofReference(id).or(() -> DebitId.parse(id).flatMap(owners::ofDebit)).orElse(null);
@@ -76,7 +91,7 @@ public record Searches(Ledger ledger) {
   }
 
   public AttemptDetails attempt(String id) {
-    return AttemptDetails.find(ledger, id)
+    return AttemptDetails.find(ledger, id.strip())
         .orElseThrow(
             () ->
                 new BadRequestException(

@@ -16,7 +16,8 @@ import winnow.workflows.format.Text;
 public record UserHolds(Ledger ledger, EntryRules rules) {
   private static final int USERS_AT_ONCE = 1000;
 
-  public String hold(String id, Act act) {
+  public String hold(String typed, Act act) {
+    String id = new Searches(ledger).idMeantBy(typed);
     // A hold on a mistyped ID would hold nobody, and look as if it did.
     String problem = rules.check(0, UserId.of(id).json()).problem();
     if (problem != null) {
@@ -29,7 +30,8 @@ public record UserHolds(Ledger ledger, EntryRules rules) {
             : " was on hold already.");
   }
 
-  public String release(String id, Act act) {
+  public String release(String typed, Act act) {
+    String id = new Searches(ledger).idMeantBy(typed);
     return Text.line(id, 256)
         + (new Holds(ledger).release(UserId.of(id), act)
             ? " is released. Entries that were skipped meanwhile stay skipped."

@@ -3,7 +3,12 @@ package winnow.operator;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.temporal.activity.Activity;
 import io.temporal.failure.ApplicationFailure;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import winnow.config.Config;
 import winnow.config.ConfigException;
@@ -18,32 +23,71 @@ import winnow.temporal.Runs;
 import winnow.temporal.TemporalException;
 import winnow.workflows.activity.OperatorActivities;
 import winnow.workflows.activity.OperatorPage;
+import winnow.workflows.format.InputFields;
 import winnow.workflows.format.Json;
+import winnow.workflows.format.Text;
 
 /** The activities that write the operator page and carry out its updates. */
-public record OperatorActivitiesImpl(Config config, Ledger ledger, Runs runs)
+public record OperatorActivitiesImpl(
+    Config config, Ledger ledger, Runs runs, Instant workerStartedAt)
     implements OperatorActivities {
-  @Override
-  public OperatorPage page() {
-    return OperatorPages.of(new Health(config, ledger).check(() -> runs), config.today());
+  public OperatorActivitiesImpl(Config config, Ledger ledger, Runs runs) {
+    this(config, ledger, runs, config.clock().instant());
   }
 
   @Override
-  public JsonNode perform(String update, String updateId, @Nullable JsonNode input) {
+  public OperatorPage page() {
+    OperatorPage.Read read = new OperatorPage.Read(runId(), config.clock().instant());
+    return OperatorPages.of(new Health(config, ledger).check(() -> runs), config.today())
+        .readAs(read);
+  }
+
+  @Override
+  public JsonNode perform(
+      String update,
+      String updateId,
+      @Nullable JsonNode input,
+      OperatorPage.@Nullable Read lastRead) {
+    InputFields.requireFilledIn(input);
+    String by = input == null ? "" : input.path("by").asText();
     try {
-      return Json.MAPPER.valueToTree(atMostOnce(update, updateId, input));
+      return addressed(
+          update,
+          by,
+          Json.MAPPER.valueToTree(atMostOnce(update, updateId, input, mayBeStale(lastRead))));
     } catch (BadRequestException
         | RefusedListException
         | ConfigException
         | LedgerBinding.MismatchException e) {
-      throw ApplicationFailure.newNonRetryableFailure(e.getMessage(), "Refused");
+      throw ApplicationFailure.newNonRetryableFailure(
+          Text.answerTo(by, update) + e.getMessage(), "Refused");
     } catch (LedgerException | TemporalException e) {
       throw ApplicationFailure.newNonRetryableFailure(
-          e.getMessage() + " Check this workflow's page, then send the update again.", "Outage");
+          Text.answerTo(by, update)
+              + e.getMessage()
+              + " Check this workflow's page, then send the update again.",
+          "Outage");
     }
   }
 
-  private Object atMostOnce(String update, String updateId, @Nullable JsonNode input) {
+  /**
+   * Temporal keeps an update that finds no worker, with no send time, long after its sender has
+   * given up. It comes in the first task once a worker is back, before the workflow has read the
+   * ledger again. An update that a reset delivers again likewise comes before the new run's first
+   * read, and a restored ledger may have no record of it.
+   */
+  private boolean mayBeStale(OperatorPage.@Nullable Read lastRead) {
+    return lastRead == null
+        || lastRead.at().isBefore(workerStartedAt)
+        || !lastRead.runId().equals(runId());
+  }
+
+  private static String runId() {
+    return requireNonNull(Activity.getExecutionContext().getInfo().getWorkflowRunId());
+  }
+
+  private Object atMostOnce(
+      String update, String updateId, @Nullable JsonNode input, boolean mayBeStale) {
     ReceivedUpdates received = new ReceivedUpdates(ledger);
     ReceivedUpdates.Receipt receipt = received.receive(update, updateId, String.valueOf(input));
     if (receipt instanceof ReceivedUpdates.Receipt.Repeat repeat) {
@@ -53,9 +97,22 @@ public record OperatorActivitiesImpl(Config config, Ledger ledger, Runs runs)
       }
       throw new BadRequestException(message);
     }
-    Object answer = new OperatorUpdates(config, ledger, runs).perform(update, input);
+    Object answer = new OperatorUpdates(config, ledger, runs, mayBeStale).perform(update, input);
     received.finish(
         (ReceivedUpdates.Receipt.First) receipt, update, UpdateInput.actOf(requireNonNull(input)));
     return answer;
+  }
+
+  /** All admins read their answers in one history, so each answer says whose it is. */
+  private static JsonNode addressed(String update, String by, JsonNode answer) {
+    if (answer instanceof ObjectNode fields) {
+      ObjectNode addressed = Json.MAPPER.createObjectNode();
+      addressed.putObject("answer_to").put("update", update).put("by", Text.line(by.strip(), 100));
+      return addressed.setAll(fields);
+    } else if (answer instanceof ArrayNode lines) {
+      lines.set(0, addressed(update, by, lines.get(0)));
+      return lines;
+    }
+    return TextNode.valueOf(Text.answerTo(by, update) + answer.asText());
   }
 }

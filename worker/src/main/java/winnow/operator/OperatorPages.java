@@ -5,9 +5,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import winnow.ledger.query.Days;
+import winnow.operations.health.Assessment;
 import winnow.operations.health.HealthReport;
 import winnow.operations.health.Problem;
 import winnow.operations.health.ProblemKind;
+import winnow.report.Wording;
 import winnow.workflows.activity.OperatorPage;
 import winnow.workflows.advice.InWebUi;
 import winnow.workflows.advice.Remedy;
@@ -21,8 +23,9 @@ public final class OperatorPages {
   private static final int MOST_DAYS = 14;
 
   public static OperatorPage of(HealthReport report, LocalDate today) {
+    Assessment assessment = report.assessment();
     return new OperatorPage(
-        Math.toIntExact(Problem.count(report.problems())),
+        Math.toIntExact(assessment.problems()),
         Stream.of(ProblemKind.values())
             .flatMap(kind -> report.of(kind).stream().limit(MOST_OF_A_KIND))
             .map(
@@ -34,18 +37,20 @@ public final class OperatorPages {
             .limit(MOST_DAYS)
             .map(OperatorPages::day)
             .toList(),
-        today);
+        today,
+        assessment.headline(),
+        assessment.warnings(),
+        null);
   }
 
   private static String day(Days.Day day) {
+    String sums = Text.line(Wording.sums(day.amounts(), day.returns()), 500);
     return day.date()
         + ", "
         + day.completeness()
         + ". "
-        + day.totals().summary()
-        + (day.amounts().sums().isEmpty()
-            ? ""
-            : " " + Text.line(day.amounts().summary(), 500) + ".");
+        + Wording.counts(day.totals(), day.returns())
+        + (sums.isEmpty() ? "" : " " + sums + ".");
   }
 
   /** What is done on a run's own page is offered there, so this page only points to it. */

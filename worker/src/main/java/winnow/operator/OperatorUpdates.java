@@ -4,11 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.config.Config;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.query.EntryPages;
+import winnow.ledger.query.OpenBatches;
+import winnow.ledger.query.RunOverviews;
 import winnow.ledger.shortfall.RecollectChoice;
 import winnow.operations.Acknowledging;
 import winnow.operations.BadRequestException;
@@ -26,50 +28,40 @@ import winnow.workflows.Resolution;
 import winnow.workflows.format.InputFields;
 import winnow.workflows.format.LowercaseEnum;
 
-/** Reads each update of the operator workflow, calls its operation, and words the answer. */
-record OperatorUpdates(Config config, Ledger ledger, Runs runs) {
+/**
+ * Reads each update of the operator workflow, calls its operation, and words the answer.
+ *
+ * @param mayBeStale whether the update may have been sent long ago. It then lifts nothing
+ */
+record OperatorUpdates(Config config, Ledger ledger, Runs runs, boolean mayBeStale) {
   /** An answer must fit in a payload, and thousands of batches can be parked. */
   private static final int MOST_BATCHES_LISTED = 100;
 
+  private static final String USER = "\"id\": \"the user's ID\"";
   private static final String DATE = "\"date\": \"2027-01-04\"";
 
   /** The answer is written as JSON. Throws what the person must be told if it cannot be done. */
   Object perform(String update, @Nullable JsonNode json) {
-    ReadOnlyUpdates reads = new ReadOnlyUpdates(ledger);
     return switch (update) {
-      case "user" ->
-          with(
-              UpdateInput.of(json, "\"id\": \"42\"", "id", "reference"),
-              in -> reads.user(in.id(), in.json().path("reference").asBoolean(), in.act()));
-      case "attempt" ->
-          with(
-              UpdateInput.of(json, "\"id\": \"the attempt's ID\"", "id", "page"),
-              in -> reads.attempt(in.id(), in.page(), in.act()));
-      case "left_out" ->
-          with(
-              UpdateInput.of(json, "\"date\": \"2027-01-04\", \"page\": 1", "date", "page"),
-              in -> reads.leftOut(in.date(), in.page(), in.act()));
-      case "pause" -> with(UpdateInput.of(json, ""), in -> new Pausing(ledger).pause(in.act()));
-      case "resume" ->
-          with(
-              UpdateInput.of(json, ""),
-              in -> new Pausing(ledger).resume(in.act(), Optional.of(runs)));
-      case "hold" -> with(UpdateInput.withId(json), in -> holds().hold(in.id(), in.act()));
-      case "release" -> with(UpdateInput.withId(json), in -> holds().release(in.id(), in.act()));
-      case "ack" ->
-          with(
-              UpdateInput.of(json, DATE, "date"),
-              in -> new Acknowledging(config, ledger).ack(in.date(), in.act()));
+      case "user" -> user(UpdateInput.of(json, USER, "id", "reference"));
+      case "attempt" -> attempt(UpdateInput.of(json, "\"id\": \"the attempt's ID\"", "id", "page"));
+      case "left_out" -> leftOut(UpdateInput.of(json, DATE, "date", "outcome", "page"));
+      case "pause" -> new Pausing(ledger).pause(UpdateInput.of(json, "").act());
+      case "resume" -> resume(UpdateInput.of(json, ""));
+      case "hold" -> hold(UpdateInput.of(json, USER, "id"));
+      case "release" -> release(UpdateInput.of(json, USER, "id"));
+      case "ack" -> ack(UpdateInput.of(json, DATE, "date"));
       case "recollect" -> recollect(UpdateInput.of(json, DATE, "date", "outcome", "as"));
       case "resolve_all" ->
           resolveAll(UpdateInput.of(json, "\"decision\": \"recheck\"", "decision"));
       case "resolve" -> resolve(Resolution.parse(json));
-      case "cancel" -> cancel(UpdateInput.of(json, "\"workflow\": \"its ID\"", "workflow"));
+      case "cancel" ->
+          cancel(UpdateInput.of(json, "\"workflow\": \"the workflow's ID\"", "workflow"));
       case "match" ->
           match(
               UpdateInput.of(
                   json,
-                  "\"line\": 7, \"debit\": \"its ID\" (or \"ignore\": true)",
+                  "\"line\": its number, \"debit\": \"the debit's ID\" (or \"ignore\": true)",
                   "line",
                   "debit",
                   "ignore"));
@@ -77,14 +69,52 @@ record OperatorUpdates(Config config, Ledger ledger, Runs runs) {
     };
   }
 
-  private static <T> Object with(T input, Function<T, Object> operation) {
-    return operation.apply(input);
+  private Object user(UpdateInput input) {
+    return new ReadOnlyUpdates(ledger).user(input.id(), input.flag("reference"), input.act());
+  }
+
+  private Object attempt(UpdateInput input) {
+    return new ReadOnlyUpdates(ledger).attempt(input.id().strip(), input.page(), input.act());
+  }
+
+  private Object leftOut(UpdateInput input) {
+    return new ReadOnlyUpdates(ledger)
+        .leftOut(
+            input.date(), input.choice("outcome", EntryPages.Kind.ALL), input.page(), input.act());
+  }
+
+  private Object resume(UpdateInput input) {
+    requireFresh();
+    return new Pausing(ledger).resumeByUpdate(input.act(), runs);
+  }
+
+  private Object hold(UpdateInput input) {
+    return holds().hold(input.id(), input.act());
+  }
+
+  private Object release(UpdateInput input) {
+    requireFresh();
+    return holds().release(input.id(), input.act());
+  }
+
+  /**
+   * For an update that lets money move again, which somebody may have stopped since it was sent.
+   */
+  private void requireFresh() {
+    if (mayBeStale) {
+      throw new BadRequestException(
+          "Nothing was done: this update came with a worker's start or a reset, so it may be an old one. Check this workflow's page, and send it again if you still mean it.");
+    }
+  }
+
+  private Object ack(UpdateInput input) {
+    return new Acknowledging(config, ledger).ack(input.date(), input.act());
   }
 
   private Object match(UpdateInput input) {
     String debit = input.fields().has("debit") ? input.fields().text("debit") : null;
     return new ReturnMatching(ledger)
-        .decide(input.number("line"), debit, input.json().path("ignore").asBoolean(), input.act());
+        .decide(input.number("line"), debit, input.flag("ignore"), input.act());
   }
 
   private UserHolds holds() {
@@ -97,14 +127,7 @@ record OperatorUpdates(Config config, Ledger ledger, Runs runs) {
 
   private Object recollect(UpdateInput input) {
     InputFields fields = input.fields();
-    RecollectChoice.Pick pick =
-        !fields.has("outcome")
-            ? RecollectChoice.Pick.SKIPPED
-            : LowercaseEnum.find(RecollectChoice.Pick.class, fields.text("outcome"))
-                .orElseThrow(
-                    () ->
-                        fields.wrong(
-                            "\"outcome\" must be skipped, rejected, cancelled or returned"));
+    RecollectChoice.Pick pick = input.choice("outcome", RecollectChoice.Pick.SKIPPED);
     Recollecting again =
         new Recollecting(
             config,
@@ -133,22 +156,32 @@ record OperatorUpdates(Config config, Ledger ledger, Runs runs) {
         LowercaseEnum.find(Decision.class, word)
             .orElseThrow(() -> input.fields().wrong("\"decision\" must be recheck or retry"));
     List<Resolutions.Resolved> results = resolutions().all(decision, input.act(), false);
-    return Stream.concat(
-            Stream.of(Resolutions.summary(results)),
-            results.stream()
-                .sorted(Comparator.comparing(Resolutions.Resolved::taken))
-                .limit(MOST_BATCHES_LISTED)
-                .map(result -> result.workflowId() + ": " + result.message()))
-        .toList();
+    List<String> lines =
+        Stream.concat(
+                Stream.of(Resolutions.summary(results)),
+                results.stream()
+                    .sorted(Comparator.comparing(Resolutions.Resolved::taken))
+                    .limit(MOST_BATCHES_LISTED)
+                    .map(result -> result.workflowId() + ": " + result.message()))
+            .toList();
+    if (results.stream().noneMatch(Resolutions.Resolved::taken)) {
+      // The Web UI shows any answer as a success, and a failure in its dialog.
+      throw new BadRequestException(String.join(" ", lines.stream().limit(4).toList()));
+    }
+    return lines;
   }
 
   private Object cancel(UpdateInput input) {
+    String workflow = input.fields().text("workflow").strip();
     Cancelling cancelling = new Cancelling(ledger);
     Cancelling.Cancelled cancelled =
-        cancelling.tellTemporal(
-            cancelling.write(input.fields().text("workflow"), input.act()), Optional.of(runs));
+        cancelling.tellTemporal(cancelling.write(workflow, input.act()), Optional.of(runs));
     return cancelled.message()
-        + (cancelled.totals() == null ? "" : " " + cancelled.totals().summary())
+        + new OpenBatches(ledger)
+            .batchesOf(workflow)
+            .flatMap(new RunOverviews(ledger)::of)
+            .map(overview -> " " + overview.summary())
+            .orElse("")
         + (cancelled.doubts().isEmpty()
             ? ""
             : " A cancel ends no doubt: this workflow's page lists those that are left.");

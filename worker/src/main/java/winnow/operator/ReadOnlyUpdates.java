@@ -14,6 +14,7 @@ import winnow.entry.Entry;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.query.AttemptDetails;
 import winnow.ledger.query.EntryPages;
+import winnow.ledger.query.RecordedAct;
 import winnow.ledger.query.UserRecord;
 import winnow.ledger.store.Act;
 import winnow.ledger.store.EntryOutcome;
@@ -45,7 +46,7 @@ record ReadOnlyUpdates(Ledger ledger) {
             ? new Searches(ledger).debt(idOrReference)
             : new Searches(ledger).user(idOrReference);
     UserRecord person = found.record();
-    record(act, "look up user", null, null, person.isUnknown() ? null : found.id().key());
+    record(act, "user", null, null, person.isUnknown() ? null : found.id().key());
     ObjectNode json = Json.MAPPER.createObjectNode();
     if (person.isUnknown()) {
       json.put(
@@ -76,7 +77,7 @@ record ReadOnlyUpdates(Ledger ledger) {
 
   JsonNode attempt(String id, int page, Act act) {
     AttemptDetails attempt = new Searches(ledger).attempt(id);
-    record(act, "look up attempt", attempt.workflowId(), id, null);
+    record(act, "attempt", attempt.workflowId(), id, null);
     BusinessCalendar calendar = ledger.policy().calendar();
     ObjectNode json =
         Json.MAPPER
@@ -142,9 +143,9 @@ record ReadOnlyUpdates(Ledger ledger) {
     return reply.body().substring(0, Math.min(REPLY_BYTES, reply.body().size())).utf8();
   }
 
-  JsonNode leftOut(LocalDate date, int page, Act act) {
-    EntryPages.Page found = new EntryPages(ledger).leftOut(date, offsetOf(page), PAGE);
-    record(act, "look up the entries left out on " + date, null, null, null);
+  JsonNode leftOut(LocalDate date, EntryPages.Kind kind, int page, Act act) {
+    EntryPages.Page found = new EntryPages(ledger).leftOut(date, kind, offsetOf(page), PAGE);
+    record(act, "the entries left out on " + date, null, null, null);
     ObjectNode json = Json.MAPPER.createObjectNode().putPOJO("collection_date", date);
     paged(json, page, found.total())
         .addAll(
@@ -196,12 +197,18 @@ record ReadOnlyUpdates(Ledger ledger) {
 
   private void record(
       Act act,
-      String action,
+      String what,
       @Nullable String workflowId,
       @Nullable String attemptId,
       @Nullable String userKey) {
     ledger.change(
         tx ->
-            act.record(tx, action, workflowId, attemptId, userKey, tx.calendar().dateOf(tx.now())));
+            act.record(
+                tx,
+                RecordedAct.LOOK_UP + what,
+                workflowId,
+                attemptId,
+                userKey,
+                tx.calendar().dateOf(tx.now())));
   }
 }

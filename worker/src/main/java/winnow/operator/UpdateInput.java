@@ -1,6 +1,7 @@
 package winnow.operator;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.LocalDate;
@@ -8,12 +9,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.ledger.store.Act;
 import winnow.workflows.format.InputFields;
+import winnow.workflows.format.LowercaseEnum;
 
 /** One update's JSON object, read strictly. Each has {@code by}, and may have {@code note}. */
 record UpdateInput(JsonNode json, InputFields fields, Act act) {
-  /**
-   * {@code example} is the update's other fields as they look in JSON, such as {@code "id": "42"}.
-   */
+  /** {@code example} is the update's other fields as they look in JSON, for an error to show. */
   static UpdateInput of(@Nullable JsonNode json, String example, String... known) {
     InputFields fields =
         new InputFields(
@@ -31,11 +31,26 @@ record UpdateInput(JsonNode json, InputFields fields, Act act) {
   }
 
   private static Act actOf(String by, JsonNode json) {
-    return new Act(by, json.path("note").asText(""));
+    return new Act(by.strip(), json.path("note").asText(""));
   }
 
-  static UpdateInput withId(@Nullable JsonNode json) {
-    return of(json, "\"id\": \"42\"", "id");
+  /** False if it is not there. Anything but true or false is a mistake, and is not guessed at. */
+  boolean flag(String name) {
+    String value = fields.has(name) ? json.path(name).asText() : "false";
+    if (!value.equals("true") && !value.equals("false")) {
+      throw fields.wrong("\"" + name + "\" must be true or false");
+    }
+    return value.equals("true");
+  }
+
+  /** One of an enum's words, or {@code otherwise} if the field is not there. */
+  <E extends Enum<E> & LowercaseEnum> E choice(String name, E otherwise) {
+    Class<E> type = otherwise.getDeclaringClass();
+    String words = Stream.of(type.getEnumConstants()).map(one -> one.word()).collect(joining(", "));
+    return !fields.has(name)
+        ? otherwise
+        : LowercaseEnum.find(type, fields.text(name).strip())
+            .orElseThrow(() -> fields.wrong("\"" + name + "\" must be one of " + words));
   }
 
   String id() {
@@ -60,7 +75,7 @@ record UpdateInput(JsonNode json, InputFields fields, Act act) {
   }
 
   int number(String name) {
-    String number = textOrNumber(name);
+    String number = textOrNumber(name).strip();
     if (!number.matches("[1-9][0-9]{0,8}")) {
       throw fields.wrong("\"" + name + "\" must be a whole number from 1");
     }

@@ -68,7 +68,7 @@ public final class JsonReport {
             }
             element(json, item);
             if (entry.outcome() != Outcome.COLLECTED && leftOut.size() < LeftOut.LIMIT) {
-              leftOut.add(new LeftOut(entry.entry().userId(), entry.outcome(), entry.reason()));
+              leftOut.add(entry.entry().leftOut(entry.outcome(), entry.reason()));
             }
           });
       json.writeEndArray();
@@ -78,7 +78,7 @@ public final class JsonReport {
       snapshot.forEachList(Long.MAX_VALUE, list -> element(json, list(list)));
       json.writeEndArray();
       json.writeArrayFieldStart("decisions");
-      snapshot.forEachAct(act -> element(json, decision(act)));
+      snapshot.forEachDecision(act -> element(json, decision(act)));
       json.writeEndArray();
       json.writeEndObject();
       json.writeRaw('\n');

@@ -33,7 +33,7 @@ final class RecordSections {
     if (!lists.isEmpty()) {
       sections.add(lists(new Excerpt<>(lists, snapshot.listCount())));
     }
-    Excerpt<RecordedAct> acts = Excerpt.of(MOST_ACTS, snapshot::forEachAct);
+    Excerpt<RecordedAct> acts = Excerpt.of(MOST_ACTS, snapshot::forEachDecision);
     if (acts.count() > 0) {
       sections.add(decisions(acts, snapshot.calendar()));
     }

@@ -55,6 +55,7 @@ public final class Wording {
 
   public static String leftOut(LeftOut entry) {
     return entry.userId()
+        + (entry.reference() == null ? "" : "  " + entry.reference())
         + "  "
         + requireNonNull(entry.outcome()).word()
         + (entry.reason() == null ? "" : "  " + Text.line(entry.reason(), LONGEST_REASON));

@@ -80,7 +80,9 @@ class CollectingTest extends OnServer {
 
     assertThat(workflows.result(id).leftOut())
         .hasSize(2)
-        .containsOnly(new LeftOut(UserId.of(1), Outcome.REJECTED, "[...] closed, [secret]"));
+        .containsExactly(
+            new LeftOut(UserId.of(1), Outcome.REJECTED, "[...] closed, [secret]", "a"),
+            new LeftOut(UserId.of(1), Outcome.REJECTED, "[...] closed, [secret]", "b"));
     assertThat(server.client().fetchHistory(id).getEvents().get(0).toString())
         .contains("user_ids\\\":[\\\"002\\\"]");
     String history =
@@ -188,7 +190,7 @@ class CollectingTest extends OnServer {
     assertThat(site.winnow("attempt", attempt).out()).contains("{\"user_ids\":[1]}", "dropped");
 
     assertThat(workflows.resolve(id, Decision.COLLECTED, attempt))
-        .isEqualTo("Recorded as collected: 1 entry.");
+        .isEqualTo("Answer to a test's resolve: Recorded as collected: 1 entry.");
     assertThat(workflows.result(id).collected()).isEqualTo(1);
     assertThat(
             server.client().fetchHistory(id).getEvents().stream()

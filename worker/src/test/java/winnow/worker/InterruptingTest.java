@@ -305,7 +305,7 @@ class InterruptingTest extends OnServer {
 
     assertThat(site.winnow("status").out())
         .containsOnlyOnce("Workflow gone")
-        .contains("`winnow cancel " + old + "`");
+        .contains("winnow cancel " + old);
     assertThat(site.winnow("cancel", old).out()).contains("1 cancelled");
 
     site.winnow("resume");

@@ -4,8 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.temporal.api.common.v1.WorkflowExecution;
 import io.temporal.api.history.v1.HistoryEvent;
+import io.temporal.api.update.v1.Input;
+import io.temporal.api.update.v1.Meta;
+import io.temporal.api.update.v1.Request;
+import io.temporal.api.workflowservice.v1.UpdateWorkflowExecutionRequest;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.operator.Adoption;
+import winnow.ledger.store.Act;
 import winnow.testing.Bank;
 import winnow.workflows.CollectionState;
 import winnow.workflows.Visibility;
@@ -22,6 +32,17 @@ class OperatorWorkflowTest extends OnServer {
     return workflows
         .stub(operator())
         .update(update, JsonNode.class, Json.read(json.replace('\'', '"')));
+  }
+
+  /** An update that comes before this worker has read the ledger for the page lifts nothing. */
+  private void startWorkerAndAwaitThePage() {
+    startWorker();
+    send("left_out", "{'date': '2027-01-04', 'by': 'a test'}");
+    eventually(() -> assertThat(workflows.page(operator())).contains("Updates"));
+  }
+
+  private void assertFails(String update, String json, String message) {
+    assertThatThrownBy(() -> send(update, json)).cause().hasMessageContaining(message);
   }
 
   private long foundByTheFilter() {
@@ -67,27 +88,29 @@ class OperatorWorkflowTest extends OnServer {
     JsonNode call = send("attempt", "{'id': '" + attempt + "', 'by': 'ann'}");
     assertThat(call.at("/replies/0/body").asText()).startsWith("a new format").hasSize(16 << 10);
     assertThat(call.get("entries").findValuesAsText("user_id")).containsExactly("1", "2");
-    assertThat(send("resolve_all", "{'decision': 'retry', 'by': 'ann'}").toString())
-        .contains("never decided in bulk");
-    assertThatThrownBy(() -> send("hold", "{'user': 1, 'by': 'ann'}"))
-        .cause()
-        .hasMessageContaining("\"user\" is not a known field");
+    assertFails("resolve_all", "{'decision': 'retry', 'by': 'ann'}", "never decided in bulk");
+    assertFails("hold", "{'user': 1, 'by': 'ann'}", "\"user\" is not a known field");
+    assertFails("user", "{'id': '1\\u0000', 'by': 'ann'}", "\"id\" holds a NUL");
+    assertFails(
+        "hold", "{'id': 'the user\\u0027s ID', 'by': 'ann'}", "\"id\" is still the example's");
 
     String decision =
         "{\"decision\": \"collected\", \"attempt\": \"" + attempt + "\", \"by\": \"your name\"}";
     eventually(
         () ->
             assertThat(workflows.page(operator())).contains(decision).doesNotContain("\"retry\""));
-    send("resolve", decision);
+    assertFails("resolve", decision, "\"by\" is still the example's");
+    assertThat(send("resolve", decision.replace("your name", "bob")).asText())
+        .startsWith("Answer to bob's resolve: ");
+    assertThat(call.at("/answer_to/by").asText()).isEqualTo("ann");
 
     assertThat(send("user", "{'id': 2, 'by': 'ann'}").at("/entries/0/outcome").asText())
         .isEqualTo("collected");
-    assertThat(site.winnow("report").out()).contains("look up attempt", "look up user");
   }
 
   @Test
   void aResetRepeatsNoActAndAnUpdateThatChangesNothingIsOnRecord() {
-    startWorker();
+    startWorkerAndAwaitThePage();
     send("release", "{'id': 7, 'by': 'ann'}");
     send("resume", "{'by': 'ann'}");
     site.winnow("hold", "7");
@@ -99,9 +122,110 @@ class OperatorWorkflowTest extends OnServer {
         () ->
             assertThat(server.client().fetchHistory(operator()).getEvents())
                 .filteredOn(HistoryEvent::hasWorkflowExecutionUpdateCompletedEventAttributes)
-                .hasSize(2));
+                .hasSize(3));
     assertThat(site.winnow("status").out()).contains("The brake is on");
     assertThat(send("user", "{'id': 7, 'by': 'bob'}").get("on_hold").asBoolean()).isTrue();
     assertThat(site.winnow("report").out()).containsOnlyOnce("release, which changed nothing");
+  }
+
+  @Test
+  void anUpdateThatWaitedForAWorkerLiftsNothing() {
+    startWorkerAndAwaitThePage();
+    stopWorker();
+    sendAndGiveUp("resume", "{'by': 'earlier'}");
+    sendAndGiveUp("release", "{'id': 7, 'by': 'earlier'}");
+    site.winnow("pause");
+    site.winnow("hold", "7");
+
+    startWorker();
+
+    eventually(
+        () ->
+            assertThat(failedUpdates())
+                .hasSize(2)
+                .allMatch(why -> why.contains("may be an old one")));
+    assertThat(site.winnow("status").out()).contains("The brake is on");
+    assertThat(send("release", "{'id': 7, 'by': 'ann'}").asText()).contains("7 is released");
+    assertThat(send("resume", "{'by': 'ann'}").asText()).contains("The brake is off");
+  }
+
+  /** Temporal has the update once the call runs out of time, and keeps it. */
+  private void sendAndGiveUp(String update, String json) {
+    Request request =
+        Request.newBuilder()
+            .setMeta(Meta.newBuilder().setUpdateId(update))
+            .setInput(
+                Input.newBuilder()
+                    .setName(update)
+                    .setArgs(
+                        Json.CONVERTER
+                            .toPayloads(Json.read(json.replace('\'', '"')))
+                            .orElseThrow()))
+            .build();
+    assertThatThrownBy(
+            () ->
+                server
+                    .client()
+                    .getWorkflowServiceStubs()
+                    .blockingStub()
+                    .withDeadlineAfter(2, TimeUnit.SECONDS)
+                    .updateWorkflowExecution(
+                        UpdateWorkflowExecutionRequest.newBuilder()
+                            .setNamespace(server.namespace())
+                            .setWorkflowExecution(
+                                WorkflowExecution.newBuilder().setWorkflowId(operator()))
+                            .setRequest(request)
+                            .build()))
+        .hasMessageContaining("DEADLINE_EXCEEDED");
+  }
+
+  private List<String> failedUpdates() {
+    return server.client().fetchHistory(operator()).getEvents().stream()
+        .map(event -> event.getWorkflowExecutionUpdateCompletedEventAttributes().getOutcome())
+        .filter(outcome -> outcome.hasFailure())
+        .map(outcome -> outcome.getFailure().getMessage())
+        .toList();
+  }
+
+  @Test
+  void aResetLiftsNothingEvenIfTheLedgerHasLostItsRecordOfTheUpdate() {
+    startWorkerAndAwaitThePage();
+    send("left_out", "{'date': '2027-01-04', 'by': 'a test'}");
+    long afterARead =
+        server.client().fetchHistory(operator()).getEvents().stream()
+            .filter(HistoryEvent::hasWorkflowTaskCompletedEventAttributes)
+            .mapToLong(HistoryEvent::getEventId)
+            .max()
+            .orElseThrow();
+    send("resume", "{'by': 'ann'}");
+    site.winnow("pause");
+    try (Ledger ledger = site.config().openLedger()) {
+      ledger.change(tx -> tx.update("DELETE FROM operator_update"));
+    }
+
+    temporal.cli(
+        "workflow", "reset", "-w", operator(), "-e", "" + afterARead, "--reason", "a test");
+
+    eventually(
+        () -> assertThat(failedUpdates()).singleElement().asString().contains("may be an old one"));
+    assertThat(site.winnow("status").out()).contains("The brake is on");
+  }
+
+  @Test
+  void onlyTheCommandLiftsTheBrakeOfAnAdoptedLedger() {
+    startWorkerAndAwaitThePage();
+    site.winnow("pause");
+    try (Ledger ledger = site.config().openLedger()) {
+      var unused = new Adoption(ledger).adopt(new Act("ops", "restored"));
+    }
+
+    assertFails("resume", "{'by': 'ann'}", "run `winnow resume` in a shell");
+    eventually(
+        () ->
+            assertThat(workflows.page(operator())).contains("in a shell, run  ` winnow resume `"));
+
+    assertThat(site.winnow("resume").out()).contains("The brake is off");
+    send("pause", "{'by': 'ann'}");
+    assertThat(send("resume", "{'by': 'ann'}").asText()).contains("The brake is off");
   }
 }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import winnow.starter.Starter;
+import winnow.workflows.CollectionState;
 import winnow.workflows.Decision;
 import winnow.workflows.Totals;
 import winnow.workflows.Visibility;
@@ -79,6 +80,37 @@ class RunPagesTest extends OnServer {
     assertThat(Starter.on(server.client()).find(parent).result().summary())
         .isEqualTo("2 entries: 2 collected.");
     assertThat(workflows.page(child)).contains("a test decided collected for call 1");
+  }
+
+  @Test
+  void aHeldListOffersApprovalWithoutSomeEntriesAndItsPageKeepsWhoApprovedAndCancelled() {
+    site.set("provider.request", "{items: .}").set("review.entry_over", Map.of("EUR", 100));
+    startWorker();
+    site.winnow("pause");
+    String id =
+        workflows.start(
+            "CollectionWorkflow",
+            workflows.options(),
+            "{'user_ids': [{'user_id': 1, 'reference': 'large', 'amount': 900, 'currency': 'EUR'}, {'user_id': 2, 'amount': 9, 'currency': 'EUR'}]}");
+    workflows.awaitState(id, CollectionState.NEEDS_ATTENTION);
+    assertThat(workflows.page(id))
+        .contains("{\"without\": [\"the reference\"], \"by\": \"your name\"}");
+    assertThatThrownBy(
+            () -> workflows.stub(id).update("approve", String.class, Map.of("by", "Your name")))
+        .cause()
+        .hasMessageContaining("still the example's");
+
+    assertThat(
+            workflows
+                .stub(id)
+                .update("approve", String.class, Map.of("by", "ann", "without", List.of("large "))))
+        .startsWith("Answer to ann's approve: Approved, without 1 entry.");
+    site.winnow("cancel", id, "--by", "bob");
+
+    workflows.awaitState(id, CollectionState.DONE);
+    assertThat(workflows.page(id))
+        .containsPattern("Approved by ann, on \\w+ \\d{4}-")
+        .containsPattern("Cancelled by bob, on \\w+ \\d{4}-");
   }
 
   private static final String PARKED =

@@ -108,7 +108,7 @@ class StartingTest extends OnServer {
         .isEqualTo(Cause.REVIEW);
     assertThat(site.winnow("status").out()).contains("winnow approve " + id);
     assertThat(workflows.stub(id).update("approve", String.class, Map.of("by", "second")))
-        .isEqualTo("Approved.");
+        .isEqualTo("Answer to second's approve: Approved.");
     assertThat(workflows.result(id).collected()).isEqualTo(2);
   }
 

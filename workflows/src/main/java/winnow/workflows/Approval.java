@@ -15,12 +15,12 @@ import winnow.workflows.format.Text;
  */
 public record Approval(String by, @Nullable String note, List<String> without) {
   private static final String SHAPE =
-      "{\"by\": \"your name\"}, where \"note\" and \"without\": [1, \"inv-2\"] are optional.";
+      "{\"by\": \"your name\"}, where \"note\" and \"without\": [\"the reference\"] are optional.";
 
   public Approval {
     by = Text.line(by, 100);
     note = note == null || note.isBlank() ? null : Text.line(note, 1000);
-    without = List.copyOf(without);
+    without = without.stream().map(String::strip).toList();
   }
 
   public static Approval parse(@Nullable JsonNode json) {

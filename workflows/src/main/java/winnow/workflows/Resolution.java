@@ -24,14 +24,15 @@ public record Resolution(
     List<String> without,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String reason) {
   private static final String SHAPE =
-      "{\"decision\": \"collected\", \"attempt\": \"its ID\", \"by\": \"your name\"}, where the decision is"
-          + " collected, retry, recheck or cancel, and \"note\", \"without\": [1, 2] and its \"reason\" are optional."
+      "{\"decision\": \"collected\", \"attempt\": \"the attempt's ID\", \"by\": \"your name\"}, where the decision is"
+          + " collected, retry, recheck or cancel, and \"note\", \"without\": [\"the reference\"] and its \"reason\" are optional."
           + " The run's User Metadata tab has each decision ready to paste.";
 
   public Resolution {
+    attempt = attempt.strip();
     by = Text.line(by, 100);
     note = note == null ? null : Text.line(note, 1000);
-    without = List.copyOf(without);
+    without = without.stream().map(String::strip).toList();
     reason = reason == null || reason.isBlank() ? null : Text.line(reason.strip(), 1000);
   }
 

@@ -35,14 +35,20 @@ public record Brake(Ledger ledger) {
 
   /** Returns whether it was on. */
   public boolean resume(Act act) {
-    return ledger.write(
-        tx -> {
-          act.record(tx, "resume");
-          return tx.update(
-                  "UPDATE control SET brake = NULL, bad_calls = 0, healthy_at = ? WHERE brake IS NOT NULL",
-                  tx.now())
-              > 0;
-        });
+    return ledger.write(tx -> resume(tx, act));
+  }
+
+  public static boolean resume(Tx tx, Act act) {
+    act.record(tx, "resume");
+    return tx.update(
+            "UPDATE control SET brake = NULL, brake_since_adoption = FALSE, bad_calls = 0, healthy_at = ? WHERE brake IS NOT NULL",
+            tx.now())
+        > 0;
+  }
+
+  /** Whether nobody has lifted it since {@code adopt-ledger}, whoever pulled it first. */
+  public static boolean isOnSinceAdoption(Tx tx) {
+    return tx.exists("SELECT 1 FROM control WHERE brake_since_adoption");
   }
 
   public static Optional<String> reason(Tx tx) {

@@ -23,7 +23,9 @@ public record Adoption(Ledger ledger) {
     return ledger.write(
         tx -> {
           act.record(tx, "adopt-ledger");
-          tx.update("UPDATE control SET adopted_at = ?, set_up = TRUE", tx.now());
+          tx.update(
+              "UPDATE control SET adopted_at = ?, set_up = TRUE, brake_since_adoption = TRUE",
+              tx.now());
           Failures.endAllRetries(tx);
           Brake.pull(tx, "the ledger was adopted by " + act.describe());
           List<BatchRow> unfinished = BatchRow.where(tx, BatchRow.OPEN + " AND open > 0");

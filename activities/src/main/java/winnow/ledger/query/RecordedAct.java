@@ -23,6 +23,9 @@ public record RecordedAct(
     @Nullable String userKey,
     LocalDate date) {
 
+  /** How the action begins where a person only read something. */
+  public static final String LOOK_UP = "look up ";
+
   /** From a row of {@code act}. */
   public static RecordedAct of(Row row) throws SQLException {
     return new RecordedAct(

@@ -22,6 +22,7 @@ import winnow.workflows.Totals;
 import winnow.workflows.activity.BatchRef;
 import winnow.workflows.activity.RunOverview;
 import winnow.workflows.activity.Step;
+import winnow.workflows.format.Text;
 
 /** Reads what a run's page in the Web UI shows. It goes into history, so it names no user. */
 public record RunOverviews(Ledger ledger) {
@@ -46,17 +47,17 @@ public record RunOverviews(Ledger ledger) {
                 row -> WorkflowResults.totals(row, list.collectionDate(), List.of()),
                 range)
             .orElseThrow();
-    List<String> cancels =
+    List<String> cancelledBy =
         tx.list(
             "SELECT DISTINCT stopped_by FROM batch WHERE stopped_by IS NOT NULL AND "
                 + IN_RANGE
                 + " ORDER BY 1",
-            row -> "Cancelled by " + row.text("stopped_by") + ".",
+            row -> row.text("stopped_by"),
             range);
     boolean single = ref.size() == 1;
     return new RunOverview(
         counts,
-        single && !cancels.isEmpty(),
+        single && !cancelledBy.isEmpty(),
         single
             && counts.open() > 0
             && OpenBatches.hasReply(tx, BatchRow.get(tx, list.id(), ref.first())),
@@ -64,11 +65,69 @@ public record RunOverviews(Ledger ledger) {
             && counts.open() > 0
             && OpenBatches.isSettledDoubt(tx, BatchRow.get(tx, list.id(), ref.first())),
         Brake.reason(tx).isPresent(),
-        Stream.concat(cancels.stream(), decisions(tx, single, range).stream())
+        Stream.of(
+                cancelledBy.stream().map(by -> cancel(tx, list, ref, by)),
+                approvals(tx, list).stream(),
+                decisions(tx, single, range).stream())
+            .flatMap(lines -> lines)
             .limit(MOST_LINES)
             .toList(),
         waits,
-        BatchAmounts.where(tx, IN_RANGE, range));
+        BatchAmounts.where(tx, IN_RANGE, range),
+        Brake.isOnSinceAdoption(tx),
+        returned(Returns.where(tx, IN_RANGE, range)));
+  }
+
+  private static @Nullable String returned(Returns returns) {
+    return returns.entries() == 0
+        ? null
+        : "The bank has returned "
+            + Text.number(returns.entries())
+            + " of those collected"
+            + (returns.sums().isEmpty() ? "." : ", " + Text.money(returns.sums()) + ".");
+  }
+
+  /** The act names whichever workflow the person named: the batch's own, or its list's. */
+  private static String cancel(Tx tx, ListRow list, BatchRef ref, String by) {
+    return "Cancelled by "
+        + by
+        + tx.find(
+                """
+          SELECT a.acted_at FROM act a JOIN batch_now b ON a.workflow_id IN (b.workflow_id, b.list_workflow_id, b.run_id)
+          WHERE a.collection_date = ? AND a.action = 'cancel' AND a.acted_by = ? AND a.acted_at >= b.stored_at
+            AND b.list_id = ? AND b.number BETWEEN ? AND ?
+          ORDER BY a.id LIMIT 1
+          """,
+                row -> ", on " + tx.calendar().show(row.time("acted_at")),
+                list.collectionDate(),
+                by,
+                list.id(),
+                ref.first(),
+                ref.last())
+            .orElse("")
+        + ".";
+  }
+
+  /**
+   * Every call's activity reads the overview, so acts are read only for a list that had a review.
+   */
+  private static List<String> approvals(Tx tx, ListRow list) {
+    return !tx.exists("SELECT 1 FROM list WHERE id = ? AND review IS NOT NULL", list.id())
+        ? List.of()
+        : tx.list(
+            """
+          SELECT a.acted_by, a.acted_at FROM act a JOIN list l ON l.workflow_id = a.workflow_id
+          WHERE l.id = ? AND a.collection_date = ? AND a.action = 'approve' AND a.acted_at >= l.stored_at
+          ORDER BY a.id LIMIT 2
+          """,
+            row ->
+                "Approved by "
+                    + row.text("acted_by")
+                    + ", on "
+                    + tx.calendar().show(row.time("acted_at"))
+                    + ".",
+            list.id(),
+            list.collectionDate());
   }
 
   /** Newest first. */

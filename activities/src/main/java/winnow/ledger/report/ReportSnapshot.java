@@ -189,6 +189,16 @@ public final class ReportSnapshot {
     return RecordedList.count(tx, selection);
   }
 
+  /** The acts without the look-ups, which decide nothing. */
+  public void forEachDecision(Consumer<RecordedAct> action) {
+    forEachAct(
+        act -> {
+          if (!act.action().startsWith(RecordedAct.LOOK_UP)) {
+            action.accept(act);
+          }
+        });
+  }
+
   public void forEachAct(Consumer<RecordedAct> action) {
     tx.forEach("SELECT * FROM act" + IN_RANGE + " ORDER BY id", RecordedAct::of, action, from, to);
   }

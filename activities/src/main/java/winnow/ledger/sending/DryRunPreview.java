@@ -109,7 +109,7 @@ public final class DryRunPreview {
       if (closing == null) {
         send.add(added.entry());
       } else {
-        leftOut.add(new LeftOut(added.entry().userId(), closing.outcome(), closing.reason()));
+        leftOut.add(added.entry().leftOut(closing.outcome(), closing.reason()));
         leftOutAmounts.add(added.entry().amount().times(1, closing.outcome()));
       }
     }

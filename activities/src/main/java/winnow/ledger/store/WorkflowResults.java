@@ -129,7 +129,7 @@ public final class WorkflowResults {
           if (reason != null && outcome == Outcome.REJECTED) {
             reason = Text.line(withoutFields(tx, row, reason), LONGEST_REASON);
           }
-          return new LeftOut(entry.userId(), outcome, reason);
+          return entry.leftOut(outcome, reason);
         },
         args);
   }

@@ -30,7 +30,8 @@ final class BatchChecks {
                         "",
                         "The brake is on: " + why + ". Nothing is sent until a person lifts it.",
                         new Remedy(
-                            "After you have fixed the cause, lift the brake", Action.resume())));
+                            "After you have fixed the cause, lift the brake",
+                            Action.resume(now.ledger().read(Brake::isOnSinceAdoption)))));
   }
 
   static Stream<Problem> parked(Situation now) {

@@ -48,6 +48,10 @@ public record HealthReport(
     };
   }
 
+  public Assessment assessment() {
+    return Assessment.of(problems, days);
+  }
+
   public boolean ok() {
     return problems.isEmpty();
   }

@@ -12,6 +12,12 @@ public interface OperatorActivities {
   /**
    * Does what an update asks, at most once for each update, and gives the answer. Throws a
    * non-retryable failure whose message is for the person if it cannot be done.
+   *
+   * @param lastRead the workflow's last read of the ledger before the update came, if it had one
    */
-  JsonNode perform(String update, String updateId, @Nullable JsonNode input);
+  JsonNode perform(
+      String update,
+      String updateId,
+      @Nullable JsonNode input,
+      OperatorPage.@Nullable Read lastRead);
 }

@@ -13,8 +13,10 @@ import winnow.workflows.Totals;
  * @param cancelled whether a single batch was cancelled, so that it cannot be sent again
  * @param hasReply whether a single batch's last attempt has a stored reply, for {@code recheck}
  * @param settled whether a single batch is in doubt, and the bank has settled a debit of that call
- * @param decisions who decided or cancelled what, a sentence each
+ * @param decisions who approved, decided or cancelled what, a sentence each
  * @param waits why open batches do not move, with those that need a person first
+ * @param adopted whether the brake is that of {@code adopt-ledger}
+ * @param returned a sentence on what the bank has returned of the collected entries, if anything
  */
 public record RunOverview(
     Totals counts,
@@ -24,7 +26,14 @@ public record RunOverview(
     boolean brakeIsOn,
     List<String> decisions,
     List<Wait> waits,
-    Amounts amounts) {
+    Amounts amounts,
+    boolean adopted,
+    @Nullable String returned) {
+  /** The counts, and how many of the collected entries came back. */
+  public String summary() {
+    return counts.summary() + (returned == null ? "" : " " + returned);
+  }
+
   /**
    * Batches that wait for the same reason.
    *

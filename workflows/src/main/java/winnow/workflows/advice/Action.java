@@ -8,6 +8,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.Stream;
 import winnow.workflows.Decision;
+import winnow.workflows.format.Placeholder;
 import winnow.workflows.format.Text;
 
 /**
@@ -31,8 +32,9 @@ public record Action(List<String> words, InWebUi inWebUi) {
     return words.stream().map(Text::shellWord).collect(joining(" ", "winnow ", ""));
   }
 
-  public static Action resume() {
-    return of(toOperator("resume"), "resume");
+  /** Only the command lifts the brake that {@code adopt-ledger} pulled. */
+  public static Action resume(boolean adopted) {
+    return adopted ? shell("resume") : of(toOperator("resume"), "resume");
   }
 
   public static Action ack(LocalDate date) {
@@ -71,7 +73,7 @@ public record Action(List<String> words, InWebUi inWebUi) {
 
   public static Action approveWithout(String workflowId) {
     return of(
-        toTheRun("approve", "without", List.of("a reference")),
+        toTheRun("approve", "without", List.of(Placeholder.REFERENCE)),
         "approve",
         workflowId,
         "--without",
@@ -103,13 +105,13 @@ public record Action(List<String> words, InWebUi inWebUi) {
 
   /** Sends a date's skipped entries under a due date that the person chooses. */
   public static Action recollectAs(LocalDate date) {
-    InWebUi update = toOperator("recollect", "date", date, "as", "a date");
+    InWebUi update = toOperator("recollect", "date", date, "as", Placeholder.DUE_DATE);
     return of(update, "recollect", "--date", date, "--as", "DATE");
   }
 
   /** Names the debit that a bank line returned. */
   public static Action matchDebit(long line) {
-    InWebUi update = toOperator("match", "line", line, "debit", "a debit ID");
+    InWebUi update = toOperator("match", "line", line, "debit", Placeholder.DEBIT);
     return of(update, "match", line, "--debit", "ID");
   }
 

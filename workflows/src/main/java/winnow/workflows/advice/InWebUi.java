@@ -2,6 +2,7 @@ package winnow.workflows.advice;
 
 import java.util.StringJoiner;
 import winnow.workflows.format.Json;
+import winnow.workflows.format.Placeholder;
 
 /** How an {@link Action} is done in Temporal's Web UI. */
 public sealed interface InWebUi {
@@ -25,7 +26,7 @@ public sealed interface InWebUi {
       for (int at = 0; at < fields.length; at += 2) {
         json.add(Json.write(fields[at]) + ": " + Json.write(fields[at + 1]));
       }
-      return json.add("\"by\": \"your name\"").toString();
+      return json.add("\"by\": " + Json.write(Placeholder.NAME)).toString();
     }
   }
 

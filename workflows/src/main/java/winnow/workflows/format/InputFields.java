@@ -36,6 +36,27 @@ public final class InputFields {
         json == null || json.isNull() ? Json.MAPPER.createObjectNode() : json, shape, known);
   }
 
+  /**
+   * Fails if a value is still an example's placeholder, or holds a NUL, which no ledger can store.
+   * A workflow calls this only from a validator, since a history may hold an update that it fails.
+   */
+  public static void requireFilledIn(@Nullable JsonNode json) {
+    if (json == null) {
+      return;
+    }
+    for (Map.Entry<String, JsonNode> field : json.properties()) {
+      String name = "\"" + Text.line(field.getKey(), 60) + "\"";
+      for (JsonNode value :
+          field.getValue().isArray() ? field.getValue() : List.of(field.getValue())) {
+        if (Placeholder.isOne(value.asText())) {
+          throw badInput(name + " is still the example's " + value + ". Put the real value there.");
+        } else if (value.asText().indexOf('\0') >= 0) {
+          throw badInput(name + " holds a NUL character. Type it again.");
+        }
+      }
+    }
+  }
+
   public boolean has(String name) {
     return object.hasNonNull(name);
   }
@@ -90,10 +111,13 @@ public final class InputFields {
     return object.path(name);
   }
 
-  /** Not retryable: the same input would fail again, and a retry looks like a continued run. */
+  /** Temporal must not repeat the run: the same input would fail again. */
   public ApplicationFailure wrong(String what) {
-    return ApplicationFailure.newNonRetryableFailure(
-        "Nothing was done: " + what + ". Use " + shape, "BadInput");
+    return badInput(what + ". Use " + shape);
+  }
+
+  private static ApplicationFailure badInput(String why) {
+    return ApplicationFailure.newNonRetryableFailure("Nothing was done: " + why, "BadInput");
   }
 
   private static String kind(JsonNode json) {

@@ -53,6 +53,11 @@ public final class Text {
         : "'" + line(text, 1000).replace("'", "'\\''") + "'";
   }
 
+  /** How the answer to an update begins, since all admins read their answers in one history. */
+  public static String answerTo(String by, String update) {
+    return by.isBlank() ? "" : "Answer to " + line(by.strip(), 100) + "'s " + update + ": ";
+  }
+
   /** "1,200". */
   public static String number(long count) {
     // Formatting is slow, and every run writes several small counts.

@@ -8,7 +8,8 @@ import winnow.workflows.format.Text;
 
 /** Puts text from users and providers on a page, where it must stay text. */
 public final class Markdown {
-  private static final int LONGEST = 2000;
+  /** Why a list is held can name 20 entries. */
+  private static final int LONGEST = 8000;
 
   /** Inside a code span nothing is a link, an image or a tag. */
   public static String code(String text) {

@@ -18,6 +18,7 @@ import winnow.workflows.activity.Call;
 import winnow.workflows.activity.OperatorPage;
 import winnow.workflows.activity.RunOverview;
 import winnow.workflows.activity.Step;
+import winnow.workflows.advice.Action;
 import winnow.workflows.advice.Advice;
 import winnow.workflows.advice.InWebUi.Update;
 import winnow.workflows.advice.Remedy;
@@ -26,8 +27,8 @@ import winnow.workflows.format.Text;
 /** A run's details in the Web UI, in Markdown. {@code operator} is the operator workflow's ID. */
 record RunDetailsPage(String operator) {
   static final String HOW_TO_SEND =
-      "To send an update, open **More Actions**, choose **Send an Update**, and paste its JSON with your own name in it."
-          + " For the answer, open the newest **Update Completed** event in the **Event History** tab. Press R to refresh this page.";
+      "To send an update, open **More Actions**, choose **Send an Update**, and paste its JSON with your own name and values in it."
+          + " For the answer, open the **Event History** tab, and the newest **Update Completed** event that has your name. Press R to refresh this page.";
 
   static String page(Status status, String markdown) {
     String cause = status.cause() == null ? "" : " (" + escape(status.cause().word()) + ")";
@@ -41,19 +42,18 @@ record RunDetailsPage(String operator) {
         .formatted(call.round(), Text.entries(call.entries()), Text.number(rejectedBy(refused)));
   }
 
-  static String headline(Totals totals) {
-    return totals.open() == 0
-        ? totals.summary()
-        : "This run closed with "
-            + Text.entries(totals.open())
-            + " still open. "
-            + totals.summary();
+  static String headline(Totals totals, @Nullable RunOverview overview) {
+    return (totals.open() == 0
+            ? ""
+            : "This run closed with " + Text.entries(totals.open()) + " still open. ")
+        + totals.summary()
+        + (overview == null || overview.returned() == null ? "" : " " + overview.returned());
   }
 
   /** A parent's progress, and the first thing that its children wait for. */
   static String headline(RunOverview progress) {
     return "Children are collecting "
-        + progress.counts().summary()
+        + progress.summary()
         + progress.waits().stream()
             .findFirst()
             .map(wait -> " " + subject(wait) + ": " + wait.why())
@@ -86,7 +86,13 @@ record RunDetailsPage(String operator) {
                 + " has the day's totals as they are now. "
                 + findingChildren(totals.collectionDate())
                 + "\n\n";
-    return open
+    String later =
+        totals.collected() == 0
+            ? ""
+            : "These figures are from when the run closed. The page of "
+                + code(operator)
+                + " shows what the bank has returned since.\n\n";
+    return (open.isEmpty() ? later : open)
         + lastCall
         + (overview == null ? "" : amounts(overview) + waits(overview) + decisions(overview))
         + entries(
@@ -118,7 +124,10 @@ record RunDetailsPage(String operator) {
 
   private String brake(RunOverview overview) {
     return overview.brakeIsOn()
-        ? "Nothing is sent until a person lifts the brake. " + offer(Update.toOperator("resume"))
+        ? remedy(
+            new Remedy(
+                "Nothing is sent until a person lifts the brake",
+                Action.resume(overview.adopted())))
         : "";
   }
 
@@ -204,6 +213,7 @@ record RunDetailsPage(String operator) {
                 .map(
                     entry ->
                         code(String.valueOf(entry.userId()))
+                            + (entry.reference() == null ? "" : " " + code(entry.reference()))
                             + " "
                             + escape(requireNonNull(entry.outcome()).word())
                             + (entry.reason() == null ? "" : ": " + code(entry.reason())))

@@ -140,7 +140,7 @@ public final class RunStatusView {
   public void done(Totals totals, @Nullable RunOverview overview) {
     show(
         CollectionState.DONE,
-        RunDetailsPage.headline(totals),
+        RunDetailsPage.headline(totals, overview),
         page.result(totals, memo.lastCall(), overview));
   }
 

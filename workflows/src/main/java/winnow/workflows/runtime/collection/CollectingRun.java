@@ -14,6 +14,7 @@ import winnow.workflows.activity.BatchRef;
 import winnow.workflows.activity.ListOrigin;
 import winnow.workflows.activity.RunOverview;
 import winnow.workflows.activity.Step;
+import winnow.workflows.format.InputFields;
 import winnow.workflows.page.RunStatusView;
 import winnow.workflows.runtime.OutageLoop;
 import winnow.workflows.runtime.PollTimer;
@@ -70,6 +71,7 @@ public abstract class CollectingRun implements CollectingWorkflow {
 
   @Override
   public final void validateApproval(@Nullable JsonNode approval) {
+    InputFields.requireFilledIn(approval);
     Approval.parse(approval);
   }
 

@@ -17,6 +17,7 @@ import winnow.workflows.activity.CollectionInput;
 import winnow.workflows.activity.ListOrigin;
 import winnow.workflows.activity.RunOverview;
 import winnow.workflows.activity.Step;
+import winnow.workflows.format.InputFields;
 import winnow.workflows.format.Text;
 import winnow.workflows.page.RunMemo;
 import winnow.workflows.runtime.ActivityStubs;
@@ -113,6 +114,7 @@ public final class CollectionWorkflowImpl extends CollectingRun implements Colle
 
   @Override
   public void validate(@Nullable JsonNode resolution) {
+    InputFields.requireFilledIn(resolution);
     Resolution.parse(resolution);
   }
 }

@@ -14,6 +14,7 @@ import winnow.workflows.Resolution;
 import winnow.workflows.activity.BatchRef;
 import winnow.workflows.activity.DecisionResult;
 import winnow.workflows.activity.Outage;
+import winnow.workflows.format.Text;
 import winnow.workflows.runtime.ActivityStubs;
 import winnow.workflows.runtime.PollTimer;
 
@@ -35,6 +36,7 @@ final class RunUpdates {
 
   String decide(Resolution resolution) {
     return answer(
+        Text.answerTo(resolution.by(), "resolve"),
         batches ->
             batches.size() == 1
                 ? ActivityStubs.local(resolution.decision().word() + ", says " + resolution.by())
@@ -46,6 +48,7 @@ final class RunUpdates {
 
   String approve(Approval approval) {
     return answer(
+        Text.answerTo(approval.by(), "approve"),
         batches ->
             ActivityStubs.local("Approved, says " + approval.by())
                 .approve(batches, approval, updateId()));
@@ -55,14 +58,15 @@ final class RunUpdates {
     return Workflow.getCurrentUpdateInfo().orElseThrow().getUpdateId();
   }
 
-  private String answer(Function<BatchRef, DecisionResult> update) {
+  private String answer(String address, Function<BatchRef, DecisionResult> update) {
     DecisionResult result = CancelRequest.uninterrupted(() -> ask(update));
     if (!result.taken()) {
-      throw ApplicationFailure.newNonRetryableFailure(result.message(), "DecisionRefused");
+      throw ApplicationFailure.newNonRetryableFailure(
+          address + result.message(), "DecisionRefused");
     }
     hasUnsentAnswer = true;
     timer.wake();
-    return result.message();
+    return address + result.message();
   }
 
   private DecisionResult ask(Function<BatchRef, DecisionResult> update) {

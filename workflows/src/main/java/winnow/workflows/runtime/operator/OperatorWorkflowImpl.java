@@ -1,5 +1,7 @@
 package winnow.workflows.runtime.operator;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.temporal.failure.ActivityFailure;
 import io.temporal.failure.ApplicationFailure;
@@ -32,6 +34,7 @@ public final class OperatorWorkflowImpl implements OperatorWorkflow {
   private Status status = new Status(CollectionState.DONE, null, null, "Reading the ledger.");
   private String shownDigest = "";
   private boolean outOfDate = true;
+  private OperatorPage.@Nullable Read lastRead;
 
   @Override
   public void run() {
@@ -62,9 +65,10 @@ public final class OperatorWorkflowImpl implements OperatorWorkflow {
     try {
       OperatorPage page = activities("Read the problems and the days").page();
       digest = page.digest();
+      lastRead = page.read();
       show(
           page.problemCount() > 0,
-          OperatorDetailsPage.headline(page),
+          requireNonNullElse(page.headline(), "Reading the ledger."),
           OperatorDetailsPage.of(page));
     } catch (ActivityFailure failure) {
       show(true, "The worker could not read the problems. Its log says why.", "");
@@ -99,11 +103,10 @@ public final class OperatorWorkflowImpl implements OperatorWorkflow {
     UpdateInfo update = Workflow.getCurrentUpdateInfo().orElseThrow();
     try {
       return activities(update.getUpdateName())
-          .perform(update.getUpdateName(), update.getUpdateId(), input);
+          .perform(update.getUpdateName(), update.getUpdateId(), input, lastRead);
     } catch (ActivityFailure failure) {
-      throw failure.getCause() instanceof ApplicationFailure refusal && refusal.isNonRetryable()
-          ? ApplicationFailure.newNonRetryableFailure(
-              refusal.getOriginalMessage(), refusal.getType())
+      throw failure.getCause() instanceof ApplicationFailure told && told.isNonRetryable()
+          ? ApplicationFailure.newNonRetryableFailure(told.getOriginalMessage(), told.getType())
           : ApplicationFailure.newNonRetryableFailure(
               "The worker failed, so this may or may not have been done. Its log says why."
                   + " Check this workflow's page before you send it again.",
