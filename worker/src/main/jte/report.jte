@@ -1,3 +1,4 @@
+@import winnow.report.HtmlReport
 @import winnow.report.Report
 
 @param Report report
@@ -17,7 +18,7 @@
     <h1>${report.title()}</h1>
     <p class="note">${report.asOf()}</p>
   </header>
-  <section id="${report.verdict().id()}" class="verdict ${report.alarm() ? "alarm" : "calm"}">
+  <section id="${report.verdict().id()}" class="verdict ${HtmlReport.css(report.level())}">
     <h2>${report.verdict().title()}</h2>
     @template.blocks(report.verdict().blocks())
   </section>

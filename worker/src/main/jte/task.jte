@@ -6,12 +6,12 @@
   <h3>${task.label()}</h3>
   <div>
     <p>@template.sentence(task.text())</p>
-    @if(!task.steps().isEmpty())
+    @if(!task.remedies().isEmpty())
       <details>
         <summary>What to do</summary>
         <ul>
-          @for(var step : task.steps())
-            <li>@template.sentence(step.text())@if(step.command() != null): <code class="command">${step.command()}</code>@endif</li>
+          @for(var remedy : task.remedies())
+            <li>@template.sentence(remedy.when())@if(remedy.action() != null): <code class="command">${remedy.action().command()}</code>@endif</li>
           @endfor
         </ul>
       </details>

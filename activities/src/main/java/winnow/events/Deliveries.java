@@ -5,8 +5,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import okio.Utf8;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +19,10 @@ import winnow.workflows.format.Json;
 
 /** Hands out the outbox's events for delivery, and records how each went. Workers share it. */
 public record Deliveries(Ledger ledger) {
-  /** Longer than a delivery can take. After it, another worker takes over from a dead one. */
+  /**
+   * Longer than a round of deliveries can take. After it, another worker takes over from a dead
+   * one.
+   */
   private static final Duration LEASE = Duration.ofMinutes(1);
 
   private static final Backoff BACKOFF = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(10));
@@ -35,36 +36,50 @@ public record Deliveries(Ledger ledger) {
   private static final String INSERT =
       "INSERT INTO event (id, target, type, list_id, body, created_at, next_at)";
 
-  public record Delivery(String id, String target, String body, int tries) {}
+  /** {@code dueAt} is when it became due. */
+  public record Delivery(String id, String target, String body, int tries, Instant dueAt) {}
 
-  /** The next event that is due for this target, which nobody else gets meanwhile. */
-  public Optional<Delivery> take(String target) {
-    Function<Tx, Optional<Delivery>> due =
-        tx ->
-            tx.find(
-                "SELECT * FROM event WHERE target = ? AND next_at IS NOT NULL AND next_at <= ?"
-                    + " AND NOT EXISTS (SELECT 1 FROM paused_target WHERE target = ? AND (resume_at IS NULL OR resume_at > ?))"
-                    + " ORDER BY next_at LIMIT 1",
-                row -> new Delivery(row.text("id"), target, row.text("body"), row.integer("tries")),
-                target,
-                tx.now(),
-                target,
-                tx.now());
-    return ledger
-        .read(due)
-        .flatMap(
-            seen ->
-                ledger.write(
-                    tx -> {
-                      Optional<Delivery> taken = due.apply(tx);
-                      taken.ifPresent(
-                          delivery -> set(tx, delivery, "next_at = ?", tx.now().plus(LEASE)));
-                      return taken;
-                    }));
+  /** The next events that are due for this target, which nobody else gets meanwhile. */
+  public List<Delivery> take(String target, int most) {
+    String due =
+        " FROM event WHERE target = ? AND next_at IS NOT NULL AND next_at <= ?"
+            + " AND NOT EXISTS (SELECT 1 FROM paused_target WHERE target = ? AND (resume_at IS NULL OR resume_at > ?))";
+    // Most looks find nothing, and those take no lock.
+    if (!ledger.read(tx -> tx.exists("SELECT 1" + due, target, tx.now(), target, tx.now()))) {
+      return List.of();
+    }
+    return ledger.write(
+        tx -> {
+          List<Delivery> taken =
+              tx.list(
+                  "SELECT id, body, tries, next_at" + due + " ORDER BY next_at LIMIT ?",
+                  row ->
+                      new Delivery(
+                          row.text("id"),
+                          target,
+                          row.text("body"),
+                          row.integer("tries"),
+                          row.time("next_at")),
+                  target,
+                  tx.now(),
+                  target,
+                  tx.now(),
+                  most);
+          taken.forEach(delivery -> set(tx, delivery, "next_at = ?", tx.now().plus(LEASE)));
+          return taken;
+        });
   }
 
-  public void delivered(Delivery delivery) {
-    ledger.change(tx -> set(tx, delivery, "next_at = NULL, problem = ?", null));
+  /** Records that the target took some events, and gives back those that were not tried. */
+  public void finish(List<Delivery> delivered, List<Delivery> untried) {
+    if (delivered.isEmpty() && untried.isEmpty()) {
+      return;
+    }
+    ledger.change(
+        tx -> {
+          delivered.forEach(delivery -> set(tx, delivery, "next_at = NULL, problem = ?", null));
+          untried.forEach(delivery -> set(tx, delivery, "next_at = ?", delivery.dueAt()));
+        });
   }
 
   /**

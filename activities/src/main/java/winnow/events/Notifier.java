@@ -2,6 +2,8 @@ package winnow.events;
 
 import java.net.HttpURLConnection;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -20,6 +22,10 @@ public final class Notifier implements AutoCloseable {
 
   private static final long LOOK_MILLIS = 500;
   private static final long CLOSE_LIMIT_SECONDS = 3;
+  private static final int MOST_IN_A_ROUND = 64;
+
+  /** If the worker dies, what it delivered in its last round is delivered again. */
+  private static final Duration LONGEST_ROUND = Duration.ofMillis(500);
 
   private final Deliveries deliveries;
   private final List<Target> targets;
@@ -51,19 +57,34 @@ public final class Notifier implements AutoCloseable {
     }
   }
 
-  /** Stops at the first failure, so that a dead target costs the ledger little. */
+  /**
+   * Delivers in rounds, since recording each event by itself would cost more than sending it. A
+   * round starts with one event and doubles while the target keeps up. It stops at the first
+   * failure, so a dead target costs the ledger little.
+   */
   void drain(Target target) {
+    int most = 1;
     while (!Thread.currentThread().isInterrupted()) {
-      Deliveries.Delivery delivery = deliveries.take(target.id()).orElse(null);
-      if (delivery == null) {
+      List<Deliveries.Delivery> round = deliveries.take(target.id(), most);
+      if (round.isEmpty()) {
         return;
       }
-      Target.Failure failure = target.deliver(delivery, clock);
-      if (failure != null) {
-        record(target, delivery, failure);
-        return;
-      }
-      deliveries.delivered(delivery);
+      Instant end = clock.instant().plus(LONGEST_ROUND);
+      int delivered = 0;
+      do {
+        Deliveries.Delivery delivery = round.get(delivered);
+        Target.Failure failure = target.deliver(delivery, clock);
+        if (failure != null) {
+          // First, so that no other worker takes the rest before a wait that was asked for counts.
+          record(target, delivery, failure);
+          deliveries.finish(
+              round.subList(0, delivered), round.subList(delivered + 1, round.size()));
+          return;
+        }
+        delivered++;
+      } while (delivered < round.size() && clock.instant().isBefore(end));
+      deliveries.finish(round.subList(0, delivered), round.subList(delivered, round.size()));
+      most = Math.min(2 * delivered, MOST_IN_A_ROUND);
     }
   }
 

@@ -43,6 +43,7 @@ import winnow.ledger.RetryPolicy;
 import winnow.ledger.ReviewLimits;
 import winnow.ledger.control.Brake;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.db.Tx;
 import winnow.ledger.store.Act;
 import winnow.testing.Bank;
 import winnow.testing.Database;
@@ -268,7 +269,7 @@ class NotifierTest {
   void anEventThatADeadWorkerHeldIsTakenOver() {
     Ledger ledger = ledger("/a");
     causeEvent(ledger);
-    String held = new Deliveries(ledger).take("/a").orElseThrow().id();
+    String held = new Deliveries(ledger).take("/a", 1).get(0).id();
 
     drain(ledger, "/a");
     assertThat(received).isEmpty();
@@ -305,5 +306,34 @@ class NotifierTest {
     drain(after, "/new-b");
 
     assertThat(idsAt("/new-b")).hasSize(1).isEqualTo(idsAt("/a"));
+  }
+
+  @Test
+  void aFailureWithinARoundRepeatsNoEventAndHoldsUpNoOther() {
+    Ledger ledger = ledger("/a");
+    IntStream.range(0, 9).forEach(unused -> causeEvent(ledger));
+    IntStream.range(0, 4).forEach(unused -> script.add(Bank.reply(204, "")));
+    script.add(Bank.reply(503, ""));
+
+    drain(ledger, "/a");
+    assertThat(received).hasSize(5);
+    drain(ledger, "/a");
+    assertThat(idsAt("/a")).hasSize(9).doesNotHaveDuplicates();
+    clock.advance(Duration.ofHours(1));
+    drain(ledger, "/a");
+
+    assertThat(idsAt("/a")).hasSize(10).endsWith(idsAt("/a").get(4));
+  }
+
+  @Test
+  void aBacklogCostsTheLedgerFewWrites() {
+    Ledger ledger = ledger("/a");
+    IntStream.range(0, 63).forEach(unused -> causeEvent(ledger));
+    long before = ledger.read(Tx::serial);
+
+    drain(ledger, "/a");
+
+    assertThat(idsAt("/a")).hasSize(63).doesNotHaveDuplicates();
+    assertThat(ledger.read(Tx::serial) - before).isEqualTo(12);
   }
 }

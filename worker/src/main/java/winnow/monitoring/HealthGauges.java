@@ -14,6 +14,7 @@ import java.util.function.ToLongFunction;
 import winnow.entry.Money;
 import winnow.ledger.query.Days;
 import winnow.operations.health.HealthReport;
+import winnow.operations.health.Problem;
 import winnow.operations.health.ProblemKind;
 import winnow.workflows.Amounts;
 import winnow.workflows.Outcome;
@@ -21,7 +22,7 @@ import winnow.workflows.Outcome;
 /** The gauges that come from the list of problems. For one thread at a time. */
 final class HealthGauges {
   private final Gauges gauges;
-  private final Map<ProblemKind, Integer> counts = new EnumMap<>(ProblemKind.class);
+  private final Map<ProblemKind, Long> counts = new EnumMap<>(ProblemKind.class);
 
   HealthGauges(Gauges gauges) {
     this.gauges = gauges;
@@ -31,7 +32,7 @@ final class HealthGauges {
     for (ProblemKind kind : ProblemKind.values()) {
       // An outage hides problems. It must not look as if it had ended them.
       if (report.covers(kind) || !report.of(kind).isEmpty()) {
-        counts.put(kind, report.of(kind).size());
+        counts.put(kind, Problem.count(report.of(kind)));
       }
     }
     gauges.set(
@@ -60,7 +61,7 @@ final class HealthGauges {
   }
 
   private long count(ProblemKind kind) {
-    return counts.getOrDefault(kind, 0);
+    return counts.getOrDefault(kind, 0L);
   }
 
   private void showAmounts(List<Days.Day> days) {

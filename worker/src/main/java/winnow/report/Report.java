@@ -3,6 +3,8 @@ package winnow.report;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import winnow.operations.health.Assessment;
+import winnow.workflows.advice.Remedy;
 
 /**
  * A report for people, with all its words and figures. {@link ReportBuilder} decides what it says.
@@ -12,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * report.css}.
  */
 public record Report(
-    String title, String asOf, Section verdict, boolean alarm, List<Section> sections) {
+    String title, String asOf, Section verdict, Assessment.Level level, List<Section> sections) {
   /** How much is shown of the parts that can be long. */
   public enum Length {
     /** For a terminal. */
@@ -43,10 +45,7 @@ public record Report(
   }
 
   /** Something that needs a person, and what they can do. */
-  public record Task(String label, String text, List<Step> steps) implements Block {}
-
-  /** Something to do, with the command that does it if there is one. */
-  public record Step(String text, @Nullable String command) {}
+  public record Task(String label, String text, List<Remedy> remedies) implements Block {}
 
   /** The collected entries of one currency, and what the bank made of them. */
   public record Sums(List<Sum> sums) implements Block {}

@@ -3,13 +3,18 @@ package winnow.report;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import winnow.ledger.query.Days;
 import winnow.ledger.report.Figures;
 import winnow.ledger.report.ReportSnapshot;
 import winnow.ledger.report.Selection;
+import winnow.operations.health.Assessment;
+import winnow.operations.health.HealthReport;
 import winnow.operations.health.Problem;
 import winnow.report.Report.Block;
 import winnow.report.Report.Note;
@@ -25,8 +30,9 @@ public final class ReportBuilder {
   /** Hundreds of batches usually share one cause, and a few of them show it. */
   private static final int MOST_PROBLEMS_OF_A_KIND = 3;
 
-  public static Report build(
-      ReportSnapshot snapshot, List<Problem> problems, Report.Length length) {
+  private static final int MOST_WARNINGS = 10;
+
+  public static Report build(ReportSnapshot snapshot, HealthReport health, Report.Length length) {
     Selection selection = snapshot.selection();
     boolean byCharge = selection.by() == Selection.By.CHARGED_ON;
     List<Figures> days = snapshot.figuresForPeople();
@@ -48,17 +54,18 @@ public final class ReportBuilder {
       sections.add(MoneySections.days(snapshot, days, movedLists));
     }
     sections.addAll(RecordSections.of(snapshot, length));
-    List<Problem> relevant =
-        problems.stream()
-            .filter(problem -> problem.date() == null || selection.contains(problem.date()))
-            .toList();
+    // Returns come days after their date, so the verdict has the dates of `status` as well.
+    Map<LocalDate, Days.Day> judged = new TreeMap<>(Comparator.reverseOrder());
+    health.days().forEach(day -> judged.put(day.date(), day));
+    snapshot.days().forEach(day -> judged.put(day.date(), day));
+    Assessment assessment = Assessment.of(health.problems(), List.copyOf(judged.values()));
     return new Report(
         (byCharge ? "Charges, " : "Collections, ") + dates(selection),
         "As of "
             + snapshot.calendar().show(snapshot.takenAt())
             + (byCharge ? ". Selected by the day of the charge." : "."),
-        verdict(selection, relevant, problems.size() - relevant.size()),
-        !relevant.isEmpty(),
+        verdict(selection, health.problems(), assessment),
+        assessment.level(),
         sections);
   }
 
@@ -75,41 +82,41 @@ public final class ReportBuilder {
         Tone.REMARK);
   }
 
-  private static Section verdict(Selection selection, List<Problem> problems, int elsewhere) {
+  /** It counts every problem, and shows those of the selected dates and those of no date. */
+  private static Section verdict(Selection selection, List<Problem> all, Assessment assessment) {
+    List<Problem> problems =
+        all.stream()
+            .filter(problem -> problem.date() == null || selection.contains(problem.date()))
+            .toList();
     List<Block> blocks = new ArrayList<>();
     for (List<Problem> ofKind :
         problems.stream().collect(groupingBy(Problem::kind, TreeMap::new, toList())).values()) {
-      Excerpt<Problem> first = Excerpt.of(MOST_PROBLEMS_OF_A_KIND, ofKind::forEach);
-      first.shown().forEach(problem -> blocks.add(task(problem)));
-      if (first.more() > 0) {
-        blocks.add(Note.plain(Wording.moreProblems(first)));
-      }
+      ofKind.stream()
+          .limit(MOST_PROBLEMS_OF_A_KIND)
+          .map(
+              problem ->
+                  new Report.Task(
+                      Wording.label(problem.kind()), problem.text(), problem.remedies()))
+          .forEach(blocks::add);
+      Wording.moreProblems(ofKind, MOST_PROBLEMS_OF_A_KIND).map(Note::plain).ifPresent(blocks::add);
     }
+    List<String> warnings = assessment.warnings();
+    warnings.stream()
+        .limit(MOST_WARNINGS)
+        .forEach(warning -> blocks.add(new Note(warning, Tone.REMARK)));
+    if (warnings.size() > MOST_WARNINGS) {
+      blocks.add(
+          Note.plain("And " + Text.count(warnings.size() - MOST_WARNINGS, "earlier date") + "."));
+    }
+    long elsewhere = assessment.problems() - Problem.count(problems);
     blocks.add(
         Note.plain(
-            (elsewhere == 0 ? "" : "Other dates have " + Text.count(elsewhere, "problem") + ". ")
-                + "`winnow status` also checks Temporal and the workers."));
-    String headline =
-        problems.isEmpty()
-            ? "The ledger shows nothing that needs a person"
-                + (elsewhere == 0 ? "" : " for " + dates(selection))
-            : Text.count(problems.size(), "problem")
-                + (problems.size() == 1 ? " needs a person" : " need a person");
-    return new Section("problems", headline + ".", "", blocks);
-  }
-
-  private static Report.Task task(Problem problem) {
-    return new Report.Task(
-        Wording.label(problem.kind()),
-        problem.text(),
-        Wording.nextSteps(problem).stream().map(ReportBuilder::step).toList());
-  }
-
-  private static Report.Step step(String advice) {
-    int colon = advice.indexOf(": winnow ");
-    return colon < 0
-        ? new Report.Step(advice, null)
-        : new Report.Step(advice.substring(0, colon), advice.substring(colon + 2));
+            elsewhere == 0
+                ? "`winnow status` also checks Temporal and the workers."
+                : "Other dates have "
+                    + Text.count(elsewhere, "problem")
+                    + ". `winnow status` lists every date's, and also checks Temporal and the workers."));
+    return new Section("problems", assessment.headline(), "", blocks);
   }
 
   private static String dates(Selection selection) {

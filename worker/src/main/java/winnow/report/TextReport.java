@@ -37,7 +37,9 @@ public final class TextReport {
     if (block instanceof Report.Note note) {
       return Stream.of(note.text());
     } else if (block instanceof Report.Task task) {
-      return Stream.concat(Stream.of(task.text()), task.steps().stream().map(TextReport::line));
+      return Stream.concat(
+          Stream.of(task.text()),
+          task.remedies().stream().map(remedy -> "    " + remedy.inShell()));
     } else if (block instanceof Report.Sums sums) {
       return sums.sums().stream().map(TextReport::line);
     } else if (block instanceof Report.Group group) {
@@ -51,10 +53,6 @@ public final class TextReport {
       return chart.days().stream().flatMap(TextReport::lines);
     }
     return Stream.empty(); // A terminal has no links.
-  }
-
-  private static String line(Report.Step step) {
-    return "    " + step.text() + (step.command() == null ? "" : ": " + step.command());
   }
 
   private static String line(Report.Sum sum) {

@@ -7,6 +7,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import winnow.ledger.query.Days;
 import winnow.ledger.query.RecordedAttempt;
@@ -16,7 +17,6 @@ import winnow.workflows.Amounts;
 import winnow.workflows.LeftOut;
 import winnow.workflows.Outcome;
 import winnow.workflows.Totals;
-import winnow.workflows.advice.Remedy;
 import winnow.workflows.format.LowercaseEnum;
 import winnow.workflows.format.Text;
 
@@ -124,17 +124,22 @@ public final class Wording {
             : "");
   }
 
-  /** What a person can do about a problem, a line each. */
-  public static List<String> nextSteps(Problem problem) {
-    return problem.remedies().stream().map(Remedy::inShell).toList();
-  }
-
-  public static String moreProblems(Excerpt<Problem> ofKind) {
-    return "And "
-        + Text.number(ofKind.more())
-        + " more of the kind "
-        + ofKind.shown().get(0).kind().word()
-        + ". `winnow status --all` lists them.";
+  /** Counts the problems of one kind that come after the first {@code shown}, if there are any. */
+  public static Optional<String> moreProblems(List<Problem> ofKind, int shown) {
+    long more = Problem.count(ofKind) - Math.min(shown, ofKind.size());
+    if (more == 0) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "And "
+            + Text.number(more)
+            + " more of the kind "
+            + ofKind.get(0).kind().word()
+            + (shown >= ofKind.size()
+                ? ", which are listed once these are dealt with."
+                : Problem.count(ofKind) > ofKind.size()
+                    ? ". `winnow status --all` lists the first " + ofKind.size() + "."
+                    : ". `winnow status --all` lists them."));
   }
 
   private Wording() {}

@@ -145,7 +145,7 @@ class ReportTest extends BooksCase {
 
     assertThat(books.out("report", "--format", format))
         .containsSubsequence(
-            "2 problems need a person",
+            "2 problems need attention",
             "The brake is on",
             "cause in_doubt",
             "winnow resolve",
@@ -210,7 +210,7 @@ class ReportTest extends BooksCase {
     books.doubt(books.store(MONDAY, false, "[1]"));
 
     assertThat(books.out("report", "--date", TUESDAY))
-        .contains("nothing that needs a person for 2027-01-05", "Other dates have 1 problem.")
+        .contains("1 problem needs attention.", "Other dates have 1 problem.")
         .doesNotContain("in_doubt");
   }
 
@@ -328,5 +328,45 @@ class ReportTest extends BooksCase {
         .isEqualTo(new Site.Ran(2, "", "--from 2027-01-05 is after --to 2027-01-04.\n"));
     assertThat(books.site.winnow("report", "--from", MONDAY).err())
         .contains("both --from and --to");
+  }
+
+  private List<String> everyVerdict() {
+    return List.of(
+        books.site.winnow("status").out(),
+        books.site.winnow("status", "--format", "json").out(),
+        books.out("report"),
+        books.out("report", "--format", "html"));
+  }
+
+  @Test
+  void aDateWithManyReturnsOrAllCancelledStandsOutHereAsInStatus() {
+    books.daily("[{'user_id': 1, 'reference': 'a'}, 2]");
+    assertThat(everyVerdict()).allMatch(text -> text.contains("Nothing needs attention."));
+    nextDay();
+    books.bankSays("{'reference': 'a', 'status': 'returned', 'code': 'AM04'}");
+    books.out("cancel", books.store(TUESDAY, true, "[3]").list());
+
+    assertThat(everyVerdict())
+        .allSatisfy(
+            text ->
+                assertThat(text)
+                    .contains("2 dates stand out.", "That is 50%", "1 entry was cancelled")
+                    .doesNotContain("Nothing needs attention"));
+    assertThat(books.out("report", "--format", "html")).contains("verdict warning");
+    books.out("ack", "--date", TUESDAY, "--note", "a wrong list");
+    assertThat(everyVerdict()).allMatch(text -> text.contains("1 date stands out."));
+  }
+
+  @Test
+  void problemsThatAreNotListedAreCounted() {
+    books.daily("[1]");
+    books.bankSays(
+        IntStream.range(0, 31)
+            .mapToObj(line -> "{'reference': 'unknown-" + line + "', 'status': 'returned'}")
+            .toArray(String[]::new));
+
+    assertThat(everyVerdict()).allMatch(text -> text.contains("31 problems need attention."));
+    assertThat(List.of(books.out("report"), books.site.winnow("status").out()))
+        .allMatch(text -> text.contains("And 28 more of the kind unmatched_return."));
   }
 }

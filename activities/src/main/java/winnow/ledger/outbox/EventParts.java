@@ -1,10 +1,11 @@
 package winnow.ledger.outbox;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import okio.Utf8;
 import winnow.workflows.format.Json;
 
@@ -27,35 +28,35 @@ public final class EventParts {
     }
     // Measured with the longest numbers that a part could have.
     data.put("part", entries.size()).put("parts", entries.size()).putArray("entries");
-    List<ArrayNode> groups = group(entries, MOST_BYTES - bytes(event));
+    List<StringJoiner> groups = group(entries, MOST_BYTES - Utf8.size(Json.write(event)));
     List<Part> parts = new ArrayList<>();
     for (int part = 1; part <= groups.size(); part++) {
-      data.put("part", part).put("parts", groups.size()).set("entries", groups.get(part - 1));
+      data.put("part", part)
+          .put("parts", groups.size())
+          .putRawValue("entries", new RawValue(groups.get(part - 1).toString()));
       parts.add(new Part(groups.size() == 1 ? id : id + "-" + part, Json.write(event)));
     }
     return parts;
   }
 
-  /** The limits on IDs, references and reasons keep a single entry far below {@code room}. */
-  private static List<ArrayNode> group(JsonNode entries, long room) {
-    ArrayNode last = Json.MAPPER.createArrayNode();
-    List<ArrayNode> groups = new ArrayList<>(List.of(last));
+  /**
+   * JSON arrays of the entries, each of which is written only once. The limits on IDs, references
+   * and reasons keep a single entry far below {@code room}.
+   */
+  private static List<StringJoiner> group(JsonNode entries, long room) {
+    List<StringJoiner> groups = new ArrayList<>(List.of(new StringJoiner(",", "[", "]")));
     long used = 0;
     for (JsonNode entry : entries) {
-      long withComma = bytes(entry) + 1;
-      if (used + withComma > room && !last.isEmpty()) {
-        last = Json.MAPPER.createArrayNode();
-        groups.add(last);
+      String json = Json.write(entry);
+      long withComma = Utf8.size(json) + 1;
+      if (used > 0 && used + withComma > room) {
+        groups.add(new StringJoiner(",", "[", "]"));
         used = 0;
       }
-      last.add(entry);
+      groups.get(groups.size() - 1).add(json);
       used += withComma;
     }
     return groups;
-  }
-
-  private static long bytes(JsonNode json) {
-    return Utf8.size(Json.write(json));
   }
 
   private EventParts() {}

@@ -107,9 +107,7 @@ public final class StatusCommand extends Subcommand {
     text.days(report);
     text.open(report);
     text.problems(report);
-    if (report.ok()) {
-      say("Nothing needs attention.");
-    }
+    text.verdict(report.assessment());
   }
 
   private HealthReport showOne(

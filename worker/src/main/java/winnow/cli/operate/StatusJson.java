@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import winnow.ledger.query.Days;
 import winnow.ledger.query.OpenBatches;
+import winnow.operations.health.Assessment;
 import winnow.operations.health.HealthReport;
 import winnow.operations.health.Problem;
 import winnow.workflows.Outcome;
@@ -15,6 +16,10 @@ import winnow.workflows.format.Json;
 final class StatusJson {
   static ObjectNode of(HealthReport report, String ledger) {
     ObjectNode json = Json.MAPPER.createObjectNode().put("ok", report.ok());
+    Assessment assessment = report.assessment();
+    json.put("verdict", assessment.headline())
+        .put("problem_count", assessment.problems())
+        .putPOJO("warnings", assessment.warnings());
     ArrayNode problems = json.putArray("problems");
     for (Problem problem : report.problems()) {
       problems

@@ -10,10 +10,10 @@ import winnow.cli.support.Display;
 import winnow.cli.support.Terminal;
 import winnow.ledger.query.Days;
 import winnow.ledger.query.OpenBatches;
+import winnow.operations.health.Assessment;
 import winnow.operations.health.HealthReport;
 import winnow.operations.health.Problem;
 import winnow.operations.health.ProblemKind;
-import winnow.report.Excerpt;
 import winnow.report.Wording;
 import winnow.workflows.activity.Step;
 import winnow.workflows.format.Text;
@@ -75,10 +75,13 @@ record StatusText(Terminal terminal, boolean everyProblem) {
       List<Problem> problems = report.of(kind);
       int shown = everyProblem ? problems.size() : SHOWN_OF_A_KIND;
       problems.stream().limit(shown).forEach(problem -> Display.problem(terminal, problem));
-      if (problems.size() > shown) {
-        terminal.say(
-            Wording.moreProblems(new Excerpt<>(problems.subList(0, shown), problems.size())));
-      }
+      Wording.moreProblems(problems, shown).ifPresent(terminal::say);
     }
+  }
+
+  /** The last lines: the dates that stand out, and the verdict. */
+  void verdict(Assessment assessment) {
+    assessment.warnings().forEach(terminal::say);
+    terminal.say(assessment.headline());
   }
 }

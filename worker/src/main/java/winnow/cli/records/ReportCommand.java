@@ -1,7 +1,6 @@
 package winnow.cli.records;
 
 import java.io.IOException;
-import java.util.List;
 import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -13,7 +12,7 @@ import winnow.ledger.db.Ledger;
 import winnow.ledger.report.ReportSnapshot;
 import winnow.ledger.report.Selection;
 import winnow.operations.health.Health;
-import winnow.operations.health.Problem;
+import winnow.operations.health.HealthReport;
 import winnow.report.CsvReport;
 import winnow.report.HtmlReport;
 import winnow.report.JsonReport;
@@ -58,23 +57,23 @@ public final class ReportCommand extends Subcommand {
     Config config = config();
     DateRange.Span span = dates.span(config);
     try (Ledger ledger = config.openLedger()) {
-      Supplier<List<Problem>> problems = () -> new Health(config, ledger).checkLedger().problems();
+      Supplier<HealthReport> health = () -> new Health(config, ledger).checkLedger();
       ReportSnapshot.read(
           ledger,
           new Selection(select, span.from(), span.to()),
-          snapshot -> write(snapshot, problems));
+          snapshot -> write(snapshot, health));
       return Exit.DONE;
     }
   }
 
-  private void write(ReportSnapshot snapshot, Supplier<List<Problem>> problems) throws IOException {
+  private void write(ReportSnapshot snapshot, Supplier<HealthReport> health) throws IOException {
     switch (format) {
       case TEXT ->
           TextReport.write(
-              ReportBuilder.build(snapshot, problems.get(), Report.Length.BRIEF), this::say);
+              ReportBuilder.build(snapshot, health.get(), Report.Length.BRIEF), this::say);
       case HTML ->
           HtmlReport.write(
-              ReportBuilder.build(snapshot, problems.get(), Report.Length.FULL), terminal().out());
+              ReportBuilder.build(snapshot, health.get(), Report.Length.FULL), terminal().out());
       case JSON -> JsonReport.write(snapshot, terminal().out());
       case CSV -> {
         CsvReport.write(snapshot, terminal().out());

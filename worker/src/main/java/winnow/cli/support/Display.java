@@ -42,7 +42,7 @@ public final class Display {
 
   public static void problem(Terminal terminal, Problem problem) {
     terminal.say(problem.text());
-    Wording.nextSteps(problem).forEach(step -> terminal.say("    " + step));
+    problem.remedies().forEach(remedy -> terminal.say("    " + remedy.inShell()));
   }
 
   /** Each parked batch, and what to type for the first of each kind. */

@@ -12,11 +12,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -76,9 +74,7 @@ class PurgeCommandTest extends BooksCase {
   private void deliverAll() {
     Deliveries deliveries = new Deliveries(books.ledger());
     String target = books.ledger().policy().subscriptions().get(0).target();
-    Stream.generate(() -> deliveries.take(target))
-        .takeWhile(Optional::isPresent)
-        .forEach(next -> deliveries.delivered(next.get()));
+    deliveries.finish(deliveries.take(target, Integer.MAX_VALUE), List.of());
   }
 
   @ParameterizedTest
