@@ -22,7 +22,8 @@ import winnow.workflows.format.Text;
 /**
  * A person's decisions on parked batches, one at a time or in bulk.
  *
- * @param runs empty if Temporal is out of reach. The ledger then takes every decision but a retry
+ * @param runs empty if Temporal is out of reach. The ledger then takes every decision but to send
+ *     again
  */
 public record Resolutions(Ledger ledger, Protocol protocol, Optional<Runs> runs) {
   public Resolutions {
@@ -36,7 +37,7 @@ public record Resolutions(Ledger ledger, Protocol protocol, Optional<Runs> runs)
    */
   public record Resolved(
       String workflowId, boolean taken, String message, @Nullable Verdict reread) {
-    static Resolved refused(String workflowId, String why) {
+    static Resolved notTaken(String workflowId, String why) {
       return new Resolved(workflowId, false, why, null);
     }
   }
@@ -55,14 +56,14 @@ public record Resolutions(Ledger ledger, Protocol protocol, Optional<Runs> runs)
     }
     if (resolution.decision() == Decision.RETRY) {
       // It could park before the ledger is asked, with no check that a workflow can send it.
-      return Resolved.refused(
+      return Resolved.notTaken(
           workflowId,
           "Nothing was changed: " + notParked + " `winnow status` shows those that do.");
     }
     return record(workflowId, workflowId, resolution, false);
   }
 
-  /** Rechecks every parked batch, or retries those that charged nobody. */
+  /** Rechecks every parked batch, or sends again those that charged nobody. */
   public List<Resolved> all(Decision decision, Act act, boolean dryRun) {
     if (decision != Decision.RECHECK && decision != Decision.RETRY) {
       throw new BadRequestException(
@@ -76,7 +77,7 @@ public record Resolutions(Ledger ledger, Protocol protocol, Optional<Runs> runs)
       results.add(
           cause == Cause.REFUSED || (cause == Cause.IN_DOUBT && decision == Decision.RECHECK)
               ? decide(batch.workflowId(), batch, resolution, true, dryRun)
-              : Resolved.refused(
+              : Resolved.notTaken(
                   batch.workflowId(),
                   "Left as it is: cause " + cause.word() + " is never decided in bulk."));
     }
@@ -96,20 +97,20 @@ public record Resolutions(Ledger ledger, Protocol protocol, Optional<Runs> runs)
       boolean inBulk,
       boolean dryRun) {
     String id = batch.workflowId();
-    boolean retry = resolution.decision() == Decision.RETRY;
-    Optional<String> obstacle = retry ? againstRetry(batch) : Optional.empty();
+    boolean sendAgain = resolution.decision() == Decision.RETRY;
+    Optional<String> obstacle = sendAgain ? againstSendingAgain(batch) : Optional.empty();
     if (obstacle.isPresent()) {
-      return Resolved.refused(id, "Nothing was changed: " + obstacle.get());
+      return Resolved.notTaken(id, "Nothing was changed: " + obstacle.get());
     }
     if (dryRun) {
-      return retry
+      return sendAgain
           ? new Resolved(id, true, "would be sent again.", null)
           : new Resolved(id, true, "would be:", decisions().reread(resolution.attempt(), inBulk));
     }
     return record(named, id, resolution, inBulk);
   }
 
-  private Optional<String> againstRetry(OpenBatches.OpenBatch batch) {
+  private Optional<String> againstSendingAgain(OpenBatches.OpenBatch batch) {
     if (runs.isEmpty()) {
       return Optional.of(
           "retry needs Temporal, to know that a workflow is there to send the batch.");

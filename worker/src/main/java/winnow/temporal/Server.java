@@ -55,7 +55,7 @@ public final class Server implements AutoCloseable {
   private final WorkflowServiceStubs service;
   private final WorkflowClient client;
   private final String address;
-  private final RefusedPolls refusedPolls = new RefusedPolls();
+  private final DeniedPolls deniedPolls = new DeniedPolls();
   private volatile @Nullable Probe probe;
 
   /**
@@ -83,7 +83,7 @@ public final class Server implements AutoCloseable {
                       .channelType(NioSocketChannel.class);
                 })
             .addGrpcClientInterceptor(new NamespaceHeader(clientOptions.getNamespace()))
-            .addGrpcClientInterceptor(refusedPolls)
+            .addGrpcClientInterceptor(deniedPolls)
             // Payloads are small, and mostly IDs that do not shrink.
             .setGrpcCompression(GrpcCompression.NONE);
     if (metrics != null) {
@@ -139,11 +139,10 @@ public final class Server implements AutoCloseable {
 
   /** Throws {@link TemporalException} if the server has lately refused a worker's polls. */
   public void requirePollsAccepted() {
-    Optional<StatusRuntimeException> refusal =
-        refusedPolls.recent().map(Status::asRuntimeException);
-    if (refusal.isPresent()) {
+    Optional<StatusRuntimeException> denial = deniedPolls.recent().map(Status::asRuntimeException);
+    if (denial.isPresent()) {
       throw new TemporalException(
-          "This worker is given no tasks. " + problem(refusal.get()), refusal.get());
+          "This worker is given no tasks. " + problem(denial.get()), denial.get());
     }
   }
 

@@ -8,7 +8,7 @@ import winnow.workflows.format.LowercaseEnum;
 public enum Cause implements LowercaseEnum {
   /** The provider may have charged the batch. */
   IN_DOUBT,
-  /** Nobody was charged, and sending again would not help. */
+  /** The call is parked: nobody was charged, and sending it again would not help. */
   REFUSED,
   /** A late reply says the opposite of a person's decision. */
   CONTRADICTED,

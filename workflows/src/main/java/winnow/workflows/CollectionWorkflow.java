@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Collects from a list of users. Inputs arrive as plain JSON, so that a wrong shape gets a clear
- * failure, where Temporal's own decoding would retry the task for ever.
+ * failure, where Temporal's own decoding would repeat the task for ever.
  */
 @WorkflowInterface
 public interface CollectionWorkflow extends CollectingWorkflow {

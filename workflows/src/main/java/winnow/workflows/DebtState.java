@@ -1,5 +1,6 @@
 package winnow.workflows;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
 import winnow.workflows.format.LowercaseEnum;
 
 /** Where a debt stands. A debt is in the first of these states that fits. */
@@ -20,6 +21,12 @@ public enum DebtState implements LowercaseEnum {
   UNSENT,
   /** Its reference was never listed or withdrawn. */
   UNKNOWN;
+
+  /** An older client also reads a word that only a newer worker uses as {@link #UNKNOWN}. */
+  @JsonCreator
+  static DebtState fromJson(String word) {
+    return LowercaseEnum.find(DebtState.class, word).orElse(UNKNOWN);
+  }
 
   public boolean isPaid() {
     return this == SETTLED || this == COLLECTED;

@@ -6,7 +6,7 @@ import winnow.workflows.format.LowercaseEnum;
 public enum Decision implements LowercaseEnum {
   /** The provider did charge this batch. */
   COLLECTED,
-  /** It charged nobody: send again. */
+  /** It charged nobody: send again. This is the word that people type, and no planned retry. */
   RETRY,
   /** Read the stored reply again, with today's code and configuration. */
   RECHECK,

@@ -56,7 +56,7 @@ public interface OperatorWorkflow {
 
   @UpdateMethod(
       name = "resolve_all",
-      description = "Recheck all parked batches, or retry those that charged nobody.")
+      description = "Recheck all parked batches, or send again those that charged nobody.")
   JsonNode resolveAll(@Nullable JsonNode input);
 
   @UpdateMethod(name = "resolve", description = "Decide an attempt whose workflow is gone.")

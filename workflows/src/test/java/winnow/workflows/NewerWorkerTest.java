@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.temporal.common.converter.DataConverter;
 import io.temporal.common.converter.DefaultDataConverter;
+import java.time.LocalDate;
 import org.junit.jupiter.api.Test;
 import winnow.workflows.format.Json;
 
@@ -23,6 +24,26 @@ class NewerWorkerTest {
     assertThat(
             read("{'state': 'NeedsAttention', 'cause': 'in_doubt', 'detail': 'd'}", Status.class))
         .isEqualTo(new Status(CollectionState.NEEDS_ATTENTION, null, Cause.IN_DOUBT, "d"));
+  }
+
+  @Test
+  void aDebtMayHaveANewFieldOrState() {
+    assertThat(
+            read(
+                "{'reference': 'a', 'user_id': 7, 'state': 'frozen', 'retry_on': '2027-01-07', 'version': 3, 'more': 1}",
+                DebtView.class))
+        .isEqualTo(
+            new DebtView(
+                "a",
+                UserId.of(7),
+                DebtState.UNKNOWN,
+                null,
+                null,
+                0,
+                null,
+                LocalDate.parse("2027-01-07"),
+                null,
+                3));
   }
 
   @Test

@@ -62,7 +62,7 @@ public record Approvals(Ledger ledger) {
                             row.textOrNull("first_approver")),
                     runId)
                 .map(list -> approve(tx, list, approval))
-                .orElse(DecisionResult.refused("the ledger does not know this list")));
+                .orElse(DecisionResult.notTaken("the ledger does not know this list")));
   }
 
   private static DecisionResult approve(Tx tx, Target list, Approval approval) {
@@ -71,7 +71,7 @@ public record Approvals(Ledger ledger) {
         tx.exists(
             "SELECT 1 FROM batch WHERE list_id = ? AND open > 0 AND stopped_by IS NULL", list.id());
     if (!open || (list.review() == null && twin.isEmpty())) {
-      return DecisionResult.refused("this list is not held for review");
+      return DecisionResult.notTaken("this list is not held for review");
     }
     if (list.review() == null && approval.without().isEmpty()) {
       return new DecisionResult(false, "Nothing was changed. " + twin.orElseThrow());
@@ -81,13 +81,13 @@ public record Approvals(Ledger ledger) {
         && list.needsSecondPerson()
         && starter != null
         && isSamePerson(starter, approval.by())) {
-      return DecisionResult.refused(
+      return DecisionResult.notTaken(
           starter + " started this list, so somebody else must approve it");
     }
     if (list.review() != null
         && list.firstApprover() != null
         && isSamePerson(list.firstApprover(), approval.by())) {
-      return DecisionResult.refused(
+      return DecisionResult.notTaken(
           list.firstApprover()
               + " has approved this list already, so somebody else must approve it too");
     }
@@ -96,7 +96,7 @@ public record Approvals(Ledger ledger) {
       List<Match> matches = unsentEntriesNamed(tx, list, name);
       long users = matches.stream().map(Match::userKey).distinct().count();
       if (users != 1) {
-        return DecisionResult.refused(
+        return DecisionResult.notTaken(
             "\""
                 + Text.line(name, 256)
                 + "\" in `without` "

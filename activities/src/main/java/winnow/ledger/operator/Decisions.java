@@ -83,7 +83,7 @@ public record Decisions(Ledger ledger, Protocol protocol) {
               AttemptRow.find(tx, Text.line(resolution.attempt(), 36)).orElse(null);
           BatchRow batch = attempt == null ? null : BatchRow.of(tx, attempt);
           if (attempt == null || batch == null || !isOwn.test(batch)) {
-            return DecisionResult.refused(
+            return DecisionResult.notTaken(
                 "this workflow has no attempt "
                     + Text.line(resolution.attempt(), 60)
                     + ". `winnow status` shows the right one");
@@ -122,16 +122,16 @@ public record Decisions(Ledger ledger, Protocol protocol) {
     if (!resolution.without().isEmpty()
         && decision != Decision.COLLECTED
         && decision != Decision.RETRY) {
-      return DecisionResult.refused("only collected and retry take `without`");
+      return DecisionResult.notTaken("only collected and retry take `without`");
     }
     if (resolution.reason() != null && resolution.without().isEmpty()) {
-      return DecisionResult.refused("`reason` is for the entries in `without`, and none is named");
+      return DecisionResult.notTaken("`reason` is for the entries in `without`, and none is named");
     }
     if (attempt.id().equals(batch.contradicted())) {
       return acknowledgeContradiction(tx, batch, attempt, decision);
     }
     if (!attempt.state().waitsForAPerson()) {
-      return DecisionResult.refused(
+      return DecisionResult.notTaken(
           attempt.decided() != null
               ? "this attempt was decided already (" + attempt.decided() + ")"
               : "this attempt does not wait for a person: it is " + attempt.state().word());
@@ -141,7 +141,7 @@ public record Decisions(Ledger ledger, Protocol protocol) {
     if (decision == Decision.RETRY
         && batch.stoppedBy() != null
         && BankFacts.settledPositions(tx, attempt).isEmpty()) {
-      return DecisionResult.refused(
+      return DecisionResult.notTaken(
           "this batch was cancelled by "
               + batch.stoppedBy()
               + ", so it cannot be sent again. If the call charged nobody, decide cancel");
@@ -150,11 +150,11 @@ public record Decisions(Ledger ledger, Protocol protocol) {
       return recheck(tx, batch, attempt, allowFullRejection);
     }
     if (decision == Decision.COLLECTED && attempt.state() != AttemptState.IN_DOUBT) {
-      return DecisionResult.refused(
+      return DecisionResult.notTaken(
           "collected is only for a doubt, and this call is known to have charged nobody");
     }
     if (decision != Decision.COLLECTED && BankFacts.hasSettledDebit(tx, attempt)) {
-      return DecisionResult.refused(
+      return DecisionResult.notTaken(
           "the bank has settled a debit of this call, so it did charge. Decide `collected`, and name in `without` any entry that was not charged");
     }
     return endAttempt(tx, batch, attempt, resolution);
@@ -168,7 +168,7 @@ public record Decisions(Ledger ledger, Protocol protocol) {
     for (String name : resolution.without()) {
       Set<Integer> matches = matcher.matching(name);
       if (matches.size() != 1) {
-        return DecisionResult.refused(
+        return DecisionResult.notTaken(
             "\""
                 + Text.line(name, 256)
                 + "\" in `without` matches "
@@ -182,7 +182,7 @@ public record Decisions(Ledger ledger, Protocol protocol) {
     if (resolution.decision() != Decision.COLLECTED && attempt.holdsUsers()) {
       Optional<Entry> paid = settledEntry(tx, attempt, call, without.keySet());
       if (paid.isPresent()) {
-        return DecisionResult.refused(
+        return DecisionResult.notTaken(
             "the bank has settled the debt of user "
                 + paid.get().userId()
                 + ", who is in this call. If the call charged, decide `collected`."
@@ -250,11 +250,11 @@ public record Decisions(Ledger ledger, Protocol protocol) {
   private static DecisionResult acknowledgeContradiction(
       Tx tx, BatchRow batch, AttemptRow attempt, Decision decision) {
     if (decision != Decision.RECHECK) {
-      return DecisionResult.refused(
+      return DecisionResult.notTaken(
           "this attempt has ended, and a late reply contradicts that. Only recheck applies");
     }
     if (batch.isHeld(tx)) {
-      return DecisionResult.refused(
+      return DecisionResult.notTaken(
           "the batch's newer attempt " + batch.attemptId() + " must end first");
     }
     Transitions.acknowledgeContradiction(tx, batch);

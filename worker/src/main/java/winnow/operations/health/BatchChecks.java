@@ -76,7 +76,7 @@ final class BatchChecks {
             Action.resolveAll(Decision.RECHECK));
     Remedy sendAgain =
         new Remedy(
-            "After you have fixed the cause, send every refused batch again",
+            "After you have fixed the cause, send every such batch again",
             Action.resolveAll(Decision.RETRY));
     return switch (cause) {
       case REFUSED -> List.of(sendAgain, recheck);

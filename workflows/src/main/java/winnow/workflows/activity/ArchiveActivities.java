@@ -8,7 +8,7 @@ import winnow.workflows.ArchiveResult.Source;
 /**
  * The steps of a pass. They run on a task queue of their own, so they never take a collection's
  * slot. Each can run any number of times, or twice at once. Each returns what went wrong instead of
- * throwing it, since the next pass is the retry. Times are in milliseconds since 1970.
+ * throwing it, since the next pass tries again. Times are in milliseconds since 1970.
  */
 @ActivityInterface
 public interface ArchiveActivities {

@@ -46,6 +46,11 @@ public record Action(List<String> words, InWebUi inWebUi) {
     return of(toOperator("left_out", "date", date), "report", "--date", date);
   }
 
+  /** Shows the debits of a user or a reference. */
+  public static Action user(String id) {
+    return of(toOperator("user", "id", id), "user", id);
+  }
+
   public static Action attempt(String id) {
     return of(toOperator("attempt", "id", id), "attempt", id);
   }

@@ -15,11 +15,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notices when Temporal refuses to give this worker tasks, as it does for a key that may only read.
- * The SDK's own warning is turned off, because it prints a stack trace for every failed poll.
+ * Notices when Temporal denies this worker its tasks, as it does for a key that may only read. The
+ * SDK's own warning is turned off, because it prints a stack trace for every failed poll.
  */
-final class RefusedPolls implements ClientInterceptor {
-  private static final Set<Status.Code> REFUSALS =
+final class DeniedPolls implements ClientInterceptor {
+  private static final Set<Status.Code> DENIALS =
       Set.of(
           Status.Code.PERMISSION_DENIED,
           Status.Code.UNAUTHENTICATED,
@@ -27,17 +27,17 @@ final class RefusedPolls implements ClientInterceptor {
           Status.Code.FAILED_PRECONDITION,
           Status.Code.UNIMPLEMENTED);
 
-  /** Longer than the SDK waits between failed polls, so a refusal that lasts is always recent. */
+  /** Longer than the SDK waits between failed polls, so a denial that lasts is always recent. */
   private static final Duration RECENT = Duration.ofSeconds(75);
 
-  private record Refusal(Status status, long atNanos) {}
+  private record Denial(Status status, long atNanos) {}
 
-  private volatile @Nullable Refusal last;
+  private volatile @Nullable Denial last;
 
   Optional<Status> recent() {
     return Optional.ofNullable(last)
-        .filter(refusal -> System.nanoTime() - refusal.atNanos() < RECENT.toNanos())
-        .map(Refusal::status);
+        .filter(denial -> System.nanoTime() - denial.atNanos() < RECENT.toNanos())
+        .map(Denial::status);
   }
 
   @Override
@@ -60,8 +60,8 @@ final class RefusedPolls implements ClientInterceptor {
     return new ForwardingClientCallListener.SimpleForwardingClientCallListener<>(listener) {
       @Override
       public void onClose(Status status, Metadata trailers) {
-        if (REFUSALS.contains(status.getCode())) {
-          last = new Refusal(status, System.nanoTime());
+        if (DENIALS.contains(status.getCode())) {
+          last = new Denial(status, System.nanoTime());
         }
         super.onClose(status, trailers);
       }
