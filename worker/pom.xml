@@ -34,7 +34,7 @@
       <artifactId>temporal-envconfig</artifactId>
       <version>1.38.0</version>
     </dependency>
-    <!-- With this on the class path, gRPC also reads PKCS #1 and SEC 1 client keys. -->
+    <!-- Reads sign.key. With it on the class path, gRPC also reads PKCS #1 and SEC 1 client keys. -->
     <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcpkix-jdk18on</artifactId>

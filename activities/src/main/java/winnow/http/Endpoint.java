@@ -6,7 +6,12 @@ import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /** How to reach the provider or the source. It holds secrets, so it prints none of itself. */
-public record Endpoint(String url, Headers headers, @Nullable OAuth2 oauth2, @Nullable Tls tls) {
+public record Endpoint(
+    String url,
+    Headers headers,
+    @Nullable OAuth2 oauth2,
+    @Nullable Tls tls,
+    @Nullable Signer signer) {
   /**
    * The client credentials grant.
    *
@@ -26,7 +31,7 @@ public record Endpoint(String url, Headers headers, @Nullable OAuth2 oauth2, @Nu
   }
 
   public static Endpoint at(String url) {
-    return new Endpoint(url, Headers.of(), null, null);
+    return new Endpoint(url, Headers.of(), null, null, null);
   }
 
   /** Only the origin is fit for a log: a path or a query may hold a token. */

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 import winnow.workflows.format.Json;
 import winnow.workflows.format.Text;
 
-/** What the provider and the source share: headers, OAuth2 and mutual TLS. */
+/** What the provider and the source share: headers, OAuth2, mutual TLS and signing. */
 public final class Remote {
   private final Endpoint endpoint;
   private final OkHttpClient http;
@@ -43,8 +43,17 @@ public final class Remote {
     } else if (endpoint.oauth2() == null && !HttpUrl.get(endpoint.url()).isHttps()) {
       builder.connectionSpecs(List.of(ConnectionSpec.CLEARTEXT)); // Spares loading the trust store.
     }
+    tokens =
+        endpoint.oauth2() == null
+            ? null
+            : new Tokens(endpoint.oauth2(), builder.build(), secrets, clock);
+    Signer signer = endpoint.signer();
+    if (signer != null) {
+      // Here a request is as it will be sent, and one that follows a redirect is signed anew.
+      builder.addNetworkInterceptor(
+          chain -> chain.proceed(signer.sign(chain.request(), clock.instant(), secrets)));
+    }
     http = builder.build();
-    tokens = endpoint.oauth2() == null ? null : new Tokens(endpoint.oauth2(), http, secrets, clock);
     endpoint.headers().forEach(header -> secrets.addNamed(header.getFirst(), header.getSecond()));
   }
 
@@ -109,15 +118,20 @@ public final class Remote {
   }
 
   /**
-   * As {@link #body}, but converted to UTF-8 if it declares another charset. A reply is stored
-   * without its headers, so this is the form in which it can be read again.
+   * The body, or null if it is longer than {@code limit}. A reply is stored without its headers and
+   * its request, so it is converted to UTF-8, and an echo of the request's signature is blanked.
    */
   public static @Nullable ByteString bodyInUtf8(Response response, int limit) throws IOException {
-    ByteString bytes = body(response, limit);
-    MediaType type = response.body().contentType();
-    return bytes == null || type == null || UTF_8.equals(type.charset(UTF_8))
-        ? bytes
-        : ByteString.encodeUtf8(ResponseBody.create(bytes, type).string());
+    ResponseBody body = response.body();
+    if (body.contentLength() > limit || body.source().request(limit + 1L)) {
+      return null;
+    }
+    MediaType type = body.contentType();
+    return Signer.signaturesOf(response)
+        .blank(
+            type == null || UTF_8.equals(type.charset(UTF_8))
+                ? body.source().readByteString()
+                : ByteString.encodeUtf8(body.string()));
   }
 
   /** How long a response asks the client to wait, in seconds or as a date. Zero if it does not. */
@@ -135,14 +149,6 @@ public final class Remote {
     ObjectNode object = Json.MAPPER.createObjectNode();
     headers.toMultimap().forEach((name, values) -> object.put(name, String.join(", ", values)));
     return object;
-  }
-
-  /** The body, or null if it is longer than {@code limit}. */
-  public static @Nullable ByteString body(Response response, int limit) throws IOException {
-    ResponseBody body = response.body();
-    return body.contentLength() > limit || body.source().request(limit + 1L)
-        ? null
-        : body.source().readByteString();
   }
 
   /** Describes a failed request. A library's own message could quote a URL or a reply. */

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import net.thisptr.jackson.jq.Scope;
 import net.thisptr.jackson.jq.Versions;
 import net.thisptr.jackson.jq.exception.JsonQueryException;
@@ -39,18 +40,27 @@ public final class Expression {
 
   private final String key;
   private final net.thisptr.jackson.jq.Expression query;
+  private final Map<String, Function> functions;
 
-  private Expression(String key, net.thisptr.jackson.jq.Expression query) {
+  private Expression(
+      String key, net.thisptr.jackson.jq.Expression query, Map<String, Function> functions) {
+    this.functions = functions;
     this.key = key;
     this.query = query;
   }
 
   /** Throws {@link IllegalArgumentException}, saying why, if the text is not jq. */
   public static Expression compile(String key, String text, String... variables) {
+    return compile(key, text, Set.of(), variables);
+  }
+
+  /** {@code functions} names those that {@link #with} will give it, as in {@code hmac/2}. */
+  public static Expression compile(
+      String key, String text, Set<String> functions, String... variables) {
     try {
       var tree = ExpressionParser.compile(text, Versions.JQ_1_6);
-      NameCheck.check(tree, List.of(variables));
-      return new Expression(key, Rewriter.rewrite(tree));
+      NameCheck.check(tree, functions, List.of(variables));
+      return new Expression(key, Rewriter.rewrite(tree), Map.of());
     } catch (JsonQueryException | IllegalArgumentException e) {
       Throwable cause = e.getCause() == null ? e : e.getCause();
       String problem =
@@ -60,6 +70,31 @@ public final class Expression {
       throw new IllegalArgumentException(
           "it is not jq: " + problem.lines().findFirst().orElse(""), e);
     }
+  }
+
+  /** A function of the caller's. It says what is wrong in an {@link IllegalArgumentException}. */
+  @FunctionalInterface
+  public interface Function {
+    JsonNode apply(JsonNode input, List<JsonNode> arguments);
+  }
+
+  /** The same expression, with these functions by their names. */
+  public Expression with(Map<String, Function> own) {
+    return new Expression(key, query, own);
+  }
+
+  private static net.thisptr.jackson.jq.Function forLibrary(String name, Function function) {
+    return (scope, args, in, path, output, version) -> {
+      List<JsonNode> values = new ArrayList<>();
+      for (var argument : args) {
+        int before = values.size();
+        argument.apply(scope, in, values::add);
+        if (values.size() != before + 1) {
+          throw new JsonQueryException("each argument of " + name + " must give one value");
+        }
+      }
+      output.emit(function.apply(in, values), null);
+    };
   }
 
   /** Takes each result of an expression. It may stop it, by throwing {@link #failure}. */
@@ -78,6 +113,7 @@ public final class Expression {
       throws FailedException {
     Scope scope = Scope.newChildScope(Builtins.SCOPE);
     variables.forEach(scope::setValue);
+    functions.forEach((name, function) -> scope.addFunction(name, forLibrary(name, function)));
     try (Meter meter = Meter.start(limit)) {
       query.apply(
           scope,

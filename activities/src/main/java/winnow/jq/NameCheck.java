@@ -27,8 +27,8 @@ import net.thisptr.jackson.jq.internal.tree.matcher.matchers.ValueMatcher;
  */
 record NameCheck(Set<String> defined) {
   /** Throws {@link IllegalArgumentException} with the first unknown name. */
-  static void check(Object tree, List<String> variables) {
-    new NameCheck(Set.of()).with(variables.stream().map(name -> "$" + name).toList()).visit(tree);
+  static void check(Object tree, Set<String> functions, List<String> variables) {
+    new NameCheck(functions).with(variables.stream().map(name -> "$" + name).toList()).visit(tree);
   }
 
   private void visit(Object node) {

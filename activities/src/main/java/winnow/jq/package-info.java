@@ -3,7 +3,12 @@
  * {@link winnow.jq.Expression} is the way in. It touches no ledger and no network.
  *
  * <p>The jq is jackson-jq, which computes in floating point and has no limits. Its operators cannot
- * be replaced through its API, so {@code Rewriter} edits the parsed tree. Only this package may use
- * the library's internal classes, and {@code ExpressionTest} fails if a new version changes them.
+ * be replaced through its API, so this package <b>reads and sets the library's private fields</b>
+ * by reflection, in {@code SyntaxTree}, to edit the parsed tree. Another version of the library may
+ * break that without a compiler error, so {@code LibraryInternalsTest} fails when the version or
+ * one of those fields changes.
+ *
+ * <p>Only this package may use the library's internal classes. Add to jq through the public API
+ * alone, as {@link winnow.jq.Expression#with} does, and never through another private field.
  */
 package winnow.jq;

@@ -21,6 +21,7 @@ import winnow.http.Endpoint;
 import winnow.http.NoTokenException;
 import winnow.http.Remote;
 import winnow.http.Secrets;
+import winnow.http.Signer;
 import winnow.workflows.format.Text;
 
 /** Look-ups over HTTP, with the provider's credentials and only on its origin. */
@@ -65,6 +66,8 @@ final class HttpLookupClient implements LookupClient {
       return Result.failed(e.verdict());
     } catch (NoTokenException e) {
       return Result.failed(new Verdict.Unclear("provider." + e.getMessage() + "."));
+    } catch (Signer.FailedException e) {
+      return Result.failed(new Verdict.Unclear(e.getMessage() + ".", e.detail()));
     } catch (IOException e) {
       return Result.failed(new Verdict.Unclear("No whole answer came: " + Remote.problem(e) + "."));
     }

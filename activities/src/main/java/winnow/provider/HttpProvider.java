@@ -28,6 +28,7 @@ import winnow.http.Endpoint;
 import winnow.http.NoTokenException;
 import winnow.http.Remote;
 import winnow.http.Secrets;
+import winnow.http.Signer;
 import winnow.http.Tls;
 import winnow.workflows.format.Text;
 
@@ -127,6 +128,8 @@ public final class HttpProvider implements Provider {
       }
       reply =
           new Reply(response.code(), bytes, Remote.retryAfter(response, clock), location(response));
+    } catch (Signer.FailedException e) {
+      return noReply(new Verdict.Refused("This request was not sent: " + e.getMessage() + "."));
     } catch (IOException | RuntimeException e) {
       return noReply(ofFailure(e, body.begun, answered));
     }
@@ -168,7 +171,7 @@ public final class HttpProvider implements Provider {
   /** Without control characters, which the ledger may be unable to store with the reply. */
   private static @Nullable String location(Response response) {
     String header = response.isSuccessful() ? response.header("Location") : null;
-    return header == null ? null : Text.line(header, 8192);
+    return header == null ? null : Text.line(Signer.signaturesOf(response).blank(header), 8192);
   }
 
   private Answer noReply(Verdict verdict) {

@@ -3,7 +3,6 @@ package winnow.provider;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import winnow.jq.Expression;
 
@@ -19,15 +18,6 @@ public record Protocol(RequestWriter request, ReplyRules reply, @Nullable Lookup
           "refused", ".status == \"Error\"",
           "rejected", ".user_ids_with_error // [] | [] + . | {user_id: .[]}",
           "closed", "false");
-
-  /**
-   * For a provider with no look-up. {@code shape} gives each expression of the reply by its name in
-   * the configuration.
-   */
-  public static Protocol of(
-      RequestWriter request, Function<String, Expression> shape, boolean othersCharged) {
-    return new Protocol(request, ReplyRules.of(null, shape, othersCharged), null);
-  }
 
   public static Expression byDefault(String name) {
     return compile(name, requireNonNull(DEFAULTS.get(name)));

@@ -68,7 +68,7 @@ record ReplyClassifier(
               + (accepted ? "both a success and a refusal." : "neither a success nor a refusal."));
     }
     if (accepted) {
-      return rules.othersCharged() && namesSomebody(body, variables, limit)
+      return !rules.others().areNeverCharged() && namesSomebody(body, variables, limit)
           ? new Verdict.Unclear(
               "The provider's reply reads as a success, but "
                   + rules.rejected().key()
@@ -93,7 +93,7 @@ record ReplyClassifier(
               }
               matcher.add(name);
             });
-    return ofRefusal(matcher);
+    return ofRefusal(matcher, rules.others().areCharged(body, variables, limit));
   }
 
   /** The expression was written for refusals, so its failure on a success reply is ignored. */
@@ -123,7 +123,7 @@ record ReplyClassifier(
     }
   }
 
-  private Verdict ofRefusal(RejectionMatcher matcher) {
+  private Verdict ofRefusal(RejectionMatcher matcher, boolean othersCharged) {
     if (call.reordered() && matcher.reliesOnOrder()) {
       return new Verdict.Unclear(
           "The provider's refusal names entries by index, and provider.request has changed their order. Name them by reference or debit_id.");
@@ -133,12 +133,12 @@ record ReplyClassifier(
             ? "names somebody outside the call"
             : matcher.reasons().isEmpty()
                 ? "names nobody"
-                : matcher.isAmbiguous() && rules.othersCharged()
+                : matcher.isAmbiguous() && othersCharged
                     ? "has a name that fits several entries"
                     : null;
     if (flaw != null) {
       String why = "The provider's refusal " + flaw + ".";
-      return rules.othersCharged() ? new Verdict.Unclear(why) : new Verdict.Refused(why);
+      return othersCharged ? new Verdict.Unclear(why) : new Verdict.Refused(why);
     }
     if (matcher.reasons().size() == call.size()
         && call.size() >= LEAST_SUSPICIOUS_FULL_REJECTION
@@ -149,6 +149,6 @@ record ReplyClassifier(
               + " entries. If today is a holiday, add it to the calendar and retry."
               + " To record them all as rejected, recheck this one attempt.");
     }
-    return new Verdict.Named(matcher.reasons(), rules.othersCharged());
+    return new Verdict.Named(matcher.reasons(), othersCharged);
   }
 }

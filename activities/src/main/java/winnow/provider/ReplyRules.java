@@ -1,16 +1,18 @@
 package winnow.provider;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import winnow.jq.Expression;
+import winnow.jq.TimeLimit;
 
 /**
  * How to read a reply: {@code provider.reply} for a call's own, and {@code provider.lookup.reply}
  * for the pages of a look-up.
  *
  * @param pending null if such a reply never says that the result comes later
- * @param othersCharged whether a refusal charges the entries that it does not name
  */
 public record ReplyRules(
     @Nullable Pending pending,
@@ -18,7 +20,7 @@ public record ReplyRules(
     Expression refused,
     Expression rejected,
     Expression closed,
-    boolean othersCharged) {
+    Others others) {
 
   /**
    * How a reply says that the result comes later.
@@ -28,16 +30,40 @@ public record ReplyRules(
    */
   public record Pending(Expression submitted, Duration giveUpAfter) {}
 
+  /** What a refusal did to the entries that it does not name. */
+  public record Others(Expression word) {
+    public static final Others CHARGED = of("others", "\"charged\"");
+    public static final Others NOT_CHARGED = of("others", "\"not_charged\"");
+
+    /** Throws {@link IllegalArgumentException}, saying why, if the text is not jq. */
+    public static Others of(String key, String jq) {
+      return new Others(Expression.compile(key, jq, "status"));
+    }
+
+    boolean areNeverCharged() {
+      return equals(NOT_CHARGED);
+    }
+
+    boolean areCharged(JsonNode body, Map<String, JsonNode> variables, TimeLimit limit)
+        throws Expression.FailedException {
+      return switch (word.one(body, variables, limit).asText()) {
+        case "charged" -> true;
+        case "not_charged" -> false;
+        default -> throw word.failure("it gave neither \"charged\" nor \"not_charged\"");
+      };
+    }
+  }
+
   /** {@code shape} gives each expression by its name in the configuration. */
   public static ReplyRules of(
-      @Nullable Pending pending, Function<String, Expression> shape, boolean othersCharged) {
+      @Nullable Pending pending, Function<String, Expression> shape, Others others) {
     return new ReplyRules(
         pending,
         shape.apply("accepted"),
         shape.apply("refused"),
         shape.apply("rejected"),
         shape.apply("closed"),
-        othersCharged);
+        others);
   }
 
   /**

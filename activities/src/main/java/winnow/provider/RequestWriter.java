@@ -95,9 +95,8 @@ public record RequestWriter(
 
   /** The fields of a request that are null for every entry, as a misspelled one is. */
   public static List<String> nullFields(WrittenRequest.Body request, List<Entry> entries) {
-    return new RequestCheck(
-            Json.read(request.bytes().utf8()), names(CallEntries.of(entries).debits()), null)
-        .nullFields();
+    return NullFields.in(
+        Json.read(request.bytes().utf8()), names(CallEntries.of(entries).debits()));
   }
 
   @FunctionalInterface
@@ -175,13 +174,8 @@ public record RequestWriter(
     }
   }
 
-  private static List<RequestCheck.Names> names(List<Debit> debits) {
-    return debits.stream()
-        .map(
-            debit ->
-                new RequestCheck.Names(
-                    debit.entry().userKey(), debit.entry().reference(), String.valueOf(debit.id())))
-        .toList();
+  private static List<EntryNames> names(List<Debit> debits) {
+    return debits.stream().map(EntryNames::of).toList();
   }
 
   private static ByteString bytes(JsonNode body) {

@@ -4,9 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.regex.Pattern;
+import winnow.workflows.format.Text;
 
-/** Spots a field by which an API commonly says that there is another page. Only a hint. */
+/**
+ * Spots a field by which an API says that there is another page, and gives its path, such as {@code
+ * .meta.next_cursor}. Entries are not looked into.
+ */
 final class NextPageFields {
   private static final int DEEPEST = 3;
 
@@ -19,22 +25,40 @@ final class NextPageFields {
   private static final Pattern COUNTS_PAGES =
       Pattern.compile("(total|num|numberof)?pages|pagecount|lastpage");
 
-  /** Its path, such as {@code .meta.next_cursor}. Entries are not looked into. */
-  static Optional<String> find(JsonNode page) {
-    return find(page, "", 1);
+  private static final Set<String> NEXT = Set.of("next", "nextpage", "nextcursor");
+
+  /** A field that a last page does not have. */
+  static Optional<String> certain(JsonNode page) {
+    return find(
+        page,
+        "",
+        1,
+        (name, value) ->
+            name.equals("hasmore") ? value.asBoolean() : NEXT.contains(name) && isSet(value));
   }
 
-  private static Optional<String> find(JsonNode object, String path, int depth) {
+  /** Only a hint, since a last page may have a cursor too. */
+  static Optional<String> likely(JsonNode page) {
+    return find(
+        page,
+        "",
+        1,
+        (name, value) ->
+            (LEADS_ON.matcher(name).matches() && isSet(value))
+                || (COUNTS_PAGES.matcher(name).matches() && value.asInt() > 1)
+                || (name.equals("links") && value.findValuesAsText("rel").contains("next")));
+  }
+
+  private static Optional<String> find(
+      JsonNode object, String path, int depth, BiPredicate<String, JsonNode> leadsOn) {
     for (Map.Entry<String, JsonNode> field : object.properties()) {
       String name = field.getKey().toLowerCase(Locale.ROOT).replaceAll("[^a-z]", "");
-      JsonNode value = field.getValue();
-      String here = path + "." + field.getKey();
-      if ((LEADS_ON.matcher(name).matches() && isSet(value))
-          || (COUNTS_PAGES.matcher(name).matches() && value.asInt() > 1)
-          || (name.equals("links") && value.findValuesAsText("rel").contains("next"))) {
+      String here = path + "." + Text.line(field.getKey(), 40);
+      if (leadsOn.test(name, field.getValue())) {
         return Optional.of(here);
       }
-      Optional<String> inside = depth < DEEPEST ? find(value, here, depth + 1) : Optional.empty();
+      Optional<String> inside =
+          depth < DEEPEST ? find(field.getValue(), here, depth + 1, leadsOn) : Optional.empty();
       if (inside.isPresent()) {
         return inside;
       }

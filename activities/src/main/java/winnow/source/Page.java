@@ -39,13 +39,14 @@ final class Page {
   /** Held while a large page is in memory. Several lists can be fetched at once after a weekend. */
   private static final Lock ONE_LARGE_PAGE = new ReentrantLock(true);
 
-  private final Source source;
+  private final HttpSource source;
   private final LocalDate date;
   private final Response response;
   private final TimeLimit limit = new TimeLimit();
   private Optional<String> fieldLikeNext = Optional.empty();
+  private Optional<String> promiseOfMore = Optional.empty();
 
-  Page(Source source, LocalDate date, Response response) {
+  Page(HttpSource source, LocalDate date, Response response) {
     this.source = source;
     this.date = date;
     this.response = response;
@@ -55,7 +56,7 @@ final class Page {
   Optional<HttpUrl> read(Consumer<JsonNode> element)
       throws IOException, Expression.FailedException {
     BufferedSource body = response.body().source();
-    if (source.paging.equals(Source.Paging.NONE)) {
+    if (source.paging.equals(HttpSource.Paging.NONE)) {
       stream(body.inputStream(), element);
       return linked();
     }
@@ -64,6 +65,10 @@ final class Page {
 
   Optional<String> fieldLikeNext() {
     return fieldLikeNext;
+  }
+
+  Optional<String> promiseOfMore() {
+    return promiseOfMore;
   }
 
   private void stream(InputStream body, Consumer<JsonNode> element) throws IOException {
@@ -122,7 +127,8 @@ final class Page {
           } else {
             readEntries(entries, page, element);
           }
-          fieldLikeNext = NextPageFields.find(page);
+          fieldLikeNext = NextPageFields.likely(page);
+          promiseOfMore = NextPageFields.certain(page);
           return next == null ? linked() : computed(next, page);
         });
   }

@@ -30,7 +30,7 @@ class RemoteTest {
         new Endpoint.OAuth2(tokens.url("/"), "winnow", "s3cret", Map.of(), false);
     Remote remote =
         new Remote(
-            new Endpoint(server.url("/").toString(), Headers.of(), grant, null),
+            new Endpoint(server.url("/").toString(), Headers.of(), grant, null, null),
             new Secrets(),
             new TestClock("2027-01-04T09:00:00Z"));
     List<Integer> answers = new ArrayList<>();

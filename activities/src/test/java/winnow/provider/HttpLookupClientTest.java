@@ -72,6 +72,7 @@ class HttpLookupClientTest {
             "http://127.0.0.1:" + server.getPort() + "/charge",
             Headers.of("X-Token", "hunter22"),
             null,
+            null,
             null);
     return new HttpProvider(
             endpoint,
@@ -114,7 +115,7 @@ class HttpLookupClientTest {
     Reply stored = new Reply(201, ByteString.EMPTY).at(location).withoutSecrets(secrets);
     String url = "http://127.0.0.1:" + server.getPort() + "/accounts/acct_12345/batches";
     return new HttpProvider(
-            new Endpoint(url, Headers.of(), null, null),
+            new Endpoint(url, Headers.of(), null, null, null),
             Policies.protocol(Map.of(), false),
             null,
             secrets,

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSocket;
+import mockwebserver3.Dispatcher;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
 import mockwebserver3.RecordedRequest;
@@ -38,6 +39,7 @@ import winnow.entry.EntryAmount;
 import winnow.http.Endpoint;
 import winnow.http.NoTokenException;
 import winnow.http.Secrets;
+import winnow.http.Signer;
 import winnow.http.Tls;
 import winnow.testing.Bank;
 import winnow.testing.Policies;
@@ -82,6 +84,7 @@ class HttpProviderTest {
             Headers.of("X-Api-Key", "key/0123"),
             new Endpoint.OAuth2(
                 tokens.url("/token"), "winnow", "s3cret", Map.of("scope", "debits"), secretInBody),
+            null,
             null));
   }
 
@@ -292,7 +295,7 @@ class HttpProviderTest {
       Verdict verdict =
           send(provider(
                   new Endpoint(
-                      "https://localhost:" + bank.getLocalPort(), Headers.of(), null, tls)))
+                      "https://localhost:" + bank.getLocalPort(), Headers.of(), null, tls, null)))
               .verdict();
 
       refusing.join().close();
@@ -336,5 +339,45 @@ class HttpProviderTest {
 
     assertThat(answer.verdict().reasons()).containsValue("[secret], [secret] or [secret]");
     assertThat(answer.reply().body().utf8()).contains("\"[secret], [secret] or [secret]\"");
+  }
+
+  private Provider signing(String jq) {
+    Signer signer =
+        new Signer(Signer.compile("provider.sign.headers", jq), "s3cret", null, List.of());
+    return provider(new Endpoint(server.url("/").toString(), Headers.of(), null, null, signer));
+  }
+
+  @Test
+  void eachSendIsSignedAnewAndItsSignatureIsBlankedInItsReply() throws Exception {
+    server.setDispatcher(
+        new Dispatcher() {
+          @Override
+          public MockResponse dispatch(RecordedRequest request) {
+            return Bank.reply(
+                200,
+                "{\"status\": \"Error\", \"why\": \"bad "
+                    + request.getHeaders().get("Sig")
+                    + "\"}");
+          }
+        });
+    Provider provider = signing("{Sig: ($nonce + $body | hmac(\"sha256\"; \"base64\") | @uri)}");
+
+    for (Answer answer : List.of(send(provider), send(provider))) {
+      assertThat(answer.verdict().reasons()).containsValue("bad [secret]");
+      assertThat(answer.reply().body().utf8()).contains("bad [secret]");
+    }
+    RecordedRequest first = server.takeRequest();
+    assertThat(first.getBody().utf8()).isEqualTo("{\"user_ids\":[1]}");
+    assertThat(first.getHeaders().get("Sig"))
+        .isNotEqualTo(server.takeRequest().getHeaders().get("Sig"));
+  }
+
+  @Test
+  void aRequestThatCannotBeSignedIsNotSent() throws Exception {
+    Verdict verdict = send(signing("error($body)")).verdict();
+
+    assertThat(verdict).isInstanceOf(Verdict.Refused.class);
+    assertThat(verdict.why()).contains("provider.sign.headers failed").doesNotContain("user_ids");
+    assertThat(server.getRequestCount()).isZero();
   }
 }

@@ -182,4 +182,29 @@ class ReplyClassifierTest {
 
     assertThat(verdict.reasons()).isEqualTo(Map.of(0, "é0", 1, "é1"));
   }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      {'status': 'Error', 'user_ids_with_error': [1], 'rest': 'charged'}     | named    | true
+      {'status': 'Error', 'user_ids_with_error': [1], 'rest': 'not_charged'} | named    | false
+      {'status': 'Error', 'user_ids_with_error': [1], 'rest': true}          | unclear  | false
+      {'status': 'Error', 'user_ids_with_error': [1]}                        | unclear  | false
+      {'status': 'Error', 'rest': 'charged'}                                 | unclear  | false
+      {'status': 'Error', 'rest': 'not_charged'}                             | refused  | false
+      {'status': 'Success'}                                                  | accepted | true
+      {'status': 'Success', 'user_ids_with_error': [1]}                      | unclear  | false
+      """)
+  void theReplyItselfMaySayWhetherTheOthersWereCharged(String body, String word, boolean charged) {
+    Protocol protocol =
+        protocol(Map.of("others", ".rest", "accepted", ".status == \"Success\""), false);
+
+    Verdict verdict = read(protocol, 200, body, "[1, 2]");
+
+    assertThat(verdict.word()).isEqualTo(word);
+    assertThat(verdict.othersCharged()).isEqualTo(charged);
+  }
 }

@@ -33,16 +33,18 @@ class RequestCheckTest {
   }
 
   private static RequestCheck check(String jq, JsonNode call, @Nullable String key) {
-    List<RequestCheck.Names> names =
-        call.valueStream()
-            .map(
-                entry ->
-                    new RequestCheck.Names(
-                        entry.path("user_id").asText(),
-                        entry.path("reference").textValue(),
-                        entry.path("debit_id").asText()))
-            .toList();
-    return new RequestCheck(build(jq, call).orElseThrow(), names, key);
+    return new RequestCheck(build(jq, call).orElseThrow(), names(call), key);
+  }
+
+  private static List<EntryNames> names(JsonNode call) {
+    return call.valueStream()
+        .map(
+            entry ->
+                new EntryNames(
+                    entry.path("user_id").asText(),
+                    entry.path("reference").textValue(),
+                    entry.path("debit_id").asText()))
+        .toList();
   }
 
   private static Optional<String> problem(String jq, JsonNode call, @Nullable String key) {
@@ -154,9 +156,14 @@ class RequestCheckTest {
   void fieldsThatAreNullForEveryEntryAreListed() {
     String some = "note: (if .amount > 6 then null else 1 end)";
 
-    assertThat(check("{debits: map({mandate: .mandat, " + some + "})}", CALL, null).nullFields())
+    assertThat(
+            NullFields.in(
+                build("{debits: map({mandate: .mandat, " + some + "})}", CALL).orElseThrow(),
+                names(CALL)))
         .containsExactly(".debits[].mandate");
-    assertThat(check("map({(.reference): {mandat}}) | add", CALL, null).nullFields())
+    assertThat(
+            NullFields.in(
+                build("map({(.reference): {mandat}}) | add", CALL).orElseThrow(), names(CALL)))
         .containsExactly(".[].mandat");
   }
 }

@@ -14,6 +14,7 @@ import winnow.provider.Lookup;
 import winnow.provider.LookupClient;
 import winnow.provider.Protocol;
 import winnow.provider.Reply;
+import winnow.provider.ReplyRules;
 import winnow.provider.Verdict;
 import winnow.testing.LookupRules;
 import winnow.workflows.format.Json;
@@ -61,7 +62,8 @@ final class LateResults {
     return LookupRules.addTo(
         plain,
         body + " | .status == \"Created\"",
-        LookupRules.lookup("$key", null, null, pages, plain.reply().othersCharged()));
+        LookupRules.lookup(
+            "$key", null, null, pages, plain.reply().others().equals(ReplyRules.Others.CHARGED)));
   }
 
   /** The reply to a call that has arrived. {@code process} charges it, and gives its result. */

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
 import mockwebserver3.SocketEffect;
+import okhttp3.Headers;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import winnow.entry.EntryRules;
 import winnow.http.Endpoint;
 import winnow.http.Secrets;
+import winnow.http.Signer;
 import winnow.workflows.format.Json;
 
 class FetchTest {
@@ -52,12 +54,12 @@ class FetchTest {
 
   private Fetch fetch(
       Source.Kind kind, String path, @Nullable String entries, @Nullable String next) {
-    Source.Paging paging =
-        new Source.Paging(
+    HttpSource.Paging paging =
+        new HttpSource.Paging(
             entries == null ? null : kind.compile("entries", entries),
             next == null ? null : kind.compile("next", next));
     Endpoint endpoint = Endpoint.at(server.url("/") + path);
-    return new Source(kind, endpoint, paging, new Secrets(), Clock.systemUTC()).due(DATE);
+    return new HttpSource(kind, endpoint, paging, true, new Secrets(), Clock.systemUTC()).due(DATE);
   }
 
   private static List<JsonNode> all(Fetch fetch) {
@@ -221,5 +223,63 @@ class FetchTest {
 
     assertThat(all(fetch)).hasSize(1);
     assertThat(fetch.unfollowedField().orElse(null)).isEqualTo(path);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      'has_more': true                        |      | true
+      'next_page': 2                          |      | true
+      'meta': {'nextCursor': 'x'}             |      | true
+      'has_more': true                        | null | false
+      'has_more': false, 'next': '', 'cursor': 'x' |  | false
+      """)
+  void aLastPageThatPromisesAnotherMakesTheListIncomplete(
+      String fields, @Nullable String next, boolean incomplete) {
+    if (next == null) {
+      answer(200, "{'data': [1], 'has_more': true}", "Link: <?p=2>; rel=next");
+    }
+    answer(200, "{'data': [2], " + fields + "}");
+    Fetch fetch = fetch(".data[]", next);
+
+    assertThat(all(fetch)).isNotEmpty();
+    assertThat(fetch.whyIncomplete().isPresent()).isEqualTo(incomplete);
+  }
+
+  @Test
+  void anEmptyPageThatPromisesAnotherIsNoEmptyList() {
+    answer(200, "{'data': [], 'has_more': true}");
+
+    assertThatThrownBy(() -> all(fetch(".data[]", null))).hasMessageContaining("Set source.next");
+  }
+
+  @Test
+  void aRequestThatFollowsARedirectIsSignedAnew() throws Exception {
+    answer(302, "", "Location: /moved?a=1");
+    answer(200, "[1]");
+    Signer signer =
+        new Signer(
+            Signer.compile("source.sign.headers", "{Sig: ($method + $path + $body)}"),
+            null,
+            null,
+            List.of());
+    Endpoint endpoint =
+        new Endpoint(server.url("/due").toString(), Headers.of(), null, null, signer);
+
+    all(
+        new HttpSource(
+                Source.Kind.DUE,
+                endpoint,
+                HttpSource.Paging.NONE,
+                true,
+                new Secrets(),
+                Clock.systemUTC())
+            .due(DATE));
+
+    assertThat(server.takeRequest().getHeaders().get("Sig")).isEqualTo("GET/due");
+    assertThat(server.takeRequest().getHeaders().get("Sig")).isEqualTo("GET/moved?a=1");
   }
 }

@@ -27,8 +27,8 @@ import winnow.testing.Bank;
 import winnow.workflows.format.Json;
 
 class SourceTest {
-  private static final Source.Paging PAGED =
-      new Source.Paging(
+  private static final HttpSource.Paging PAGED =
+      new HttpSource.Paging(
           Expression.compile("source.entries", ".data[]"),
           Expression.compile("source.next", ".next"));
 
@@ -41,13 +41,14 @@ class SourceTest {
     elsewhere.start();
   }
 
-  private List<JsonNode> fetch(Source.Paging paging, String... pages) {
+  private List<JsonNode> fetch(HttpSource.Paging paging, String... pages) {
     Stream.of(pages).forEach(page -> server.enqueue(Bank.reply(200, page.replace('\'', '"'))));
     List<JsonNode> elements = new ArrayList<>();
-    new Source(
+    new HttpSource(
             Source.Kind.DUE,
             Endpoint.at(server.url("/") + "due/{date}"),
             paging,
+            true,
             new Secrets(),
             Clock.systemUTC())
         .due(LocalDate.of(2027, 1, 4))
@@ -59,9 +60,9 @@ class SourceTest {
   void elementsComeExactlyAsTheyWereSent() throws Exception {
     String list = "[1,'007',null,1.90,18446744073709551616,{'user_id':2,'a':[{'b':true}]},[3]]";
 
-    assertThat(Json.write(fetch(Source.Paging.NONE, list))).isEqualTo(list.replace('\'', '"'));
+    assertThat(Json.write(fetch(HttpSource.Paging.NONE, list))).isEqualTo(list.replace('\'', '"'));
     assertThat(server.takeRequest().getTarget()).isEqualTo("/due/2027-01-04");
-    assertThat(fetch(Source.Paging.NONE, "[]")).isEmpty();
+    assertThat(fetch(HttpSource.Paging.NONE, "[]")).isEmpty();
   }
 
   @ParameterizedTest
@@ -78,7 +79,7 @@ class SourceTest {
       [1][2]        | is not well-formed JSON
       """)
   void onlyAWellFormedListIsAList(String body, String message) {
-    assertThatThrownBy(() -> fetch(Source.Paging.NONE, body))
+    assertThatThrownBy(() -> fetch(HttpSource.Paging.NONE, body))
         .isInstanceOf(SourceException.class)
         .hasMessageContaining(message);
   }
@@ -86,7 +87,9 @@ class SourceTest {
   @Test
   void anOversizedEntryIsInvalidKeepsItsUserAndStopsNobodyElse() {
     List<JsonNode> list =
-        fetch(Source.Paging.NONE, "[{'junk': [" + "{},".repeat(500_000) + "{}], 'user_id': 5}, 6]");
+        fetch(
+            HttpSource.Paging.NONE,
+            "[{'junk': [" + "{},".repeat(500_000) + "{}], 'user_id': 5}, 6]");
 
     EntryRules.Checked oversized =
         new EntryRules(null, true, AmountUnit.MAJOR).check(1, list.get(0));

@@ -31,7 +31,9 @@ public final class LookupRules {
         body == null ? null : Lookup.compile("body", body),
         next == null ? null : Lookup.compile("next", next),
         ReplyRules.of(
-            new ReplyRules.Pending(shape.apply("submitted"), GIVE_UP_AFTER), shape, othersCharged),
+            new ReplyRules.Pending(shape.apply("submitted"), GIVE_UP_AFTER),
+            shape,
+            Policies.others(othersCharged)),
         GIVE_UP_AFTER);
   }
 
@@ -42,12 +44,7 @@ public final class LookupRules {
     return new Protocol(
         plain.request(),
         new ReplyRules(
-            pending,
-            own.accepted(),
-            own.refused(),
-            own.rejected(),
-            own.closed(),
-            own.othersCharged()),
+            pending, own.accepted(), own.refused(), own.rejected(), own.closed(), own.others()),
         lookup);
   }
 

@@ -12,6 +12,7 @@ import winnow.ledger.Policy;
 import winnow.ledger.RetryPolicy;
 import winnow.ledger.ReviewLimits;
 import winnow.provider.Protocol;
+import winnow.provider.ReplyRules;
 import winnow.provider.RequestWriter;
 
 /** Settings for tests that have no configuration file. */
@@ -38,15 +39,24 @@ public final class Policies {
 
   /** {@code shapes} has jq by its name in the configuration, and the rest is the default. */
   public static Protocol protocol(Map<String, String> shapes, boolean othersCharged) {
-    return Protocol.of(
+    return new Protocol(
         shapes.containsKey("request")
             ? RequestWriter.of(shapes.get("request"), false)
             : RequestWriter.byDefault(),
-        name ->
-            shapes.containsKey(name)
-                ? Protocol.compile(name, shapes.get(name))
-                : Protocol.byDefault(name),
-        othersCharged);
+        ReplyRules.of(
+            null,
+            name ->
+                shapes.containsKey(name)
+                    ? Protocol.compile(name, shapes.get(name))
+                    : Protocol.byDefault(name),
+            shapes.containsKey("others")
+                ? ReplyRules.Others.of("provider.reply.others", shapes.get("others"))
+                : others(othersCharged)),
+        null);
+  }
+
+  static ReplyRules.Others others(boolean charged) {
+    return charged ? ReplyRules.Others.CHARGED : ReplyRules.Others.NOT_CHARGED;
   }
 
   private Policies() {}

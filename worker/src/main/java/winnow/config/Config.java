@@ -206,7 +206,12 @@ public final class Config {
   }
 
   public Optional<Source> source() {
-    return source.read(secrets, clock);
+    return source.read(secrets, calendar().zone(), clock);
+  }
+
+  /** The key that says what the fields of the source's entries are. */
+  public String sourceEntriesKey() {
+    return source.entriesKey();
   }
 
   /** For a daily run, which cannot do without one. */

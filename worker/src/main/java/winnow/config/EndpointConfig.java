@@ -1,24 +1,23 @@
 package winnow.config;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertificateException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
-import org.jspecify.annotations.Nullable;
 import winnow.http.Endpoint;
 import winnow.http.Secrets;
 import winnow.http.Tls;
 
 /**
- * The keys that the provider and the source share: {@code url}, {@code headers}, {@code oauth2} and
- * {@code tls}.
+ * The keys that the provider and the source share: {@code url}, {@code headers}, {@code oauth2},
+ * {@code tls} and {@code sign}.
  */
 record EndpointConfig(Section section) {
   static final String NEEDS_URL = "must be an http or https URL, with no user or password in it";
@@ -42,18 +41,25 @@ record EndpointConfig(Section section) {
         && section.section("headers").keys().stream().anyMatch("Authorization"::equalsIgnoreCase)) {
       throw section.bad("oauth2", "and an Authorization header are both set. Keep one");
     }
+    section.section("sign").only("headers", "secret", "key");
     Section tls = section.section("tls").only("keystore", "password", "ca");
     if (tls.has("password") && !tls.has("keystore")) {
       throw tls.bad("keystore", "is required with " + tls.name("password"));
     }
   }
 
-  /** Reads the secrets, and tells {@code secrets} of them. */
-  Endpoint read(Secrets secrets) {
+  /**
+   * Reads the secrets, and tells {@code secrets} of them. {@code ownHeaders} are those that Winnow
+   * adds to a request, and that {@code sign.headers} must leave alone.
+   */
+  Endpoint read(Secrets secrets, String... ownHeaders) {
     HttpUrl url = section.secret("url", EndpointConfig::url, NEEDS_URL);
     url.queryParameterNames()
         .forEach(name -> secrets.addNamed(name, Objects.toString(url.queryParameter(name), "")));
-    section.variables("url").stream()
+    Section sign = section.section("sign");
+    Stream.concat(
+            section.variables("url").stream(),
+            sign.has("headers") ? sign.variables("headers").stream() : Stream.empty())
         .filter(
             value ->
                 value.length() >= SHORTEST_SECRET
@@ -72,11 +78,16 @@ record EndpointConfig(Section section) {
           .filter(value -> value.length() >= SHORTEST_SECRET)
           .forEach(secrets::add);
     }
+    List<String> reserved = new ArrayList<>(List.of(ownHeaders));
+    if (section.has("oauth2")) {
+      reserved.add("Authorization");
+    }
     return new Endpoint(
         section.text("url"),
         all.build(),
         section.has("oauth2") ? oauth2(section.section("oauth2")) : null,
-        section.has("tls") ? tls() : null);
+        section.has("tls") ? tls() : null,
+        section.mentions("sign") ? new SignConfig(sign).read(secrets, reserved) : null);
   }
 
   static HttpUrl url(String text) {
@@ -113,26 +124,14 @@ record EndpointConfig(Section section) {
     Section tls = section.section("tls");
     try {
       return Tls.load(
-          existing(tls, "keystore"),
+          tls.existingFile("keystore").orElse(null),
           tls.has("password") ? tls.text("password") : "",
-          existing(tls, "ca"));
+          tls.existingFile("ca").orElse(null));
     } catch (CertificateException e) {
       throw tls.bad("ca", "must be a file of PEM certificates");
     } catch (IOException | GeneralSecurityException e) {
       throw tls.bad(
           "keystore", "must be a PKCS #12 or JKS file that " + tls.name("password") + " opens");
     }
-  }
-
-  private static @Nullable Path existing(Section tls, String key) {
-    return tls.optional(
-            key,
-            name -> {
-              if (!Files.isRegularFile(tls.file(name))) {
-                throw new IllegalArgumentException(tls.file(name) + " does not exist");
-              }
-              return tls.file(name);
-            })
-        .orElse(null);
   }
 }

@@ -44,6 +44,7 @@ public final class ProviderConfig {
             "idempotency",
             "oauth2",
             "tls",
+            "sign",
             "request",
             "reply",
             "lookup");
@@ -130,7 +131,8 @@ public final class ProviderConfig {
   }
 
   public Endpoint endpoint(Secrets secrets) {
-    return endpoint.read(secrets);
+    String keyHeader = idempotency == null ? null : idempotency.header();
+    return keyHeader == null ? endpoint.read(secrets) : endpoint.read(secrets, keyHeader);
   }
 
   public Protocol protocol() {

@@ -40,22 +40,28 @@ final class ReplyConfig {
               + rules.name("rejected")
               + ". Say whether a refusal leaves the others not_charged or charged");
     }
-    var unused = othersCharged(rules);
+    var unused = others(rules);
     return rules;
   }
 
-  private static boolean othersCharged(Section rules) {
+  private static ReplyRules.Others others(Section rules) {
     return rules
         .optional(
             "others",
-            word ->
-                switch (word) {
-                  case "charged" -> true;
-                  case "not_charged" -> false;
-                  default ->
-                      throw new IllegalArgumentException("it must be not_charged or charged");
+            text ->
+                switch (text.strip()) {
+                  case "charged" -> ReplyRules.Others.CHARGED;
+                  case "not_charged" -> ReplyRules.Others.NOT_CHARGED;
+                  default -> {
+                    // jq would take a word such as true, and then every refusal would be a doubt.
+                    if (text.matches("[\\w\\s-]*")) {
+                      throw new IllegalArgumentException(
+                          "it must be not_charged or charged, or jq that gives one of them as text");
+                    }
+                    yield ReplyRules.Others.of(rules.name("others"), text);
+                  }
                 })
-        .orElse(false);
+        .orElse(ReplyRules.Others.NOT_CHARGED);
   }
 
   Protocol protocol(RequestWriter request) {
@@ -65,7 +71,7 @@ final class ReplyConfig {
                 .optional(name, text -> Protocol.compile(name, text))
                 .orElseGet(() -> Protocol.byDefault(name));
     if (lookup == null) {
-      return Protocol.of(request, shape, othersCharged(reply));
+      return new Protocol(request, ReplyRules.of(null, shape, others(reply)), null);
     }
     Duration giveUpAfter =
         lookup.optional("give_up_after", Section::duration).orElse(Duration.ofHours(24));
@@ -94,6 +100,6 @@ final class ReplyConfig {
             ? new ReplyRules.Pending(shape.apply("submitted"), giveUpAfter)
             : null,
         shape,
-        othersCharged(rules));
+        others(rules));
   }
 }

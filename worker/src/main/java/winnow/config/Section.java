@@ -1,5 +1,6 @@
 package winnow.config;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -171,6 +172,18 @@ final class Section {
   /** Relative to the configuration file. */
   Path file(String text) {
     return file.toAbsolutePath().resolveSibling(text).normalize();
+  }
+
+  /** The file that this key names, which must exist. */
+  Optional<Path> existingFile(String key) {
+    return optional(
+        key,
+        name -> {
+          if (!Files.isRegularFile(file(name))) {
+            throw new IllegalArgumentException(file(name) + " does not exist");
+          }
+          return file(name);
+        });
   }
 
   String name(String key) {

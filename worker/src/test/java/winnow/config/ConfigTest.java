@@ -256,4 +256,30 @@ class ConfigTest {
     assertThat(Section.duration(grace.group(1)))
         .isGreaterThan(config.policy().timeout().plusSeconds(20));
   }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = "=>",
+      quoteCharacter = '`',
+      textBlock =
+          """
+      source: {url: "jdbc:sqlite:a.db"}                                    => source.query is required
+      source: {url: "http://127.0.0.1:1", query: SELECT 1}                  => source.url must be a JDBC URL
+      source: {url: "jdbc:sqlite:a.db", query: SELECT 1, next: .a}         => source.next is not a known key
+      source: {url: "jdbc:nosuch:scott/s3cr3t-value@db", query: SELECT 1}  => WINNOW_CLASSPATH
+      source: {url: "jdbc:postgresql://127.0.0.1:b/c?password=s3cr3t-value", query: SELECT 1} => source.url must be jdbc:postgresql://HOST
+      source: {url: "http://127.0.0.1:1", confirm: maybe}                   => true or false
+      source: {url: "http://127.0.0.1:1", sign: {secret: s3cr3t-value}}     => source.sign.headers is required
+      source: {url: "http://127.0.0.1:1", sign: {headers: md5}}             => md5/0 does not exist
+      source: {url: "http://127.0.0.1:1", sign: {headers: "{}", key: none.pem}}     => none.pem does not exist
+      source: {url: "http://127.0.0.1:1", sign: {headers: "{}", key: winnow.yaml}}  => has none that can be read
+      source: {url: "http://127.0.0.1:1", sign: {headers: "{}", key: "-----BEGIN s3cr3t-value"}} => holds the key itself
+      retries: {reasons: [R01, md06], after: [3d]}                         => the customer refused the debit
+      """)
+  void aSourceASignatureOrARetryThatCannotWorkIsRefused(String section, String why) {
+    site.write(
+        "winnow.yaml", "provider: {url: 'http://127.0.0.1:1/'}\ncalendar: {zone: UTC}\n" + section);
+
+    assertThat(refusal()).contains(why);
+  }
 }

@@ -1,11 +1,9 @@
 package winnow.cli.setup;
 
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -13,7 +11,6 @@ import winnow.cli.lake.LakeCheck;
 import winnow.cli.support.BadInputException;
 import winnow.cli.support.Exit;
 import winnow.cli.support.Subcommand;
-import winnow.collection.StatementFeed;
 import winnow.config.Config;
 import winnow.config.ContainerStorage;
 import winnow.config.LakeConfig;
@@ -21,14 +18,12 @@ import winnow.config.ProviderConfig;
 import winnow.entry.RefusedListException;
 import winnow.http.Endpoint;
 import winnow.http.NoTokenException;
-import winnow.http.Remote;
 import winnow.kafka.KafkaUnavailableException;
 import winnow.lake.LakeSettings;
 import winnow.lake.store.LakeException;
 import winnow.ledger.control.LedgerBinding;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
-import winnow.source.Fetch;
 import winnow.source.Source;
 import winnow.source.SourceException;
 import winnow.statements.BadStatementException;
@@ -37,7 +32,6 @@ import winnow.temporal.Runs;
 import winnow.temporal.Server;
 import winnow.temporal.ServerVersion;
 import winnow.temporal.TemporalException;
-import winnow.workflows.format.Text;
 
 @Command(
     name = "check",
@@ -49,9 +43,6 @@ import winnow.workflows.format.Text;
       "  winnow check --reply page1.json --reply page2.json"
     })
 public final class CheckCommand extends Subcommand {
-  /** A person is waiting, so a rate limit is waited out for less long than by a worker. */
-  private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
-
   @Option(
       names = "--reply",
       paramLabel = "FILE",
@@ -107,23 +98,13 @@ public final class CheckCommand extends Subcommand {
       say("ok      Provider: none is set, so workers only archive");
       return failed ? Exit.FAILED : Exit.DONE;
     }
+    SourceCheck sources = new SourceCheck(config);
     check(
         "Source",
-        () ->
-            source
-                .map(due -> fetch(config, due))
-                .orElse("none is set, so there are no daily runs"));
-    if (statements.isPresent()) {
-      check("Statements", () -> readStatements(config, statements.get()));
-    }
+        () -> source.map(sources::fetchDue).orElse("none is set, so there are no daily runs"));
+    statements.ifPresent(feed -> check("Statements", () -> sources.readStatements(feed)));
     check(
-        "Provider",
-        () -> {
-          var unused = new Remote(provider.get(), config.secrets(), config.clock()).access();
-          return provider.get()
-              + ", not called"
-              + (provider.get().oauth2() == null ? "" : "; got a token");
-        });
+        "Provider", () -> new ProviderCheck(config, provider.get()).run(sources.firstValidEntry()));
     new CalendarPreview(config.calendar(), config.today()).lines().forEach(this::say);
     return failed ? Exit.FAILED : Exit.DONE;
   }
@@ -143,6 +124,7 @@ public final class CheckCommand extends Subcommand {
         | RefusedListException
         | LakeException
         | KafkaUnavailableException
+        | CheckFailedException
         | NoTokenException e) {
       failed = true;
       say("FAILED  " + what + ": " + e.getMessage());
@@ -180,47 +162,5 @@ public final class CheckCommand extends Subcommand {
           + ": "
           + workers;
     }
-  }
-
-  private static String fetch(Config config, Source source) {
-    AtomicInteger entries = new AtomicInteger();
-    AtomicInteger invalid = new AtomicInteger();
-    Fetch fetch = source.due(config.today()).waitingAtMost(LONGEST_WAIT);
-    fetch.forEach(
-        element -> {
-          if (config.entryRules().check(entries.incrementAndGet(), element).problem() != null) {
-            invalid.incrementAndGet();
-          }
-        });
-    return Text.entries(entries.get())
-        + " due today, "
-        + invalid
-        + " invalid"
-        + fetch.unfollowedField().map(CheckCommand::nextPageWarning).orElse("");
-  }
-
-  /** Reads the feed's lines since yesterday, and records none. */
-  private static String readStatements(Config config, Source feed) {
-    AtomicInteger lines = new AtomicInteger();
-    Fetch fetch = feed.due(config.today().minusDays(1)).waitingAtMost(LONGEST_WAIT);
-    new StatementFeed(fetch, config.calendar().zone())
-        .statement()
-        .statement()
-        .read(line -> lines.incrementAndGet());
-    return Text.count(lines.get(), "line")
-        + " since yesterday"
-        + fetch
-            .unfollowedField()
-            .map(
-                field ->
-                    ". Its field "
-                        + field
-                        + " looks like a next page, which only statements.next would fetch")
-            .orElse("");
-  }
-
-  private static String nextPageWarning(String field) {
-    return "%nWarning: only one page was read, but its field %s looks like a next page. Unless source.next leads there, the users on later pages are not collected."
-        .formatted(Text.line(field, 100));
   }
 }

@@ -84,7 +84,10 @@ class CheckTest {
     site.set("source.entries", ".data[]");
     site.bank.due = "{\"data\": [1], \"meta\": {\"next_cursor\": \"abc\"}}";
 
-    assertThat(site.winnow("check").out()).contains("its field .meta.next_cursor looks like");
+    assertThat(site.winnow("check").out())
+        .contains("would be held for review", ".meta.next_cursor");
+    site.bank.due = "{\"data\": [1], \"cursor\": \"abc\"}";
+    assertThat(site.winnow("check").out()).contains("its field .cursor looks like");
   }
 
   @Test
@@ -142,5 +145,32 @@ class CheckTest {
         .isEqualTo(new Site.Ran(2, "", "none.json cannot be read.\n"));
     assertThat(site.winnow("check", "--status", "400").err())
         .startsWith("--status goes with --reply");
+  }
+
+  @Test
+  void itFailsIfOverHalfOfTheEntriesAreInvalid() {
+    site.environment.putAll(TemporalServer.shared().environment());
+    site.bank.due = "[\"cus_1\", \"cus_2\", null, 4, 5]";
+
+    Site.Ran check = site.winnow("check");
+
+    assertThat(check.code()).isEqualTo(1);
+    assertThat(check.out())
+        .contains(
+            "FAILED  Source: 5 entries due today, 3 invalid. For 2 of them, the ID is neither a UUID nor a whole number. See ids.pattern.");
+  }
+
+  @Test
+  void itSignsASampleAndPointsOutLeadDaysWithNoDate() {
+    site.environment.putAll(TemporalServer.shared().environment());
+    site.set("calendar.lead_days", 1)
+        .set(
+            "provider.sign.headers",
+            "{Sig: ($body | fromjson | .user_ids[0] | tostring | hmac(\"sha1\"; \"hex\"))}");
+    assertThat(site.winnow("check").out()).contains("FAILED  Provider", "hmac needs sign.secret");
+
+    site.set("provider.sign.secret", "s3cret");
+    assertThat(site.winnow("check").out()).contains("signed a sample", "does not use $value_date");
+    assertThat(site.bank.calls).isEmpty();
   }
 }

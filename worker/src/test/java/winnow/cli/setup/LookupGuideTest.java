@@ -7,21 +7,33 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.PublicKey;
+import java.security.Signature;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import mockwebserver3.Dispatcher;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
 import mockwebserver3.RecordedRequest;
+import okhttp3.Request;
+import okhttp3.tls.HeldCertificate;
+import okio.ByteString;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import winnow.http.Endpoint;
+import winnow.http.Secrets;
 import winnow.sandbox.Sandbox;
 import winnow.testing.Bank;
 import winnow.testing.Site;
@@ -44,6 +56,7 @@ class LookupGuideTest {
   @AutoClose final MockWebServer remote = new MockWebServer();
   private final List<JsonNode> calls = new CopyOnWriteArrayList<>();
   private final AtomicInteger looks = new AtomicInteger();
+  private Predicate<RecordedRequest> isSigned = request -> true;
 
   @BeforeEach
   void setUp(@TempDir Path folder) throws IOException {
@@ -78,6 +91,9 @@ class LookupGuideTest {
         new Dispatcher() {
           @Override
           public MockResponse dispatch(RecordedRequest request) {
+            if (!isSigned.test(request)) {
+              return Bank.reply(401, "");
+            }
             if (request.getMethod().equals("POST")) {
               calls.add(Json.read(request.getBody().utf8()));
               return firstReply;
@@ -98,7 +114,7 @@ class LookupGuideTest {
   }
 
   private void assertOneFailed(String reason) {
-    assertThat(collect()).contains("2 collected, 1 rejected", "9  rejected  " + reason);
+    assertThat(collect()).contains("2 collected, 1 rejected", "9  inv-3  rejected  " + reason);
     assertThat(calls).hasSize(1);
     assertThat(looks).hasValue(2);
   }
@@ -149,6 +165,11 @@ class LookupGuideTest {
 
   @Test
   void memoBank() throws IOException {
+    HeldCertificate key = new HeldCertificate.Builder().rsa2048().build();
+    site.write("memo.pem", key.privateKeyPkcs1Pem());
+    site.environment.putAll(Map.of("THUMBPRINT", "t1", "MEMO_SECRET", "s1"));
+    Set<String> nonces = ConcurrentHashMap.newKeySet();
+    isSigned = request -> hasMemoToken(request, key.keyPair().getPublic(), nonces);
     String bulk = "/v2/collections/bulks/b7";
     serve(
         "Memo Bank",
@@ -170,6 +191,76 @@ class LookupGuideTest {
         });
 
     assertOneFailed("invalid_mandate_iban");
+
+    Path pounds =
+        site.write(
+            "late.json",
+            DEBTS
+                .replace("inv-", "late-")
+                .replace("5.00, \"currency\": \"EUR", "10, \"currency\": \"GBP"));
+    String lastWeek = site.config().today().minusDays(7).toString();
+    assertThat(
+            site.winnow("collect", "--file", pounds.toString(), "--date", lastWeek, "--dry-run")
+                .out())
+        .contains(
+            "7  late-2  invalid", "only euros", "\"scheduled_date\":\"" + site.config().today());
+  }
+
+  /** As Memo Bank's page on authentication asks, but for its limit of 5 seconds. */
+  private static boolean hasMemoToken(RecordedRequest request, PublicKey key, Set<String> nonces) {
+    String[] parts =
+        request.getHeaders().get("Authorization").replace("Bearer ", "").split("\\.", -1);
+    JsonNode header = Json.read(ByteString.decodeBase64(parts[0]).utf8());
+    JsonNode claims = Json.read(ByteString.decodeBase64(parts[1]).utf8());
+    String digest =
+        request.getBodySize() == 0 ? null : request.getBody().sha256().base64Url().replace("=", "");
+    try {
+      Signature verifier = Signature.getInstance("SHA256withRSA");
+      verifier.initVerify(key);
+      verifier.update(ByteString.encodeUtf8(parts[0] + "." + parts[1]).toByteArray());
+      return verifier.verify(ByteString.decodeBase64(parts[2]).toByteArray())
+          && header.equals(
+              Json.read("{\"alg\": \"RS256\", \"typ\": \"JWT\", \"x5t#S256\": \"t1\"}"))
+          && claims.path("sub").asText().equals(request.getMethod() + " " + request.getTarget())
+          && claims.path("aud").asText().equals("api.memo.bank")
+          && claims.path("sec").asText().equals("s1")
+          && Math.abs(claims.path("iat").asLong() - Instant.now().getEpochSecond()) < 600
+          && nonces.add(claims.path("jti").asText())
+          && (digest == null
+              ? !claims.has("dig#S256")
+              : claims.path("dig#S256").asText().equals(digest));
+    } catch (GeneralSecurityException e) {
+      return false;
+    }
+  }
+
+  /**
+   * The secret, the date, the nonce and the signature are those of a published example for Modulr.
+   */
+  @Test
+  void modulrsHeaders() throws IOException {
+    configure("Signed requests", "http://127.0.0.1:" + remote.getPort());
+    site.environment.putAll(
+        Map.of(
+            "MODULR_KEY", "k1", "MODULR_SECRET", "NzAwZmIwMGQ0YTJiNDhkMzZjYzc3YjQ5OGQyYWMzOTI="));
+    site.write(
+        "winnow.yaml",
+        Files.readString(site.folder.resolve("winnow.yaml"))
+            .replace("$nonce", "\"28154b2-9c62b93cc22a-24c9e2-5536d7d\""));
+    Endpoint provider = site.config().provider().endpoint(new Secrets());
+
+    Request signed =
+        provider
+            .signer()
+            .sign(
+                new Request.Builder().url(provider.url()).build(),
+                Instant.parse("2016-07-25T16:36:07Z"),
+                new Secrets());
+
+    assertThat(signed.header("Date")).isEqualTo("Mon, 25 Jul 2016 16:36:07 GMT");
+    assertThat(signed.header("Authorization"))
+        .isEqualTo(
+            "Signature keyId=\"k1\",algorithm=\"hmac-sha1\",headers=\"date x-mod-nonce\",signature=\"WBMr%2FYdhysbmiIEkdTrf2hP7SfA%3D\"");
   }
 
   @Test
@@ -191,7 +282,10 @@ class LookupGuideTest {
                 : Map.of(items + 0, failure.apply(1), items + 1, failure.apply(2)).get(target));
 
     assertThat(collect())
-        .contains("1 collected, 2 rejected", "7  rejected  Restricted", "9  rejected  Restricted");
+        .contains(
+            "1 collected, 2 rejected",
+            "7  inv-2  rejected  Restricted",
+            "9  inv-3  rejected  Restricted");
     assertThat(calls).hasSize(1);
   }
 
@@ -199,7 +293,8 @@ class LookupGuideTest {
   void theSandbox() throws IOException {
     try (Sandbox sandbox = new Sandbox(0, 0)) {
       configure("The sandbox", sandbox.url());
-      assertThat(collect()).contains("2 collected, 1 rejected", "1  rejected  account closed");
+      assertThat(collect())
+          .contains("2 collected, 1 rejected", "1  inv-1  rejected  account closed");
       assertThat(sandbox.summary()).isEqualTo(new Sandbox.Summary(2, 2, 0, 0));
     }
   }

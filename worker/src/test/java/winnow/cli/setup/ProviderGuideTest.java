@@ -107,7 +107,7 @@ class ProviderGuideTest {
 
     Site.Ran run = site.withLedger().winnow("daily", "--embedded");
 
-    assertThat(run.out()).contains("2 collected, 1 rejected", "9  rejected  ACCOUNT_CLOSED");
+    assertThat(run.out()).contains("2 collected, 1 rejected", "9  inv-2  rejected  ACCOUNT_CLOSED");
     assertThat(remote.takeRequest().getHandshake().peerCertificates()).isNotEmpty();
     assertThat(remote.takeRequest().getBody().utf8())
         .contains("inv-1", "inv-2", "inv-3", "19.90", "120.10");

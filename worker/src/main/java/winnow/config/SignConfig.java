@@ -1,0 +1,73 @@
+package winnow.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.PrivateKey;
+import java.util.List;
+import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
+import org.bouncycastle.openssl.PEMEncryptedKeyPair;
+import org.bouncycastle.openssl.PEMKeyPair;
+import org.bouncycastle.openssl.PEMParser;
+import org.bouncycastle.openssl.jcajce.JcaPEMKeyConverter;
+import org.bouncycastle.pkcs.PKCS8EncryptedPrivateKeyInfo;
+import winnow.http.Secrets;
+import winnow.http.Signer;
+import winnow.jq.Expression;
+
+/** The {@code sign} section of the provider, the source or the statements. */
+record SignConfig(Section section) {
+  /** Reads the key now, so that a bad one stops the start. */
+  Signer read(Secrets secrets, List<String> reservedHeaders) {
+    Expression headers =
+        section.get("headers", text -> Signer.compile(section.name("headers"), text));
+    String secret = section.has("secret") ? section.text("secret") : null;
+    if (secret != null) {
+      if (secret.isEmpty()) {
+        throw section.bad("secret", "is empty");
+      }
+      secrets.add(secret);
+    }
+    return new Signer(headers, secret, section.has("key") ? key() : null, reservedHeaders);
+  }
+
+  private PrivateKey key() {
+    if (section.text("key").contains("-----BEGIN")) { // Another error would quote it.
+      throw section.bad("key", "must name a PEM file, and holds the key itself");
+    }
+    Path file = section.existingFile("key").orElseThrow();
+    try (PEMParser pem =
+        new PEMParser(new StringReader(Files.readString(file, UTF_8).replace("\uFEFF", "")))) {
+      // The key may follow a certificate, or a curve's parameters.
+      for (Object part = pem.readObject(); part != null; part = pem.readObject()) {
+        if (part instanceof PEMEncryptedKeyPair || part instanceof PKCS8EncryptedPrivateKeyInfo) {
+          throw section.bad(
+              "key",
+              "is encrypted. `openssl pkey -in OLD -out NEW` writes it without its passphrase");
+        }
+        if (part instanceof PEMKeyPair pair) {
+          return new JcaPEMKeyConverter().getPrivateKey(pair.getPrivateKeyInfo());
+        }
+        if (part instanceof PrivateKeyInfo info) {
+          return new JcaPEMKeyConverter().getPrivateKey(info);
+        }
+      }
+    } catch (IOException | IllegalArgumentException | IllegalStateException e) {
+      throw notAKey(file); // The library's own message may quote the key.
+    }
+    throw notAKey(file);
+  }
+
+  private ConfigException notAKey(Path file) {
+    return section.bad(
+        "key",
+        Files.isReadable(file)
+            ? "must be a PEM file with an RSA or EC private key, and "
+                + file
+                + " has none that can be read"
+            : "names " + file + ", which this user may not read");
+  }
+}
