@@ -92,6 +92,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- Only for the example of how a service tests against the starter. -->
+      <groupId>org.mockito</groupId>
+      <artifactId>mockito-core</artifactId>
+      <version>5.24.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.0</version>
