@@ -16,6 +16,7 @@ import okhttp3.RequestBody;
 import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 import winnow.http.Endpoint;
+import winnow.http.NoDelay;
 import winnow.http.Remote;
 
 /** A URL that gets each event as a POST, signed as Standard Webhooks has it. */
@@ -25,6 +26,7 @@ public record WebhookTarget(String id, HttpUrl url, Webhook signer) implements T
   private static final OkHttpClient HTTP =
       new OkHttpClient.Builder()
           .followRedirects(false)
+          .addNetworkInterceptor(new NoDelay())
           .callTimeout(TIMEOUT)
           .readTimeout(TIMEOUT)
           .build();

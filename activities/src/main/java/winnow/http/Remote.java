@@ -37,7 +37,8 @@ public final class Remote {
 
   public Remote(Endpoint endpoint, Secrets secrets, Clock clock) {
     this.endpoint = endpoint;
-    OkHttpClient.Builder builder = new OkHttpClient.Builder().followRedirects(false);
+    OkHttpClient.Builder builder =
+        new OkHttpClient.Builder().followRedirects(false).addNetworkInterceptor(new NoDelay());
     if (endpoint.tls() != null) {
       builder.sslSocketFactory(endpoint.tls().sockets(), endpoint.tls().trust());
     } else if (endpoint.oauth2() == null && !HttpUrl.get(endpoint.url()).isHttps()) {
