@@ -27,7 +27,8 @@ public record StatementFeed(Fetch fetch, ZoneId zone) {
         lines -> {
           AtomicLong place = new AtomicLong();
           fetch.forEach(json -> lines.accept(JsonLines.read(place.incrementAndGet(), json, zone)));
-        });
+        },
+        true);
   }
 
   public Reconciliation take(Ledger ledger) {

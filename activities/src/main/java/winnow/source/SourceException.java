@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 public final class SourceException extends RuntimeException {
   private final @Nullable String detail;
 
-  SourceException(String message, @Nullable String detail) {
+  public SourceException(String message, @Nullable String detail) {
     super(message);
     this.detail = detail;
   }

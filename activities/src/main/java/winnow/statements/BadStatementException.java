@@ -10,7 +10,7 @@ public final class BadStatementException extends RuntimeException {
     this(problem, problem);
   }
 
-  private BadStatementException(String problem, String withoutValue) {
+  public BadStatementException(String problem, String withoutValue) {
     super(problem);
     this.withoutValue = withoutValue;
   }

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import winnow.workflows.format.Text;
 
@@ -11,6 +13,12 @@ import winnow.workflows.format.Text;
 public final class JsonLines {
   /** Fields with other names are ignored. An empty or null field is no field. */
   public static StatementLine read(long place, JsonNode json, ZoneId zone) {
+    return read(place, json, zone, Optional::empty);
+  }
+
+  /** {@code order} is asked for only if the date could be read in either. */
+  public static StatementLine read(
+      long place, JsonNode json, ZoneId zone, Supplier<Optional<LineDates.Order>> order) {
     if (!json.isObject()) {
       throw new BadStatementException(
           place, "each line must be an object with a status, and a debit_id, reference or user_id");
@@ -23,6 +31,7 @@ public final class JsonLines {
     if (ids.equals(StatementLine.Ids.NONE)) {
       throw new BadStatementException(place, "it has no debit_id, reference or user_id");
     }
+    String date = text(place, json, "date");
     return new StatementLine(
         kind(place, text(place, json, "status")),
         place,
@@ -30,7 +39,7 @@ public final class JsonLines {
         LineValues.amount(place, text(place, json, "amount")),
         LineValues.upperCase(text(place, json, "currency")),
         text(place, json, "code"),
-        LineValues.date(place, text(place, json, "date"), zone),
+        date == null ? null : LineDates.read(place, date, zone, order),
         List.of(),
         null,
         null);

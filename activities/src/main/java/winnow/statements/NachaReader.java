@@ -21,6 +21,9 @@ final class NachaReader {
   private static final long HASH_MODULUS = 10_000_000_000L;
   private static final Set<String> RETURNED_DEBITS = Set.of("26", "36", "46", "56");
 
+  /** One bank marks its own rejections with this in place of the trace number, and no addenda. */
+  private static final String REJECTED = "REJ";
+
   /** One record. Columns count from 1, as in NACHA's own tables. */
   private record Card(long line, String text) {
     char type() {
@@ -129,33 +132,43 @@ final class NachaReader {
           totals.plus(
               new Totals(records, entry.number(4, 11), debit ? cents : 0, debit ? 0 : cents));
       entries++;
-      answers += answer == null ? 0 : 1;
+      answers += answer != null || isRejected(entry) ? 1 : 0;
       lines.accept(lineOf(entry, answer, hasIds, date));
     }
     check(take('8', "the batch's control record"), 5, 10, totals, "batch");
     return totals;
   }
 
+  private static boolean isRejected(Card entry) {
+    return entry.columns(80, 82).equals(REJECTED);
+  }
+
   private StatementLine lineOf(Card entry, @Nullable Card answer, boolean hasIds, LocalDate date) {
     boolean returnedDebit = RETURNED_DEBITS.contains(entry.columns(2, 3));
-    if (answer == null && returnedDebit && next != null) {
+    if (answer == null && returnedDebit && next != null && !isRejected(entry)) {
       throw new BadStatementException(entry.line(), "this return lacks its addenda record");
     }
+    Ids ids = hasIds ? Ids.ofSender(Text.line(entry.columns(40, 54), WIDTH), null) : Ids.NONE;
     boolean notice = answer != null && answer.columns(2, 3).equals("98");
-    if (answer == null || !(notice || returnedDebit)) {
+    boolean debitCameBack = entry.number(3, 3) >= 5 && (answer != null || isRejected(entry));
+    if (!notice && !debitCameBack && ids.debitId() == null) {
       return StatementLine.other(entry.line());
     }
+    boolean plainReturn = returnedDebit && answer != null && !isRejected(entry);
+    Kind kind = notice ? Kind.NOTICE : plainReturn ? Kind.RETURNED : Kind.UNCLEAR;
+    String code = answer != null ? answer.columns(4, 6) : isRejected(entry) ? REJECTED : null;
     return new StatementLine(
-        notice ? Kind.NOTICE : Kind.RETURNED,
+        kind,
         entry.line(),
-        hasIds ? Ids.ofSender(Text.line(entry.columns(40, 54), WIDTH), null) : Ids.NONE,
+        ids,
         notice ? null : BigDecimal.valueOf(entry.number(30, 39), 2),
         notice ? null : "USD",
-        Text.line(answer.columns(4, 6), WIDTH),
+        code == null ? null : Text.line(code, WIDTH),
         date,
         List.of(),
         null,
-        answer.columns(7, 21));
+        answer == null ? entry.columns(80, 94) : answer.columns(7, 21),
+        kind == Kind.UNCLEAR ? Question.NACHA_ENTRY : null);
   }
 
   /** The hash and the two sums follow the count of records, in both kinds of control record. */

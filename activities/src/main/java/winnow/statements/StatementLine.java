@@ -1,13 +1,16 @@
 package winnow.statements;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.Locale;
 import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.DebitId;
@@ -22,8 +25,9 @@ import winnow.workflows.format.Text;
  * @param amount in major units, without fees
  * @param date when the bank booked or reported it
  * @param calls the sender's IDs for the message and the batch, which may name an attempt
- * @param count how many debits a {@link Kind#BATCH_CREDIT} covers, if it says
+ * @param count how many debits a batch or a sum covers, if it says
  * @param bankReference the bank's own ID, which tells apart lines that are otherwise equal
+ * @param question set if the line is {@link Kind#UNCLEAR} or {@link Kind#UNCLEAR_IF_OURS}
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record StatementLine(
@@ -36,7 +40,23 @@ public record StatementLine(
     @Nullable LocalDate date,
     List<String> calls,
     @Nullable Integer count,
-    @Nullable String bankReference) {
+    @Nullable String bankReference,
+    @Nullable Question question) {
+
+  /** A line whose meaning is clear. */
+  public StatementLine(
+      Kind kind,
+      long place,
+      Ids ids,
+      @Nullable BigDecimal amount,
+      @Nullable String currency,
+      @Nullable String code,
+      @Nullable LocalDate date,
+      List<String> calls,
+      @Nullable Integer count,
+      @Nullable String bankReference) {
+    this(kind, place, ids, amount, currency, code, date, calls, count, bankReference, null);
+  }
 
   /** What a line says. */
   public enum Kind implements LowercaseEnum {
@@ -54,10 +74,18 @@ public record StatementLine(
     FILE_REJECTED,
     /** A NACHA notice of change: the customer's account details must be corrected. */
     NOTICE,
+    /** The bank has accepted a debit that has a debit ID. That is not yet a settlement. */
+    ACCEPTED,
+    /** It is about a debit of ours, and does not say for sure where the money is. */
+    UNCLEAR,
+    /**
+     * Likewise if the ledger knows the call or the reference that it names. If not, other money.
+     */
+    UNCLEAR_IF_OURS,
     /** Money that is no debit of ours, or that is not booked yet. */
     OTHER;
 
-    /** Whether a person must look at a line of this kind if it matches no debit. */
+    /** Whether it says for sure that a debit failed. */
     public boolean takesMoneyBack() {
       return this == RETURNED || this == REJECTED || this == FILE_REJECTED;
     }
@@ -73,15 +101,14 @@ public record StatementLine(
      * anything else in the first is a reference.
      */
     static Ids ofSender(@Nullable String endToEnd, @Nullable String instruction) {
-      return Stream.of(endToEnd, instruction)
-          .filter(Objects::nonNull)
-          .flatMap(id -> DebitId.parse(id).stream())
-          .findFirst()
-          .map(id -> new Ids(id.toString(), null, null))
-          .orElse(
-              endToEnd == null || endToEnd.isEmpty() || endToEnd.equalsIgnoreCase("NOTPROVIDED")
-                  ? NONE
-                  : new Ids(null, endToEnd, null));
+      for (String field : Arrays.asList(endToEnd, instruction)) {
+        if (field != null && DebitId.parse(field).isPresent()) {
+          return new Ids(field.strip().toUpperCase(Locale.ROOT), null, null);
+        }
+      }
+      return endToEnd == null || endToEnd.isEmpty() || endToEnd.equalsIgnoreCase("NOTPROVIDED")
+          ? NONE
+          : new Ids(null, endToEnd, null);
     }
   }
 
@@ -90,21 +117,50 @@ public record StatementLine(
         Kind.OTHER, place, Ids.NONE, null, null, null, null, List.of(), null, null);
   }
 
-  /** For Temporal's history and for events, which name no user. */
-  public StatementLine withoutUser() {
-    Ids kept = new Ids(ids.debitId(), ids.reference(), null);
-    return new StatementLine(
-        kind, place, kept, amount, currency, code, date, calls, count, bankReference);
+  /**
+   * Whether its reference is from a bank's one field for the sender's own ID. Some senders put the
+   * user's ID there. Every return of a bank's format has a bank reference, if only an empty one.
+   */
+  public boolean referenceMayBeAUser() {
+    return ids.reference() != null
+        && kind != Kind.SETTLED
+        && (kind != Kind.RETURNED || bankReference != null);
   }
 
-  /** Equal for two lines that say the same, wherever they stand and however they spell a number. */
+  /** Whether the bank booked it as money that came into the account. */
+  public boolean bringsMoneyIn() {
+    return kind == Kind.SETTLED
+        || kind == Kind.CREDIT
+        || kind == Kind.BATCH_CREDIT
+        || question == Question.REVERSAL
+        || question == Question.TRANSFER
+        || question == Question.OTHER_SETTLEMENT;
+  }
+
+  /** Whether the bank booked it as money that left the account. A rejection moves none. */
+  public boolean takesMoneyOut() {
+    return kind == Kind.RETURNED || (question != null && question.isMoneyOut());
+  }
+
+  public StatementLine with(Ids other) {
+    return new StatementLine(
+        kind, place, other, amount, currency, code, date, calls, count, bankReference, question);
+  }
+
+  /**
+   * Equal for two lines that say the same, wherever they stand and however they spell a number.
+   * Ledgers store these, so a line that an earlier release read must keep its fingerprint.
+   */
   public ByteString fingerprint() {
     String plainAmount = amount == null ? null : amount.stripTrailingZeros().toPlainString();
-    return ByteString.encodeUtf8(
-            Json.write(
-                Arrays.asList(
-                    kind, ids, plainAmount, currency, code, date, calls, count, bankReference)))
-        .sha256();
+    List<@Nullable Object> values =
+        new ArrayList<>(
+            Arrays.asList(
+                kind, ids, plainAmount, currency, code, date, calls, count, bankReference));
+    if (question != null) {
+      values.add(question);
+    }
+    return ByteString.encodeUtf8(Json.write(values)).sha256();
   }
 
   /** In the form that {@code reconcile} also reads. */
@@ -113,7 +169,8 @@ public record StatementLine(
         switch (kind) {
           case SETTLED, CREDIT, BATCH_CREDIT -> "settled";
           case RETURNED, REJECTED -> "returned";
-          case FILE_REJECTED, NOTICE, OTHER -> kind.word();
+          case UNCLEAR, UNCLEAR_IF_OURS -> "unclear";
+          case FILE_REJECTED, NOTICE, ACCEPTED, OTHER -> kind.word();
         };
     return Json.MAPPER
         .createObjectNode()
@@ -129,30 +186,52 @@ public record StatementLine(
 
   /** As in "return of reference inv-7, EUR 10.00, code AM04, dated 2027-01-04". */
   public String describe() {
-    String what =
-        switch (kind) {
-          case SETTLED, CREDIT -> "settlement of " + debit();
-          case RETURNED -> "return of " + debit();
-          case REJECTED -> "rejection of " + debit();
-          case NOTICE -> "notice of change for " + debit();
-          case BATCH_CREDIT -> ("credit for a batch " + String.join(" / ", calls)).strip();
-          case FILE_REJECTED ->
-              ("rejection of the whole file or batch " + String.join(" / ", calls)).strip();
-          case OTHER -> "other money";
-        };
+    String name =
+        ids.debitId() != null
+            ? "debit " + ids.debitId()
+            : ids.reference() != null
+                ? "reference " + ids.reference()
+                : ids.userId() != null ? "a debit of user " + ids.userId() : null;
     return Text.line(
-        what
-            + (amount == null ? "" : ", " + Text.money(currency, amount))
-            + (code == null ? "" : ", code " + code)
+        words(name, String.join(" / ", calls), currency, code)
             + (date == null ? "" : ", dated " + date),
         700);
   }
 
-  private String debit() {
-    return ids.debitId() != null
-        ? "debit " + ids.debitId()
-        : ids.reference() != null
-            ? "reference " + ids.reference()
-            : ids.userId() != null ? "a debit of user " + ids.userId() : "a debit";
+  /**
+   * For Temporal's history and for logs. A bank's fields may hold a name or an account number, so
+   * this has only the amount, the code if it looks like one, and a name that the ledger knows.
+   */
+  public String describeAs(@Nullable String knownName) {
+    return Text.line(
+        words(
+            knownName,
+            "",
+            currency != null && currency.matches("[A-Z]{3}") ? currency : null,
+            code != null && code.matches("[\\w-]{1,12}") && code.replaceAll("\\D", "").length() < 6
+                ? code
+                : null),
+        700);
+  }
+
+  private String words(
+      @Nullable String name, String call, @Nullable String unit, @Nullable String reason) {
+    String debit = requireNonNullElse(name, "a debit");
+    String what =
+        switch (kind) {
+          case SETTLED, CREDIT -> "settlement of " + debit;
+          case RETURNED -> "return of " + debit;
+          case REJECTED -> "rejection of " + debit;
+          case ACCEPTED -> "acceptance of " + debit;
+          case NOTICE -> "notice of change for " + debit;
+          case BATCH_CREDIT -> "credit for a batch " + call;
+          case FILE_REJECTED -> "rejection of the whole file or batch " + call;
+          case UNCLEAR, UNCLEAR_IF_OURS ->
+              requireNonNull(question).noun() + (name == null ? " " + call : " for " + name);
+          case OTHER -> "other money";
+        };
+    return what.strip()
+        + (amount == null ? "" : ", " + Text.money(unit, amount))
+        + (reason == null ? "" : ", code " + reason);
   }
 }

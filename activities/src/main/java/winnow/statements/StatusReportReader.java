@@ -1,10 +1,14 @@
 package winnow.statements;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.xml.stream.XMLStreamException;
 import org.jspecify.annotations.Nullable;
@@ -12,21 +16,39 @@ import winnow.statements.StatementLine.Ids;
 import winnow.statements.StatementLine.Kind;
 import winnow.statements.XmlCursor.Fields;
 
-/**
- * Reads an ISO 20022 pain.002 of any version. Only its rejections count: accepted is not settled.
- */
+/** Reads an ISO 20022 pain.002 of any version. Accepted is not settled. */
 final class StatusReportReader {
   private static final String GROUP = "OrgnlGrpInfAndSts/";
   private static final String REJECTED = "RJCT";
+  private static final String CANCELLED = "CANC";
+  private static final String PARTLY = "PART";
+
+  /** Accepted at some stage, received, or pending. */
+  private static final Pattern ON_ITS_WAY = Pattern.compile("AC[A-Z]{2}|RCVD|PDNG|PATC|PRES");
+
+  private static final Pattern NAMED_MESSAGE =
+      Pattern.compile("[a-z]{4}[._ ]?\\d{3}|^MT ?\\d{3}", Pattern.CASE_INSENSITIVE);
+  private static final Pattern DIRECT_DEBITS =
+      Pattern.compile("pain[._ ]?008", Pattern.CASE_INSENSITIVE);
+
+  /** What a batch, or the whole report, has said of its items. */
+  private static final class Tally {
+    long items;
+
+    /** The items that were rejected or are in question. */
+    long failed;
+
+    /** How many rejections {@code NbOfTxsPerSts} gives. Null if it has none. */
+    @Nullable Long counted;
+
+    /** Whether a batch had a line of its own, which a person will see. */
+    boolean hasBatchLine;
+  }
 
   private final XmlCursor xml;
   private final ZoneId zone;
   private final Consumer<StatementLine> lines;
-
-  /** How many items the report has named as rejected so far. */
-  private long rejectedItems;
-
-  private boolean rejectedABatch;
+  private final Tally all = new Tally();
 
   StatusReportReader(XmlCursor xml, ZoneId zone, Consumer<StatementLine> lines) {
     this.xml = xml;
@@ -40,86 +62,141 @@ final class StatusReportReader {
             (path, message) -> {
               switch (path) {
                 case "OrgnlPmtInfAndSts" -> readBatch(message);
-                case "TxInfAndSts" -> readItem(message, null); // Version 02 has no batches.
+                case "TxInfAndSts" -> readItem(message, null, all); // Version 02 has no batches.
+                case GROUP + "NbOfTxsPerSts" -> readCount(all);
                 default -> {
                   return false;
                 }
               }
               return true;
             });
-    if (REJECTED.equals(report.get(GROUP + "GrpSts"))
-        && !rejectedABatch
-        && !namesAll(rejectedItems, CamtTotals.count(report, GROUP + "OrgnlNbOfTxs"))) {
-      lines.accept(wholeRejection(report, null));
+    if (!all.hasBatchLine) {
+      endPart(report, null, all);
     }
   }
 
   private void readBatch(Fields message) throws XMLStreamException {
-    long before = rejectedItems;
+    Tally tally = new Tally();
     Fields batch =
         xml.read(
             (path, soFar) -> {
-              if (path.equals("TxInfAndSts")) {
-                readItem(message, soFar);
+              switch (path) {
+                case "TxInfAndSts" -> readItem(message, soFar, tally);
+                case "NbOfTxsPerSts" -> readCount(tally);
+                default -> {
+                  return false;
+                }
               }
-              return path.equals("TxInfAndSts");
+              return true;
             });
-    if (REJECTED.equals(batch.get("PmtInfSts"))
-        && !namesAll(rejectedItems - before, CamtTotals.count(batch, "OrgnlNbOfTxs"))) {
-      rejectedABatch = true;
-      lines.accept(wholeRejection(message, batch));
+    all.items += tally.items;
+    all.failed += tally.failed;
+    endPart(message, batch, tally);
+  }
+
+  private void readCount(Tally tally) throws XMLStreamException {
+    Fields count = xml.read();
+    int rejected =
+        REJECTED.equals(status(count, "DtldSts"))
+            ? requireNonNullElse(CamtTotals.count(count, "DtldNbOfTxs"), 0)
+            : 0;
+    tally.counted = requireNonNullElse(tally.counted, 0L) + rejected;
+  }
+
+  /** A batch or the whole report is a line of its own if more failed than it names. */
+  private void endPart(Fields message, @Nullable Fields batch, Tally tally) {
+    String status = batch == null ? status(message, GROUP + "GrpSts") : status(batch, "PmtInfSts");
+    Integer sent =
+        batch == null
+            ? CamtTotals.count(message, GROUP + "OrgnlNbOfTxs")
+            : CamtTotals.count(batch, "OrgnlNbOfTxs");
+    Question question;
+    if (REJECTED.equals(status) || CANCELLED.equals(status)) {
+      if (tally.failed > 0 && (sent == null || tally.failed >= sent)) {
+        return;
+      }
+      question = REJECTED.equals(status) ? null : Question.CANCELLED;
+    } else if (tally.counted == null
+        ? PARTLY.equals(status) && tally.items == 0
+        : tally.failed < tally.counted) {
+      question = Question.UNNAMED_REJECTIONS;
+    } else {
+      return;
     }
+    all.hasBatchLine = true;
+    long place = batch == null ? message.line : batch.line;
+    lines.accept(
+        isAboutOtherMoney(message)
+            ? StatementLine.other(place)
+            : new StatementLine(
+                question == null ? Kind.FILE_REJECTED : Kind.UNCLEAR,
+                place,
+                Ids.NONE,
+                null,
+                null,
+                reason(message, batch),
+                date(message),
+                calls(message, batch),
+                null,
+                message.get("GrpHdr/MsgId"),
+                question));
   }
 
-  /**
-   * Whether the rejected items that were named are all that was sent, as far as the report says.
-   */
-  private static boolean namesAll(long named, @Nullable Integer sent) {
-    return named > 0 && (sent == null || named >= sent);
-  }
-
-  private void readItem(Fields message, @Nullable Fields batch) throws XMLStreamException {
+  private void readItem(Fields message, @Nullable Fields batch, Tally tally)
+      throws XMLStreamException {
     Fields item = xml.read();
     String status =
         firstOf(
-            item.get("TxSts"),
-            batch == null ? null : batch.get("PmtInfSts"),
-            message.get(GROUP + "GrpSts"));
-    rejectedItems += REJECTED.equals(status) ? 1 : 0;
-    // A rejected refund may carry the reference of the debit that it refunds.
-    boolean transfer =
-        Objects.toString(message.get(GROUP + "OrgnlMsgNmId"), "").startsWith("pain.001");
-    if (!REJECTED.equals(status) || transfer) {
-      lines.accept(StatementLine.other(item.line));
-      return;
+            status(item, "TxSts"),
+            batch == null ? null : status(batch, "PmtInfSts"),
+            status(message, GROUP + "GrpSts"));
+    Question question = REJECTED.equals(status) ? null : questionAbout(item, status);
+    Kind kind =
+        REJECTED.equals(status) ? Kind.REJECTED : question != null ? Kind.UNCLEAR : Kind.ACCEPTED;
+    tally.items++;
+    tally.failed += kind == Kind.ACCEPTED ? 0 : 1;
+    Ids ids = Ids.ofSender(item.get("OrgnlEndToEndId"), item.get("OrgnlInstrId"));
+    if (ids.equals(Ids.NONE) && item.debitIds.size() == 1) {
+      ids = new Ids(item.debitIds.iterator().next(), null, null);
     }
-    List<String> calls = calls(message, batch);
     lines.accept(
-        new StatementLine(
-            Kind.REJECTED,
-            item.line,
-            Ids.ofSender(item.get("OrgnlEndToEndId"), item.get("OrgnlInstrId")),
-            LineValues.amount(item.line, item.get("OrgnlTxRef/Amt/InstdAmt")),
-            LineValues.upperCase(item.get("OrgnlTxRef/Amt/InstdAmt@Ccy")),
-            firstOf(reason(item, ""), reason(message, batch)),
-            date(message),
-            Stream.concat(calls.stream(), item.all("OrgnlPmtInfId").stream()).toList(),
-            null,
-            item.get("StsId")));
+        isAboutOtherMoney(message) || (kind == Kind.ACCEPTED && ids.debitId() == null)
+            ? StatementLine.other(item.line)
+            : new StatementLine(
+                kind,
+                item.line,
+                ids,
+                LineValues.amount(item.line, item.get("OrgnlTxRef/Amt/InstdAmt")),
+                LineValues.upperCase(item.get("OrgnlTxRef/Amt/InstdAmt@Ccy")),
+                firstOf(reason(item, ""), reason(message, batch)),
+                date(message),
+                Stream.concat(calls(message, batch).stream(), item.all("OrgnlPmtInfId").stream())
+                    .toList(),
+                null,
+                item.get("StsId"),
+                question));
   }
 
-  private StatementLine wholeRejection(Fields message, @Nullable Fields batch) {
-    return new StatementLine(
-        Kind.FILE_REJECTED,
-        batch == null ? message.line : batch.line,
-        Ids.NONE,
-        null,
-        null,
-        reason(message, batch),
-        date(message),
-        calls(message, batch),
-        null,
-        message.get("GrpHdr/MsgId"));
+  /** A bank's own reason code, with no status, is often a remark on an item that it accepted. */
+  private static @Nullable Question questionAbout(Fields item, @Nullable String status) {
+    if (CANCELLED.equals(status)) {
+      return Question.CANCELLED;
+    }
+    boolean unclear =
+        item.get("TxSts") == null
+            ? item.get("StsRsnInf/Rsn/Cd", "StsRsnInf/StsRsn/Cd") != null
+            : !ON_ITS_WAY.matcher(requireNonNull(status)).matches();
+    return unclear ? Question.NO_STATUS : null;
+  }
+
+  /** A rejected refund may carry the reference of the debit that it refunds. */
+  private static boolean isAboutOtherMoney(Fields message) {
+    String name = Objects.toString(message.get(GROUP + "OrgnlMsgNmId"), "");
+    return NAMED_MESSAGE.matcher(name).find() && !DIRECT_DEBITS.matcher(name).find();
+  }
+
+  private static @Nullable String status(Fields fields, String path) {
+    return LineValues.upperCase(fields.get(path));
   }
 
   private static @Nullable String reason(Fields message, @Nullable Fields batch) {

@@ -1,15 +1,15 @@
 package winnow.statements;
 
-import java.io.FilterInputStream;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
+import javax.xml.stream.Location;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
@@ -24,11 +24,19 @@ import winnow.workflows.format.Text;
 final class XmlCursor {
   private static final int DEEPEST = 50;
   private static final int MOST_NAMES = 10_000;
-  private static final int MOST_TOKEN_BYTES = 1 << 20;
+  private static final int LONGEST_TEXT = 1 << 20;
+  private static final int MOST_DEBIT_IDS = 1000;
+
+  /** No field that is read has a longer path. */
+  private static final int LONGEST_PATH = 120;
 
   /** The text of the elements inside one element, by their paths from it, as in {@code Rsn/Cd}. */
   static final class Fields {
     final long line;
+
+    /** The debit IDs anywhere in its text, even in a field that repeats or is cut short. */
+    final Set<String> debitIds = new LinkedHashSet<>();
+
     private final Map<String, String> values = new HashMap<>();
 
     private Fields(long line) {
@@ -48,7 +56,14 @@ final class XmlCursor {
 
     /** The values at those of these paths that have one. */
     List<String> all(String... paths) {
-      return Stream.of(paths).map(this::get).filter(Objects::nonNull).distinct().toList();
+      List<String> found = new ArrayList<>(paths.length);
+      for (String path : paths) {
+        String value = get(path);
+        if (value != null) {
+          found.add(value);
+        }
+      }
+      return found;
     }
 
     boolean has(String path) {
@@ -67,17 +82,56 @@ final class XmlCursor {
     boolean read(String path, Fields soFar) throws XMLStreamException;
   }
 
+  /** An element's path from the one that is being read. Each is spelled out only once. */
+  private static final class ElementPath {
+    static final ElementPath NOT_READ = new ElementPath("?");
+
+    final String text;
+    final String ofCurrency;
+    final Map<String, ElementPath> children = new HashMap<>();
+
+    ElementPath(String text) {
+      this.text = text;
+      this.ofCurrency = text + "@Ccy";
+    }
+  }
+
+  private final XmlText input;
   private final XMLStreamReader xml;
   private final Set<String> names = new HashSet<>();
   private final StringBuilder text = new StringBuilder();
-  private int tokenBytes;
+  private final ElementPath root = new ElementPath("");
+  private int paths;
   private int depth;
+  private boolean hasEnded;
 
-  XmlCursor(InputStream input) throws XMLStreamException {
+  XmlCursor(XmlText input) {
+    this.input = input;
     XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
     factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
     factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
-    xml = factory.createXMLStreamReader(new TokenLimit(input));
+    try {
+      xml = factory.createXMLStreamReader(input);
+    } catch (XMLStreamException e) {
+      throw refusal(e);
+    }
+  }
+
+  /** In Winnow's words. The parser's own are about XML's grammar, and may quote the file. */
+  BadStatementException refusal(XMLStreamException e) {
+    if (e.getNestedException() instanceof IOException unreadable) {
+      throw new UncheckedIOException(unreadable);
+    }
+    String problem =
+        hasEnded
+            ? "more follows the end of the document, as in joined XML documents. Give each as a file of its own"
+            : "the XML is cut off or not well formed. Download it from the bank again";
+    Location at = e.getLocation();
+    return new BadStatementException(
+        at == null || at.getLineNumber() < 1
+            ? problem
+            : "line %d, column %d: %s"
+                .formatted(at.getLineNumber() + input.blankLines(), at.getColumnNumber(), problem));
   }
 
   /** Moves to the start of the next element and returns its name, or null at the document's end. */
@@ -97,28 +151,51 @@ final class XmlCursor {
   /** Reads the element that has just begun. Where a path repeats, its first value is kept. */
   Fields read(Nested nested) throws XMLStreamException {
     Fields fields = new Fields(line());
-    readInto(fields, "", nested);
+    readInto(fields, root, nested);
     return fields;
   }
 
-  private void readInto(Fields fields, String path, Nested nested) throws XMLStreamException {
+  private void readInto(Fields fields, ElementPath path, Nested nested) throws XMLStreamException {
     text.setLength(0);
     for (int event = next(); event != XMLStreamConstants.END_ELEMENT; event = next()) {
       if (event == XMLStreamConstants.START_ELEMENT) {
-        String inner = path.isEmpty() ? xml.getLocalName() : path + "/" + xml.getLocalName();
+        ElementPath inner = child(path, xml.getLocalName());
         String currency = xml.getAttributeCount() == 0 ? null : xml.getAttributeValue(null, "Ccy");
-        if (!nested.read(inner, fields)) {
+        if (!nested.read(inner.text, fields)) {
           if (currency != null) {
-            put(fields, inner + "@Ccy", currency);
+            put(fields, inner.ofCurrency, currency);
           }
           readInto(fields, inner, nested);
         }
         text.setLength(0);
-      } else if (event == XMLStreamConstants.CHARACTERS && text.length() < MOST_TOKEN_BYTES) {
+      } else if (event == XMLStreamConstants.CHARACTERS && text.length() < LONGEST_TEXT) {
         text.append(xml.getTextCharacters(), xml.getTextStart(), xml.getTextLength());
       }
     }
-    put(fields, path, text.toString());
+    String value = text.isEmpty() ? "" : text.toString();
+    for (String id : DebitIdSearch.in(value)) {
+      if (fields.debitIds.size() < MOST_DEBIT_IDS) {
+        fields.debitIds.add(id);
+      }
+    }
+    put(fields, path.text, value);
+  }
+
+  private ElementPath child(ElementPath parent, String name) {
+    ElementPath child = parent.children.get(name);
+    if (child != null) {
+      return child;
+    }
+    if (parent.equals(ElementPath.NOT_READ)
+        || parent.text.length() + name.length() > LONGEST_PATH) {
+      return ElementPath.NOT_READ;
+    }
+    child = new ElementPath(parent.text.isEmpty() ? name : parent.text + "/" + name);
+    if (paths < MOST_NAMES) {
+      paths++;
+      parent.children.put(name, child);
+    }
+    return child;
   }
 
   private void put(Fields fields, String path, String value) {
@@ -129,42 +206,39 @@ final class XmlCursor {
   }
 
   private int next() throws XMLStreamException {
-    tokenBytes = 0;
+    input.beginToken();
     int event = xml.next();
     if (event == XMLStreamConstants.DTD) {
       throw new BadStatementException(line(), "it has a DOCTYPE, which no bank file has");
     } else if (event == XMLStreamConstants.END_ELEMENT) {
-      depth--;
+      hasEnded = --depth == 0;
+    } else if (event == XMLStreamConstants.PROCESSING_INSTRUCTION) {
+      count(null, xml.getPITarget());
     } else if (event == XMLStreamConstants.START_ELEMENT) {
       if (++depth > DEEPEST) {
         throw new BadStatementException(line(), "it is nested past the limit of 50 levels");
       }
-      // The parser keeps every name that it has seen.
-      if (names.add(xml.getLocalName()) && names.size() > MOST_NAMES) {
-        throw new BadStatementException(line(), "it is past the limit of 10,000 element names");
+      count(xml.getPrefix(), xml.getLocalName());
+      for (int at = 0; at < xml.getAttributeCount(); at++) {
+        count(xml.getAttributePrefix(at), xml.getAttributeLocalName(at));
+      }
+      for (int at = 0; at < xml.getNamespaceCount(); at++) {
+        count(xml.getNamespacePrefix(at), String.valueOf(xml.getNamespaceURI(at)));
       }
     }
     return event;
   }
 
-  private long line() {
-    return xml.getLocation().getLineNumber();
+  /** The parser keeps every name that it has seen, of whatever kind. */
+  private void count(@Nullable String prefix, String name) {
+    if (names.add(prefix == null || prefix.isEmpty() ? name : prefix + ":" + name)
+        && names.size() > MOST_NAMES) {
+      throw new BadStatementException(
+          line(), "it is past the limit of 10,000 element names and attribute names");
+    }
   }
 
-  /** The parser holds a whole tag or comment in memory, so their size needs a limit. */
-  private final class TokenLimit extends FilterInputStream {
-    TokenLimit(InputStream input) {
-      super(input);
-    }
-
-    @Override
-    public int read(byte[] bytes, int offset, int length) throws IOException {
-      int count = super.read(bytes, offset, length);
-      tokenBytes += count;
-      if (tokenBytes > MOST_TOKEN_BYTES) {
-        throw new BadStatementException(line(), "a tag or comment is past the limit of 1 MiB");
-      }
-      return count;
-    }
+  private long line() {
+    return xml.getLocation().getLineNumber() + input.blankLines();
   }
 }

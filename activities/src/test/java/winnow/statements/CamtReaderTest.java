@@ -95,7 +95,7 @@ class CamtReaderTest extends StatementCase {
                     entry("DBIT", "1.00", item("a payment out", "")),
                     entry("CRDT", "1.00", item("NOTPROVIDED", "")),
                     entry("CRDT", "1.00"),
-                    entry("CRDT", "1.00", item("reversed", ""))
+                    entry("CRDT", "1.00", item("NOTPROVIDED", ""))
                         .replace("<Sts>", "<RvslInd>true</RvslInd><Sts>"),
                     entry("DBIT", "1.00", item("not booked", RETURN)).replace("BOOK", "PDNG"))))
         .extracting(StatementLine::kind)

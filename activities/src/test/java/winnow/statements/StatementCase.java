@@ -3,8 +3,8 @@ package winnow.statements;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.io.ByteSource;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -24,9 +24,7 @@ abstract class StatementCase {
 
   List<StatementLine> read(byte[] bytes) throws IOException {
     List<StatementLine> lines = new ArrayList<>();
-    BankFile.open(Files.write(folder.resolve("file"), bytes), ZoneOffset.UTC)
-        .orElseThrow()
-        .read(lines::add);
+    BankFile.open(ByteSource.wrap(bytes), ZoneOffset.UTC).orElseThrow().read(lines::add);
     return lines;
   }
 

@@ -9,6 +9,7 @@ import java.time.LocalDate;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import winnow.cli.bank.MatchCommand;
+import winnow.cli.bank.MovementsCommand;
 import winnow.cli.bank.ReconcileCommand;
 import winnow.cli.collect.CollectCommand;
 import winnow.cli.collect.DailyCommand;
@@ -77,6 +78,7 @@ import winnow.workflows.format.Dates;
       RetriesCommand.class,
       ReconcileCommand.class,
       MatchCommand.class,
+      MovementsCommand.class,
       ImportCommand.class,
       StatusCommand.class,
       AttemptCommand.class,

@@ -1,22 +1,14 @@
 package winnow.config;
 
 import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
-import winnow.calendar.Cron;
 import winnow.ledger.RetryPolicy;
 
-/**
- * The settings for what happens after a call: {@code statements}, {@code retries} and {@code
- * hold_on}.
- */
+/** The settings for what follows a failed debit: {@code retries} and {@code hold_on}. */
 final class BankConfig {
   private static final int MOST_RETRIES = 20;
-  private static final String HOURLY = "30 * * * *";
 
   static RetryPolicy retries(Section root) {
     Set<String> holdOn = Set.copyOf(root.list("hold_on", BankConfig::reason));
@@ -52,17 +44,6 @@ final class BankConfig {
       throw new IllegalArgumentException("it must be a whole reason or return code");
     }
     return text;
-  }
-
-  /** When statements are fetched. Empty if there is no feed. */
-  static Optional<Cron> fetchTimes(Section statements, ZoneId zone, Instant now) {
-    if (statements.keys().isEmpty()) {
-      return Optional.empty();
-    }
-    var unused = statements.raw("url");
-    return statements
-        .optional("cron", line -> Cron.parse(line, zone, now))
-        .or(() -> Optional.of(Cron.parse(HOURLY, zone, now)));
   }
 
   private BankConfig() {}

@@ -229,6 +229,10 @@ public final class Config {
     return statements.times();
   }
 
+  public StatementsConfig bank() {
+    return statements;
+  }
+
   public void requireStatements() {
     statements.requireForFetch();
   }

@@ -1,37 +1,87 @@
 package winnow.config;
 
 import java.time.Clock;
+import java.time.Duration;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import winnow.calendar.Cron;
+import winnow.file.Inbox;
 import winnow.http.Secrets;
+import winnow.lake.store.Store;
 import winnow.source.Source;
 
-/** The {@code statements} section. */
-final class StatementsConfig {
+/** The {@code statements} section: where the bank's word comes from, and by when. */
+public final class StatementsConfig {
+  private static final String HOURLY = "30 * * * *";
+  private static final Duration DEFAULT_EXPECT_WITHIN = Duration.ofDays(7);
+  private static final Pattern NOT_HIDDEN = Pattern.compile("(?s)[^.].*");
+  private static final List<String> OWN_KEYS = List.of("cron", "inbox", "files", "expect_within");
+
   private final Section section;
   private final FeedConfig feed;
+  private final Pattern fileNames;
   private final @Nullable Cron times;
+  private final Optional<Duration> expectWithin;
 
   StatementsConfig(Section section, ZoneId zone, Clock clock) {
     this.section = section;
-    this.feed = FeedConfig.of(Source.Kind.STATEMENTS, section, "cron");
-    this.times = BankConfig.fetchTimes(section, zone, clock.instant()).orElse(null);
+    feed = FeedConfig.of(Source.Kind.STATEMENTS, section, OWN_KEYS.toArray(String[]::new));
+    if (!OWN_KEYS.containsAll(section.keys())) {
+      var unused = section.raw("url");
+    }
+    boolean isRead = section.has("url") || section.has("inbox");
+    if (!isRead && section.has("cron")) {
+      throw section.bad("url", "is required with statements.cron, unless statements.inbox is set");
+    }
+    times =
+        isRead
+            ? section
+                .optional("cron", line -> Cron.parse(line, zone, clock.instant()))
+                .orElseGet(() -> Cron.parse(HOURLY, zone, clock.instant()))
+            : null;
+    fileNames = section.optional("files", Pattern::compile).orElse(NOT_HIDDEN);
+    expectWithin =
+        section
+            .optional("expect_within", StatementsConfig::durationOrNever)
+            .orElse(Optional.of(DEFAULT_EXPECT_WITHIN));
+  }
+
+  private static Optional<Duration> durationOrNever(String text) {
+    return text.equals("never") ? Optional.empty() : Optional.of(Section.duration(text));
   }
 
   /** Empty if there is no feed. Reads the secrets, and tells {@code secrets} of them. */
   Optional<Source> read(Secrets secrets, Clock clock) {
-    return section.keys().isEmpty() ? Optional.empty() : Optional.of(feed.read(secrets, clock));
+    return section.has("url") ? Optional.of(feed.read(secrets, clock)) : Optional.empty();
   }
 
-  Optional<Cron> times() {
+  public Optional<Inbox> inbox() {
+    return section
+        .optional("inbox", text -> Store.isS3(text) ? text : section.file(text).toString())
+        .map(location -> new Inbox(location, fileNames));
+  }
+
+  /** The names of the files to read in a folder. */
+  public Pattern fileNames() {
+    return fileNames;
+  }
+
+  /** When the inbox and the feed are read. Empty if there is neither. */
+  public Optional<Cron> times() {
     return Optional.ofNullable(times);
   }
 
-  void requireForFetch() {
+  /** How soon the bank must say something of a call. Empty if it need not. */
+  public Optional<Duration> expectWithin() {
+    return expectWithin;
+  }
+
+  public void requireForFetch() {
     if (times == null) {
-      throw section.bad("url", "is required for --fetch");
+      throw section.bad("url", "is required for --fetch, unless statements.inbox is set");
     }
   }
 }

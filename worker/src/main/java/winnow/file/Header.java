@@ -20,25 +20,33 @@ final class Header {
   /** A numeric currency code has three digits, so these are the end of an amount. */
   private static final Pattern PART_OF_AN_AMOUNT = Pattern.compile("\\d{1,2}|\\d+[.,]\\d+");
 
+  private static final Set<String> FIELDS_OF_A_LINE =
+      Set.of(USER_ID, REFERENCE, AMOUNT, CURRENCY, "debit_id", "status", "code", "date");
+
+  /** What the rows are, which decides the columns that are read. */
+  enum Content {
+    /** Entries for the default request, which sends only user_id and reference. */
+    IDS,
+    ENTRIES,
+    BANK_LINES
+  }
+
   private final long line;
   private final List<Column> columns;
   private final List<String> names;
-  private final boolean allFields;
+  private final Content content;
   private final int amountIndex;
   private final int currencyIndex;
 
-  /**
-   * @param line 0 for a file of bare IDs, which has no header of its own
-   * @param allFields false under the default request, which reads only user_id and reference
-   */
-  Header(long line, List<String> headings, boolean allFields) {
+  /** {@code line} is 0 for a file of bare IDs, which has no header of its own. */
+  Header(long line, List<String> headings, Content content) {
     this.line = line;
     this.columns = headings.stream().map(Column::of).toList();
     this.names = columns.stream().map(Column::name).toList();
-    this.allFields = allFields;
+    this.content = content;
     Set<String> seen = new HashSet<>();
     for (Column column : columns) {
-      if (!allFields && column.holds() != Column.Holds.TEXT) {
+      if (content == Content.IDS && column.holds() != Column.Holds.TEXT) {
         throw BadFileException.at(
             line,
             column.name(),
@@ -82,19 +90,23 @@ final class Header {
   }
 
   boolean isRead(String name) {
-    return allFields ? !name.isEmpty() : name.equals(USER_ID) || name.equals(REFERENCE);
+    return switch (content) {
+      case IDS -> name.equals(USER_ID) || name.equals(REFERENCE);
+      case ENTRIES -> !name.isEmpty();
+      case BANK_LINES -> FIELDS_OF_A_LINE.contains(name);
+    };
   }
 
   /** Whether text in a column with no heading would be lost from a row that is read whole. */
   boolean readsAllFields() {
-    return allFields;
+    return content != Content.IDS;
   }
 
   /** An empty cell is no field. {@code cells} has one cell for each column. */
   ObjectNode fields(long row, List<String> cells) {
     ObjectNode fields = Json.MAPPER.createObjectNode();
     for (int index = 0; index < columns.size(); index++) {
-      if (isRead(names.get(index)) && !cells.get(index).isEmpty()) {
+      if ((index == amountIndex || isRead(names.get(index))) && !cells.get(index).isEmpty()) {
         put(fields, row, index, cells);
       }
     }
@@ -121,6 +133,8 @@ final class Header {
     }
     if (name.equals(USER_ID)) {
       fields.set(name, UserId.typed(Cells.identifier(row, name, cell)).json());
+    } else if (index == amountIndex && content == Content.BANK_LINES) {
+      putSigned(fields, row, cell, currencyOf(row, index, cells));
     } else if (index == amountIndex
         || (columns.get(index).holds() != Column.Holds.TEXT && Amounts.isAmount(cell))) {
       fields.put(name, Amounts.read(row, cell, currencyOf(row, index, cells)));
@@ -128,6 +142,22 @@ final class Header {
       String text = name.equals(REFERENCE) ? Cells.identifier(row, name, cell) : cell;
       fields.put(name, Normalizer.normalize(text, Normalizer.Form.NFC));
     }
+  }
+
+  private void putSigned(ObjectNode fields, long row, String cell, String currency) {
+    SignedAmount amount = SignedAmount.of(cell);
+    if (amount.contradicts(currency)) {
+      throw BadFileException.at(
+          row,
+          cell,
+          "the amount's sign is not that of the row's currency. Correct one or the other");
+    }
+    if (!amount.currency().isEmpty()) {
+      fields.put(CURRENCY, amount.currency());
+    }
+    String number =
+        Amounts.read(row, amount.number(), currency.isEmpty() ? amount.currency() : currency);
+    fields.put(names.get(amountIndex), (amount.negative() ? "-" : "") + number);
   }
 
   private String currencyOf(long row, int index, List<String> cells) {

@@ -3,9 +3,11 @@ package winnow.file;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.io.MoreFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import winnow.entry.AmountUnit;
 import winnow.entry.EntryRules;
 import winnow.workflows.format.Json;
 
@@ -58,7 +60,7 @@ public final class ListFile {
   /** Returns the columns that were not read. */
   private List<String> read(Consumer<Line> action) {
     return TextFile.read(
-        file,
+        MoreFiles.asByteSource(file),
         Header.USER_ID,
         text -> {
           if (text.isJson()) {
@@ -67,7 +69,9 @@ public final class ListFile {
           }
           Table table =
               new Table(
-                  text.layout().orElse(Table.Layout.BARE_IDS), rules.objectsAllowed(), this::isId);
+                  text.layout().orElse(Table.Layout.BARE_IDS),
+                  rules.objectsAllowed() ? Header.Content.ENTRIES : Header.Content.IDS,
+                  this::isId);
           Header header = table.header();
           TotalsCheck totals = new TotalsCheck();
           text.readRows(
@@ -88,11 +92,18 @@ public final class ListFile {
   }
 
   /** An empty ID or reference is kept, so that the rules for entries refuse it. */
-  private static JsonNode entry(Header header, Table.Row row) {
+  private JsonNode entry(Header header, Table.Row row) {
     ObjectNode fields = row.fields();
     if (header.amountIndex() >= 0 && !fields.has(Header.AMOUNT)) {
       throw new BadFileException(
           "line " + row.line() + " has no amount. Give it one, or remove the row");
+    }
+    if (rules.amountUnit() == AmountUnit.MINOR
+        && fields.path(Header.AMOUNT).asText().contains(".")) {
+      throw BadFileException.at(
+          row.line(),
+          row.cells().get(header.amountIndex()),
+          "this amount is invalid: it has decimals, and amount_unit is minor. Write it in minor units, as 1990 for 19.90");
     }
     for (String name : List.of(Header.USER_ID, Header.REFERENCE)) {
       if (!fields.has(name) && header.names().contains(name)) {

@@ -5,7 +5,6 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -45,10 +44,10 @@ final class Table {
   private boolean hasShortRow;
   private Optional<BadFileException> splitAmount = Optional.empty();
 
-  Table(Layout layout, boolean allFields, Predicate<String> isId) {
+  Table(Layout layout, Header.Content content, Predicate<String> isId) {
     this.layout = layout;
     this.separator = String.valueOf(layout.separator());
-    this.header = new Header(layout.first(), layout.headings(), allFields);
+    this.header = new Header(layout.first(), layout.headings(), content);
     this.isId = isId;
     this.userIndex = header.names().indexOf(Header.USER_ID);
   }
@@ -97,6 +96,7 @@ final class Table {
   private static CsvReader.CsvReaderBuilder csv(char separator) {
     return CsvReader.builder()
         .fieldSeparator(separator)
+        .maxBufferSize(2 * RecordReader.LONGEST)
         .allowUnclosedQuote(false)
         .trimWhitespacesAroundQuotes(true)
         .skipEmptyLines(false)
@@ -108,10 +108,10 @@ final class Table {
     return header;
   }
 
-  /** {@code endsWithBreak} says whether the file's last line is ended, and so known to be whole. */
-  void read(BufferedReader text, boolean endsWithBreak, Consumer<Row> action) throws IOException {
+  void read(RecordReader text, Consumer<Row> action) throws IOException {
     for (int line = 1; line <= layout.last(); line++) {
       String above = text.readLine();
+      text.beginRecord();
       if (line < layout.first()) {
         refuseIdsAboveHeader(line, above);
       }
@@ -121,6 +121,7 @@ final class Table {
     boolean lastIsShort = false;
     try {
       for (CsvRecord record : csv(layout.separator()).ofCsvRecord(text)) {
+        text.beginRecord();
         line = layout.last() + record.getStartingLineNumber();
         List<String> cells = new ArrayList<>(record.getFieldCount());
         record.getFields().forEach(cell -> cells.add(Cells.text(cell)));
@@ -139,11 +140,14 @@ final class Table {
       if (e.getCause() instanceof IOException unreadable) {
         throw new UncheckedIOException(unreadable);
       }
+      if (e.getCause() instanceof BadFileException tooLong) {
+        throw new BadFileException("line " + next + ": " + tooLong.getMessage());
+      }
       throw new BadFileException(
           "line %d has a quote that is not closed, or text after a closing quote. Correct the quotes, and check that the file was not cut off"
               .formatted(next));
     }
-    if (lastIsShort && !endsWithBreak) {
+    if (lastIsShort && !text.endsWithLineBreak()) {
       throw new BadFileException(
           "line %d stops before its last cell, so the file may have been cut off. Complete the row"
               .formatted(line));

@@ -2,18 +2,16 @@ package winnow.file;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import java.io.BufferedReader;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.io.ByteSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -29,31 +27,37 @@ final class TextFile {
   private static final Pattern JSON_START =
       Pattern.compile("\\s*(\\{\\s*[\"}]|\\[\\s*([\"{\\[\\]\\d-]|null|$))");
 
+  /** Jackson would otherwise keep every field's name that it has seen. */
+  private static final JsonFactory JSON =
+      Documents.STRICT
+          .getFactory()
+          .rebuild()
+          .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+          .build();
+
   @FunctionalInterface
   interface Reading<T> {
     T read(TextFile file) throws IOException;
   }
 
-  private final Path path;
-  private final BufferedReader text;
+  private final RecordReader text;
   private final Optional<Table.Layout> layout;
   private final boolean json;
 
-  private TextFile(Path path, BufferedReader text, String keyColumn) throws IOException {
-    this.path = path;
+  private TextFile(RecordReader text, String keyColumn) throws IOException {
     this.text = text;
-    String head = head(text);
+    String head = text.head(HEAD_CHARS);
     this.layout = Table.find(head, keyColumn);
     // A title such as [1 March] starts like JSON too.
     this.json = JSON_START.matcher(head).lookingAt() && (layout.isEmpty() || head.contains("{"));
   }
 
   /** A table's header is the first row that names {@code keyColumn}. */
-  static <T> T read(Path path, String keyColumn, Reading<T> reading) {
+  static <T> T read(ByteSource file, String keyColumn, Reading<T> reading) {
     try {
-      refuseBinary(path);
-      try (BufferedReader text = Files.newBufferedReader(path)) {
-        return reading.read(new TextFile(path, text, keyColumn));
+      refuseBinary(file);
+      try (RecordReader text = new RecordReader(file.openStream())) {
+        return reading.read(new TextFile(text, keyColumn));
       }
     } catch (JsonProcessingException e) {
       throw new BadFileException("it " + Documents.problem(e));
@@ -70,8 +74,8 @@ final class TextFile {
         : new UncheckedIOException(e);
   }
 
-  private static void refuseBinary(Path file) throws IOException {
-    try (InputStream input = Files.newInputStream(file)) {
+  private static void refuseBinary(ByteSource file) throws IOException {
+    try (InputStream input = file.openStream()) {
       ByteString start = ByteString.of(input.readNBytes(512));
       if (start.startsWith(ByteString.decodeHex("504b0304"))
           || start.startsWith(ByteString.decodeHex("d0cf11e0"))) {
@@ -85,19 +89,6 @@ final class TextFile {
     }
   }
 
-  /** The start of the text, which is left unread but for its byte order mark. */
-  private static String head(BufferedReader text) throws IOException {
-    text.mark(1);
-    if (text.read() != '\uFEFF') {
-      text.reset();
-    }
-    text.mark(HEAD_CHARS + 1);
-    char[] head = new char[HEAD_CHARS];
-    int length = Math.max(0, text.read(head));
-    text.reset();
-    return new String(head, 0, length);
-  }
-
   boolean isJson() {
     return json;
   }
@@ -107,20 +98,30 @@ final class TextFile {
   }
 
   void readRows(Table table, Consumer<Table.Row> action) throws IOException {
-    table.read(text, endsWithLineBreak(), action);
+    table.read(text, action);
   }
 
-  private boolean endsWithLineBreak() throws IOException {
-    try (SeekableByteChannel bytes = Files.newByteChannel(path)) {
-      ByteBuffer last = ByteBuffer.allocate(1);
-      bytes.position(Math.max(0, bytes.size() - 1)).read(last);
-      return last.get(0) == '\n' || last.get(0) == '\r';
+  /** A list of objects, each of which is given whole. */
+  void readJsonRecords(Consumer<Line> action) throws IOException {
+    try (JsonParser parser = JSON.createParser(text)) {
+      if (parser.nextToken() != JsonToken.START_ARRAY) {
+        throw new BadFileException("JSON must be a list of lines, as in [{...}, {...}]");
+      }
+      while (parser.nextToken() != JsonToken.END_ARRAY) {
+        give(parser, Documents.STRICT.readTree(parser), action);
+      }
+      Documents.expectEnd(parser);
     }
+  }
+
+  private void give(JsonParser parser, JsonNode element, Consumer<Line> action) {
+    text.beginRecord();
+    action.accept(new Line(parser.currentTokenLocation().getLineNr(), element));
   }
 
   /** A list, or a workflow's input that holds nothing but one. */
   void readJson(Consumer<Line> action) throws IOException {
-    try (JsonParser parser = Documents.STRICT.createParser(text)) {
+    try (JsonParser parser = JSON.createParser(text)) {
       boolean wrapped = parser.nextToken() == JsonToken.START_OBJECT;
       String shape =
           "JSON must be a list, or {\"user_ids\": [...]} with no other field. Give a date with --date";
@@ -129,9 +130,7 @@ final class TextFile {
               || parser.nextToken() != JsonToken.START_ARRAY)) {
         throw new BadFileException(shape);
       }
-      ListStream.read(
-          parser,
-          entry -> action.accept(new Line(parser.currentTokenLocation().getLineNr(), entry)));
+      ListStream.read(parser, entry -> give(parser, entry, action));
       if (wrapped && parser.nextToken() != JsonToken.END_OBJECT) {
         throw new BadFileException(shape);
       }

@@ -55,7 +55,7 @@ final class TotalsCheck {
     labelledRows += hasLabel ? 1 : 0;
     rows++;
     sum = sum.add(amount);
-    if (currency.length() <= 3) {
+    if (Amounts.isCurrency(currency) || currency.isEmpty()) {
       sumByCurrency.merge(currency, amount, BigDecimal::add);
     }
   }

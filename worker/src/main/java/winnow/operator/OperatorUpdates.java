@@ -61,9 +61,10 @@ record OperatorUpdates(Config config, Ledger ledger, Runs runs, boolean mayBeSta
           match(
               UpdateInput.of(
                   json,
-                  "\"line\": its number, \"debit\": \"the debit's ID\" (or \"ignore\": true)",
+                  "\"line\": its number, \"debit\": \"the debit's ID\" (with \"settled\": true if its money is there), or \"ignore\": true",
                   "line",
                   "debit",
+                  "settled",
                   "ignore"));
       default -> throw new IllegalArgumentException("There is no update " + update);
     };
@@ -114,7 +115,8 @@ record OperatorUpdates(Config config, Ledger ledger, Runs runs, boolean mayBeSta
   private Object match(UpdateInput input) {
     String debit = input.fields().has("debit") ? input.fields().text("debit") : null;
     return new ReturnMatching(ledger)
-        .decide(input.number("line"), debit, input.flag("ignore"), input.act());
+        .decide(
+            input.number("line"), debit, input.flag("settled"), input.flag("ignore"), input.act());
   }
 
   private UserHolds holds() {

@@ -37,7 +37,9 @@ public final class CsvReport {
         "bank",
         "return_code",
         "try_number",
-        "retry_on");
+        "retry_on",
+        "settled_on",
+        "returned_on");
     snapshot.forEachEntry(
         entry -> {
           csv.writeRecord(
@@ -57,7 +59,9 @@ public final class CsvReport {
               entry.bank() == null ? "" : entry.bank().word(),
               text(entry.returnCode()),
               Integer.toString(entry.tryNumber()),
-              Objects.toString(entry.retryOn(), ""));
+              Objects.toString(entry.retryOn(), ""),
+              Objects.toString(entry.settledOn(), ""),
+              Objects.toString(entry.returnedOn(), ""));
         });
     csv.flush();
   }
@@ -75,7 +79,7 @@ public final class CsvReport {
   }
 
   /** After an apostrophe, a spreadsheet takes the rest as text. */
-  private static String text(@Nullable String text) {
+  static String text(@Nullable String text) {
     String line = text == null ? "" : Text.line(text, Integer.MAX_VALUE);
     boolean harmless =
         line.isEmpty() || (Character.isLetterOrDigit(line.charAt(0)) && line.indexOf(';') < 0);

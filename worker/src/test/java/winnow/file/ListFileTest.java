@@ -151,22 +151,6 @@ class ListFileTest {
     assertThat(json(text.replace('~', '\n'))).isEqualTo("[" + entries + "]");
   }
 
-  @Test
-  void otherRecordsAreReadByTheirOwnKeyColumn() throws IOException {
-    Path file =
-        Files.writeString(
-            folder.resolve("lines"),
-            "Returns\nReference;Status;Amount\nA-1;returned;\n;settled;5,10\n");
-    List<String> records = new ArrayList<>();
-
-    RecordFile.read(file, "status", line -> records.add(line.number() + Json.write(line.entry())));
-
-    assertThat(records)
-        .containsExactly(
-            "3{\"reference\":\"A-1\",\"status\":\"returned\"}",
-            "4{\"status\":\"settled\",\"amount\":\"5.10\"}");
-  }
-
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

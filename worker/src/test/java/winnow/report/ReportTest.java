@@ -253,7 +253,7 @@ class ReportTest extends BooksCase {
     assertThat(charged.path("entries").findValuesAsText("charged_on"))
         .containsExactly(TUESDAY, TUESDAY, TUESDAY);
     assertThat(books.out("report", "--select", "charged_on", "--format", "csv"))
-        .containsPattern(",2,W\\w{14},returned,AM04,1,\r\n");
+        .containsPattern(",2,W\\w{14},returned,AM04,1,,,2027-01-05\r\n");
     assertThat(books.out("report", "--select", "charged_on", "--format", "html"))
         .contains("Charges, ", "Returned by the bank", "67.00");
   }
@@ -367,6 +367,6 @@ class ReportTest extends BooksCase {
 
     assertThat(everyVerdict()).allMatch(text -> text.contains("31 problems need attention."));
     assertThat(List.of(books.out("report"), books.site.winnow("status").out()))
-        .allMatch(text -> text.contains("And 28 more of the kind unmatched_return."));
+        .allMatch(text -> text.contains("And 30 more of the kind unmatched_return"));
   }
 }

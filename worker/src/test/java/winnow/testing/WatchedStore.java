@@ -1,5 +1,7 @@
 package winnow.testing;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -24,6 +26,11 @@ public record WatchedStore(Store store, Consumer<String> aroundWrite) implements
   @Override
   public Optional<Versioned> read(String key) {
     return store.read(key);
+  }
+
+  @Override
+  public InputStream open(String key) throws IOException {
+    return store.open(key);
   }
 
   @Override

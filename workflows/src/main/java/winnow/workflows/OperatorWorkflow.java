@@ -69,6 +69,6 @@ public interface OperatorWorkflow {
 
   @UpdateMethod(
       name = "match",
-      description = "Say which debit an unmatched return is about, or ignore it.")
+      description = "Say that a bank line returned or settled a debit, or ignore it.")
   JsonNode match(@Nullable JsonNode input);
 }

@@ -10,7 +10,7 @@ import winnow.workflows.format.Text;
  *
  * @param settled how many debits are newly known to be settled
  * @param returned how many debits are newly known to be returned
- * @param unmatchedReturns lines that wait for a person
+ * @param unmatchedReturns lines that wait for a person: unmatched returns, and lines in question
  * @param unchanged lines that told nothing new
  * @param other lines that are about no debit of the ledger
  */
@@ -40,13 +40,14 @@ public record Reconciliation(
         + " settled and "
         + Text.number(returned)
         + " returned."
-        + (unmatchedReturns + unmatchedSettlements == 0
+        + (unmatchedReturns == 0
             ? ""
-            : " "
-                + Text.count(unmatchedReturns, "return")
-                + " and "
-                + Text.count(unmatchedSettlements, "settlement")
-                + " did not match.")
+            : " Unmatched or in question, for a person: "
+                + Text.count(unmatchedReturns, "line")
+                + ".")
+        + (unmatchedSettlements == 0
+            ? ""
+            : " " + Text.count(unmatchedSettlements, "settlement") + " did not match.")
         + (unchanged == 0 ? "" : " " + Text.count(unchanged, "line") + " told nothing new.")
         + (other == 0 ? "" : " Other money, left alone: " + Text.count(other, "line") + ".");
   }

@@ -9,6 +9,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -18,6 +19,7 @@ import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -61,6 +63,15 @@ final class FolderStore implements Store {
           ByteString bytes = ByteString.of(Files.readAllBytes(root.resolve(key)));
           return new Versioned(bytes.utf8(), bytes.sha256().hex());
         });
+  }
+
+  @Override
+  public InputStream open(String key) throws IOException {
+    try {
+      return Files.newInputStream(root.resolve(key));
+    } catch (InvalidPathException e) {
+      throw new IOException("its name has letters that this process's locale lacks", e);
+    }
   }
 
   @Override
@@ -139,10 +150,18 @@ final class FolderStore implements Store {
 
   @Override
   public List<String> list(String folder) {
+    return paths(folder).stream().map(FolderStore::nameOf).toList();
+  }
+
+  private static String nameOf(Path file) {
+    return file.getFileName().toString();
+  }
+
+  private List<Path> paths(String folder) {
     return ifPresent(
             () -> {
               try (Stream<Path> files = Files.list(root.resolve(folder))) {
-                return files.map(file -> file.getFileName().toString()).sorted().toList();
+                return files.sorted(Comparator.comparing(FolderStore::nameOf)).toList();
               }
             })
         .orElse(List.of());
@@ -151,15 +170,11 @@ final class FolderStore implements Store {
   @Override
   public List<Listed> files(String folder) {
     List<Listed> files = new ArrayList<>();
-    for (String name : list(folder)) {
-      ifPresent(
-              () ->
-                  Files.readAttributes(
-                      root.resolve(folder).resolve(name), BasicFileAttributes.class))
+    for (Path path : paths(folder)) {
+      ifPresent(() -> Files.readAttributes(path, BasicFileAttributes.class))
           .filter(BasicFileAttributes::isRegularFile)
-          .ifPresent(
-              file ->
-                  files.add(new Listed(name, file.size(), file.lastModifiedTime().toInstant())));
+          .map(file -> new Listed(nameOf(path), file.size(), file.lastModifiedTime().toInstant()))
+          .ifPresent(files::add);
     }
     return files;
   }
@@ -238,7 +253,7 @@ final class FolderStore implements Store {
             + e.getClass().getSimpleName()
             + ": "
             + e.getMessage()
-            + "). Check that it is a folder, that it can be written, and that its disk has room.",
+            + "). Check that it is a folder, that Winnow may use it, and that its disk has room.",
         e);
   }
 

@@ -1,5 +1,7 @@
 package winnow.lake.store;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Comparator;
 import java.util.List;
@@ -65,6 +67,12 @@ final class S3Store implements Store {
   public Optional<Versioned> read(String key) {
     return ifPresent(s3 -> s3.getObjectAsBytes(get -> get.bucket(bucket).key(prefix + key)))
         .map(found -> new Versioned(found.asUtf8String(), found.response().eTag()));
+  }
+
+  @Override
+  public InputStream open(String key) throws IOException {
+    return ifPresent(s3 -> s3.getObject(get -> get.bucket(bucket).key(prefix + key)))
+        .orElseThrow(() -> new IOException("it is gone"));
   }
 
   @Override
@@ -182,7 +190,7 @@ final class S3Store implements Store {
                 + Objects.toString(refusal.awsErrorDetails().errorCode(), "with no error code")
             : Text.line(String.valueOf(e.getMessage()), 200);
     return new LakeException(
-        "The lake "
+        "The S3 location "
             + url
             + " cannot be used ("
             + why

@@ -90,10 +90,7 @@ public final class ScratchFile implements Content, AutoCloseable {
 
   public static LakeException failure(IOException e) {
     return new LakeException(
-        "The temporary folder "
-            + System.getProperty("java.io.tmpdir")
-            + ", where Parquet files are made, cannot be used: "
-            + e,
+        "The temporary folder " + System.getProperty("java.io.tmpdir") + " cannot be used: " + e,
         e);
   }
 }

@@ -1,5 +1,7 @@
 package winnow.lake.store;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -41,6 +43,9 @@ public interface Store extends AutoCloseable {
   String url();
 
   Optional<Versioned> read(String key);
+
+  /** Streams a file that may be large. */
+  InputStream open(String key) throws IOException;
 
   Optional<Tail> readTail(String key, int bytes);
 

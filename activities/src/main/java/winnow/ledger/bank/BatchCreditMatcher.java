@@ -56,7 +56,7 @@ final class BatchCreditMatcher {
     return switch (calls.size()) {
       case 0 -> new Match.OtherMoney();
       case 1 -> ifTotalsAgree(tx, line, calls.get(0).attempt(), false);
-      default -> new Match.Unmatched("it names no call, and several have its count and sum", 2);
+      default -> Match.Unmatched.of("it names no call, and several have its count and sum");
     };
   }
 
@@ -78,7 +78,7 @@ final class BatchCreditMatcher {
   private static Match ifTotalsAgree(Tx tx, StatementLine line, String attempt, boolean named) {
     List<StoredDebit> sent = Debits.ofCall(tx, attempt);
     if (sent.isEmpty()) {
-      return new Match.Unmatched("the entries of the call " + attempt + " were purged", 0);
+      return Match.Unmatched.of("the entries of the call " + attempt + " were purged");
     }
     List<StoredDebit> charged = sent.stream().filter(StoredDebit::isCharged).toList();
     List<StoredDebit> debits = charged.isEmpty() ? sent : charged;
@@ -94,12 +94,11 @@ final class BatchCreditMatcher {
                         line)));
     return agree
         ? new Match.Found(debits, named)
-        : new Match.Unmatched(
+        : Match.Unmatched.of(
             "its count or sum is not that of the call "
                 + attempt
                 + ", which has "
-                + Text.entries(debits.size()),
-            1);
+                + Text.entries(debits.size()));
   }
 
   private Map<Shape, List<Call>> unsettled(Tx tx) {

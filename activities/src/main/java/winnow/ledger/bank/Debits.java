@@ -3,6 +3,7 @@ package winnow.ledger.bank;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -26,10 +27,12 @@ final class Debits {
 
   private static final String COLUMNS =
       """
-      SELECT e.list_id, e.batch, e.position, e.slot, e.user_key, e.amount, e.currency,
+      SELECT e.list_id, e.batch, e.position, e.slot, e.user_key, e.reference, e.collection_date, e.amount, e.currency,
              a.id, a.round, a.debit_tag, a.claimed_at, a.holds_users,
              CASE WHEN e.outcome = 'collected' AND e.round = a.round THEN a.charged_on END AS charged_on,
-             (SELECT claimed_at FROM attempt WHERE list_id = e.list_id AND batch = e.batch AND round = 1) AS first_at
+             (SELECT claimed_at FROM attempt WHERE list_id = e.list_id AND batch = e.batch AND round = 1) AS first_at,
+             EXISTS (SELECT 1 FROM bank_fact f WHERE f.list_id = e.list_id AND f.batch = e.batch
+               AND f.position = e.position AND f.round = a.round LIMIT 1 OFFSET 0) AS has_facts
       """;
 
   private static final String OF_ATTEMPT =
@@ -61,24 +64,41 @@ final class Debits {
                 Integer.valueOf(parts.group(2)))
             .stream()
             .findAny()
-        : withId(tx, name);
+        : Optional.ofNullable(withIds(tx, List.of(name)).get(name));
   }
 
-  Optional<StoredDebit> withId(Tx tx, String debitId) {
-    return DebitId.parse(debitId).flatMap(id -> withId(tx, id));
-  }
-
-  private Optional<StoredDebit> withId(Tx tx, DebitId id) {
-    int[] positions = positions(tx, id.tag());
-    return id.slot() >= positions.length
-        ? Optional.empty()
-        : select(
-                tx,
-                OF_ATTEMPT + "a.debit_tag = ? AND e.position = ?",
-                id.tag(),
-                positions[id.slot()])
-            .stream()
-            .findAny();
+  /** The debits that these IDs name, by each ID as it is given. */
+  Map<String, StoredDebit> withIds(Tx tx, List<String> debitIds) {
+    Map<String, DebitId> ids = new HashMap<>();
+    List<List<Object>> keys = new ArrayList<>();
+    for (String text : debitIds) {
+      DebitId id = ids.containsKey(text) ? null : DebitId.parse(text).orElse(null);
+      if (id != null) {
+        int[] positions = positions(tx, id.tag());
+        if (id.slot() < positions.length) {
+          ids.put(text, id);
+          keys.add(List.of(id.tag(), positions[id.slot()]));
+        }
+      }
+    }
+    Map<String, StoredDebit> found = new HashMap<>();
+    ValueRows.select(
+            tx,
+            COLUMNS
+                + """
+                FROM %s v CROSS JOIN attempt a CROSS JOIN entry e
+                WHERE a.debit_tag = v.column1 AND e.list_id = a.list_id + 0 AND e.batch = a.batch + 0 AND e.position = v.column2 + 0
+                """,
+            keys,
+            row -> debit(tx, row))
+        .forEach(debit -> found.put(debit.name(), debit));
+    ids.forEach(
+        (text, id) -> {
+          if (!found.containsKey(text) && found.containsKey(id.toString())) {
+            found.put(text, found.get(id.toString()));
+          }
+        });
+    return found;
   }
 
   private int[] positions(Tx tx, String tag) {
@@ -112,6 +132,37 @@ final class Debits {
     return select(tx, LAST_OF_ENTRY + "e.reference = ?", References.keyOf(reference));
   }
 
+  /**
+   * The reference's entries that were in a call, or else its newest. Empty if it was never listed.
+   */
+  static List<EntryKey> entriesOf(Tx tx, String reference) {
+    List<StoredDebit> sent = withReference(tx, reference);
+    return !sent.isEmpty()
+        ? sent.stream().map(StoredDebit::entry).toList()
+        : tx.list(
+            "SELECT list_id, batch, position FROM entry_now WHERE reference = ? ORDER BY list_id + 0 DESC LIMIT 1",
+            Row::entryKey,
+            References.keyOf(reference));
+  }
+
+  static Optional<StoredDebit> lastOf(Tx tx, EntryKey entry) {
+    return select(
+            tx,
+            LAST_OF_ENTRY + "e.list_id = ? AND e.batch = ? AND e.position = ?",
+            entry.listId(),
+            entry.batch(),
+            entry.position())
+        .stream()
+        .findAny();
+  }
+
+  static List<StoredDebit> ofUserOn(Tx tx, String userId, LocalDate collectionDate) {
+    return select(
+        tx,
+        LAST_OF_ENTRY + "e.collection_date || e.user_key = ?",
+        collectionDate + UserId.keyOf(userId));
+  }
+
   static List<StoredDebit> ofUser(Tx tx, String userId) {
     return select(
         tx,
@@ -124,18 +175,9 @@ final class Debits {
    * may be. Only such an attempt follows one with debit IDs, has none itself, and can charge.
    */
   static Optional<StoredDebit> sinceAdoption(Tx tx, StoredDebit debit) {
-    EntryKey entry = debit.entry();
-    return select(
-            tx,
-            LAST_OF_ENTRY
-                + "e.list_id = ? AND e.batch = ? AND e.position = ? AND a.round > ? AND a.debit_tag IS NULL",
-            entry.listId(),
-            entry.batch(),
-            entry.position(),
-            debit.round())
-        .stream()
-        .filter(later -> later.isCharged() || later.callIsOpen())
-        .findAny();
+    return lastOf(tx, debit.entry())
+        .filter(later -> later.round() > debit.round() && DebitId.parse(later.name()).isEmpty())
+        .filter(later -> later.isCharged() || later.callIsOpen());
   }
 
   static List<StoredDebit> ofCall(Tx tx, String attempt) {
@@ -158,11 +200,14 @@ final class Debits {
             ? row.text("id") + "/" + row.integer("position")
             : new DebitId(tag, row.integer("slot")).toString(),
         row.text("user_key"),
+        row.textOrNull("reference"),
+        row.date("collection_date"),
         row.amount(),
         sentOn(tx, row.time("first_at"), chargedOn),
         sentOn(tx, row.time("claimed_at"), chargedOn),
         chargedOn,
-        row.flag("holds_users"));
+        row.flag("holds_users"),
+        row.flag("has_facts"));
   }
 
   /** An import is recorded after the day of its charge. */

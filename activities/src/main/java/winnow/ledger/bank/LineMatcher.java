@@ -1,117 +1,236 @@
 package winnow.ledger.bank;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import okio.ByteString;
 import org.jspecify.annotations.Nullable;
+import winnow.entry.DebitId;
+import winnow.entry.EntryKey;
 import winnow.entry.Money;
 import winnow.entry.References;
+import winnow.ledger.bank.Match.Unmatched;
 import winnow.ledger.db.Tx;
+import winnow.statements.Question;
 import winnow.statements.StatementLine;
 import winnow.statements.StatementLine.Kind;
 import winnow.workflows.UserId;
+import winnow.workflows.format.Text;
 
 /**
  * The one rule for which debit a line means. A wrong match can charge somebody twice, so a line
- * matches only where there is no choice. It changes nothing.
+ * matches only where there is no choice. It changes nothing, and serves one transaction.
  */
 final class LineMatcher {
   /** An unauthorised SEPA debit can come back for 13 months. */
   private static final int LONGEST_RETURN_DAYS = 400;
 
-  /** The rejection of a second copy does not mean that the first one failed. */
+  /** The failure of a second copy does not mean that the first one failed. */
   private static final Pattern DUPLICATE =
-      Pattern.compile("AM05|DU0\\d|DUPL", Pattern.CASE_INSENSITIVE);
+      Pattern.compile("AM05|R24|DU0\\d|DUPL", Pattern.CASE_INSENSITIVE);
 
-  private static final int MOST_NAMES = 5;
+  /** Nacha's R61 to R77: our bank has refused a return, or the other bank insists on it. */
+  private static final Pattern DISHONOURED =
+      Pattern.compile("R(6[1-9]|7[0-7])", Pattern.CASE_INSENSITIVE);
 
-  private final Debits debits = new Debits();
-  private final BatchCreditMatcher batches = new BatchCreditMatcher();
+  private final Tx tx;
+  private final BatchCreditMatcher batches;
+  private final UserDebits users;
+  private final Map<String, StoredDebit> byId;
 
-  Match match(Tx tx, StatementLine line) {
+  /** A payer with thousands of equal debits has as many equal lines, each with the same answer. */
+  private final Map<ByteString, Match> ofUserLines = new HashMap<>();
+
+  LineMatcher(Tx tx, Debits debits, BatchCreditMatcher batches, List<StatementLine> lines) {
+    this.tx = tx;
+    this.batches = batches;
+    this.users = new UserDebits(tx);
+    this.byId =
+        debits.withIds(
+            tx, lines.stream().map(line -> line.ids().debitId()).filter(Objects::nonNull).toList());
+  }
+
+  Match match(StatementLine line) {
     return switch (line.kind()) {
       case OTHER, NOTICE -> new Match.OtherMoney();
+      case ACCEPTED -> new Match.NothingNew();
       case BATCH_CREDIT -> batches.match(tx, line);
       case FILE_REJECTED ->
-          new Match.Unmatched(
-              "it names no debit, so ask the bank which of them were not collected", 0);
-      case REJECTED ->
-          line.code() != null && DUPLICATE.matcher(line.code()).matches()
-              ? new Match.Unmatched(
-                  "it rejects a duplicate, and the first copy may have been collected", 0)
-              : oneDebit(tx, line);
-      case SETTLED, CREDIT, RETURNED -> oneDebit(tx, line);
+          Unmatched.of("it names no debit, so ask the bank which of them were not collected");
+      case UNCLEAR, UNCLEAR_IF_OURS -> unclear(line, requireNonNull(line.question()));
+      case SETTLED, CREDIT, RETURNED, REJECTED ->
+          line.ids().debitId() == null && line.ids().reference() == null
+              ? ofUserLines.computeIfAbsent(line.fingerprint(), unused -> oneDebit(line))
+              : oneDebit(line);
     };
   }
 
-  private Match oneDebit(Tx tx, StatementLine line) {
+  /** What the line names, if the ledger knows it. No other ID may reach history or a log. */
+  KnownName knownName(StatementLine line) {
+    return KnownName.of(tx, line, debitWithId(line), users);
+  }
+
+  private @Nullable StoredDebit debitWithId(StatementLine line) {
+    return line.ids().debitId() == null ? null : byId.get(line.ids().debitId());
+  }
+
+  private Match unclear(StatementLine line, Question question) {
+    String reference = line.ids().reference();
+    if (question == Question.TRANSFER && line.ids().debitId() == null && reference != null) {
+      List<EntryKey> entries = Debits.entriesOf(tx, reference);
+      if (entries.isEmpty()) {
+        return new Match.OtherMoney();
+      }
+      return AnsweredLines.transferIsOnRecord(tx, References.keyOf(reference))
+          ? new Match.NothingNew()
+          : Unmatched.inQuestion(question, entries);
+    }
+    Unmatched match = inQuestion(line, question);
+    // A refund often has its debt's reference, so only a reversal is ours by a reference alone.
+    boolean ours =
+        line.kind() == Kind.UNCLEAR
+            || (question == Question.REVERSAL && !match.entries().isEmpty())
+            || !BatchCreditMatcher.callsNamed(tx, line).isEmpty();
+    return ours ? match : new Match.OtherMoney();
+  }
+
+  /** It stops every debt that its IDs may mean, whatever its amount and date. */
+  private Unmatched inQuestion(StatementLine line, Question question) {
+    StoredDebit named = debitWithId(line);
+    List<StoredDebit> meant = new ArrayList<>();
+    if (named != null) {
+      meant.add(named);
+    } else if (line.ids().reference() != null) {
+      meant.addAll(Debits.withReference(tx, line.ids().reference()));
+      meant.addAll(ofUserInReference(line));
+    } else if (line.ids().userId() != null) {
+      meant.addAll(users.fitting(line.ids().userId(), line));
+    }
+    return Unmatched.inQuestion(
+        question, meant.stream().map(StoredDebit::entry).distinct().toList());
+  }
+
+  private Match oneDebit(StatementLine line) {
+    if (line.kind().takesMoneyBack() && line.code() != null) {
+      if (DUPLICATE.matcher(line.code()).matches()) {
+        return inQuestion(line, Question.DUPLICATE);
+      } else if (DISHONOURED.matcher(line.code()).matches()) {
+        return inQuestion(line, Question.DISHONOURED);
+      }
+    }
     StatementLine.Ids ids = line.ids();
     if (ids.debitId() != null) {
-      return debits
-          .withId(tx, ids.debitId())
-          .map(debit -> named(tx, line, debit))
-          .orElse(new Match.Unmatched("the ledger has no debit with this ID, or has purged it", 0));
+      return byDebitId(line, ids.debitId());
     }
     List<StoredDebit> entries;
     if (ids.reference() != null) {
       entries = Debits.withReference(tx, ids.reference());
     } else if (ids.userId() != null) {
-      entries =
-          Debits.ofUser(tx, ids.userId()).stream()
-              .filter(debit -> !debit.differsFrom(line))
-              .toList();
+      entries = users.fitting(ids.userId(), line);
     } else {
-      return new Match.Unmatched("it has no debit ID or reference", 0);
+      return Unmatched.of("it has no debit ID or reference");
     }
     if (entries.isEmpty() && line.kind() == Kind.CREDIT) {
       return new Match.OtherMoney();
     }
-    List<StoredDebit> sent =
-        entries.stream().filter(debit -> isBy(line, debit.firstSentOn())).toList();
-    if (sent.isEmpty()) {
-      return new Match.Unmatched(
-          "the ledger has no such entry that had been sent" + byThen(line), 0);
+    List<StoredDebit> sent = sentBy(line, entries);
+    List<StoredDebit> ofOtherUser = sentBy(line, ofOtherUser(line, sent));
+    if (!ofOtherUser.isEmpty()) {
+      return Unmatched.of(
+          sent.isEmpty()
+              ? "its ID is a user's, and no reference that had been sent"
+              : "its ID is one debt's reference and another user's ID, and the amount fits both",
+          Stream.concat(sent.stream(), ofOtherUser.stream()).toList());
     }
-    return line.kind().takesMoneyBack() ? returned(tx, line, sent) : settled(line, sent);
+    if (sent.isEmpty()) {
+      return Unmatched.of("the ledger has no such entry that had been sent" + byThen(line));
+    }
+    return line.kind().takesMoneyBack() ? returned(line, sent) : settled(line, sent);
+  }
+
+  private Match byDebitId(StatementLine line, String id) {
+    StoredDebit debit = debitWithId(line);
+    Match match =
+        debit != null
+            ? named(line, debit)
+            : new Unmatched(
+                "the ledger has no debit with this ID, or has purged it",
+                inQuestion(line, Question.OTHER_SETTLEMENT).entries(),
+                null);
+    return match instanceof Unmatched unmatched
+            && !line.kind().takesMoneyBack()
+            && DebitId.parse(id).isPresent()
+        ? new Unmatched(unmatched.why(), unmatched.entries(), Question.OTHER_SETTLEMENT)
+        : match;
+  }
+
+  /**
+   * The debits of a user whose ID is the line's reference. A wrong settlement charges nobody, and
+   * there are many, so for those only the dates of the reference's own debits are searched.
+   */
+  private List<StoredDebit> ofOtherUser(StatementLine line, List<StoredDebit> ofReference) {
+    if (!line.referenceMayBeAUser()) {
+      return List.of();
+    }
+    List<StoredDebit> found =
+        line.kind().takesMoneyBack()
+            ? ofUserInReference(line)
+            : users.fittingBeside(requireNonNull(line.ids().reference()), line, ofReference);
+    return found.stream()
+        .filter(
+            debit -> ofReference.stream().noneMatch(own -> own.userKey().equals(debit.userKey())))
+        .toList();
+  }
+
+  private List<StoredDebit> ofUserInReference(StatementLine line) {
+    return line.referenceMayBeAUser()
+        ? users.fitting(requireNonNull(line.ids().reference()), line)
+        : List.of();
+  }
+
+  private static List<StoredDebit> sentBy(StatementLine line, List<StoredDebit> debits) {
+    return debits.stream().filter(debit -> isBy(line, debit.firstSentOn())).toList();
   }
 
   /** The return of an uncharged debit changes nothing, so it must not hide that of a charge. */
-  private static Match named(Tx tx, StatementLine line, StoredDebit debit) {
+  private Match named(StatementLine line, StoredDebit debit) {
     Optional<StoredDebit> adopted =
         line.kind().takesMoneyBack() && !debit.isCharged()
             ? Debits.sinceAdoption(tx, debit)
             : Optional.empty();
-    return adopted
-        .<Match>map(later -> new Match.Unmatched(adoptedAs(later), 1))
-        .orElseGet(() -> ifAmountAgrees(line, debit, true));
+    return adopted.isPresent() ? adoptedAs(adopted.get()) : ifAmountAgrees(line, debit, true);
   }
 
-  static String adoptedAs(StoredDebit later) {
-    return "the ledger was adopted after that call, and now has its entry as the debit "
-        + later.name();
+  static Unmatched adoptedAs(StoredDebit later) {
+    return Unmatched.of(
+        "the ledger was adopted after that call, and now has its entry as the debit "
+            + later.name(),
+        later);
   }
 
-  private static Match returned(Tx tx, StatementLine line, List<StoredDebit> sent) {
+  private Match returned(StatementLine line, List<StoredDebit> sent) {
     StoredDebit debit = sent.get(0);
     if (sent.size() > 1) {
-      String names = sent.stream().limit(MOST_NAMES).map(StoredDebit::name).collect(joining(", "));
-      return new Match.Unmatched(
-          sent.size() + " such entries had been sent" + byThen(line) + ", as the debits " + names,
-          sent.size());
+      return Unmatched.of(
+          Text.number(sent.size()) + " such entries had been sent" + byThen(line), sent);
     }
-    String doubt = doubtAbout(tx, line, debit);
+    String doubt = doubtAbout(line, debit);
     return doubt != null
-        ? new Match.Unmatched("it may not mean the debit " + debit.name() + ": " + doubt, 1)
+        ? Unmatched.of("it may not mean the debit " + debit.name() + ": " + doubt, debit)
         : ifIdsAgree(line, debit);
   }
 
   /** Why a return may mean another debit than that of the only entry that it fits. */
-  private static @Nullable String doubtAbout(Tx tx, StatementLine line, StoredDebit debit) {
+  private @Nullable String doubtAbout(StatementLine line, StoredDebit debit) {
     if (!isBy(line, debit.sentOn())) {
       return "that was sent after the line's date";
     }
@@ -148,36 +267,47 @@ final class LineMatcher {
   }
 
   /** The last one charged by then. If none was, the settlement waits for a call that is open. */
-  private static Match settled(StatementLine line, List<StoredDebit> sent) {
-    return sent.stream()
-        .filter(debit -> debit.chargedOn() != null && isBy(line, debit.chargedOn()))
-        .max(
-            Comparator.comparing((StoredDebit debit) -> requireNonNull(debit.chargedOn()))
-                .thenComparing(debit -> debit.entry().listId()))
-        .or(() -> sent.stream().filter(StoredDebit::callIsOpen).findFirst())
-        .map(debit -> ifIdsAgree(line, debit))
-        .orElse(new Match.Unmatched("no such entry had been charged" + byThen(line), sent.size()));
+  private Match settled(StatementLine line, List<StoredDebit> sent) {
+    Match match =
+        sent.stream()
+            .filter(debit -> debit.chargedOn() != null && isBy(line, debit.chargedOn()))
+            .max(
+                Comparator.comparing((StoredDebit debit) -> requireNonNull(debit.chargedOn()))
+                    .thenComparing(debit -> debit.entry().listId()))
+            .or(() -> sent.stream().filter(StoredDebit::callIsOpen).findFirst())
+            .map(debit -> ifIdsAgree(line, debit))
+            .orElseGet(() -> Unmatched.of("no such entry had been charged" + byThen(line), sent));
+    // Money for a debt whose every try has failed must be looked at before the next try.
+    return match instanceof Unmatched unmatched
+            && line.ids().reference() != null
+            && sent.stream().allMatch(this::hasFailed)
+        ? new Unmatched(unmatched.why(), unmatched.entries(), Question.PAID_AFTER_FAILURE)
+        : match;
+  }
+
+  private boolean hasFailed(StoredDebit debit) {
+    return debit.isCharged() ? debit.isReturned(tx) : !debit.callIsOpen();
   }
 
   private static Match ifIdsAgree(StatementLine line, StoredDebit debit) {
     StatementLine.Ids ids = line.ids();
     if (ids.userId() != null && !UserId.keyOf(ids.userId()).equals(debit.userKey())) {
-      return new Match.Unmatched(
-          "the debit " + debit.name() + " has its reference, but another user", 1);
+      return Unmatched.of(
+          "the debit " + debit.name() + " has its reference, but another user", debit);
     }
     if (ids.reference() == null && (line.amount() != null) != (debit.amount() instanceof Money)) {
-      return new Match.Unmatched(
+      return Unmatched.of(
           "a user matches only with the amount, which the line or the debit "
               + debit.name()
               + " lacks",
-          1);
+          debit);
     }
     return ifAmountAgrees(line, debit, false);
   }
 
   private static Match ifAmountAgrees(StatementLine line, StoredDebit debit, boolean named) {
     return debit.differsFrom(line)
-        ? new Match.Unmatched("the debit " + debit.name() + " was for " + debit.amount(), 1)
+        ? Unmatched.of("the debit " + debit.name() + " was for " + debit.amount(), debit)
         : new Match.Found(List.of(debit), named);
   }
 
@@ -186,6 +316,6 @@ final class LineMatcher {
   }
 
   private static String byThen(StatementLine line) {
-    return line.date() == null ? "" : " by " + line.date();
+    return line.date() == null ? "" : " by the line's date";
   }
 }

@@ -8,7 +8,7 @@ import winnow.workflows.Reconciliation;
  * What came of one line of a statement.
  *
  * @param facts how many debits it told something new of
- * @param why set if it did not match
+ * @param why set if it did not match. Of a notice, what it names if the ledger knows that
  * @param number what {@code winnow match} calls it, if it waits for a person
  */
 public record LineResult(
@@ -25,15 +25,17 @@ public record LineResult(
     RETURNED,
     /** It is about a debit, and matches none for sure. */
     UNMATCHED,
+    /** It is in question. */
+    UNCLEAR,
     /** The ledger knew it already, or it is the return of a debit that was not charged. */
     NO_CHANGE,
     NOTICE,
     OTHER_MONEY
   }
 
-  /** Whether it is a return that a person must match or ignore. */
+  /** Whether a person must match or ignore it. */
   public boolean needsAPerson() {
-    return kind == Kind.UNMATCHED && line.kind().takesMoneyBack();
+    return kind == Kind.UNCLEAR || (kind == Kind.UNMATCHED && line.kind().takesMoneyBack());
   }
 
   /** This line alone, as a summary that others can be added to. */

@@ -1,11 +1,16 @@
 package winnow.ledger.bank;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import winnow.entry.EntryKey;
+import winnow.statements.Question;
 
 /** What a statement's line turned out to mean. */
 sealed interface Match {
   /** How many entries the line could have meant. */
-  int candidates();
+  default int candidates() {
+    return 0;
+  }
 
   /**
    * It means these debits and no others.
@@ -19,14 +24,36 @@ sealed interface Match {
     }
   }
 
-  /** It is about a debit, but not surely about one of the ledger's. */
-  record Unmatched(String why, int candidates) implements Match {}
+  /**
+   * It is about a debit, but either the debit or what came of it is not sure.
+   *
+   * @param entries those that it may mean
+   * @param question set if it is in question
+   */
+  record Unmatched(String why, List<EntryKey> entries, @Nullable Question question)
+      implements Match {
+    /** It may mean these debits, or none that the ledger has. */
+    static Unmatched of(String why, List<StoredDebit> debits) {
+      return new Unmatched(why, debits.stream().map(StoredDebit::entry).toList(), null);
+    }
 
-  /** It is money that has nothing to do with the ledger. */
-  record OtherMoney() implements Match {
+    static Unmatched of(String why, StoredDebit... debits) {
+      return of(why, List.of(debits));
+    }
+
+    static Unmatched inQuestion(Question question, List<EntryKey> entries) {
+      return new Unmatched(question.why(), entries, question);
+    }
+
     @Override
     public int candidates() {
-      return 0;
+      return entries.size();
     }
   }
+
+  /** It says only what is on record, as when a bank accepts a debit. */
+  record NothingNew() implements Match {}
+
+  /** It is money that has nothing to do with the ledger. */
+  record OtherMoney() implements Match {}
 }

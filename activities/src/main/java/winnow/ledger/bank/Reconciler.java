@@ -1,17 +1,30 @@
 package winnow.ledger.bank;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.store.BatchRow;
+import winnow.ledger.store.Transitions;
+import winnow.statements.Question;
 import winnow.workflows.Reconciliation;
 
 /** Takes statements into the ledger: each whole or not at all, and a second time without effect. */
 public final class Reconciler {
+  private static final int MOST_HELD_SUMS = 10_000;
+
   private final Ledger ledger;
   private final StatementStore store;
   private final Consumer<LineResult> results;
+
+  /** A sum is reported last, since its items may come later in the same files. */
+  private final List<LineResult> sums = new ArrayList<>();
+
+  private final DryRun dryRun = new DryRun();
   private Reconciliation total = Reconciliation.NONE;
 
   /** {@code results} hears of each line once it is committed. */
@@ -29,12 +42,22 @@ public final class Reconciler {
       }
       apply(statement);
     }
+    closeAnsweredLines();
+    reportSums(
+        ledger.read(
+            tx ->
+                sums.stream()
+                    .filter(
+                        sum ->
+                            WaitingLine.where(tx, "AND id = ?", requireNonNull(sum.number()))
+                                .isEmpty())
+                    .toList()));
     return total;
   }
 
   /** What {@link #take} would come to. It changes nothing, and holds up no writer. */
   public Reconciliation preview(List<NamedStatement> statements) {
-    StatementPass.DryRunFacts facts = new StatementPass.DryRunFacts();
+
     List<String> digests =
         statements.stream()
             .map(statement -> StatementStore.inParts(statement::read, lines -> {}))
@@ -43,20 +66,28 @@ public final class Reconciler {
       NamedStatement statement = statements.get(at);
       String digest = digests.get(at);
       boolean repeated =
-          digests.indexOf(digest) < at || ledger.read(tx -> StatementStore.has(tx, digest));
+          !dryRun.statements.add(digest) || ledger.read(tx -> StatementStore.has(tx, digest));
       StatementPass pass =
           new StatementPass(
-              new StatementStore.Stored(0, statement.name(), digest, repeated), facts);
+              new StatementStore.Stored(0, statement.name(), digest, repeated, statement.feed()),
+              dryRun);
       var unused =
           StatementStore.inParts(
               statement::read, lines -> report(ledger.snapshot(tx -> pass.take(tx, lines))));
     }
+    reportSums(ledger.read(tx -> AnsweredLines.sums(tx, sums, LineResult::line, dryRun.returned)));
+    return total;
+  }
+
+  /** What has come of all the statements so far. */
+  public Reconciliation total() {
     return total;
   }
 
   /** Applies the rest of each statement whose process died, and discards what was never whole. */
   public void finishAbandoned() {
     store.abandoned().forEach(this::apply);
+    closeAnsweredLines();
     store.discardAbandonedDrafts();
   }
 
@@ -75,15 +106,53 @@ public final class Reconciler {
           });
       report(applied);
     }
+    while (store.hasBatches(statement)) {
+      ledger.changeThenSleep(
+          tx -> {
+            for (StatementStore.Batch next : StatementStore.takeBatches(tx, statement)) {
+              BatchRow batch = BatchRow.get(tx, next.listId(), next.number());
+              Transitions.takeBankFacts(tx, batch);
+              UnconfirmedCalls.heardOf(tx, batch);
+            }
+          });
+    }
     if (statement.repeated()) {
       store.discard(statement.id());
     }
   }
 
+  private void closeAnsweredLines() {
+    if (!ledger.read(AnsweredLines::find).isEmpty()) {
+      ledger.change(AnsweredLines::close);
+    }
+  }
+
   private void report(List<LineResult> lines) {
     for (LineResult line : lines) {
-      total = total.plus(line.summary());
-      results.accept(line);
+      if (line.needsAPerson()
+          && line.line().question() == Question.SUM
+          && sums.size() < MOST_HELD_SUMS) {
+        sums.add(line);
+      } else {
+        count(line);
+      }
     }
+  }
+
+  private void reportSums(List<LineResult> answered) {
+    Set<LineResult> known = Set.copyOf(answered);
+    for (LineResult sum : sums) {
+      count(
+          known.contains(sum)
+              ? new LineResult(
+                  sum.statement(), sum.line(), LineResult.Kind.NO_CHANGE, 0, null, null)
+              : sum);
+    }
+    sums.clear();
+  }
+
+  private void count(LineResult line) {
+    total = total.plus(line.summary());
+    results.accept(line);
   }
 }

@@ -1,144 +1,225 @@
 package winnow.ledger.bank;
 
-import java.util.BitSet;
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import winnow.entry.EntryKey;
 import winnow.ledger.bank.LineResult.Kind;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.BankFacts;
 import winnow.ledger.store.BankState;
-import winnow.ledger.store.BatchRow;
-import winnow.ledger.store.Transitions;
+import winnow.statements.Question;
 import winnow.statements.StatementLine;
 
-/** Takes the lines of one statement in order: matches each, and records what it says. */
+/**
+ * Takes the lines of one statement in order, a part at a time: matches each, and stores what it
+ * says. The facts take effect afterwards, a batch at a time, so the order of the lines costs
+ * nothing.
+ */
 final class StatementPass {
-  private final LineMatcher matcher = new LineMatcher();
+  private final Debits debits = new Debits();
+  private final BatchCreditMatcher batchCredits = new BatchCreditMatcher();
+  private final Set<StatementStore.Batch> batches = new HashSet<>();
   private final StatementStore.Stored statement;
-  private final @Nullable DryRunFacts dryRun;
+  private final @Nullable DryRun dryRun;
 
   /** With {@code dryRun} it writes nothing, and notes there what it would have written. */
-  StatementPass(StatementStore.Stored statement, @Nullable DryRunFacts dryRun) {
+  StatementPass(StatementStore.Stored statement, @Nullable DryRun dryRun) {
     this.statement = statement;
     this.dryRun = dryRun;
   }
 
-  /** The facts that a dry run would have added, so that it counts none of them twice. */
-  static final class DryRunFacts {
-    private record Call(String attempt, BankState state) {}
-
-    private final Map<Call, BitSet> slots = new HashMap<>();
-
-    boolean add(StoredDebit debit, BankState state) {
-      BitSet known = slots.computeIfAbsent(new Call(debit.attempt(), state), call -> new BitSet());
-      boolean added = !known.get(debit.slot());
-      known.set(debit.slot());
-      return added;
-    }
-  }
-
   List<LineResult> take(Tx tx, List<StatementLine> lines) {
-    Map<String, EntryKey> calls = new LinkedHashMap<>();
-    List<LineResult> results = lines.stream().map(line -> take(tx, line, calls)).toList();
-    calls
-        .values()
-        .forEach(
-            entry ->
-                Transitions.takeBankFacts(tx, BatchRow.get(tx, entry.listId(), entry.batch())));
-    return results;
+    return new Part(tx, lines).takeAll();
   }
 
-  /** {@code calls} gains an entry of each call that the line adds a fact to. */
-  private LineResult take(Tx tx, StatementLine line, Map<String, EntryKey> calls) {
-    if (line.kind() == StatementLine.Kind.OTHER || line.kind() == StatementLine.Kind.NOTICE) {
-      return result(
-          line, line.kind() == StatementLine.Kind.OTHER ? Kind.OTHER_MONEY : Kind.NOTICE, 0);
-    }
-    boolean remembered =
-        line.kind().takesMoneyBack() || line.kind() == StatementLine.Kind.BATCH_CREDIT;
-    SeenLines.Seen seen = remembered ? SeenLines.find(tx, line, statement.id()).orElse(null) : null;
-    if (seen != null) {
-      return again(tx, line, seen);
-    }
-    if (statement.repeated()) {
-      return result(line, Kind.NO_CHANGE, 0);
-    }
-    Match match = matcher.match(tx, line);
-    if (match instanceof Match.Found found) {
-      if (remembered && dryRun == null) {
-        var unused = SeenLines.add(tx, line, statement.id(), found.candidates(), null);
-      }
-      return record(tx, line, found, calls);
-    }
-    return match instanceof Match.Unmatched unmatched
-        ? unmatched(tx, line, unmatched)
-        : result(line, Kind.OTHER_MONEY, 0);
-  }
+  /** The lines of one transaction. */
+  private final class Part {
+    private final Tx tx;
+    private final List<StatementLine> lines;
+    private final LocalDate today;
+    private final LineMatcher matcher;
+    private final SeenLines seenLines;
+    private final Map<String, DebitFacts> factsByDebit = new HashMap<>();
+    private final List<BankFacts.Fact> newFacts = new ArrayList<>();
+    private final Set<LocalDate> daysWithUnmatchedSettlements = new HashSet<>();
+    private int newReturns;
 
-  /**
-   * A line that was read before never matches anew. But if another entry has been sent that it fits
-   * as well, a new statement with this line may be reporting a second return, and a person must
-   * say.
-   */
-  private LineResult again(Tx tx, StatementLine line, SeenLines.Seen seen) {
-    if (dryRun == null) {
-      SeenLines.seeAgain(tx, seen, statement.id());
+    Part(Tx tx, List<StatementLine> lines) {
+      this.tx = tx;
+      this.lines = lines;
+      today = tx.calendar().dateOf(tx.now());
+      matcher = new LineMatcher(tx, debits, batchCredits, lines);
+      seenLines = new SeenLines(tx, statement.id(), statement.name());
     }
-    if (seen.unmatchedWhy() != null) {
-      return new LineResult(
-          statement.name(), line, Kind.UNMATCHED, 0, seen.unmatchedWhy(), seen.id());
-    }
-    if (statement.repeated() || !line.kind().takesMoneyBack() || line.ids().debitId() != null) {
-      return result(line, Kind.NO_CHANGE, 0);
-    }
-    Match match = matcher.match(tx, line);
-    if (match.candidates() <= seen.candidates()) {
-      return result(line, Kind.NO_CHANGE, 0);
-    }
-    if (dryRun == null) {
-      SeenLines.retire(tx, seen);
-    }
-    return unmatched(
-        tx,
-        line,
-        match instanceof Match.Unmatched unmatched
-            ? unmatched
-            : new Match.Unmatched(
-                "it was ignored before, and an entry that it fits has been sent since", 1));
-  }
 
-  private LineResult unmatched(Tx tx, StatementLine line, Match.Unmatched match) {
-    Long number =
-        line.kind().takesMoneyBack() && dryRun == null
-            ? SeenLines.add(tx, line, statement.id(), match.candidates(), match.why())
-            : null;
-    return new LineResult(statement.name(), line, Kind.UNMATCHED, 0, match.why(), number);
-  }
-
-  private LineResult record(
-      Tx tx, StatementLine line, Match.Found found, Map<String, EntryKey> calls) {
-    boolean returned = line.kind().takesMoneyBack();
-    int added = 0;
-    for (StoredDebit debit : found.debits()) {
-      BankFacts.Fact fact = debit.fact(line, found.named());
-      boolean isNew =
-          !BankFacts.isKnown(tx, fact) && (dryRun == null || dryRun.add(debit, fact.state()));
-      // The return of a debit that was not charged is kept, in case a charge comes to light later.
-      added += isNew && (!returned || debit.isCharged() || debit.callIsOpen()) ? 1 : 0;
+    List<LineResult> takeAll() {
+      seenLines.lookUp(lines.stream().filter(this::isLookedUpFirst).toList());
+      List<LineResult> results = lines.stream().map(this::take).toList();
       if (dryRun == null) {
-        BankFacts.add(tx, fact);
-        calls.putIfAbsent(debit.attempt(), debit.entry());
+        storeFacts();
+        seenLines.flush();
+        Movements.noteUnmatched(tx, daysWithUnmatchedSettlements);
       }
+      return results;
     }
-    return result(
-        line, added == 0 ? Kind.NO_CHANGE : returned ? Kind.RETURNED : Kind.SETTLED, added);
-  }
 
-  private LineResult result(StatementLine line, Kind kind, int facts) {
-    return new LineResult(statement.name(), line, kind, facts, null, null);
+    /** A settlement of one debit is remembered only if it is in question. */
+    private boolean isLookedUpFirst(StatementLine line) {
+      return switch (line.kind()) {
+        case OTHER, NOTICE, ACCEPTED -> false;
+        case SETTLED, CREDIT -> statement.repeated();
+        case RETURNED, REJECTED, FILE_REJECTED, BATCH_CREDIT, UNCLEAR, UNCLEAR_IF_OURS -> true;
+      };
+    }
+
+    private LineResult take(StatementLine line) {
+      if (line.kind() == StatementLine.Kind.OTHER) {
+        return result(line, Kind.OTHER_MONEY, 0);
+      } else if (line.kind() == StatementLine.Kind.NOTICE) {
+        return new LineResult(
+            statement.name(), line, Kind.NOTICE, 0, matcher.knownName(line).text(), null);
+      }
+      Optional<SeenLines.Seen> seen =
+          isLookedUpFirst(line) ? seenLines.find(line) : Optional.empty();
+      if (seen.isPresent()) {
+        return again(line, seen.get());
+      }
+      if (statement.repeated()) {
+        return result(line, Kind.NO_CHANGE, 0);
+      }
+      if (dryRun == null && readsStoredFacts(line)) {
+        storeFacts();
+      }
+      Match match = matcher.match(line);
+      if (match instanceof Match.Found found) {
+        return record(line, found);
+      } else if (match instanceof Match.Unmatched unmatched) {
+        return unmatched(line, unmatched);
+      }
+      return result(line, match instanceof Match.NothingNew ? Kind.NO_CHANGE : Kind.OTHER_MONEY, 0);
+    }
+
+    /** Whether matching it asks the ledger what the bank has said so far. */
+    private boolean readsStoredFacts(StatementLine line) {
+      return line.kind() == StatementLine.Kind.BATCH_CREDIT
+          || (line.bringsMoneyIn() && line.ids().debitId() == null && newReturns > 0);
+    }
+
+    /**
+     * A line that was read before never matches anew. But if another entry has been sent that it
+     * fits as well, it may be reporting a second return, and a person must say. A bank's file for a
+     * second return can equal the first one only if its lines have no date.
+     */
+    private LineResult again(StatementLine line, SeenLines.Seen seen) {
+      if (dryRun == null) {
+        seenLines.seeAgain(seen);
+      }
+      if (seen.unmatchedWhy() != null) {
+        Kind kind = seen.inQuestion() ? Kind.UNCLEAR : Kind.UNMATCHED;
+        return new LineResult(statement.name(), line, kind, 0, seen.unmatchedWhy(), seen.id());
+      }
+      boolean mayBeNew = !statement.repeated() || (line.date() == null && !statement.feed());
+      if (!mayBeNew || !line.kind().takesMoneyBack() || line.ids().debitId() != null) {
+        return result(line, Kind.NO_CHANGE, 0);
+      }
+      Match match = matcher.match(line);
+      if (match.candidates() <= seen.candidates()) {
+        return result(line, Kind.NO_CHANGE, 0);
+      }
+      if (dryRun == null) {
+        seenLines.retire(seen);
+      }
+      return unmatched(
+          line,
+          match instanceof Match.Found found
+              ? Match.Unmatched.of(
+                  "it was ignored before, and an entry that it fits has been sent since",
+                  found.debits())
+              : (Match.Unmatched) match);
+    }
+
+    private LineResult unmatched(StatementLine line, Match.Unmatched match) {
+      if (match.question() == null && !line.kind().takesMoneyBack()) {
+        daysWithUnmatchedSettlements.add(requireNonNullElse(line.date(), today));
+        return new LineResult(statement.name(), line, Kind.UNMATCHED, 0, match.why(), null);
+      }
+      Optional<SeenLines.Seen> seen =
+          isLookedUpFirst(line) ? Optional.empty() : seenLines.find(line);
+      if (seen.isPresent()) {
+        return again(line, seen.get());
+      }
+      Long number =
+          dryRun == null ? seenLines.addWaiting(line, match, matcher.knownName(line)) : null;
+      Kind kind = match.question() == null ? Kind.UNMATCHED : Kind.UNCLEAR;
+      return new LineResult(statement.name(), line, kind, 0, match.why(), number);
+    }
+
+    private LineResult record(StatementLine line, Match.Found found) {
+      if (line.kind() != StatementLine.Kind.BATCH_CREDIT) {
+        StoredDebit debit = found.debits().get(0);
+        Question question = factsOf(debit).questionAbout(line);
+        if (question != null) {
+          return unmatched(line, Match.Unmatched.inQuestion(question, List.of(debit.entry())));
+        }
+      }
+      if (isLookedUpFirst(line)) {
+        seenLines.addMatched(line);
+      }
+      boolean returned = line.kind().takesMoneyBack();
+      BankState state = returned ? BankState.RETURNED : BankState.SETTLED;
+      int added = 0;
+      for (StoredDebit debit : found.debits()) {
+        DebitFacts facts = factsOf(debit);
+        // The return of a debit that was not charged is kept, in case a charge comes to light.
+        added +=
+            !facts.has(state) && (!returned || debit.isCharged() || debit.callIsOpen()) ? 1 : 0;
+        BankFacts.Fact fact = facts.add(line, state, found.named(), today);
+        if (fact != null && dryRun != null) {
+          dryRun.add(debit, fact);
+        } else if (fact != null) {
+          newFacts.add(fact);
+          newReturns += returned ? 1 : 0;
+        }
+      }
+      return result(
+          line, added == 0 ? Kind.NO_CHANGE : returned ? Kind.RETURNED : Kind.SETTLED, added);
+    }
+
+    private DebitFacts factsOf(StoredDebit debit) {
+      return factsByDebit.computeIfAbsent(
+          debit.name(),
+          unused -> {
+            DebitFacts facts = new DebitFacts(tx, debit);
+            if (dryRun != null) {
+              dryRun.tell(tx, debit, facts);
+            }
+            return facts;
+          });
+    }
+
+    private void storeFacts() {
+      BankFacts.add(tx, newFacts);
+      StatementStore.addBatches(
+          tx,
+          statement,
+          newFacts.stream()
+              .map(fact -> new StatementStore.Batch(fact.entry().listId(), fact.entry().batch()))
+              .filter(batches::add)
+              .toList());
+      newFacts.clear();
+      newReturns = 0;
+    }
+
+    private LineResult result(StatementLine line, Kind kind, int facts) {
+      return new LineResult(statement.name(), line, kind, facts, null, null);
+    }
   }
 }

@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -26,7 +27,13 @@ import winnow.workflows.format.Text;
  */
 record StatementStore(Ledger ledger) {
   /** How many debits one transaction deals with. */
-  private static final int PART_DEBITS = 500;
+  private static final int PART_DEBITS = 2000;
+
+  /** A credit for a batch may be for a whole call, whatever count it gives. */
+  private static final int DEBITS_OF_A_BATCH_CREDIT = 500;
+
+  private static final String UNFINISHED =
+      " AND id IN (SELECT statement_id FROM statement_part UNION SELECT statement_id FROM statement_batch)";
 
   /** A statement that nothing has touched for this long was left by a process that died. */
   private static final Duration ABANDONED = Duration.ofMinutes(1);
@@ -39,7 +46,9 @@ record StatementStore(Ledger ledger) {
    *
    * @param repeated whether one with the same lines was taken before
    */
-  record Stored(long id, String name, String digest, boolean repeated) {}
+  record Stored(long id, String name, String digest, boolean repeated, boolean feed) {}
+
+  record Batch(long listId, int number) {}
 
   /** Streams a statement in parts, and returns the digest of its lines. */
   static String inParts(Statement statement, Consumer<List<StatementLine>> action) {
@@ -67,8 +76,7 @@ record StatementStore(Ledger ledger) {
       }
       lines.add(line);
       fingerprints.getBuffer().write(line.fingerprint());
-      // A credit for a batch may be for a whole call, whatever count it gives.
-      debits += line.kind() == StatementLine.Kind.BATCH_CREDIT ? PART_DEBITS : 1;
+      debits += line.kind() == StatementLine.Kind.BATCH_CREDIT ? DEBITS_OF_A_BATCH_CREDIT : 1;
       if (debits >= PART_DEBITS) {
         flush();
       }
@@ -94,7 +102,7 @@ record StatementStore(Ledger ledger) {
     List<String> digests = new ArrayList<>();
     try {
       for (NamedStatement statement : statements) {
-        long id = begin(statement.name());
+        long id = begin(statement);
         ids.add(id);
         int[] number = {0};
         digests.add(inParts(statement::read, lines -> addPart(id, ++number[0], Json.write(lines))));
@@ -112,14 +120,15 @@ record StatementStore(Ledger ledger) {
                 .toList());
   }
 
-  private long begin(String name) {
+  private long begin(NamedStatement statement) {
     return ledger.write(
         tx -> {
           long id = tx.serial();
           tx.update(
-              "INSERT INTO statement (id, name, touched_at) VALUES (?, ?, ?)",
+              "INSERT INTO statement (id, name, feed, touched_at) VALUES (?, ?, ?, ?)",
               id,
-              Text.line(name, 200),
+              Text.line(statement.name(), 300),
+              statement.feed(),
               tx.now());
           return id;
         });
@@ -160,7 +169,7 @@ record StatementStore(Ledger ledger) {
         tx ->
             where(
                 tx,
-                "digest = ? AND id <> ? AND NOT repeated AND id IN (SELECT statement_id FROM statement_part)",
+                "digest = ? AND id <> ? AND NOT repeated" + UNFINISHED,
                 statement.digest(),
                 statement.id()));
   }
@@ -171,7 +180,7 @@ record StatementStore(Ledger ledger) {
         tx ->
             where(
                 tx,
-                "digest IS NOT NULL AND touched_at < ? AND id IN (SELECT statement_id FROM statement_part)",
+                "digest IS NOT NULL AND touched_at < ?" + UNFINISHED,
                 tx.now().minus(ABANDONED)));
   }
 
@@ -205,13 +214,56 @@ record StatementStore(Ledger ledger) {
         tx ->
             tx.find(
                 "SELECT number, lines FROM statement_part WHERE statement_id = ? ORDER BY number LIMIT 1",
-                row ->
-                    new Part(
-                        row.integer("number"),
-                        List.of(
-                            Json.MAPPER.convertValue(
-                                Json.read(row.text("lines")), StatementLine[].class))),
+                row -> new Part(row.integer("number"), List.of(linesOf(row.text("lines")))),
                 statement.id()));
+  }
+
+  private static StatementLine[] linesOf(String json) {
+    try {
+      return Json.MAPPER.readValue(json, StatementLine[].class);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Notes that the statement has stored facts for these batches. */
+  static void addBatches(Tx tx, Stored statement, List<Batch> batches) {
+    tx.each(
+        "INSERT INTO statement_batch (statement_id, list_id, batch) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+        batches,
+        batch -> Tx.args(statement.id(), batch.listId(), batch.number()));
+  }
+
+  boolean hasBatches(Stored statement) {
+    return ledger.read(
+        tx -> tx.exists("SELECT 1 FROM statement_batch WHERE statement_id = ?", statement.id()));
+  }
+
+  /** Takes the next of those batches, for this transaction to apply their facts. */
+  static List<Batch> takeBatches(Tx tx, Stored statement) {
+    tx.update("UPDATE statement SET touched_at = ? WHERE id = ?", tx.now(), statement.id());
+    List<Batch> taken = new ArrayList<>();
+    int entries = 0;
+    for (Map.Entry<Batch, Integer> next :
+        tx.list(
+            """
+            SELECT list_id, batch, (SELECT total FROM batch b WHERE b.list_id = s.list_id AND b.number = s.batch) AS total
+            FROM statement_batch s WHERE statement_id = ? ORDER BY list_id, batch LIMIT 100
+            """,
+            row ->
+                Map.entry(
+                    new Batch(row.number("list_id"), row.integer("batch")), row.integer("total")),
+            statement.id())) {
+      if (entries < PART_DEBITS) {
+        taken.add(next.getKey());
+        entries += next.getValue();
+      }
+    }
+    tx.each(
+        "DELETE FROM statement_batch WHERE statement_id = ? AND list_id = ? AND batch = ?",
+        taken,
+        batch -> Tx.args(statement.id(), batch.listId(), batch.number()));
+    return taken;
   }
 
   /** Takes a part for this transaction to apply. False if another process has applied it. */
@@ -229,7 +281,11 @@ record StatementStore(Ledger ledger) {
         "SELECT * FROM statement WHERE " + condition + " ORDER BY id",
         row ->
             new Stored(
-                row.number("id"), row.text("name"), row.text("digest"), row.flag("repeated")),
+                row.number("id"),
+                row.text("name"),
+                row.text("digest"),
+                row.flag("repeated"),
+                row.flag("feed")),
         args);
   }
 }

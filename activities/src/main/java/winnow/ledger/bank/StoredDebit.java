@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import winnow.entry.EntryAmount;
 import winnow.entry.EntryKey;
 import winnow.entry.Money;
+import winnow.ledger.db.Tx;
 import winnow.ledger.store.BankFacts;
 import winnow.ledger.store.BankState;
 import winnow.statements.StatementLine;
@@ -17,6 +18,7 @@ import winnow.statements.StatementLine;
  * @param firstSentOn the day of the entry's first call, which may be an earlier one than this
  * @param chargedOn null unless this debit is on record as charged
  * @param callIsOpen whether nobody knows yet what its call charged
+ * @param hasFacts whether the bank had said anything of it when it was looked up
  */
 record StoredDebit(
     EntryKey entry,
@@ -25,26 +27,42 @@ record StoredDebit(
     String attempt,
     String name,
     String userKey,
+    @Nullable String reference,
+    LocalDate collectionDate,
     EntryAmount amount,
     LocalDate firstSentOn,
     LocalDate sentOn,
     @Nullable LocalDate chargedOn,
-    boolean callIsOpen) {
+    boolean callIsOpen,
+    boolean hasFacts) {
 
   boolean isCharged() {
     return chargedOn != null;
   }
 
-  /** What the line says of this debit. Only a line that {@code named} it can show a charge. */
-  BankFacts.Fact fact(StatementLine line, boolean named) {
-    boolean returned = line.kind().takesMoneyBack();
-    return new BankFacts.Fact(
-        entry,
-        round,
-        returned ? BankState.RETURNED : BankState.SETTLED,
-        returned ? line.code() : null,
-        line.date(),
-        named);
+  boolean isReturned(Tx tx) {
+    return BankFacts.of(tx, entry, round).stream()
+        .anyMatch(fact -> fact.state() == BankState.RETURNED);
+  }
+
+  /** As in "debit W3K9F0Q2ZT8000X of EUR 10.00 (user 7, reference inv-7)". */
+  String describe() {
+    return "debit "
+        + name
+        + (amount instanceof Money money ? " of " + money : "")
+        + " (user "
+        + userKey
+        + (reference == null ? "" : ", reference " + reference)
+        + ")";
+  }
+
+  /** As in "sent on 2027-01-04, returned". */
+  String state(Tx tx) {
+    return "sent on "
+        + sentOn
+        + (callIsOpen
+            ? ", in a call that is open"
+            : !isCharged() ? ", not charged" : isReturned(tx) ? ", returned" : ", collected");
   }
 
   /** Whether the line gives an amount or a currency that is not this debit's. */
@@ -63,7 +81,7 @@ record StoredDebit(
   StatementLine returnLine(BankFacts.Fact fact) {
     Money money = amount instanceof Money known ? known : null;
     return new StatementLine(
-        StatementLine.Kind.RETURNED,
+        fact.rejection() ? StatementLine.Kind.REJECTED : StatementLine.Kind.RETURNED,
         0,
         new StatementLine.Ids(name, null, null),
         money == null ? null : money.amount(),

@@ -1,9 +1,12 @@
 package winnow.ledger.bank;
 
-import com.google.common.base.Strings;
+import static java.util.stream.Collectors.joining;
+
+import java.time.LocalDate;
 import java.util.List;
 import java.util.function.BiFunction;
-import winnow.entry.Money;
+import org.jspecify.annotations.Nullable;
+import winnow.entry.References;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.Act;
@@ -11,46 +14,30 @@ import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.BankFacts;
 import winnow.ledger.store.BankState;
 import winnow.ledger.store.BatchRow;
+import winnow.ledger.store.EntryOutcome;
 import winnow.ledger.store.Transitions;
 import winnow.statements.StatementLine;
+import winnow.workflows.UserId;
 import winnow.workflows.activity.DecisionResult;
-import winnow.workflows.format.Json;
 import winnow.workflows.format.Text;
 
-/** The returns that matched no debit, and a person's decision on each. */
+/** A person's decisions on the unmatched returns and the lines in question. */
 public record UnmatchedReturns(Ledger ledger) {
-  /** A return that waits for {@code winnow match}. */
-  public record Waiting(long number, StatementLine line, String why) {
-    public LineResult result() {
-      return new LineResult("the feed", line, LineResult.Kind.UNMATCHED, 0, why, number);
-    }
-
-    public String describe() {
-      return "Bank line " + number + " (" + line.describe() + ") is unmatched: " + why + ".";
-    }
-  }
-
   public static long count(Tx tx) {
     return tx.count("SELECT COUNT(*) FROM bank_line WHERE state = 'unmatched'");
   }
 
-  public static List<Waiting> oldest(Tx tx, int limit) {
-    return where(tx, "ORDER BY id LIMIT ?", limit);
-  }
-
-  private static List<Waiting> where(Tx tx, String rest, Object... args) {
-    return tx.list(
-        "SELECT id, line, why FROM bank_line WHERE state = 'unmatched' " + rest,
-        row ->
-            new Waiting(
-                row.number("id"),
-                Json.MAPPER.convertValue(Json.read(row.text("line")), StatementLine.class),
-                row.text("why")),
-        args);
-  }
-
-  /** Records the line as the return of this debit, whatever its amount or its IDs say. */
+  /** Records the line as the return of this debit, whatever its amount says. */
   public DecisionResult match(long number, String debitName, Act act) {
+    return decide(number, debitName, BankState.RETURNED, act);
+  }
+
+  /** Records that this debit's money is there, which undoes any return of it. */
+  public DecisionResult matchAsSettled(long number, String debitName, Act act) {
+    return decide(number, debitName, BankState.SETTLED, act);
+  }
+
+  private DecisionResult decide(long number, String debitName, BankState state, Act act) {
     return decide(
         number,
         (tx, waiting) -> {
@@ -61,50 +48,165 @@ public record UnmatchedReturns(Ledger ledger) {
                     + Text.line(debitName, 80)
                     + ". `winnow user` shows the debit IDs of a user or a reference.");
           }
-          if (!debit.isCharged() && !debit.callIsOpen()) {
-            return refused(
-                "The debit "
-                    + debit.name()
-                    + " was not charged, so its return means nothing. If the line is about it, use --ignore.");
-          }
-          BatchRow batch = BatchRow.get(tx, debit.entry().listId(), debit.entry().batch());
-          BankFacts.add(tx, debit.fact(waiting.line(), true));
-          Transitions.takeBankFacts(tx, batch);
-          close(tx, number, "matched");
-          withNote(act, "bank line " + number + " returns " + debit.name())
-              .record(
-                  tx,
-                  "match",
-                  batch.workflowId(),
-                  debit.attempt(),
-                  debit.userKey(),
-                  batch.collectionDate());
-          return new DecisionResult(
-              true,
-              "The debit "
-                  + debit.name()
-                  + (debit.amount() instanceof Money money ? " of " + money : "")
-                  + (debit.isCharged()
-                      ? " is on record as returned."
-                      : " will count as returned if its call ends with a charge."));
+          String objection = objection(tx, waiting.line(), debit, state);
+          return objection != null ? refused(objection) : record(tx, waiting, debit, state, act);
         });
+  }
+
+  private static @Nullable String objection(
+      Tx tx, StatementLine line, StoredDebit debit, BankState state) {
+    String other = otherName(tx, line, debit);
+    if (other != null) {
+      return "The line names " + other + ", and not the " + debit.describe() + ".";
+    }
+    if (!debit.isCharged() && !debit.callIsOpen()) {
+      return "The debit "
+          + debit.name()
+          + " was not charged, so "
+          + (state == BankState.RETURNED
+              ? "its return means nothing. If the line is about it, use --ignore."
+              : "it cannot be settled. If the debt was paid another way, withdraw it and ignore the line.");
+    }
+    return state == BankState.RETURNED && debit.isReturned(tx)
+        ? "The debit "
+            + debit.name()
+            + " is on record as returned already. If the line repeats that, use --ignore. If the money is back, add --settled."
+        : null;
+  }
+
+  /** A user or a reference that the line names and the ledger knows, if the debit is not theirs. */
+  private static @Nullable String otherName(Tx tx, StatementLine line, StoredDebit debit) {
+    StatementLine.Ids ids = line.ids();
+    StoredDebit named =
+        ids.debitId() == null ? null : new Debits().named(tx, ids.debitId()).orElse(null);
+    if (named != null) {
+      boolean same =
+          named.reference() != null
+              ? named.reference().equals(debit.reference())
+              : named.userKey().equals(debit.userKey());
+      return same ? null : "the " + named.describe();
+    }
+    String reference = ids.reference();
+    String user = ids.userId() == null && line.referenceMayBeAUser() ? reference : ids.userId();
+    boolean isItsUser = user != null && UserId.keyOf(user).equals(debit.userKey());
+    // Where the line's reference and its user disagree, a person may choose either.
+    if (reference != null && !Debits.entriesOf(tx, reference).isEmpty()) {
+      boolean ofAnotherUser =
+          Debits.withReference(tx, reference).stream()
+              .noneMatch(own -> own.userKey().equals(debit.userKey()));
+      return References.keyOf(reference).equals(debit.reference()) || (isItsUser && ofAnotherUser)
+          ? null
+          : "the reference " + reference;
+    }
+    return user == null || isItsUser || Debits.ofUser(tx, user).isEmpty()
+        ? null
+        : "the user " + user;
+  }
+
+  private static DecisionResult record(
+      Tx tx, WaitingLine waiting, StoredDebit debit, BankState state, Act act) {
+    BatchRow batch = BatchRow.get(tx, debit.entry().listId(), debit.entry().batch());
+    DebitFacts facts = new DebitFacts(tx, debit);
+    boolean undoes = state == BankState.SETTLED && facts.has(BankState.RETURNED);
+    BankFacts.Fact booked = facts.bookedReturn();
+    BankFacts.Fact fact = facts.add(waiting.line(), state, true, waiting.bookedOn());
+    if (undoes) {
+      BankFacts.undoReturn(
+          tx, debit.entry(), debit.round(), waiting.number(), booked, waiting.bookedOn());
+    }
+    if (fact != null) {
+      // Money that undoes a booked return is listed with that return.
+      BankFacts.add(tx, List.of(undoes && booked != null ? fact.unbooked() : fact));
+    }
+    waiting.close(tx, false);
+    // Read again, the line fits this debit, and that is no news.
+    tx.update(
+        "UPDATE bank_line SET candidates = 1 WHERE id = ? AND candidates = 0", waiting.number());
+    Transitions.takeBankFacts(tx, batch);
+    UnconfirmedCalls.heardOf(tx, batch);
+    AnsweredLines.close(tx);
+    String verb = state == BankState.RETURNED ? " returns " : " settles ";
+    withNote(act, "bank line " + waiting.number() + verb + debit.name())
+        .record(
+            tx,
+            "match",
+            batch.workflowId(),
+            debit.attempt(),
+            debit.userKey(),
+            batch.collectionDate());
+    LocalDate retryOn =
+        EntryOutcome.find(tx, batch, debit.entry().position()).orElseThrow().retryOn();
+    return new DecisionResult(
+        true,
+        "The "
+            + debit.describe()
+            + (debit.isCharged()
+                ? " is on record as " + state.word() + "."
+                : " will count as " + state.word() + " if its call ends with a charge.")
+            + (undoes ? " Its return is undone." : "")
+            + (retryOn == null ? "" : " A retry is planned for " + retryOn + "."));
   }
 
   public DecisionResult ignore(long number, Act act) {
     return decide(
         number,
         (tx, waiting) -> {
-          close(tx, number, "ignored");
+          waiting.close(tx, true);
+          AnsweredLines.close(tx);
           withNote(act, "bank line " + number + " is ignored").record(tx, "match");
           return new DecisionResult(
               true, "Bank line " + number + " is ignored. No debit was changed.");
         });
   }
 
-  private DecisionResult decide(long number, BiFunction<Tx, Waiting, DecisionResult> decision) {
+  /** Ignores those lines of one file that stop no debt. */
+  public DecisionResult ignoreStatement(String name, Act act) {
+    return ledger.write(
+        tx -> {
+          List<WaitingLine.OfStatement> all = WaitingLine.byStatement(tx);
+          List<WaitingLine.OfStatement> chosen = StatementNames.select(all, name);
+          if (chosen.isEmpty()) {
+            return refused(
+                "No line of a statement named "
+                    + Text.line(name, 200)
+                    + " is waiting. `winnow match` lists those that are.");
+          }
+          if (StatementNames.areSeveralFiles(chosen, name)) {
+            return refused(
+                "Several statements have this name. Give one of these: "
+                    + chosen.stream()
+                        .limit(20)
+                        .map(statement -> StatementNames.of(statement, all))
+                        .collect(joining(", "))
+                    + ".");
+          }
+          long ignored = 0;
+          long left = 0;
+          for (WaitingLine.OfStatement statement : chosen) {
+            ignored += statement.stoppingNoDebt();
+            left += statement.lines() - statement.stoppingNoDebt();
+            tx.update(
+                "UPDATE bank_line SET state = 'ignored' WHERE state = 'unmatched' AND statement_id = ? AND debts_of + 0 IS NULL",
+                statement.id());
+          }
+          String done = "Ignored " + Text.count(ignored, "line") + " of " + Text.line(name, 200);
+          withNote(act, done).record(tx, "match");
+          return new DecisionResult(
+              true,
+              done
+                  + ". No debit was changed."
+                  + (left == 0
+                      ? ""
+                      : " Left to decide, since each may be about a debt of this ledger: "
+                          + Text.count(left, "line")
+                          + ". `winnow match` lists them."));
+        });
+  }
+
+  private DecisionResult decide(long number, BiFunction<Tx, WaitingLine, DecisionResult> decision) {
     return ledger.write(
         tx ->
-            where(tx, "AND id = ?", number).stream()
+            WaitingLine.where(tx, "AND id = ?", number).stream()
                 .findAny()
                 .map(waiting -> decision.apply(tx, waiting))
                 .orElse(
@@ -118,10 +220,6 @@ public record UnmatchedReturns(Ledger ledger) {
     return new DecisionResult(false, why + " Nothing was changed.");
   }
 
-  private static void close(Tx tx, long number, String state) {
-    tx.update("UPDATE bank_line SET state = ? WHERE id = ?", state, number);
-  }
-
   private static Act withNote(Act act, String what) {
     return new Act(act.by(), what + (act.note() == null ? "" : ": " + act.note()));
   }
@@ -131,31 +229,45 @@ public record UnmatchedReturns(Ledger ledger) {
    * a new attempt in its place. A person must say whether it returns that attempt's charge.
    */
   public static void addForAdoptedCall(Tx tx, AttemptRow call) {
-    for (BankFacts.Fact fact : returnsWaitingFor(tx, call)) {
+    SeenLines lines = new SeenLines(tx, 0, "adopt-ledger");
+    for (BankFacts.Fact fact : BankFacts.returnsWaitingFor(tx, call)) {
       StoredDebit debit =
           new Debits().named(tx, call.id() + "/" + fact.entry().position()).orElseThrow();
+      StatementLine line = debit.returnLine(fact);
       Debits.sinceAdoption(tx, debit)
           .ifPresent(
               later -> {
                 var unused =
-                    SeenLines.add(tx, debit.returnLine(fact), 0, 1, LineMatcher.adoptedAs(later));
+                    lines.addWaiting(
+                        line,
+                        LineMatcher.adoptedAs(later),
+                        KnownName.of(tx, line, debit, new UserDebits(tx)));
               });
     }
   }
 
-  private static List<BankFacts.Fact> returnsWaitingFor(Tx tx, AttemptRow call) {
-    return tx.list(
-        "SELECT * FROM bank_fact WHERE list_id = ? AND batch = ? AND round = ? AND state = 'returned' AND NOT applied ORDER BY position",
-        row ->
-            new BankFacts.Fact(
-                row.entryKey(),
-                call.round(),
-                BankState.RETURNED,
-                Strings.emptyToNull(row.text("code")),
-                row.dateOrNull("bank_date"),
-                row.flag("named")),
-        call.listId(),
-        call.batch(),
-        call.round());
+  /** For the migration: the unmatched returns of format 2 do not say which debts they may mean. */
+  public static void stopDebtsOfStoredLines(Tx tx) {
+    Debits debits = new Debits();
+    BatchCreditMatcher batchCredits = new BatchCreditMatcher();
+    List<WaitingLine> some = WaitingLine.where(tx, "ORDER BY id LIMIT 2000");
+    while (!some.isEmpty()) {
+      LineMatcher matcher =
+          new LineMatcher(tx, debits, batchCredits, some.stream().map(WaitingLine::line).toList());
+      SeenLines lines = new SeenLines(tx, 0, "");
+      for (WaitingLine waiting : some) {
+        Match match = matcher.match(waiting.line());
+        lines.describe(
+            waiting.number(),
+            waiting.line(),
+            waiting.bookedOn(),
+            match instanceof Match.Found found
+                ? List.of(found.debits().get(0).entry())
+                : ((Match.Unmatched) match).entries(),
+            matcher.knownName(waiting.line()));
+      }
+      long last = some.get(some.size() - 1).number();
+      some = WaitingLine.where(tx, "AND id > ? ORDER BY id LIMIT 2000", last);
+    }
   }
 }

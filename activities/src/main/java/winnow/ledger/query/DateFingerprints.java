@@ -27,7 +27,7 @@ public record DateFingerprints(Ledger ledger) {
           "SELECT SUM(a.sends) FROM list l JOIN attempt a ON a.list_id = l.id WHERE l.collection_date = ?",
           "SELECT COUNT(a.charged_on) FROM list l JOIN attempt a ON a.list_id = l.id WHERE l.collection_date = ?",
           "SELECT COUNT(*) FROM list l JOIN attempt a ON a.list_id = l.id JOIN reply r ON r.attempt_id = a.id WHERE l.collection_date = ?",
-          "SELECT COUNT(*) FROM list l JOIN bank_fact f ON f.list_id = l.id WHERE l.collection_date = ?",
+          "SELECT COUNT(*) + COUNT(f.booked_on) FROM list l JOIN bank_fact f ON f.list_id = l.id WHERE l.collection_date = ?",
           "SELECT SUM(s.entries) FROM list l JOIN bank_sum s ON s.list_id = l.id WHERE l.collection_date = ?",
           "SELECT SUM(s.entries) FROM list l JOIN bank_sum s ON s.list_id = l.id WHERE l.collection_date = ? AND s.bank = 'returned'",
           "SELECT MAX(id) FROM act WHERE collection_date = ?");

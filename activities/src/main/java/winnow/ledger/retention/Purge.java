@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.LocalDate;
 import java.util.List;
+import winnow.ledger.bank.BankPurge;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
 import winnow.ledger.intake.ListDraft;
@@ -80,11 +81,8 @@ public final class Purge {
     // This needs the entries, to know which words of a note are user IDs.
     removeUsersFromActs();
     plan.lists().forEach(this::deleteEntries);
-    ledger.changeThenSleep(
-        tx ->
-            tx.update(
-                "UPDATE bank_line SET line = NULL, why = NULL WHERE state <> 'unmatched' AND line IS NOT NULL AND found_at < ?",
-                before.atStartOfDay(tx.calendar().zone()).toInstant()));
+    BankPurge.forgetLines(
+        ledger, before.atStartOfDay(ledger.policy().calendar().zone()).toInstant());
     plan.drafts().forEach(id -> ListDraft.discard(ledger, id));
     for (int at = 0; at < plan.events().size(); at += EVENTS_AT_ONCE) {
       List<PurgePlan.Event> some =
@@ -188,6 +186,7 @@ public final class Purge {
     int batchesAtOnce = Math.max(1, ENTRIES_AT_ONCE / Math.max(1, list.largestBatch()));
     String batches = " WHERE list_id = ? AND batch BETWEEN ? AND ?";
     for (int first = 1; first <= list.batches(); first += batchesAtOnce) {
+      int from = first;
       Object[] args = {list.id(), first, first + batchesAtOnce - 1};
       ledger.changeThenSleep(
           tx -> {
@@ -213,7 +212,7 @@ public final class Purge {
                     + BankFacts.WHOLLY_RETURNED
                     + ")",
                 args);
-            tx.update("DELETE FROM bank_fact" + batches, args);
+            BankPurge.forgetBatches(tx, list.id(), from, from + batchesAtOnce - 1);
             // Rows of risky_skip stay: they name nobody, and a purge must not hide a shortfall.
             tx.update("DELETE FROM entry" + batches, args);
           });

@@ -1,5 +1,6 @@
 package winnow.ledger.store;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
 import java.util.ArrayList;
@@ -27,7 +28,11 @@ final class BankEffects {
       String userKey,
       EntryAmount amount,
       @Nullable BankState before,
-      @Nullable String codeBefore) {}
+      @Nullable String codeBefore,
+      boolean returnStands) {}
+
+  /** An entry's new bank state and return code. */
+  record Change(int position, BankState state, @Nullable String code) {}
 
   /** Gives the batch's collected entries the facts that wait for them, and does what follows. */
   static void apply(Tx tx, BatchRow batch) {
@@ -36,56 +41,71 @@ final class BankEffects {
       return;
     }
     BankSums sums = new BankSums();
+    List<Change> changes = new ArrayList<>();
     Map<BankState, List<Integer>> changed = new EnumMap<>(BankState.class);
-    effects.stream()
-        .collect(groupingBy(Effect::position, TreeMap::new, Collectors.toList()))
-        .forEach(
-            (position, ofEntry) -> {
-              Effect first = ofEntry.get(0);
-              BankState state = applyToEntry(tx, batch, ofEntry);
-              if (state != first.before()) {
-                sums.move(first.amount(), first.before(), state);
-                changed.computeIfAbsent(state, unused -> new ArrayList<>()).add(position);
-              }
-            });
-    tx.each(
-        "UPDATE bank_fact SET applied = TRUE, unchecked = FALSE" + BankFacts.OF_DEBIT,
-        effects,
-        effect -> Tx.args(batch.listId(), batch.number(), effect.position(), effect.round()));
+    Map<Integer, List<Effect>> byEntry =
+        effects.stream().collect(groupingBy(Effect::position, TreeMap::new, Collectors.toList()));
+    byEntry.values().forEach(ofEntry -> changes.add(changeOf(ofEntry)));
+    Transitions.setBankStates(tx, batch, changes);
+    for (Change change : changes) {
+      List<Effect> ofEntry = requireNonNull(byEntry.get(change.position()));
+      Effect first = ofEntry.get(0);
+      if (change.state() != first.before()) {
+        sums.move(first.amount(), first.before(), change.state());
+        changed.computeIfAbsent(change.state(), unused -> new ArrayList<>()).add(change.position());
+      }
+      follow(tx, batch, change, ofEntry);
+    }
+    tx.update(
+        """
+        UPDATE bank_fact SET applied = TRUE, unchecked = FALSE
+        WHERE list_id = ? AND batch = ? AND applied = FALSE AND round = (SELECT round FROM entry e
+          WHERE e.list_id = bank_fact.list_id AND e.batch = bank_fact.batch AND e.position = bank_fact.position AND e.outcome = 'collected')
+        """,
+        batch.listId(),
+        batch.number());
     sums.addTo(tx, batch.listId(), batch.number());
     changed.forEach((state, positions) -> Events.bankStateChanged(tx, batch, state, positions));
   }
 
-  /** Returns the entry's state. Its return code is the first that the bank gave. */
-  private static BankState applyToEntry(Tx tx, BatchRow batch, List<Effect> effects) {
+  /** An entry's return code is the first that the bank gave. */
+  private static Change changeOf(List<Effect> effects) {
     Effect first = effects.get(0);
-    List<String> codes =
-        effects.stream()
-            .filter(effect -> effect.state() == BankState.RETURNED)
-            .map(Effect::code)
-            .toList();
-    BankState state =
-        !codes.isEmpty() || first.before() == BankState.RETURNED
-            ? BankState.RETURNED
-            : BankState.SETTLED;
-    String code =
-        first.codeBefore() != null
-            ? first.codeBefore()
-            : codes.stream().filter(given -> !given.isEmpty()).findFirst().orElse(null);
-    EntryKey entry = new EntryKey(batch.listId(), batch.number(), first.position());
-    Transitions.setBankState(tx, entry, state, code);
-    codes.forEach(given -> Failures.holdAfterReturn(tx, first.userKey(), given));
-    if (state == BankState.RETURNED
-        && (first.before() != state || !Objects.equals(code, first.codeBefore()))) {
-      Failures.returned(tx, entry, code);
+    boolean returned = first.returnStands();
+    String code = returned ? first.codeBefore() : null;
+    for (Effect effect : effects) {
+      if (effect.state() == BankState.RETURNED) {
+        returned = true;
+        code = code != null || effect.code().isEmpty() ? code : effect.code();
+      }
     }
-    return state;
+    return new Change(first.position(), returned ? BankState.RETURNED : BankState.SETTLED, code);
+  }
+
+  /** Holds and retries. */
+  private static void follow(Tx tx, BatchRow batch, Change change, List<Effect> effects) {
+    Effect first = effects.get(0);
+    for (Effect effect : effects) {
+      if (effect.state() == BankState.RETURNED) {
+        Failures.holdAfterReturn(tx, first.userKey(), effect.code());
+      }
+    }
+    if (change.state() == BankState.RETURNED) {
+      if (first.before() != change.state() || !Objects.equals(change.code(), first.codeBefore())) {
+        Failures.returned(
+            tx, new EntryKey(batch.listId(), batch.number(), change.position()), change.code());
+      }
+    } else if (first.before() == BankState.RETURNED) {
+      Failures.reviewPlans(tx, batch);
+    }
   }
 
   private static List<Effect> waiting(Tx tx, BatchRow batch) {
     return tx.list(
         """
-        SELECT f.position, f.round, f.state, f.code, e.user_key, e.amount, e.currency, e.bank, e.return_code
+        SELECT f.position, f.round, f.state, f.code, e.user_key, e.amount, e.currency, e.bank, e.return_code,
+          CASE WHEN e.bank = 'returned' THEN EXISTS (SELECT 1 FROM bank_fact r WHERE r.list_id = f.list_id AND r.batch = f.batch
+            AND r.position = f.position AND r.round = f.round AND r.state = 'returned' LIMIT 1 OFFSET 0) ELSE FALSE END AS return_stands
         FROM bank_fact f JOIN entry e ON e.list_id = f.list_id + 0 AND e.batch = f.batch + 0 AND e.position = f.position + 0
         WHERE f.list_id = ? AND f.batch = ? AND f.applied = FALSE AND e.outcome = 'collected' AND e.round = f.round
         ORDER BY f.recorded_at
@@ -99,7 +119,8 @@ final class BankEffects {
                 row.text("user_key"),
                 row.amount(),
                 BankState.of(row, "bank"),
-                row.textOrNull("return_code")),
+                row.textOrNull("return_code"),
+                row.flag("return_stands")),
         batch.listId(),
         batch.number());
   }

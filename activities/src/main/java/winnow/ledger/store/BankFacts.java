@@ -1,19 +1,25 @@
 package winnow.ledger.store;
 
+import com.google.common.base.Strings;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.EntryKey;
+import winnow.entry.Money;
 import winnow.ledger.db.Tx;
 
 /**
- * What the bank has said of debits. Facts are only ever added. A fact takes effect once its entry
- * is on record as collected by its debit, so one for an open call waits until that call ends.
+ * What the bank has said of debits. Only a person can take a fact back. A fact takes effect once
+ * its entry is on record as collected by its debit, so one for an open call waits until that call
+ * ends.
  */
 public final class BankFacts {
   /**
@@ -21,6 +27,11 @@ public final class BankFacts {
    *
    * @param named whether the bank gave the debit's ID or its call's. Only such a settlement shows a
    *     charge.
+   * @param date the bank's own, if it gave one
+   * @param bookedOn the day on which the money moved. Null if none did, if another fact of this
+   *     debit has that day, or if an earlier release stored the fact
+   * @param rejection whether it is a return that moved no money
+   * @param amount the line's, if the entry has none
    */
   public record Fact(
       EntryKey entry,
@@ -28,7 +39,15 @@ public final class BankFacts {
       BankState state,
       @Nullable String code,
       @Nullable LocalDate date,
-      boolean named) {}
+      boolean named,
+      @Nullable LocalDate bookedOn,
+      boolean rejection,
+      @Nullable Money amount,
+      Instant recordedAt) {
+    public Fact unbooked() {
+      return new Fact(entry, round, state, code, date, named, null, rejection, amount, recordedAt);
+    }
+  }
 
   /**
    * Over {@code entry e}: whether it was returned, and no other call has a charge of it that was
@@ -46,39 +65,124 @@ public final class BankFacts {
 
   static final String OF_DEBIT = " WHERE list_id = ? AND batch = ? AND position = ? AND round = ?";
 
-  /** Whether the bank has already said that this debit is in this state, with whatever code. */
-  public static boolean isKnown(Tx tx, Fact fact) {
-    EntryKey entry = fact.entry();
-    return tx.count(
-            "SELECT COUNT(*) FROM bank_fact" + OF_DEBIT + " AND state = ?",
-            entry.listId(),
-            entry.batch(),
-            entry.position(),
-            fact.round(),
-            fact.state())
-        > 0;
+  public static List<Fact> of(Tx tx, EntryKey entry, int round) {
+    return where(tx, OF_DEBIT, entry.listId(), entry.batch(), entry.position(), round);
   }
 
-  /** Stores a fact, which {@link Transitions#takeBankFacts} must then apply. */
-  public static void add(Tx tx, Fact fact) {
-    EntryKey entry = fact.entry();
+  /** The returns that have not taken effect, since this call has not ended with a charge. */
+  public static List<Fact> returnsWaitingFor(Tx tx, AttemptRow call) {
+    return where(
+        tx,
+        " WHERE list_id = ? AND batch = ? AND round = ? AND state = 'returned' AND NOT applied ORDER BY position",
+        call.listId(),
+        call.batch(),
+        call.round());
+  }
+
+  private static List<Fact> where(Tx tx, String condition, Object... args) {
+    return tx.list(
+        "SELECT * FROM bank_fact" + condition,
+        row ->
+            new Fact(
+                row.entryKey(),
+                row.integer("round"),
+                row.word("state", BankState.class),
+                Strings.emptyToNull(row.text("code")),
+                row.dateOrNull("bank_date"),
+                row.flag("named"),
+                row.dateOrNull("booked_on"),
+                row.flag("rejection"),
+                row.amount() instanceof Money money ? money : null,
+                row.time("recorded_at")),
+        args);
+  }
+
+  /** Stores facts, which {@link Transitions#takeBankFacts} must then apply. */
+  public static void add(Tx tx, List<Fact> facts) {
+    // PostgreSQL's driver makes one statement of a batch, and that cannot change a row twice.
+    Set<List<Object>> keys = new HashSet<>();
+    List<Fact> repeats = new ArrayList<>();
+    List<Fact> first = new ArrayList<>();
+    for (Fact fact : facts) {
+      List<Object> key =
+          List.of(fact.entry(), fact.round(), fact.state(), Objects.toString(fact.code(), ""));
+      (keys.add(key) ? first : repeats).add(fact);
+    }
+    tx.each(
+        """
+        INSERT INTO bank_fact (list_id, batch, position, round, state, code, bank_date, recorded_at,
+          named, unchecked, booked_on, rejection, amount, currency)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        ON CONFLICT (list_id, batch, position, round, state, code) DO UPDATE SET
+          named = bank_fact.named OR excluded.named,
+          unchecked = bank_fact.unchecked OR (excluded.unchecked AND NOT bank_fact.named),
+          booked_on = COALESCE(bank_fact.booked_on, excluded.booked_on),
+          rejection = bank_fact.rejection AND excluded.rejection,
+          amount = COALESCE(bank_fact.amount, excluded.amount),
+          currency = COALESCE(bank_fact.currency, excluded.currency)
+        """,
+        first,
+        fact ->
+            Tx.args(
+                fact.entry().listId(),
+                fact.entry().batch(),
+                fact.entry().position(),
+                fact.round(),
+                fact.state(),
+                Objects.toString(fact.code(), ""),
+                fact.date(),
+                fact.recordedAt(),
+                fact.named(),
+                fact.named() && fact.state() == BankState.SETTLED,
+                fact.bookedOn(),
+                fact.rejection(),
+                fact.amount() == null ? null : fact.amount().storedAmount(),
+                fact.amount() == null ? null : fact.amount().currency()));
+    if (!repeats.isEmpty()) {
+      add(tx, repeats);
+    }
+  }
+
+  /**
+   * Takes a debit's return back. The caller stores its settlement, and has {@link
+   * Transitions#takeBankFacts} apply that.
+   *
+   * @param booked the return that moved money, if one did
+   */
+  public static void undoReturn(
+      Tx tx, EntryKey entry, int round, long lineId, @Nullable Fact booked, LocalDate day) {
+    Money amount = booked == null ? null : booked.amount();
     tx.update(
         """
-        INSERT INTO bank_fact (list_id, batch, position, round, state, code, bank_date, recorded_at, named, unchecked)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-        ON CONFLICT (list_id, batch, position, round, state, code)
-        DO UPDATE SET named = TRUE, unchecked = excluded.unchecked WHERE excluded.named AND NOT bank_fact.named
+        INSERT INTO undone_return (list_id, batch, position, round, line_id, code, returned_on, undone_on, moved_money, amount, currency)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
         """,
         entry.listId(),
         entry.batch(),
         entry.position(),
-        fact.round(),
-        fact.state(),
-        Objects.toString(fact.code(), ""),
-        fact.date(),
-        tx.now(),
-        fact.named(),
-        fact.named() && fact.state() == BankState.SETTLED);
+        round,
+        lineId,
+        booked == null ? "" : Objects.toString(booked.code(), ""),
+        booked == null ? null : booked.bookedOn(),
+        day,
+        booked != null,
+        amount == null ? null : amount.storedAmount(),
+        amount == null ? null : amount.currency());
+    Object[] debit = {entry.listId(), entry.batch(), entry.position(), round};
+    tx.update("DELETE FROM bank_fact" + OF_DEBIT + " AND state = 'returned'", debit);
+    tx.update("UPDATE bank_fact SET applied = FALSE" + OF_DEBIT, debit);
+  }
+
+  /** The day on which a return of this debit was last undone. */
+  public static @Nullable LocalDate undoneOn(Tx tx, EntryKey entry, int round) {
+    return tx.find(
+            "SELECT undone_on FROM undone_return" + OF_DEBIT + " ORDER BY undone_on DESC",
+            row -> row.date("undone_on"),
+            entry.listId(),
+            entry.batch(),
+            entry.position(),
+            round)
+        .orElse(null);
   }
 
   /** Whether the bank has settled a debit of this attempt, which therefore did charge. */

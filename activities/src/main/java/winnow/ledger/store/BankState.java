@@ -5,7 +5,10 @@ import org.jspecify.annotations.Nullable;
 import winnow.ledger.db.Row;
 import winnow.workflows.format.LowercaseEnum;
 
-/** What the bank has said of a collected entry. A return outranks a settlement, in any order. */
+/**
+ * What the bank has said of a collected entry. A return outranks a settlement, until a person
+ * undoes it.
+ */
 public enum BankState implements LowercaseEnum {
   SETTLED,
   RETURNED;

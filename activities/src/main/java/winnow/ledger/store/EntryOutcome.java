@@ -3,8 +3,13 @@ package winnow.ledger.store;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
 import java.sql.SQLException;
 import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +28,7 @@ import winnow.workflows.format.Json;
  * @param attempt the last attempt that held it, if any did
  * @param debitId its ID in that attempt
  * @param bank null unless it was collected and the bank has said what came of that
+ * @param settledOn the bank's date for its settlement, which a later return leaves as it is
  * @param retryOn the day of the retry that is planned for its failure
  */
 public record EntryOutcome(
@@ -42,11 +48,18 @@ public record EntryOutcome(
     int tryNumber,
     @Nullable BankState bank,
     @Nullable String returnCode,
+    @Nullable LocalDate settledOn,
+    @Nullable LocalDate returnedOn,
     @Nullable LocalDate retryOn) {
+  private static final String BANK_DATE =
+      " CASE WHEN bank IS NOT NULL THEN (SELECT COALESCE(MIN(booked_on), MIN(bank_date)) FROM bank_fact f"
+          + " WHERE f.list_id = e.list_id AND f.batch = e.batch AND f.position = e.position AND f.state || '' = '%s' AND f.applied) END AS %1$s_on,";
   private static final String SELECT =
       "SELECT "
           + Entries.COLUMNS
           + ", outcome, reason, charged_on, attempt_id, due_date, debit_tag, slot, try_number, bank, return_code,"
+          + BANK_DATE.formatted("settled")
+          + BANK_DATE.formatted("returned")
           + " CASE WHEN outcome = 'rejected' OR bank = 'returned' THEN (SELECT retry_on FROM retry r WHERE r.reference = e.reference AND r.state || '' = 'planned'"
           + " AND r.list_id = e.list_id AND r.batch = e.batch AND r.position = e.position) END AS retry_on"
           + " FROM entry_now e WHERE list_id = ? AND batch = ?";
@@ -59,6 +72,21 @@ public record EntryOutcome(
         action,
         batch.listId(),
         batch.number());
+  }
+
+  /** Likewise, for only the entries at these positions. */
+  static void forEachAt(
+      Tx tx, BatchRow batch, List<Integer> positions, Consumer<EntryOutcome> action) {
+    for (List<Integer> some : Lists.partition(positions, 100)) {
+      List<Object> args = new ArrayList<>(List.of(batch.listId(), batch.number()));
+      args.addAll(some);
+      String marks = String.join(", ", Collections.nCopies(some.size(), "?"));
+      tx.forEach(
+          SELECT + " AND position IN (" + marks + ") ORDER BY position",
+          row -> of(batch, row),
+          action,
+          args.toArray());
+    }
   }
 
   public static Optional<EntryOutcome> find(Tx tx, BatchRow batch, int position) {
@@ -90,6 +118,8 @@ public record EntryOutcome(
         row.integer("try_number"),
         BankState.of(row, "bank"),
         row.textOrNull("return_code"),
+        row.dateOrNull("settled_on"),
+        row.dateOrNull("returned_on"),
         row.dateOrNull("retry_on"));
   }
 
@@ -111,6 +141,8 @@ public record EntryOutcome(
     json.put("debit_id", debitId == null ? null : debitId.toString())
         .put("bank", bank == null ? null : bank.word())
         .put("return_code", returnCode)
+        .put("settled_on", Objects.toString(settledOn, null))
+        .put("returned_on", Objects.toString(returnedOn, null))
         .put("try_number", tryNumber)
         .put("retry_on", retryOn == null ? null : retryOn.toString());
     JsonNode reference = reference();

@@ -85,8 +85,7 @@ public final class Events {
         batch.listId(),
         data -> {
           ArrayNode entries = describe(batch, data);
-          positions.forEach(
-              position -> entries.add(EntryOutcome.find(tx, batch, position).orElseThrow().json()));
+          EntryOutcome.forEachAt(tx, batch, positions, entry -> entries.add(entry.json()));
         });
   }
 

@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import winnow.entry.EntryKey;
 import winnow.ledger.db.Tx;
 import winnow.provider.Verdict;
 import winnow.workflows.Cause;
@@ -372,20 +371,16 @@ public final class Transitions {
     return !disputed.isEmpty();
   }
 
-  /** An entry's bank state goes from none to settled, and from either of those to returned. */
-  static void setBankState(Tx tx, EntryKey entry, BankState state, @Nullable String returnCode) {
-    require(
-        tx.update(
-            "UPDATE entry SET bank = ?, return_code = ?"
-                + OF_BATCH
-                + " AND position = ? AND outcome = 'collected' AND (bank IS DISTINCT FROM 'returned' OR ?)",
-            state,
-            returnCode,
-            entry.listId(),
-            entry.batch(),
-            entry.position(),
-            state == BankState.RETURNED),
-        "the bank state of " + entry + " to " + state.word());
+  /** Only a collected entry has a bank state, and only {@link BankEffects} works it out. */
+  static void setBankStates(Tx tx, BatchRow batch, List<BankEffects.Change> changes) {
+    tx.each(
+        "UPDATE entry SET bank = ?, return_code = ?"
+            + OF_BATCH
+            + " AND position = ? AND outcome = 'collected'",
+        changes,
+        change ->
+            Tx.args(
+                change.state(), change.code(), batch.listId(), batch.number(), change.position()));
   }
 
   private static void require(int changedRows, String change) {

@@ -226,7 +226,7 @@ class MatchingTest extends BankCase {
   void aSettlementMatchesNoTryThatWasRejectedAndTheLaterOfTwoOnOneDay() {
     call(list("1:a"), rejecting("a", "XX"));
     assertUnmatched(
-        settled("'reference': 'a', 'date': '2027-01-04'"), "had been charged by 2027-01-04");
+        settled("'reference': 'a', 'date': '2027-01-04'"), "had been charged by the line's date");
 
     BatchRef first = list("2:b");
     reconcile(returned(call(first, SUCCESS)));

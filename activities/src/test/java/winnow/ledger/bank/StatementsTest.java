@@ -18,10 +18,10 @@ import winnow.workflows.activity.BatchRef;
 /** A statement is taken whole or not at all, and taking it again changes nothing. */
 class StatementsTest extends BankCase {
   /** More than one transaction takes. */
-  private static final int MANY = 700;
+  private static final int MANY = 2200;
 
   private StatementLine[] collectMany() {
-    batchSize = 1000;
+    batchSize = MANY;
     Attempt call =
         call(
             list(IntStream.range(0, MANY).mapToObj(String::valueOf).collect(joining(","))),
@@ -64,12 +64,12 @@ class StatementsTest extends BankCase {
               throw new IllegalStateException("killed");
             });
     assertThatThrownBy(() -> dying.take(file(lines))).hasMessage("killed");
-    assertThat(rows("bank_fact")).isEqualTo(500);
+    assertThat(rows("bank_fact")).isEqualTo(2000);
 
     pass(61);
     new Reconciler(ledger(), line -> {}).finishAbandoned();
 
-    assertThat(rows("bank_fact")).isEqualTo(MANY);
+    assertThat(rows("entry WHERE bank = 'settled'")).isEqualTo(MANY);
   }
 
   @Test
@@ -84,6 +84,7 @@ class StatementsTest extends BankCase {
     assertThatThrownBy(() -> dying.take(file(lines))).hasMessage("killed");
 
     assertThat(reconcile(lines)).isEqualTo("200 settled");
+    assertThat(rows("entry WHERE bank = 'settled'")).isEqualTo(MANY);
   }
 
   @Test
@@ -108,7 +109,9 @@ class StatementsTest extends BankCase {
   void aFileThatIsReadAgainAfterASecondTrySaysNothingOfThatTry() {
     BatchRef first = list("1:a");
     call(first, SUCCESS);
-    StatementLine[] lines = {settled("'reference': 'a'"), returned("'reference': 'a'")};
+    StatementLine[] lines = {
+      settled("'reference': 'a'"), returned("'reference': 'a', 'date': '2027-01-04'")
+    };
     reconcile(lines);
     BatchRef second = copyOf(first, ListKind.RECOLLECT);
     call(second, SUCCESS);
@@ -132,12 +135,13 @@ class StatementsTest extends BankCase {
     assertThat(reconcile(early, settled("'reference': 'b'"))).isEqualTo("1 settled, 1 unmatched");
     assertThat(waitingReturns()).isEqualTo(1);
     assertThat(returns.match(1, "W00000000000000", OPS).message()).contains("has no debit");
-    assertThat(returns.match(1, debit(refused, 1), OPS).message()).contains("was not charged");
+    assertThat(returns.match(1, debit(refused, 0), OPS).message()).contains("was not charged");
+    assertThat(returns.match(1, debit(call, 1), OPS).message()).contains("names the reference a");
 
-    assertThat(returns.match(1, debit(call, 1), OPS).taken()).isTrue();
+    assertThat(returns.match(1, debit(call, 0), OPS).taken()).isTrue();
     assertThat(returns.match(1, debit(call, 0), OPS).taken()).isFalse();
     assertThat(reconcile(early)).isEqualTo("nothing");
-    assertThat(bank(list)).containsExactly("-", "returned AM04", "-");
+    assertThat(bank(list)).containsExactly("returned AM04", "settled", "-");
   }
 
   @Test

@@ -7,6 +7,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import winnow.ledger.bank.BankCase;
 import winnow.ledger.bank.UnmatchedReturns;
+import winnow.ledger.bank.WaitingLine;
 import winnow.ledger.control.Brake;
 import winnow.ledger.store.BatchRow;
 import winnow.provider.Attempt;
@@ -66,7 +67,7 @@ class AdoptedChargesTest extends BankCase {
     String attempt = adoptAndDecideCollected(batch);
 
     assertThat(waitingReturns()).isEqualTo(1);
-    long number = ledger().read(tx -> UnmatchedReturns.oldest(tx, 1)).get(0).number();
+    long number = ledger().read(tx -> WaitingLine.oldest(tx, 1)).get(0).number();
     assertThat(new UnmatchedReturns(ledger()).match(number, attempt + "/1", OPS).taken()).isTrue();
     assertThat(bank(batch)).containsExactly("returned AM04");
   }

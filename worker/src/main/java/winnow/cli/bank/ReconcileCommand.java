@@ -1,25 +1,28 @@
 package winnow.cli.bank;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import winnow.cli.support.BadInputException;
 import winnow.cli.support.Exit;
 import winnow.cli.support.FileArguments;
-import winnow.cli.support.OnSignal;
 import winnow.cli.support.Subcommand;
-import winnow.cli.support.TemporaryFolder;
 import winnow.collection.StatementFeed;
 import winnow.config.Config;
+import winnow.file.Inbox;
 import winnow.file.StatementFiles;
+import winnow.lake.store.Store;
+import winnow.ledger.bank.InboxFiles;
 import winnow.ledger.bank.NamedStatement;
 import winnow.ledger.bank.Reconciler;
-import winnow.ledger.bank.UnmatchedReturns;
+import winnow.ledger.bank.WaitingLine;
 import winnow.ledger.control.LedgerBinding;
 import winnow.ledger.db.Ledger;
 import winnow.statements.BadStatementException;
@@ -40,10 +43,12 @@ public final class ReconcileCommand extends Subcommand {
       paramLabel = "FILE",
       arity = "0..*",
       description =
-          "camt.052, .053 or .054, pain.002, a NACHA return file, or a table or JSON list of lines.")
+          "camt.052, .053 or .054, pain.002, a NACHA return file, a table or JSON list of lines, or a zip or folder of them.")
   private List<Path> files = List.of();
 
-  @Option(names = "--fetch", description = "Have a worker fetch statements.url now.")
+  @Option(
+      names = "--fetch",
+      description = "Have a worker read statements.inbox and statements.url now.")
   private boolean fetch;
 
   @Option(names = "--wait", description = "With --fetch: wait for the result.")
@@ -65,38 +70,64 @@ public final class ReconcileCommand extends Subcommand {
       config.requireStatements();
     }
     try (Ledger ledger = config.openExistingLedger();
-        TemporaryFolder scratch = new TemporaryFolder();
-        OnSignal unused = OnSignal.run(scratch::close);
+        StatementFiles opened = new StatementFiles(config.calendar().zone());
         ReconcileOutput output = new ReconcileOutput(format == Format.JSON)) {
       terminal().note("Ledger: " + ledger.name());
       new LedgerBinding(ledger).require();
       if (fetch && !dryRun) {
         return fetchOnAWorker(config, ledger, output);
       }
-      List<NamedStatement> statements =
-          fetch
-              ? List.of(
-                  StatementFeed.sinceLastFetch(ledger, config.statements().orElseThrow())
-                      .statement())
-              : open(config, scratch);
       Reconciler reconciler = new Reconciler(ledger, output);
-      return finish(output, dryRun ? reconciler.preview(statements) : reconciler.take(statements));
+      if (fetch) {
+        return previewFetch(config, ledger, reconciler, output);
+      }
+      List<Path> all = files.stream().flatMap(file -> filesIn(file, config)).toList();
+      List<NamedStatement> statements =
+          all.stream().flatMap(file -> open(file, opened).stream()).toList();
+      if (dryRun) {
+        return finish(output, reconciler.preview(statements), List.of());
+      }
+      Reconciliation total = reconciler.take(statements);
+      new InboxFiles(ledger)
+          .takenByHand(all.stream().map(file -> String.valueOf(file.getFileName())).toList());
+      return finish(output, total, List.of());
     } catch (BadStatementException e) {
       throw new BadInputException(e.getMessage() + ". Nothing was changed.");
     }
   }
 
-  private List<NamedStatement> open(Config config, TemporaryFolder scratch) throws IOException {
-    List<NamedStatement> statements = new ArrayList<>();
-    for (Path file : files) {
-      // What is taken is what was recognised, even from a pipe or from a file that is still
-      // arriving.
-      Path copy = scratch.file("input-" + statements.size());
-      FileArguments.copy(file, copy);
-      statements.add(
-          new NamedStatement(file.toString(), StatementFiles.open(copy, config.calendar().zone())));
+  /** A folder stands for those of its files that the inbox would read, oldest first. */
+  private static Stream<Path> filesIn(Path file, Config config) {
+    if (!Files.isDirectory(file)) {
+      return Stream.of(file);
     }
-    return statements;
+    List<Store.Listed> listed =
+        new Inbox(file.toAbsolutePath().toString(), config.bank().fileNames()).list();
+    if (listed.isEmpty()) {
+      throw new BadInputException(
+          "The folder " + file + " has no file to read. Nothing was changed.");
+    }
+    return listed.stream().map(inside -> file.resolve(inside.name()));
+  }
+
+  private static List<NamedStatement> open(Path file, StatementFiles opened) {
+    try (InputStream input = Files.newInputStream(file)) {
+      return opened.open(file.toString(), input);
+    } catch (IOException e) {
+      throw FileArguments.unreadable(file, e);
+    }
+  }
+
+  private int previewFetch(
+      Config config, Ledger ledger, Reconciler reconciler, ReconcileOutput output)
+      throws IOException {
+    List<String> refusals =
+        config.bank().inbox().map(inbox -> inbox.preview(ledger, reconciler)).orElse(List.of());
+    config
+        .statements()
+        .map(feed -> StatementFeed.sinceLastFetch(ledger, feed).statement())
+        .ifPresent(statement -> reconciler.preview(List.of(statement)));
+    return finish(output, reconciler.total(), refusals);
   }
 
   private int fetchOnAWorker(Config config, Ledger ledger, ReconcileOutput output)
@@ -114,22 +145,29 @@ public final class ReconcileCommand extends Subcommand {
       // No line is in the workflow's result, so those that wait for a person come from the ledger.
       if (result.get().unmatchedReturns() > 0) {
         ledger
-            .read(tx -> UnmatchedReturns.oldest(tx, MatchCommand.MOST_SHOWN))
+            .read(tx -> WaitingLine.oldest(tx, MatchCommand.MOST_SHOWN))
             .forEach(waiting -> output.accept(waiting.result()));
       }
-      return finish(output, result.get());
+      return finish(
+          output,
+          result.get(),
+          ledger.read(Inbox::problems).stream().map(InboxFiles.Unread::problem).toList());
     }
   }
 
-  private int finish(ReconcileOutput output, Reconciliation total) throws IOException {
+  private int finish(ReconcileOutput output, Reconciliation total, List<String> refusedInTheInbox)
+      throws IOException {
     output.print(terminal(), total);
+    refusedInTheInbox.forEach(refusal -> terminal().note("In the inbox, " + refusal + "."));
     if (dryRun) {
       terminal().note("This was a dry run. Nothing was changed.");
     } else if (total.unmatchedReturns() > 0) {
       terminal()
           .note(
-              "Decide each unmatched return with `winnow match LINE --debit ID` or `winnow match LINE --ignore`.");
+              "`winnow match` lists the lines that wait for a person, with the debits that each may mean.");
     }
-    return total.unmatchedReturns() > 0 ? Exit.ATTENTION : Exit.DONE;
+    return total.unmatchedReturns() > 0 || !refusedInTheInbox.isEmpty()
+        ? Exit.ATTENTION
+        : Exit.DONE;
   }
 }

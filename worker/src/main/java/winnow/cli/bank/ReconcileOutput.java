@@ -27,6 +27,7 @@ final class ReconcileOutput implements Consumer<LineResult>, AutoCloseable {
   private final PrintWriter unmatchedJson;
   private final Section returned = new Section("Returned");
   private final Section unmatchedReturns = new Section("Returns that did not match");
+  private final Section unclear = new Section("Lines in question");
   private final Section unmatchedSettlements = new Section("Settlements that did not match");
   private final Section notices =
       new Section("Notices of change. The file has each account's new details");
@@ -52,7 +53,9 @@ final class ReconcileOutput implements Consumer<LineResult>, AutoCloseable {
                 + ":"
                 + result.line().place()
                 + ")"
-                + (result.why() == null ? "" : ": " + result.why()));
+                + (result.why() == null || result.kind() == LineResult.Kind.NOTICE
+                    ? ""
+                    : ": " + result.why()));
       }
     }
 
@@ -77,8 +80,10 @@ final class ReconcileOutput implements Consumer<LineResult>, AutoCloseable {
     switch (result.kind()) {
       case RETURNED -> returned.add(result);
       case NOTICE -> notices.add(result);
-      case UNMATCHED -> {
-        (result.needsAPerson() ? unmatchedReturns : unmatchedSettlements).add(result);
+      case UNMATCHED, UNCLEAR -> {
+        boolean inQuestion = result.kind() == LineResult.Kind.UNCLEAR;
+        (inQuestion ? unclear : result.needsAPerson() ? unmatchedReturns : unmatchedSettlements)
+            .add(result);
         if (json) {
           ObjectNode line =
               result
@@ -88,6 +93,9 @@ final class ReconcileOutput implements Consumer<LineResult>, AutoCloseable {
                   .put("why", result.why())
                   .put("file", result.statement())
                   .put("place", result.line().place());
+          if (inQuestion) {
+            line.put("status", "unclear");
+          }
           unmatchedJson.append(separator).append("\n  ").append(Json.write(line));
           separator = ",";
         }
@@ -99,7 +107,7 @@ final class ReconcileOutput implements Consumer<LineResult>, AutoCloseable {
   void print(Terminal terminal, Reconciliation total) throws IOException {
     if (!json) {
       terminal.say(total.summary());
-      Stream.of(returned, notices, unmatchedSettlements, unmatchedReturns)
+      Stream.of(returned, notices, unmatchedSettlements, unmatchedReturns, unclear)
           .forEach(section -> section.print(terminal::say));
       return;
     }

@@ -17,12 +17,16 @@ public final class FileArguments {
         OutputStream output = Files.newOutputStream(copy)) {
       input.transferTo(output);
     } catch (IOException e) {
-      throw new BadInputException(
-          file
-              + (e instanceof NoSuchFileException
-                  ? " does not exist."
-                  : " cannot be read: " + e.getMessage()));
+      throw unreadable(file, e);
     }
+  }
+
+  public static BadInputException unreadable(Path file, IOException e) {
+    return new BadInputException(
+        file
+            + (e instanceof NoSuchFileException
+                ? " does not exist."
+                : " cannot be read: " + e.getMessage()));
   }
 
   private FileArguments() {}

@@ -39,6 +39,8 @@ public final class Health {
           DayChecks::missingLists,
           DayChecks::missingCharges,
           BankChecks::unmatchedReturns,
+          BankChecks::unreadFiles,
+          BankChecks::unconfirmed,
           ShortfallChecks::find,
           CalendarCheck::find,
           ServiceChecks::temporalLostSomething,

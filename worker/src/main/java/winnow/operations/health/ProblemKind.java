@@ -27,6 +27,8 @@ public enum ProblemKind implements LowercaseEnum {
   OVERDUE,
   LOOKUP,
   UNMATCHED_RETURN,
+  STATEMENT,
+  UNCONFIRMED,
   SHORTFALL,
   CALENDAR,
   UNDELIVERED_EVENTS,

@@ -107,7 +107,7 @@ class PurgeCommandTest extends BooksCase {
     assertThat(books.out("purge", "--before", TUESDAY, "--by", "dpo"))
         .contains(
             "Purged 6,001 entries of 2 lists",
-            "26 delivered events and 1 half-stored list",
+            "38 delivered events and 1 half-stored list",
             "Temporal's history",
             "Exports");
 

@@ -120,6 +120,12 @@ public record Action(List<String> words, InWebUi inWebUi) {
     return of(update, "match", line, "--debit", "ID");
   }
 
+  /** Names the debit whose money a bank line shows to be there. */
+  public static Action matchSettled(long line) {
+    InWebUi update = toOperator("match", "line", line, "debit", Placeholder.DEBIT, "settled", true);
+    return of(update, "match", line, "--debit", "ID", "--settled");
+  }
+
   /** {@code flag} is an option of {@code match} that takes no value, such as ignore. */
   public static Action match(long line, String flag) {
     return of(toOperator("match", "line", line, flag, true), "match", line, "--" + flag);

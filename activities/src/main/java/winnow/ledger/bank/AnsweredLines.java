@@ -1,0 +1,114 @@
+package winnow.ledger.bank;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import winnow.ledger.db.Tx;
+import winnow.statements.StatementLine;
+
+/** Ends the questions that the record has answered, so that no person has to. */
+public final class AnsweredLines {
+  /** A booking date's money in one currency. */
+  record Day(LocalDate date, @Nullable String currency) {}
+
+  /** The sums whose items are on record, and the transfers whose debts are no longer owed. */
+  static List<WaitingLine> find(Tx tx) {
+    List<WaitingLine> answered = new ArrayList<>(transfers(tx));
+    answered.addAll(
+        sums(tx, WaitingLine.where(tx, "AND question = 'sum'"), WaitingLine::line, Map.of()));
+    return answered;
+  }
+
+  static void close(Tx tx) {
+    find(tx).forEach(line -> line.close(tx, false));
+  }
+
+  /** For a withdrawal or an import, in its transaction. */
+  public static void closeTransfers(Tx tx) {
+    transfers(tx).forEach(line -> line.close(tx, false));
+  }
+
+  private static List<WaitingLine> transfers(Tx tx) {
+    return tx
+        .list(
+            """
+            SELECT DISTINCT l.id, q.reference FROM bank_line l JOIN questioned_debt q ON q.line_id = l.debts_of
+            WHERE l.question = 'transfer' AND l.state = 'unmatched' AND q.reference || '' IS NOT NULL
+            """,
+            row -> Map.entry(row.number("id"), row.text("reference")))
+        .stream()
+        .filter(line -> transferIsOnRecord(tx, line.getValue()))
+        .flatMap(line -> WaitingLine.where(tx, "AND id = ?", line.getKey()).stream())
+        .toList();
+  }
+
+  /** Whether a person has said that this debt was paid another way. */
+  static boolean transferIsOnRecord(Tx tx, String reference) {
+    return tx.exists(
+        """
+        SELECT 1 FROM entry e JOIN list l ON l.id = e.list_id + 0
+        WHERE e.reference = ? AND l.kind = 'import' AND l.stored_at IS NOT NULL AND e.bank IS DISTINCT FROM 'returned'
+        """,
+        reference);
+  }
+
+  /**
+   * Those of these sums that their booking date's returns add up to. No return counts for two sums.
+   *
+   * @param notStored a dry run's returns
+   */
+  static <T> List<T> sums(
+      Tx tx, List<T> sums, Function<T, StatementLine> lineOf, Map<Day, BigDecimal> notStored) {
+    Map<Day, List<T>> byDay = new LinkedHashMap<>();
+    for (T sum : sums) {
+      StatementLine line = lineOf.apply(sum);
+      if (line.date() != null && line.amount() != null) {
+        byDay
+            .computeIfAbsent(new Day(line.date(), line.currency()), day -> new ArrayList<>())
+            .add(sum);
+      }
+    }
+    List<T> answered = new ArrayList<>();
+    Function<T, BigDecimal> amount = sum -> requireNonNull(lineOf.apply(sum).amount());
+    byDay.forEach(
+        (day, open) -> {
+          BigDecimal returned =
+              Movements.returnedOn(tx, day)
+                  .add(notStored.getOrDefault(day, BigDecimal.ZERO))
+                  .subtract(answeredOn(tx, day));
+          if (open.stream().map(amount).reduce(BigDecimal.ZERO, BigDecimal::add).compareTo(returned)
+              == 0) {
+            answered.addAll(open);
+          } else {
+            open.stream()
+                .filter(sum -> amount.apply(sum).compareTo(returned) == 0)
+                .findFirst()
+                .ifPresent(answered::add);
+          }
+        });
+    return answered;
+  }
+
+  private static BigDecimal answeredOn(Tx tx, Day day) {
+    return tx
+        .list(
+            "SELECT line FROM bank_line WHERE question = 'sum' AND state = 'matched' AND booked_on = ? AND line IS NOT NULL",
+            WaitingLine::lineOf,
+            day.date())
+        .stream()
+        .filter(line -> Objects.equals(line.currency(), day.currency()))
+        .map(line -> requireNonNullElse(line.amount(), BigDecimal.ZERO))
+        .reduce(BigDecimal.ZERO, BigDecimal::add);
+  }
+
+  private AnsweredLines() {}
+}
