@@ -5,9 +5,9 @@ case ${JAVA_OPTS:-} in
   *Use*GC*) collector= ;;
   *) collector=-XX:+UseSerialGC ;;
 esac
-case ${1:-} in
-  worker) flags="-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=0.02 -XX:-SuppressFatalErrorMessage -XX:ErrorFile=/dev/null" ;;
-  report | export) flags= ;;
+case $* in
+  worker*) flags="-XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=0.02 -XX:-SuppressFatalErrorMessage -XX:ErrorFile=/dev/null" ;;
+  export* | report*json* | report*csv*) flags= ;;
   *) flags=-XX:TieredStopAtLevel=1 ;;
 esac
 # Out of memory exits with 1. ExitOnOutOfMemoryError would exit with 3, which means "needs attention".

@@ -1,6 +1,7 @@
 package winnow.cli.records;
 
 import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,6 +21,8 @@ import winnow.report.Report;
 import winnow.report.ReportBuilder;
 import winnow.report.TextReport;
 import winnow.report.Wording;
+import winnow.workflows.Amounts;
+import winnow.workflows.format.Json;
 
 @Command(
     name = "report",
@@ -54,6 +57,8 @@ public final class ReportCommand extends Subcommand {
 
   @Override
   public Integer call() {
+    // Starting Jackson takes a fifth of a report's time, so another core does it meanwhile.
+    var unused = CompletableFuture.runAsync(() -> Json.MAPPER.readerFor(Amounts.class));
     Config config = config();
     DateRange.Span span = dates.span(config);
     try (Ledger ledger = config.openLedger()) {

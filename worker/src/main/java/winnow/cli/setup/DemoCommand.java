@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import winnow.cli.collect.DailyCommand;
 import winnow.cli.collect.JobLauncher;
 import winnow.cli.collect.RetriesCommand;
@@ -16,6 +17,12 @@ import winnow.cli.support.TemporaryFolder;
 import winnow.collection.StatementFeed;
 import winnow.config.Config;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.report.ReportSnapshot;
+import winnow.operations.health.Health;
+import winnow.operations.health.HealthReport;
+import winnow.report.Report;
+import winnow.report.ReportBuilder;
+import winnow.report.TextReport;
 import winnow.sandbox.Sandbox;
 import winnow.workflows.Reconciliation;
 
@@ -40,6 +47,9 @@ public final class DemoCommand extends Subcommand {
       calendar: {zone: UTC, weekend: []}
       """;
 
+  @Option(names = "--report", description = "Show the day's report at the end.")
+  private boolean report;
+
   @Override
   public Integer call() throws IOException {
     System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.winnow", "warn");
@@ -53,6 +63,9 @@ public final class DemoCommand extends Subcommand {
       int code;
       try (Ledger ledger = config.openLedger()) {
         code = collectAndRetry(config, ledger);
+        if (report) {
+          showReport(config, ledger);
+        }
       }
       Sandbox.Summary seen = sandbox.summary();
       say(
@@ -83,6 +96,19 @@ public final class DemoCommand extends Subcommand {
             .embedded(ledger);
     reconcile(config, ledger);
     return code;
+  }
+
+  private void showReport(Config config, Ledger ledger) {
+    HealthReport health = new Health(config, ledger).checkLedger();
+    say("");
+    ReportSnapshot.read(
+        ledger,
+        config.today(),
+        config.today(),
+        snapshot ->
+            TextReport.write(
+                ReportBuilder.build(snapshot, health, Report.Length.BRIEF), this::say));
+    say("");
   }
 
   private void reconcile(Config config, Ledger ledger) {

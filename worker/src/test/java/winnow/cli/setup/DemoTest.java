@@ -11,7 +11,7 @@ class DemoTest {
   @Test
   void theDemoCollectsReadsTheStatementAndRetriesTheReturns(@TempDir Path folder) {
     try (Site site = new Site(folder)) {
-      Site.Ran ran = site.winnow("demo");
+      Site.Ran ran = site.winnow("demo", "--report");
 
       assertThat(ran.code()).as(ran.err()).isZero();
       assertThat(ran.out())
@@ -20,6 +20,7 @@ class DemoTest {
               "9,955 debits settled and 39 returned",
               "39 collected",
               "39 debits settled",
+              "Still owed: 6 debts",
               "9,994 debts paid, 39 returns, 0 charged twice");
     }
   }
