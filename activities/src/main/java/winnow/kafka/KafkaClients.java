@@ -117,6 +117,7 @@ public final class KafkaClients {
   private Map<String, Object> merged(Map<String, String> defaults, Map<String, String> fixed) {
     Map<String, Object> all = new HashMap<>(DEFAULTS);
     all.putAll(defaults);
+    all.putAll(OAuthLogin.prepare(properties));
     if (properties.containsKey("request.timeout.ms")) {
       // These must be at least as long as that, which Kafka's own defaults see to.
       all.keySet().removeAll(Set.of("default.api.timeout.ms", "delivery.timeout.ms"));
@@ -126,11 +127,11 @@ public final class KafkaClients {
     return all;
   }
 
-  private static <T> T made(Supplier<T> client) {
+  private <T> T made(Supplier<T> client) {
     try {
       return client.get();
     } catch (KafkaException e) {
-      throw new KafkaUnavailableException(e);
+      throw new KafkaUnavailableException(e, properties.keySet());
     }
   }
 }

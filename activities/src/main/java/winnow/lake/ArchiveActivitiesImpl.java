@@ -16,6 +16,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,6 +26,7 @@ import winnow.lake.store.LakeException;
 import winnow.ledger.archive.ArchiveLog;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
+import winnow.workflows.ArchiveResult.Loss;
 import winnow.workflows.ArchiveResult.Source;
 import winnow.workflows.activity.ArchiveActivities;
 import winnow.workflows.format.Text;
@@ -45,6 +47,7 @@ public final class ArchiveActivitiesImpl implements ArchiveActivities, AutoClose
   private final Ledger ledger;
   private final String taskQueue;
   private final boolean collects;
+  private final Predicate<Loss> acknowledged;
   private final MeterRegistry metrics;
   private final ScheduledExecutorService heartbeats = Executors.newSingleThreadScheduledExecutor();
 
@@ -52,11 +55,17 @@ public final class ArchiveActivitiesImpl implements ArchiveActivities, AutoClose
    * {@code collects} is false without a provider. An empty ledger then gets no tables in the lake.
    */
   public ArchiveActivitiesImpl(
-      Lake lake, Ledger ledger, String taskQueue, boolean collects, MeterRegistry metrics) {
+      Lake lake,
+      Ledger ledger,
+      String taskQueue,
+      boolean collects,
+      Predicate<Loss> acknowledged,
+      MeterRegistry metrics) {
     this.lake = lake;
     this.ledger = ledger;
     this.taskQueue = taskQueue;
     this.collects = collects;
+    this.acknowledged = acknowledged;
     this.metrics = metrics;
   }
 
@@ -110,7 +119,8 @@ public final class ArchiveActivitiesImpl implements ArchiveActivities, AutoClose
         step(
             topic,
             checkpoint ->
-                lake.archiveOf(topic, checkpoint).start(Instant.ofEpochMilli(passBeganAt)),
+                lake.archiveOf(topic, acknowledged, checkpoint)
+                    .start(Instant.ofEpochMilli(passBeganAt)),
             failed -> new Started(failed, null, List.of()));
     count(started.soFar());
     return started;
@@ -122,7 +132,7 @@ public final class ArchiveActivitiesImpl implements ArchiveActivities, AutoClose
         step(
             partitionGoal.topic(),
             checkpoint ->
-                lake.archiveOf(partitionGoal.topic(), checkpoint)
+                lake.archiveOf(partitionGoal.topic(), acknowledged, checkpoint)
                     .copy(partitionGoal, Instant.ofEpochMilli(stopAt)),
             failed -> new Copied(failed, false));
     count(copied.source());
@@ -134,7 +144,7 @@ public final class ArchiveActivitiesImpl implements ArchiveActivities, AutoClose
     return step(
         goal.topic(),
         checkpoint ->
-            lake.archiveOf(goal.topic(), checkpoint)
+            lake.archiveOf(goal.topic(), acknowledged, checkpoint)
                 .finish(goal, Instant.ofEpochMilli(passBeganAt)),
         failed -> failed);
   }

@@ -15,20 +15,23 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import winnow.kafka.KafkaUnavailableException;
 import winnow.lake.export.LedgerTables;
+import winnow.lake.store.LakeException;
 import winnow.lake.store.Store;
 import winnow.lake.table.Catalog;
 import winnow.lake.table.Table;
 import winnow.lake.topics.KafkaTopics;
+import winnow.lake.topics.TopicColumns;
 import winnow.lake.topics.TopicState;
-import winnow.lake.topics.TopicTable;
 
 /** Lists what a lake holds, for somebody who looks for a table or asks whether it is up to date. */
 public final class Datasets {
   /**
    * One table.
    *
-   * @param newestDate null if it has no rows yet
-   * @param complete of that date, as is {@code onTime}
+   * @param newestDate null if it has no rows yet. A topic's is never in the future.
+   * @param complete of that date, as are {@code onTime} and {@code lost}
+   * @param lostDates all dates that may lack records, because Kafka lost them before they were
+   *     copied
    * @param newestCompleteDate null if none of its last dates is complete
    * @param lag how many offsets of a topic are yet to be copied. Null for the ledger's tables.
    * @param updatedAt when a topic's last pass began, or a ledger's newest date was exported
@@ -41,6 +44,8 @@ public final class Datasets {
       @Nullable LocalDate newestDate,
       boolean complete,
       boolean onTime,
+      boolean lost,
+      List<LocalDate> lostDates,
       @Nullable LocalDate newestCompleteDate,
       @Nullable Long lag,
       @Nullable String updatedAt) {}
@@ -57,11 +62,13 @@ public final class Datasets {
 
   private final Lake lake;
   private final Store store;
+  private final LocalDate today;
 
   /** Without them, lag is as the last pass left it. */
   private final Set<String> liveTopics;
 
-  public Datasets(Lake lake, Collection<String> topicsInKafka) {
+  public Datasets(Lake lake, Collection<String> topicsInKafka, LocalDate today) {
+    this.today = today;
     this.lake = lake;
     this.store = lake.store();
     this.liveTopics = Set.copyOf(topicsInKafka);
@@ -74,7 +81,9 @@ public final class Datasets {
       String source =
           "the ledger of "
               + catalog.markets().stream().map(Catalog.Market::taskQueue).collect(joining(", "));
-      LedgerTables.definitions().forEach(table -> found.add(describe(table, source, null, null)));
+      LedgerTables.definitions()
+          .forEach(
+              table -> found.add(describe(table, source, LocalDate.MAX, Optional.empty(), null)));
     }
     new TreeMap<>(catalog.topics())
         .forEach((topic, entry) -> found.add(describeTopic(topic, entry)));
@@ -82,13 +91,16 @@ public final class Datasets {
   }
 
   private Dataset describeTopic(String topic, Catalog.Topic entry) {
-    Optional<TopicState> state =
-        TopicState.file(store, topic).read().filter(known -> known.checkedAt() != null);
+    Optional<TopicState> state = TopicState.file(store, topic).read();
     return describe(
-        TopicTable.definition(topic, entry),
+        TopicColumns.definition(topic, entry),
         "the Kafka topic " + topic,
-        state.map(known -> lag(topic, known)).orElse(null),
-        state.map(known -> String.valueOf(known.checkedAt())).orElse(null));
+        today,
+        state,
+        state
+            .filter(known -> known.checkedAt() != null)
+            .map(known -> lag(topic, known))
+            .orElse(null));
   }
 
   private long lag(String topic, TopicState state) {
@@ -99,14 +111,23 @@ public final class Datasets {
       KafkaTopics.Description now = lake.kafka().describe(topic);
       long ends = lake.kafka().endOffsets(now).stream().mapToLong(Long::longValue).sum();
       return Math.max(0, ends - (now.id().equals(state.topicId()) ? state.copiedOffsets() : 0));
-    } catch (KafkaUnavailableException e) {
+    } catch (KafkaUnavailableException | LakeException e) {
       return state.lag();
     }
   }
 
   private Dataset describe(
-      Table<?> table, String source, @Nullable Long lag, @Nullable String checkedAt) {
+      Table<?> table,
+      String source,
+      LocalDate latest,
+      Optional<TopicState> state,
+      @Nullable Long lag) {
     List<LocalDate> dates = new ArrayList<>(table.dates(store));
+    dates.removeIf(date -> date.isAfter(latest));
+    List<LocalDate> lostDates =
+        dates.stream()
+            .filter(date -> state.filter(known -> known.mayLack(date)).isPresent())
+            .toList();
     Collections.reverse(dates);
     JsonNode newest = dates.isEmpty() ? MissingNode.getInstance() : manifest(table, dates.get(0));
     return new Dataset(
@@ -117,13 +138,18 @@ public final class Datasets {
         dates.isEmpty() ? null : dates.get(0),
         newest.path("complete").asBoolean(),
         newest.path("on_time").asBoolean(),
+        newest.path("lost").asBoolean(),
+        lostDates,
         dates.stream()
             .limit(DATES_SEARCHED)
             .filter(date -> manifest(table, date).path("complete").asBoolean())
             .findFirst()
             .orElse(null),
         lag,
-        checkedAt != null ? checkedAt : newest.findPath("exported_at").asText(null));
+        state
+            .map(TopicState::checkedAt)
+            .map(String::valueOf)
+            .orElse(newest.findPath("exported_at").asText(null)));
   }
 
   private JsonNode manifest(Table<?> table, LocalDate date) {

@@ -1,19 +1,24 @@
 package winnow.lake;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Clock;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import winnow.lake.store.LakeException;
 import winnow.lake.store.Store;
 import winnow.lake.store.WriteProof;
 import winnow.lake.table.Catalog;
+import winnow.lake.topics.Decoding;
 import winnow.lake.topics.KafkaTopics;
 import winnow.lake.topics.OldDates;
-import winnow.lake.topics.ProtobufMessage;
+import winnow.lake.topics.SchemaRegistry;
 import winnow.lake.topics.TopicArchive;
+import winnow.lake.topics.TopicColumns;
 import winnow.lake.topics.TopicTable;
+import winnow.workflows.ArchiveResult.Loss;
 
 /** A configured lake, with its connections to the store and to Kafka. They open when first used. */
 public final class Lake implements AutoCloseable {
@@ -27,6 +32,7 @@ public final class Lake implements AutoCloseable {
   private final Clock clock;
   private final long rangeBytes;
   private final @Nullable KafkaTopics kafka;
+  private final Decoding decoding;
   private volatile boolean proven;
 
   public Lake(LakeSettings settings, Clock clock) {
@@ -39,7 +45,14 @@ public final class Lake implements AutoCloseable {
     this.store = store;
     this.clock = clock;
     this.rangeBytes = rangeBytes;
-    kafka = settings.topics() == null ? null : new KafkaTopics(settings.topics().kafka());
+    LakeSettings.Topics topics = settings.topics();
+    kafka = topics == null ? null : new KafkaTopics(topics.kafka());
+    decoding =
+        topics == null
+            ? new Decoding(Map.of(), null)
+            : new Decoding(
+                topics.messages(),
+                topics.registry() == null ? null : new SchemaRegistry(topics.registry(), clock));
   }
 
   public LakeSettings settings() {
@@ -65,34 +78,58 @@ public final class Lake implements AutoCloseable {
     SchemaFile.write(store);
   }
 
+  /** Throws {@link LakeException} if there is a schema registry, and it does not answer as one. */
+  public void checkRegistry() {
+    if (decoding.registry() != null) {
+      decoding.registry().check();
+    }
+  }
+
   /** The catalog as {@link #register} would leave it. */
   public Catalog withTopics(Catalog catalog, List<String> topics) {
-    return TopicTable.register(catalog, topics, messages());
+    return decoding.register(catalog, topics);
   }
 
-  /** Throws {@link LakeException} if the configured message would drop or retype a column. */
+  /** A topic's table for a dry run: columns that its records bring are not saved. */
   public TopicTable table(Catalog catalog, String topic) {
-    Catalog.Topic entry = catalog.topics().get(topic);
-    if (entry == null
-        || !withTopics(new Catalog(List.of(), Map.of(topic, entry)), List.of(topic))
-            .topics()
-            .containsValue(entry)) {
-      throw new LakeException(
-          "The topic "
-              + topic
-              + " is not in the lake's catalog as this worker has it. Give all workers one configuration.");
-    }
-    return TopicTable.of(topic, entry, messages().get(topic));
+    return new TopicTable(
+        topic, catalog, decoding, (entry, fields) -> TopicColumns.adding(fields, entry));
   }
 
-  /** {@code checkpoint} runs often, and throws to end the work. */
-  public TopicArchive archiveOf(String topic, Runnable checkpoint) {
+  /**
+   * One topic's part in a pass, for one thread.
+   *
+   * @param acknowledged whether a person has acknowledged a loss
+   * @param checkpoint runs often, and throws to end the work
+   */
+  public TopicArchive archiveOf(String topic, Predicate<Loss> acknowledged, Runnable checkpoint) {
+    LakeSettings.Topics topics = topicSettings();
     return new TopicArchive(
         new TopicArchive.Setup(
-            store, kafka(), settings.zone(), settings.every(), clock, rangeBytes),
+            store, kafka(), settings.zone(), settings.every(), topics.grace(), clock, rangeBytes),
         topic,
-        table(Catalog.read(store), topic),
+        new TopicTable(
+            topic, Catalog.read(store), decoding, (unused, fields) -> saveColumns(topic, fields)),
+        acknowledged,
         checkpoint);
+  }
+
+  /** Other workers may be adding columns too, and the catalog decides their names and order. */
+  private Catalog.Topic saveColumns(String topic, List<Catalog.Field> fields) {
+    Catalog saved =
+        Catalog.file(store)
+            .update(
+                known ->
+                    known
+                        .orElseThrow()
+                        .with(
+                            topic, TopicColumns.adding(fields, entry(known.orElseThrow(), topic))));
+    SchemaFile.write(store);
+    return entry(saved, topic);
+  }
+
+  private static Catalog.Topic entry(Catalog catalog, String topic) {
+    return requireNonNull(catalog.topics().get(topic));
   }
 
   /** Applies {@code lake.keep} to each matching topic, including those that Kafka no longer has. */
@@ -101,28 +138,28 @@ public final class Lake implements AutoCloseable {
     if (topics == null || topics.keep() == null) {
       return;
     }
-    LocalDate firstKept =
-        LocalDate.ofInstant(clock.instant().minus(topics.keep()), settings.zone());
+    OldDates old = new OldDates(store, settings.zone(), clock.instant(), topics.keep(), checkpoint);
     Catalog.read(store)
         .topics()
         .forEach(
             (topic, entry) -> {
               if (topics.names().matcher(topic).matches()) {
-                OldDates.delete(store, TopicTable.definition(topic, entry), firstKept, checkpoint);
+                old.delete(TopicColumns.definition(topic, entry));
               }
             });
   }
 
   public KafkaTopics kafka() {
-    if (kafka == null) {
+    var unused = topicSettings();
+    return requireNonNull(kafka);
+  }
+
+  private LakeSettings.Topics topicSettings() {
+    if (settings.topics() == null) {
       throw new LakeException(
           "This worker has no lake.topics. Give all workers one configuration.");
     }
-    return kafka;
-  }
-
-  private Map<String, ProtobufMessage> messages() {
-    return settings.topics() == null ? Map.of() : settings.topics().messages();
+    return settings.topics();
   }
 
   @Override

@@ -5,6 +5,7 @@ import java.time.ZoneId;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import winnow.http.Endpoint;
 import winnow.kafka.KafkaClients;
 import winnow.lake.topics.ProtobufMessage;
 
@@ -19,11 +20,14 @@ public record LakeSettings(String location, Duration every, ZoneId zone, @Nullab
    * Which topics are copied, and how.
    *
    * @param messages by topic
+   * @param grace how long after a day's end its records may still be on their way to Kafka
    * @param keep null for ever
    */
   public record Topics(
       KafkaClients kafka,
       Pattern names,
       Map<String, ProtobufMessage> messages,
+      @Nullable Endpoint registry,
+      Duration grace,
       @Nullable Duration keep) {}
 }

@@ -8,9 +8,13 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import winnow.http.Endpoint;
+import winnow.http.Secrets;
 import winnow.kafka.KafkaClients;
 import winnow.lake.LakeSettings;
 import winnow.lake.store.Store;
@@ -26,25 +30,38 @@ public final class LakeConfig {
 
   private final Section lake;
   private final Section protobuf;
+  private final EndpointConfig registry;
   private final Section kafka;
   private final ZoneId zone;
   private final Duration every;
+  private final Duration grace;
 
   LakeConfig(Section lake, Section kafka, ZoneId zone) {
-    this.lake = lake.only("url", "every", "topics", "protobuf", "keep");
+    this.lake = lake.only("url", "every", "topics", "grace", "protobuf", "registry", "keep");
     this.protobuf = lake.section("protobuf").only("descriptors", "messages");
+    this.registry =
+        new EndpointConfig(lake.section("registry").only("url", "headers", "oauth2", "tls"));
     this.kafka = kafka;
     this.zone = zone;
     var unusedUrl = lake.raw("url");
     var unusedKeep = keep();
     every = lake.optional("every", LakeConfig::interval).orElse(Duration.ofHours(1));
+    grace = lake.optional("grace", LakeConfig::durationOrZero).orElse(Duration.ofHours(1));
+    if (lake.has("registry")) {
+      var unusedRegistry = registry.section().raw("url");
+    }
     if (lake.has("topics")) {
       requireBrokers(kafka, "lake.topics");
-    } else if (lake.has("protobuf") || lake.has("keep")) {
-      throw lake.bad(
-          lake.has("keep") ? "keep" : "protobuf",
-          "applies only to topics, so it needs lake.topics");
     }
+    for (String key : List.of("grace", "protobuf", "registry", "keep")) {
+      if (lake.has(key) && !lake.has("topics")) {
+        throw lake.bad(key, "applies only to topics, so it needs lake.topics");
+      }
+    }
+  }
+
+  private static Duration durationOrZero(String text) {
+    return text.matches("0 ?(ms|s|m|h|d)") ? Duration.ZERO : Section.duration(text);
   }
 
   private static Duration interval(String text) {
@@ -77,8 +94,17 @@ public final class LakeConfig {
             .map(
                 names ->
                     new LakeSettings.Topics(
-                        clients(kafka), names, messages(names), keep().orElse(null)))
+                        clients(kafka),
+                        names,
+                        messages(names),
+                        registry(),
+                        grace,
+                        keep().orElse(null)))
             .orElse(null));
+  }
+
+  private @Nullable Endpoint registry() {
+    return lake.has("registry") ? registry.read(new Secrets()) : null;
   }
 
   private Map<String, ProtobufMessage> messages(Pattern topics) {
@@ -138,7 +164,12 @@ public final class LakeConfig {
         .firstInvalid()
         .ifPresent(
             property -> {
-              throw kafka.bad(property, "has a value that Kafka's client does not accept");
+              throw kafka.bad(
+                  property,
+                  "has a value that Kafka's client does not accept"
+                      + (property.endsWith(".class")
+                          ? ". Check that the class's jar is in WINNOW_CLASSPATH"
+                          : ""));
             });
     return clients;
   }

@@ -10,6 +10,7 @@ import winnow.lake.ArchiveActivitiesImpl;
 import winnow.lake.Lake;
 import winnow.ledger.archive.ArchiveLog;
 import winnow.ledger.db.Ledger;
+import winnow.operations.health.ArchiveChecks;
 import winnow.workflows.activity.ArchiveActivities;
 
 /** The part of a worker that fills the lake. It has its own task queue, slots and threads. */
@@ -38,6 +39,7 @@ final class ArchiveWorker implements AutoCloseable {
             ledger,
             taskQueue,
             config.collects(),
+            loss -> ArchiveChecks.isAcknowledged(loss, ledger, config),
             metrics);
   }
 

@@ -26,6 +26,9 @@ class LakeConfigTest {
           {url: "gs://a/b"}                    |                                    | it must be s3://BUCKET/PREFIX
           {url: x, every: 5ms}                 |                                    | at least 1s
           {url: x, keep: 3d}                   |                                    | needs lake.topics
+          {url: x, topics: a, grace: soon}     | {bootstrap.servers: k}             | lake.grace cannot be "soon"
+          {url: x, topics: a, registry: {headers: {a: b}}}    | {bootstrap.servers: k} | lake.registry.url is required
+          {url: x, topics: a, registry: {url: "http://a:hunter2@b"}} | {bootstrap.servers: k} | lake.registry.url must be
           {url: x, topics: a}                  |                                    | kafka.bootstrap.servers is required
           {url: x, topics: "("}                | {bootstrap.servers: k}             | lake.topics cannot be "("
           {url: x, topics: a}                  | {bootstrap.servers: k, acks: 0}    | kafka.acks cannot be set

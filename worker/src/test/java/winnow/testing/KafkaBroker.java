@@ -33,6 +33,7 @@ public final class KafkaBroker {
   private static KafkaBroker shared;
 
   public final String address = "127.0.0.1:" + Programs.freePort();
+  public final KafkaLogins logins;
   public final Admin admin;
   private final KafkaProducer<byte[], byte[]> producer;
 
@@ -49,6 +50,7 @@ public final class KafkaBroker {
 
   private KafkaBroker() throws IOException {
     Path folder = Files.createTempDirectory("winnow-kafka-");
+    logins = new KafkaLogins(folder);
     String settings =
         Files.writeString(
                 folder.resolve("kafka.properties"),
@@ -57,7 +59,8 @@ public final class KafkaBroker {
                 node.id=1
                 controller.quorum.voters=1@127.0.0.1:%2$d
                 controller.listener.names=CONTROLLER
-                listeners=PLAINTEXT://%1$s,CONTROLLER://127.0.0.1:%2$d
+                listener.security.protocol.map=CONTROLLER:PLAINTEXT,PLAINTEXT:PLAINTEXT,SSL:SSL,SASL_SSL:SASL_SSL
+                listeners=PLAINTEXT://%1$s,CONTROLLER://127.0.0.1:%2$d,SSL://%4$s,SASL_SSL://%5$s
                 log.dirs=%3$s/data
                 log.retention.ms=-1
                 log.cleaner.dedupe.buffer.size=2097152
@@ -67,7 +70,13 @@ public final class KafkaBroker {
                 transaction.state.log.min.isr=1
                 transaction.state.log.num.partitions=1
                 """
-                    .formatted(address, Programs.freePort(), folder))
+                        .formatted(
+                            address,
+                            Programs.freePort(),
+                            folder,
+                            logins.tlsAddress,
+                            logins.saslAddress)
+                    + logins.brokerSettings())
             .toString();
     Programs.run(
         java(
@@ -77,7 +86,7 @@ public final class KafkaBroker {
             Uuid.randomUuid().toString(),
             "-c",
             settings));
-    ScratchServer.start(java("kafka.Kafka", settings), folder);
+    ScratchServer.start(java(logins.brokerFlag(), "kafka.Kafka", settings), folder);
     admin = Admin.create(settings());
     await()
         .atMost(Duration.ofMinutes(3))

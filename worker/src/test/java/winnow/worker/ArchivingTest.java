@@ -115,6 +115,7 @@ class ArchivingTest extends OnServer {
               "winnow_archive_lag{topic=\"" + prefix + "\"} 0",
               "winnow_problems{kind=\"archive\"} 1");
     }
+    assertThat(dataset("topic_" + prefix).path("lost").asBoolean()).isTrue();
     out(0, "ack", "--date", site.config().today().toString(), "--note", "retention was too short");
     out(0, "status");
 

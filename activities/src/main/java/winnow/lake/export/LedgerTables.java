@@ -26,7 +26,7 @@ import winnow.ledger.store.EntryOutcome;
 /** The definitions of the tables that come from a ledger. */
 public final class LedgerTables {
   /** A list is dated at most 400 days ahead. */
-  private static final String DATES = "2000-01-01,NOW+2YEARS";
+  private static final String DATES = "2000-01-01,NOW+730DAYS";
 
   private static final String MARKET = "The task queue of the ledger that it came from";
 

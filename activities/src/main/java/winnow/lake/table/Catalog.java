@@ -4,6 +4,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import winnow.lake.store.JsonFile;
@@ -25,12 +27,38 @@ public record Catalog(List<Market> markets, Map<String, Topic> topics) {
   /**
    * A topic's table.
    *
-   * @param fields its Protobuf columns, or null if it has never been decoded
+   * @param fields its Protobuf and Avro columns, or null if it has never been decoded
    */
-  public record Topic(String table, @Nullable List<Field> fields) {}
+  public record Topic(String table, @Nullable List<Field> fields) {
+    public List<Field> decodedFields() {
+      return fields == null ? List.of() : fields;
+    }
+  }
 
-  /** A top-level Protobuf field and its column. */
-  public record Field(String name, String protobufType, String column, ColumnType type) {}
+  /** A top-level field and its column. It has either a Protobuf type or an Avro type. */
+  public record Field(
+      String name,
+      @Nullable String protobufType,
+      @Nullable String avroType,
+      String column,
+      ColumnType type) {
+    public Field inColumn(String freeName) {
+      return new Field(name, protobufType, avroType, freeName, type);
+    }
+
+    /** The place of the column for a field of this name and type, or -1 if there is none. */
+    public int placeIn(List<Field> columns) {
+      for (int place = 0; place < columns.size(); place++) {
+        Field other = columns.get(place);
+        if (name.equals(other.name)
+            && Objects.equals(protobufType, other.protobufType)
+            && Objects.equals(avroType, other.avroType)) {
+          return place;
+        }
+      }
+      return -1;
+    }
+  }
 
   public static JsonFile<Catalog> file(Store store) {
     return new JsonFile<>(store, "_winnow/catalog.json", Catalog.class);
@@ -38,6 +66,12 @@ public record Catalog(List<Market> markets, Map<String, Topic> topics) {
 
   public static Catalog read(Store store) {
     return file(store).read().orElse(EMPTY);
+  }
+
+  public Catalog with(String topic, Topic entry) {
+    Map<String, Topic> all = new TreeMap<>(topics);
+    all.put(topic, entry);
+    return new Catalog(markets, all);
   }
 
   public Catalog with(Market market) {

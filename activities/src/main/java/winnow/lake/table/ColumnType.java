@@ -2,12 +2,17 @@ package winnow.lake.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.ColumnOrder;
@@ -16,63 +21,132 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Types;
-import org.jspecify.annotations.Nullable;
 
 /** A column's type in DDL and in Parquet, and how a Java value is written as it. */
-public enum ColumnType {
-  /** Takes a String, or bytes that are known to be UTF-8. */
-  STRING("STRING", PrimitiveTypeName.BINARY, LogicalTypeAnnotation.stringType()),
-  BINARY("BINARY", PrimitiveTypeName.BINARY, null),
-  BOOLEAN("BOOLEAN", PrimitiveTypeName.BOOLEAN, null),
-  INT("INT", PrimitiveTypeName.INT32, null),
-  BIGINT("BIGINT", PrimitiveTypeName.INT64, null),
-  FLOAT("FLOAT", PrimitiveTypeName.FLOAT, null),
-  DOUBLE("DOUBLE", PrimitiveTypeName.DOUBLE, null),
-  DATE("DATE", PrimitiveTypeName.INT32, LogicalTypeAnnotation.dateType()),
-  /** Parquet's INT96, the only form of timestamp that Hive 3 reads. */
-  TIMESTAMP("TIMESTAMP", PrimitiveTypeName.INT96, null),
-  /** Parquet's standard form, which Hive reads from version 4. */
-  TIMESTAMP_INT64(
-      "TIMESTAMP",
-      PrimitiveTypeName.INT64,
-      LogicalTypeAnnotation.timestampType(true, TimeUnit.MILLIS)),
-  /** The widest decimal of Hive and Athena. It holds any 64-bit number, signed or not. */
-  DECIMAL(
-      "DECIMAL(38,18)",
-      PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY,
-      LogicalTypeAnnotation.decimalType(ColumnType.DECIMAL_SCALE, 38));
+public final class ColumnType {
+  /** The most digits that a decimal has in Hive, Athena and Trino. */
+  public static final int MOST_DIGITS = 38;
 
-  private static final int DECIMAL_SCALE = 18;
-  private static final int DECIMAL_BYTES = 16;
+  /** Takes a String, or bytes that are known to be UTF-8. */
+  public static final ColumnType STRING = new ColumnType(Kind.STRING);
+
+  public static final ColumnType BINARY = new ColumnType(Kind.BINARY);
+  public static final ColumnType BOOLEAN = new ColumnType(Kind.BOOLEAN);
+  public static final ColumnType INT = new ColumnType(Kind.INT);
+  public static final ColumnType BIGINT = new ColumnType(Kind.BIGINT);
+  public static final ColumnType FLOAT = new ColumnType(Kind.FLOAT);
+  public static final ColumnType DOUBLE = new ColumnType(Kind.DOUBLE);
+  public static final ColumnType DATE = new ColumnType(Kind.DATE);
+
+  /** Parquet's INT96, the only form of timestamp that Hive 3 reads. */
+  public static final ColumnType TIMESTAMP = new ColumnType(Kind.TIMESTAMP);
+
+  /** Parquet's standard form, which Hive reads from version 4. */
+  public static final ColumnType TIMESTAMP_INT64 = new ColumnType(Kind.TIMESTAMP_INT64);
+
+  /** Holds any amount. It is what a catalog of 0.2.0 means by a plain "DECIMAL". */
+  public static final ColumnType DECIMAL = decimal(MOST_DIGITS, 18);
+
+  private static final Pattern SIZED_DECIMAL = Pattern.compile("DECIMAL\\((\\d+),(\\d+)\\)");
   private static final int JULIAN_DAY_OF_1970 = 2_440_588;
   private static final long SECONDS_A_DAY = 86_400;
 
-  private final String ddl;
-  private final PrimitiveTypeName physical;
-
-  @SuppressWarnings("ImmutableEnumChecker") // Parquet's annotations have no mutable state.
-  private final @Nullable LogicalTypeAnnotation logical;
-
-  ColumnType(String ddl, PrimitiveTypeName physical, @Nullable LogicalTypeAnnotation logical) {
-    this.ddl = ddl;
-    this.physical = physical;
-    this.logical = logical;
+  private enum Kind {
+    STRING,
+    BINARY,
+    BOOLEAN,
+    INT,
+    BIGINT,
+    FLOAT,
+    DOUBLE,
+    DATE,
+    TIMESTAMP,
+    TIMESTAMP_INT64,
+    DECIMAL
   }
 
+  private final Kind kind;
+  private final int digits;
+  private final int scale;
+  private final int decimalBytes;
+
+  private ColumnType(Kind kind) {
+    this(kind, 0, 0);
+  }
+
+  private ColumnType(Kind kind, int digits, int scale) {
+    this.kind = kind;
+    this.digits = digits;
+    this.scale = scale;
+    decimalBytes = BigInteger.TEN.pow(digits).toByteArray().length;
+  }
+
+  /** Takes a BigDecimal that fits. */
+  public static ColumnType decimal(int digits, int scale) {
+    return new ColumnType(Kind.DECIMAL, digits, scale);
+  }
+
+  @JsonCreator
+  static ColumnType named(String name) {
+    Matcher sized = SIZED_DECIMAL.matcher(name);
+    if (sized.matches()) {
+      return decimal(Integer.parseInt(sized.group(1)), Integer.parseInt(sized.group(2)));
+    }
+    Kind kind = Kind.valueOf(name);
+    return kind == Kind.DECIMAL ? DECIMAL : new ColumnType(kind);
+  }
+
+  /** Its name in the catalog. */
+  @JsonValue
+  @Override
+  public String toString() {
+    return kind == Kind.DECIMAL ? "DECIMAL(" + digits + "," + scale + ")" : kind.name();
+  }
+
+  /** Its name in Hive and Athena. */
   public String ddl() {
-    return ddl;
+    return kind == Kind.TIMESTAMP_INT64 ? "TIMESTAMP" : toString();
+  }
+
+  String trinoDdl() {
+    return switch (kind) {
+      case STRING -> "VARCHAR";
+      case BINARY -> "VARBINARY";
+      case FLOAT -> "REAL";
+      default -> ddl();
+    };
   }
 
   PrimitiveType parquet(String name) {
     Types.PrimitiveBuilder<PrimitiveType> type =
-        Types.optional(physical).length(this == DECIMAL ? DECIMAL_BYTES : 0).as(logical);
-    // By default Parquet gives these a newer sort order, and Hive's reader then fails on them.
-    return (this == FLOAT || this == DOUBLE ? type.columnOrder(ColumnOrder.typeDefined()) : type)
-        .named(name);
+        switch (kind) {
+          case STRING ->
+              Types.optional(PrimitiveTypeName.BINARY).as(LogicalTypeAnnotation.stringType());
+          case BINARY -> Types.optional(PrimitiveTypeName.BINARY);
+          case BOOLEAN -> Types.optional(PrimitiveTypeName.BOOLEAN);
+          case INT -> Types.optional(PrimitiveTypeName.INT32);
+          case BIGINT -> Types.optional(PrimitiveTypeName.INT64);
+          // By default Parquet gives these a newer sort order, and Hive's reader then fails on
+          // them.
+          case FLOAT ->
+              Types.optional(PrimitiveTypeName.FLOAT).columnOrder(ColumnOrder.typeDefined());
+          case DOUBLE ->
+              Types.optional(PrimitiveTypeName.DOUBLE).columnOrder(ColumnOrder.typeDefined());
+          case DATE -> Types.optional(PrimitiveTypeName.INT32).as(LogicalTypeAnnotation.dateType());
+          case TIMESTAMP -> Types.optional(PrimitiveTypeName.INT96);
+          case TIMESTAMP_INT64 ->
+              Types.optional(PrimitiveTypeName.INT64)
+                  .as(LogicalTypeAnnotation.timestampType(true, TimeUnit.MILLIS));
+          case DECIMAL ->
+              Types.optional(PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY)
+                  .length(decimalBytes)
+                  .as(LogicalTypeAnnotation.decimalType(scale, digits));
+        };
+    return type.named(name);
   }
 
   void write(Object value, RecordConsumer out) {
-    switch (this) {
+    switch (kind) {
       case STRING, BINARY ->
           out.addBinary(
               binary(value instanceof String text ? text.getBytes(UTF_8) : (byte[]) value));
@@ -84,7 +158,7 @@ public enum ColumnType {
       case DATE -> out.addInteger((int) ((LocalDate) value).toEpochDay());
       case TIMESTAMP -> out.addBinary(binary(int96((Instant) value)));
       case TIMESTAMP_INT64 -> out.addLong(((Instant) value).toEpochMilli());
-      case DECIMAL -> out.addBinary(binary(decimal((BigDecimal) value)));
+      case DECIMAL -> out.addBinary(binary(twosComplement((BigDecimal) value)));
     }
   }
 
@@ -102,12 +176,25 @@ public enum ColumnType {
         .array();
   }
 
-  /** Big-endian two's complement, at full width. */
-  private static byte[] decimal(BigDecimal number) {
-    byte[] digits = number.setScale(DECIMAL_SCALE).unscaledValue().toByteArray();
-    byte[] wide = new byte[DECIMAL_BYTES];
+  /** Big-endian, at full width. */
+  private byte[] twosComplement(BigDecimal number) {
+    byte[] narrow = number.setScale(scale).unscaledValue().toByteArray();
+    byte[] wide = new byte[decimalBytes];
     Arrays.fill(wide, (byte) (number.signum() < 0 ? -1 : 0));
-    System.arraycopy(digits, 0, wide, DECIMAL_BYTES - digits.length, digits.length);
+    System.arraycopy(narrow, 0, wide, decimalBytes - narrow.length, narrow.length);
     return wide;
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof ColumnType type
+        && kind == type.kind
+        && digits == type.digits
+        && scale == type.scale;
+  }
+
+  @Override
+  public int hashCode() {
+    return toString().hashCode();
   }
 }

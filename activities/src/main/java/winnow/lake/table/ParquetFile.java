@@ -49,7 +49,7 @@ public final class ParquetFile<T> implements AutoCloseable {
       // A dictionary of 64-bit numbers, such as offsets, is seldom smaller than the numbers.
       builder
           .withDictionaryEncoding(
-              column.name(), column.indexed() && column.type() != ColumnType.BIGINT)
+              column.name(), column.indexed() && !column.type().equals(ColumnType.BIGINT))
           .withStatisticsEnabled(column.name(), column.indexed());
     }
     try {

@@ -11,7 +11,8 @@ import winnow.lake.store.Store;
  *
  * @param name its name in SQL
  * @param folder its folder in the lake, which has a folder {@code dt=YYYY-MM-DD} for each date
- * @param dateRange the dates that it can have, as Athena's partition projection writes them
+ * @param dateRange the dates that it can have, in a form that the partition projection of both
+ *     Athena and Trino takes
  */
 public record Table<T>(
     String name, String folder, String description, String dateRange, List<Column<T>> columns) {

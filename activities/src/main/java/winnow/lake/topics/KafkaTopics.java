@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.ExecutionException;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -18,11 +18,31 @@ import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
 import winnow.kafka.KafkaClients;
 import winnow.kafka.KafkaUnavailableException;
+import winnow.lake.store.LakeException;
 
 /** What Kafka says of its topics. Every method throws {@link KafkaUnavailableException}. */
 public final class KafkaTopics implements AutoCloseable {
   /** A topic's ID, in hexadecimal, and how many partitions it has. */
-  public record Description(String topic, String id, int partitions) {}
+  public record Description(String topic, String id, int partitions) {
+    static Description of(TopicDescription found) {
+      Uuid id = found.topicId();
+      if (id.equals(Uuid.ZERO_UUID)) {
+        throw new LakeException(
+            "Kafka gives the topic "
+                + found.name()
+                + " no ID, so records would be lost in silence if it were made anew. Nothing is copied from it. Upgrade the brokers, and their inter.broker.protocol.version, to 2.8 or later.");
+      }
+      HexFormat hex = HexFormat.of();
+      return new Description(
+          found.name(),
+          hex.toHexDigits(id.getMostSignificantBits())
+              + hex.toHexDigits(id.getLeastSignificantBits()),
+          found.partitions().size());
+    }
+  }
+
+  /** What a broker before 2.8 gives as every topic's ID. Release 0.2.0 copied such topics. */
+  static final String NO_ID = "0".repeat(32);
 
   private final KafkaClients clients;
   private @Nullable Admin admin;
@@ -47,15 +67,10 @@ public final class KafkaTopics implements AutoCloseable {
         .toList();
   }
 
+  /** Throws {@link LakeException} if the broker is too old to give the topic an ID. */
   public Description describe(String topic) {
-    TopicDescription found =
-        requireNonNull(answer(admin().describeTopics(List.of(topic)).allTopicNames()).get(topic));
-    Uuid id = found.topicId();
-    return new Description(
-        topic,
-        String.format(
-            Locale.ROOT, "%016x%016x", id.getMostSignificantBits(), id.getLeastSignificantBits()),
-        found.partitions().size());
+    return Description.of(
+        requireNonNull(answer(admin().describeTopics(List.of(topic)).allTopicNames()).get(topic)));
   }
 
   /** For each partition, the offset after its last record, whether that is committed or not. */

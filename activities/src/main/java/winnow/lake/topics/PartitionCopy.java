@@ -83,10 +83,13 @@ final class PartitionCopy {
     if (until <= saved.next()) {
       return false; // An open transaction is in the way.
     }
-    try (RangeFiles files = new RangeFiles(table, setup.zone())) {
-      long end = reader.read(partition, saved.next(), until, setup.rangeBytes(), files::add);
+    try (RangeFiles files =
+        RangeFiles.of(
+            table,
+            setup.zone(),
+            each -> reader.read(partition, saved.next(), until, setup.rangeBytes(), each))) {
       requireSameTopic();
-      Claim claim = new Claim(end, setup.zone(), files.dates());
+      Claim claim = new Claim(files.end(), setup.zone(), files.dates());
       if (!progress.replace(seen, saved.claiming(claim))) {
         return true;
       }
@@ -117,8 +120,11 @@ final class PartitionCopy {
       return advance(claim);
     }
     long start = Math.min(Math.max(from, reader.bounds(partition).start()), claim.end());
-    try (RangeFiles files = new RangeFiles(table, claim.zone())) {
-      var unused = reader.read(partition, start, claim.end(), Long.MAX_VALUE, files::add);
+    try (RangeFiles files =
+        RangeFiles.of(
+            table,
+            claim.zone(),
+            each -> reader.read(partition, start, claim.end(), Long.MAX_VALUE, each))) {
       requireSameTopic();
       if (start > from) {
         progress.update(saved -> saved.orElseThrow().with(loss(from, start)));
@@ -135,7 +141,7 @@ final class PartitionCopy {
     List<LocalDate> missing = new ArrayList<>();
     for (LocalDate date : claim.dates()) {
       ParquetFile.sizeOf(setup.store(), key(from, claim, date))
-          .ifPresentOrElse(size -> count(claim, date, size), () -> missing.add(date));
+          .ifPresentOrElse(size -> count(name(from, claim), date, size), () -> missing.add(date));
     }
     return missing;
   }
@@ -146,10 +152,10 @@ final class PartitionCopy {
       if (setup.store().write(key, file.finish(), null)) {
         records += file.size().rows();
         bytes += file.size().bytes();
-        count(claim, date, file.size());
+        count(name(from, claim), date, file.size());
       } else {
         count(
-            claim,
+            name(from, claim),
             date,
             ParquetFile.sizeOf(setup.store(), key)
                 .orElseThrow(
@@ -162,12 +168,11 @@ final class PartitionCopy {
     }
   }
 
-  private void count(Claim claim, LocalDate date, ParquetFile.Size size) {
+  private void count(RangeName range, LocalDate date, ParquetFile.Size size) {
     table
         .table()
         .manifest(setup.store(), date, TopicManifest.class)
-        .update(
-            manifest -> manifest.orElse(TopicManifest.EMPTY).counting(name(), claim.end(), size));
+        .update(manifest -> manifest.orElse(TopicManifest.EMPTY).counting(range, size));
   }
 
   private Progress advance(Claim claim) {
@@ -178,7 +183,9 @@ final class PartitionCopy {
    * A consumer reads by name, so it would read a topic that was made anew as if it were the old.
    */
   private void requireSameTopic() {
-    if (!setup.kafka().describe(partitionGoal.topic()).id().equals(partitionGoal.topicId())) {
+    String id = partitionGoal.topicId();
+    if (!id.equals(KafkaTopics.NO_ID)
+        && !setup.kafka().describe(partitionGoal.topic()).id().equals(id)) {
       throw new LakeException(
           "The topic "
               + partitionGoal.topic()
@@ -186,19 +193,13 @@ final class PartitionCopy {
     }
   }
 
-  private String name() {
-    return partitionGoal.topicId() + "-" + partitionGoal.partition();
+  private RangeName name(long from, Claim claim) {
+    return new RangeName(
+        partitionGoal.topicId() + "-" + partitionGoal.partition(), from, claim.end());
   }
 
   private String key(long from, Claim claim, LocalDate date) {
-    return table.table().folder(date)
-        + "/"
-        + name()
-        + "-"
-        + from
-        + "-"
-        + (claim.end() - 1)
-        + ".parquet";
+    return table.table().folder(date) + "/" + name(from, claim).file();
   }
 
   private Loss loss(long from, long logStart) {

@@ -19,8 +19,14 @@ import winnow.workflows.ArchiveResult.Loss;
  * @param claimed the range from {@code next} that is being copied, or null
  * @param openDates dates that it has added rows to, and that may not yet be marked complete
  * @param losses the newest of them
+ * @param unmarked the last loss, until its dates are marked as lost
  */
-record Progress(long next, @Nullable Claim claimed, List<LocalDate> openDates, List<Loss> losses) {
+record Progress(
+    long next,
+    @Nullable Claim claimed,
+    List<LocalDate> openDates,
+    List<Loss> losses,
+    @Nullable Loss unmarked) {
   static final int MOST_LOSSES = 10;
 
   /**
@@ -49,11 +55,11 @@ record Progress(long next, @Nullable Claim claimed, List<LocalDate> openDates, L
   }
 
   static Progress startingAt(long offset) {
-    return new Progress(offset, null, List.of(), List.of());
+    return new Progress(offset, null, List.of(), List.of(), null);
   }
 
   Progress claiming(Claim claim) {
-    return new Progress(next, claim, openDates, losses);
+    return new Progress(next, claim, openDates, losses, unmarked);
   }
 
   /** After the claim's files are counted. It changes nothing if somebody else got there first. */
@@ -63,15 +69,19 @@ record Progress(long next, @Nullable Claim claimed, List<LocalDate> openDates, L
     }
     List<LocalDate> open =
         Stream.concat(openDates.stream(), claim.dates().stream()).distinct().sorted().toList();
-    return new Progress(claim.end(), null, open, losses);
+    return new Progress(claim.end(), null, open, losses, unmarked);
   }
 
   Progress skippingTo(long offset) {
-    return new Progress(offset, null, openDates, losses);
+    return new Progress(offset, null, openDates, losses, unmarked);
   }
 
   Progress with(Loss loss) {
-    return new Progress(next, claimed, openDates, withNewest(losses, loss));
+    return new Progress(next, claimed, openDates, withNewest(losses, loss), loss);
+  }
+
+  Progress afterMarking(Loss loss) {
+    return loss.equals(unmarked) ? new Progress(next, claimed, openDates, losses, null) : this;
   }
 
   Progress without(Set<LocalDate> completeDates) {
@@ -79,7 +89,8 @@ record Progress(long next, @Nullable Claim claimed, List<LocalDate> openDates, L
         next,
         claimed,
         openDates.stream().filter(date -> !completeDates.contains(date)).toList(),
-        losses);
+        losses,
+        unmarked);
   }
 
   /** A loss that is already there keeps the time at which it was first found. */

@@ -10,29 +10,40 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Timestamp;
 import com.google.protobuf.TypeRegistry;
 import com.google.protobuf.util.JsonFormat;
+import com.google.protobuf.util.Timestamps;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import winnow.lake.table.Catalog;
 import winnow.lake.table.ColumnType;
 import winnow.workflows.format.Json;
 
 /** A Protobuf message type from a descriptor set, which decodes values into columns. */
 public final class ProtobufMessage {
-  /** A schema registry's magic byte and schema ID. */
-  private static final int FRAME_BYTES = 5;
+  private static final ColumnType UNSIGNED_64 = ColumnType.decimal(20, 0);
 
   private final Descriptor type;
+
+  /** Where the message stands in its file: its place at the top, then in each that holds it. */
+  private final List<Integer> indexes = new ArrayList<>();
+
   private final JsonFormat.Printer printer;
 
   private ProtobufMessage(Descriptor type, TypeRegistry types) {
     this.type = type;
+    for (Descriptor level = type; level != null; level = level.getContainingType()) {
+      indexes.add(0, level.getIndex());
+    }
     printer =
         JsonFormat.printer()
             .usingTypeRegistry(types)
@@ -97,12 +108,34 @@ public final class ProtobufMessage {
 
   /** The top-level fields, each with its own name as the name of its column. */
   List<Catalog.Field> fields() {
-    return type.getFields().stream()
-        .map(
-            field ->
-                new Catalog.Field(
-                    field.getName(), typeName(field), field.getName(), columnType(field)))
-        .toList();
+    return type.getFields().stream().map(ProtobufMessage::column).toList();
+  }
+
+  private static Catalog.Field column(FieldDescriptor field) {
+    return new Catalog.Field(
+        field.getName(), typeName(field), null, field.getName(), columnType(field));
+  }
+
+  /** What this message would do to a column that exists, if it can no longer fill it. */
+  Optional<String> changeTo(Catalog.Field column) {
+    FieldDescriptor field = type.findFieldByName(column.name());
+    if (field == null) {
+      return Optional.of("drop its column " + column.column());
+    }
+    boolean holdsTimes = column.type().equals(ColumnType.TIMESTAMP);
+    return typeName(field).equals(column.protobufType()) && (!holdsTimes || isTimestamp(field))
+        ? Optional.empty()
+        : Optional.of(
+            "change its column %s from %s to %s"
+                .formatted(
+                    column.column(),
+                    holdsTimes ? "Timestamp" : column.protobufType(),
+                    typeName(field)));
+  }
+
+  private static boolean isTimestamp(FieldDescriptor field) {
+    return field.getType() == FieldDescriptor.Type.MESSAGE
+        && field.getMessageType().getFullName().equals(Timestamp.getDescriptor().getFullName());
   }
 
   private static String typeName(FieldDescriptor field) {
@@ -117,40 +150,66 @@ public final class ProtobufMessage {
     return switch (field.getType()) {
       case INT32, SINT32, SFIXED32 -> ColumnType.INT;
       case INT64, SINT64, SFIXED64, UINT32, FIXED32 -> ColumnType.BIGINT;
-      case UINT64, FIXED64 -> ColumnType.DECIMAL;
+      case UINT64, FIXED64 -> UNSIGNED_64;
       case FLOAT -> ColumnType.FLOAT;
       case DOUBLE -> ColumnType.DOUBLE;
       case BOOL -> ColumnType.BOOLEAN;
       case BYTES -> ColumnType.BINARY;
-      case STRING, ENUM, MESSAGE, GROUP -> ColumnType.STRING;
+      case MESSAGE -> isTimestamp(field) ? ColumnType.TIMESTAMP : ColumnType.STRING;
+      case STRING, ENUM, GROUP -> ColumnType.STRING;
     };
   }
 
-  /** The fields' values by name. A field that can tell that it was not set has none then. */
-  Map<String, Object> decode(byte[] value) throws IOException {
-    DynamicMessage message = DynamicMessage.parseFrom(type, unframed(value));
-    Map<String, Object> values = new HashMap<>();
-    for (FieldDescriptor field : type.getFields()) {
-      if (!field.hasPresence() || message.hasField(field)) {
-        values.put(field.getName(), valueOf(message, field));
+  /**
+   * {@code columns} are the topic's, and have one for each of {@link #fields}. A field that can
+   * tell that it was not set is null then.
+   */
+  Decoder decoder(List<Catalog.Field> columns) {
+    List<FieldDescriptor> fields = type.getFields();
+    int[] places = fields.stream().mapToInt(field -> column(field).placeIn(columns)).toArray();
+    return value -> {
+      DynamicMessage message = DynamicMessage.parseFrom(type, unframed(value));
+      @Nullable Object[] cells = new Object[columns.size()];
+      for (int at = 0; at < places.length; at++) {
+        FieldDescriptor field = fields.get(at);
+        if (!field.hasPresence() || message.hasField(field)) {
+          cells[places[at]] = valueOf(message, field, columns.get(places[at]).type());
+        }
       }
-    }
-    return values;
+      return cells;
+    };
   }
 
   /** No message starts with a zero byte, so one that does has a schema registry's framing. */
-  private static CodedInputStream unframed(byte[] value) throws IOException {
+  private CodedInputStream unframed(byte[] value) throws IOException {
     CodedInputStream in = CodedInputStream.newInstance(value);
-    if (value.length > 0 && value[0] == 0) {
-      in.skipRawBytes(FRAME_BYTES);
-      for (int indexes = in.readSInt32(); indexes > 0; indexes--) {
-        var unusedPlaceInItsFile = in.readSInt32();
+    if (Framing.startsWithZero(value)) {
+      in.skipRawBytes(Framing.BYTES);
+      if (!namesThisMessage(in)) {
+        throw new IOException(
+            "Its message index names another message than " + type.getFullName() + ".");
       }
     }
     return in;
   }
 
-  private Object valueOf(DynamicMessage message, FieldDescriptor field) throws IOException {
+  /** The indexes have their count before them. A count of zero is short for the first message. */
+  private boolean namesThisMessage(CodedInputStream in) throws IOException {
+    int count = in.readSInt32();
+    if (count != indexes.size()) {
+      return count == 0 && indexes.equals(List.of(0));
+    }
+    for (int index : indexes) {
+      if (in.readSInt32() != index) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The column's type decides, since one that 0.2.0 made for a Timestamp holds its JSON. */
+  private Object valueOf(DynamicMessage message, FieldDescriptor field, ColumnType column)
+      throws IOException {
     if (field.isRepeated()) {
       return listJson(message, field);
     }
@@ -160,9 +219,17 @@ public final class ProtobufMessage {
       case UINT64, FIXED64 -> new BigDecimal(Long.toUnsignedString((Long) value));
       case BYTES -> ((com.google.protobuf.ByteString) value).toByteArray();
       case ENUM -> enumName((EnumValueDescriptor) value);
-      case MESSAGE, GROUP -> printer.print((DynamicMessage) value);
+      case MESSAGE, GROUP ->
+          column.equals(ColumnType.TIMESTAMP)
+              ? instant((DynamicMessage) value)
+              : printer.print((DynamicMessage) value);
       default -> value;
     };
+  }
+
+  private static Instant instant(DynamicMessage message) throws IOException {
+    Timestamp time = Timestamps.checkValid(Timestamp.parseFrom(message.toByteString()));
+    return Instant.ofEpochSecond(time.getSeconds(), time.getNanos());
   }
 
   /** A value that the descriptors do not have yet is given as its number. */

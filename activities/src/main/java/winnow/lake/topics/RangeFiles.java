@@ -11,11 +11,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PrimitiveIterator;
+import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.lake.store.ScratchFile;
 import winnow.lake.table.ParquetFile;
+import winnow.lake.table.Table;
 
 /**
  * Turns a range of records into one Parquet file for each date, in memory that does not grow with
@@ -26,22 +29,59 @@ final class RangeFiles implements AutoCloseable {
   private static final int READ_AHEAD_BYTES = 1024;
 
   private final TopicTable table;
+  private final Table<TopicRow> columns;
   private final RecordDates dates;
   private final Map<LocalDate, LongStream.Builder> waitingAt = new HashMap<>();
   private @Nullable ScratchFile waiting;
+  private long end;
   private @Nullable LocalDate firstDate;
   private @Nullable ParquetFile<TopicRow> firstFile;
 
-  RangeFiles(TopicTable table, ZoneId zone) {
+  private RangeFiles(TopicTable table, ZoneId zone) {
     this.table = table;
+    this.columns = table.table();
     this.dates = new RecordDates(zone);
   }
 
-  void add(KafkaRecord record) {
+  /**
+   * {@code reading} hands over a range's records, and returns the offset after them. A file's
+   * columns are fixed at its first row, so a range that brings new ones is read a second time.
+   */
+  static RangeFiles of(
+      TopicTable table, ZoneId zone, ToLongFunction<Consumer<KafkaRecord>> reading) {
+    while (true) {
+      RangeFiles files = new RangeFiles(table, zone);
+      try {
+        files.end = reading.applyAsLong(files::add);
+      } catch (RuntimeException e) {
+        files.close();
+        throw e;
+      }
+      if (!files.lackColumns()) {
+        return files;
+      }
+      files.close();
+    }
+  }
+
+  private boolean lackColumns() {
+    return table.table().columns().size() > columns.columns().size();
+  }
+
+  /** The first offset after the range. */
+  long end() {
+    return end;
+  }
+
+  private void add(KafkaRecord record) {
+    table.learnSchemaOf(record);
+    if (lackColumns()) {
+      return;
+    }
     LocalDate date = dates.of(record.timestamp());
     if (firstFile == null) {
       firstDate = date;
-      firstFile = new ParquetFile<>(table.table());
+      firstFile = new ParquetFile<>(columns);
     }
     if (date.equals(firstDate)) {
       firstFile.add(table.row(record));
@@ -70,7 +110,7 @@ final class RangeFiles implements AutoCloseable {
     if (date.equals(firstDate)) {
       return requireNonNull(firstFile);
     }
-    ParquetFile<TopicRow> file = new ParquetFile<>(table.table());
+    ParquetFile<TopicRow> file = new ParquetFile<>(columns);
     try {
       PrimitiveIterator.OfLong positions =
           requireNonNull(waitingAt.remove(date)).build().iterator();

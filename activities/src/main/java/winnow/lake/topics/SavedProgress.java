@@ -1,8 +1,10 @@
 package winnow.lake.topics;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import winnow.lake.store.JsonFile;
 import winnow.lake.topics.KafkaTopics.Description;
 import winnow.workflows.ArchiveResult.Loss;
@@ -15,7 +17,10 @@ record SavedProgress(TopicArchive.Setup setup, String topic, TopicTable table) {
   List<Progress> prepare(Description described) {
     TopicState state = state().update(known -> known.orElse(TopicState.first(described.id())));
     if (!state.topicId().equals(described.id())) {
-      state = replaceId(state, described.id());
+      state =
+          state.topicId().equals(KafkaTopics.NO_ID)
+              ? adoptId(state, described.id())
+              : replaceId(state, described.id());
     }
     // What Kafka deleted before the lake first saw the topic is no loss. In a partition that came
     // later it is, so that one starts at zero.
@@ -33,14 +38,28 @@ record SavedProgress(TopicArchive.Setup setup, String topic, TopicTable table) {
               : file.update(known -> known.orElse(first)));
     }
     if (state.partitions() < described.partitions()) {
-      state()
-          .update(
-              known ->
-                  known.orElseThrow().topicId().equals(described.id())
-                      ? known.orElseThrow().withPartitions(described.partitions())
-                      : known.orElseThrow());
+      changeState(described.id(), known -> known.withPartitions(described.partitions()));
     }
     return saved;
+  }
+
+  /** The broker was upgraded and has given the topic an ID. Its offsets go on as they were. */
+  private TopicState adoptId(TopicState old, String newId) {
+    for (int partition = 0; partition < old.partitions(); partition++) {
+      JsonFile<Progress> file = progress(old.topicId(), partition);
+      Progress.Claim claim = file.read().orElseThrow(() -> Progress.deleted(file)).claimed();
+      if (claim != null) {
+        try (PartitionReader reader = setup.kafka().reader(() -> {})) {
+          var unused =
+              new PartitionCopy(
+                      setup, table, new PartitionGoal(topic, old.topicId(), partition, claim.end()))
+                  .copyRange(reader);
+        }
+      }
+      Progress carried = file.read().orElseThrow();
+      progress(newId, partition).update(known -> known.orElse(carried));
+    }
+    return changeState(old.topicId(), state -> state.withId(newId));
   }
 
   private TopicState replaceId(TopicState old, String newId) {
@@ -56,12 +75,20 @@ record SavedProgress(TopicArchive.Setup setup, String topic, TopicTable table) {
                 + " was deleted and made anew, with the ID "
                 + newId
                 + ". Records that the old one got after its last pass are not in the lake, and offsets start again.");
+    Gap gap = new TopicDays(setup, table.table(), () -> {}).markLost(loss, old, List.of());
+    return changeState(old.topicId(), state -> state.madeAnew(newId, loss).with(gap));
+  }
+
+  /** Changes nothing if the topic has got another ID meanwhile. */
+  @CanIgnoreReturnValue
+  TopicState changeState(String topicId, UnaryOperator<TopicState> change) {
     return state()
         .update(
             known ->
-                known.orElseThrow().topicId().equals(newId)
-                    ? known.orElseThrow()
-                    : known.orElseThrow().madeAnew(newId, loss));
+                known
+                    .filter(state -> state.topicId().equals(topicId))
+                    .map(change)
+                    .orElseGet(known::orElseThrow));
   }
 
   Progress noteTruncation(Goal goal, int partition, long next) {

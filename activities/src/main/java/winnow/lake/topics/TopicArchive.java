@@ -8,11 +8,15 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import winnow.lake.store.JsonFile;
 import winnow.lake.store.Store;
 import winnow.lake.topics.KafkaTopics.Description;
 import winnow.workflows.ArchiveResult.Loss;
@@ -25,9 +29,15 @@ import winnow.workflows.activity.ArchiveActivities.Started;
 /**
  * One topic's part in a pass: finding what is new, copying it, and marking days as complete.
  *
+ * @param acknowledged whether a person has acknowledged a loss
  * @param checkpoint runs often, and throws to end the work
  */
-public record TopicArchive(Setup setup, String topic, TopicTable table, Runnable checkpoint) {
+public record TopicArchive(
+    Setup setup,
+    String topic,
+    TopicTable table,
+    Predicate<Loss> acknowledged,
+    Runnable checkpoint) {
   /**
    * A backlog up to this many offsets takes less time to copy in one step than in a step for each
    * partition.
@@ -44,10 +54,17 @@ public record TopicArchive(Setup setup, String topic, TopicTable table, Runnable
    * What all topics share.
    *
    * @param every the time between passes
+   * @param grace how long after a day's end its records may still be on their way to Kafka
    * @param rangeBytes about the most bytes of records that go into one file
    */
   public record Setup(
-      Store store, KafkaTopics kafka, ZoneId zone, Duration every, Clock clock, long rangeBytes) {}
+      Store store,
+      KafkaTopics kafka,
+      ZoneId zone,
+      Duration every,
+      Duration grace,
+      Clock clock,
+      long rangeBytes) {}
 
   public Started start(Instant passBeganAt) {
     Description described = setup.kafka().describe(topic);
@@ -116,60 +133,48 @@ public record TopicArchive(Setup setup, String topic, TopicTable table, Runnable
    * topic that has reached its goal has every record that was sent before the pass began.
    */
   private Source finish(Goal goal, List<Progress> saved, Instant passBeganAt) {
+    TopicDays days = new TopicDays(setup, table.table(), checkpoint);
+    // Losses are marked first, so that none of their dates is called complete.
+    markLosses(goal, saved, days);
     long lag = lag(goal, saved);
-    LocalDate through =
-        lag > 0 ? null : LocalDate.ofInstant(passBeganAt, setup.zone()).minusDays(1);
+    LocalDate through = lag > 0 ? null : days.lastOneOver(passBeganAt);
     if (through != null) {
-      markComplete(goal, saved, through);
+      markComplete(goal, saved, through, days);
     }
     long copied = saved.stream().mapToLong(Progress::next).sum();
     TopicState state =
         stored()
-            .state()
-            .update(
-                known ->
-                    known.orElseThrow().topicId().equals(goal.topicId())
-                        ? known.orElseThrow().afterPass(passBeganAt, copied, lag, through)
-                        : known.orElseThrow());
-    long since = setup.clock().instant().minus(LOSSES_REPORTED_FOR).toEpochMilli();
-    List<Loss> losses =
-        Stream.concat(
-                state.losses().stream(),
-                saved.stream().flatMap(progress -> progress.losses().stream()))
-            .filter(loss -> loss.foundAt() > since)
-            .sorted(Comparator.comparing(Loss::foundAt).reversed())
-            .limit(Progress.MOST_LOSSES)
-            .toList();
-    return new Source(topic, 0, 0, lag, null, losses);
+            .changeState(
+                goal.topicId(), known -> known.afterPass(passBeganAt, copied, lag, through));
+    return new Source(topic, 0, 0, lag, null, lossesToReport(state, saved));
   }
 
-  private void markComplete(Goal goal, List<Progress> saved, LocalDate through) {
+  private void markLosses(Goal goal, List<Progress> saved, TopicDays days) {
+    for (int partition = 0; partition < saved.size(); partition++) {
+      Loss loss = saved.get(partition).unmarked();
+      if (loss != null) {
+        JsonFile<TopicState> state = stored().state();
+        Gap gap = days.markLost(loss, state.read().orElseThrow(), openDates(saved).toList());
+        state.update(known -> known.orElseThrow().with(gap));
+        stored()
+            .progress(goal.topicId(), partition)
+            .update(progress -> progress.orElseThrow().afterMarking(loss));
+      }
+    }
+  }
+
+  private void markComplete(Goal goal, List<Progress> saved, LocalDate through, TopicDays days) {
+    TopicState state = stored().state().read().orElseThrow();
     Set<LocalDate> dates = new TreeSet<>();
-    saved.forEach(
-        progress ->
-            progress.openDates().stream()
-                .filter(date -> !date.isAfter(through))
-                .forEach(dates::add));
+    openDates(saved).filter(date -> !date.isAfter(through)).forEach(dates::add);
     // A day with no records gets a manifest too, so that a job that waits for it can go on.
-    LocalDate before = stored().state().read().orElseThrow().completeThrough();
+    LocalDate before = state.completeThrough();
     if (before != null && before.isBefore(through)) {
       before.plusDays(1).datesUntil(through.plusDays(1)).forEach(dates::add);
     }
-    for (LocalDate date : dates) {
-      checkpoint.run();
-      Instant deadline =
-          date.plusDays(1)
-              .atStartOfDay(setup.zone())
-              .toInstant()
-              .plus(setup.every().multipliedBy(2));
-      table
-          .table()
-          .manifest(setup.store(), date, TopicManifest.class)
-          .update(
-              manifest ->
-                  manifest
-                      .orElse(TopicManifest.EMPTY)
-                      .completed(setup.clock().instant(), deadline));
+    days.markComplete(dates);
+    for (Gap gap : days.completeAcknowledged(state.openGaps(), acknowledged, through)) {
+      stored().state().update(known -> known.orElseThrow().closing(gap));
     }
     for (int partition = 0; partition < saved.size(); partition++) {
       if (!Collections.disjoint(saved.get(partition).openDates(), dates)) {
@@ -178,6 +183,28 @@ public record TopicArchive(Setup setup, String topic, TopicTable table, Runnable
             .update(progress -> progress.orElseThrow().without(dates));
       }
     }
+  }
+
+  /**
+   * A loss that keeps a date from being complete is always among them, so it can be acknowledged.
+   */
+  private List<Loss> lossesToReport(TopicState state, List<Progress> saved) {
+    long since = setup.clock().instant().minus(LOSSES_REPORTED_FOR).toEpochMilli();
+    Stream<Loss> recent =
+        Stream.concat(
+                state.losses().stream(),
+                saved.stream().flatMap(progress -> progress.losses().stream()))
+            .filter(loss -> loss.foundAt() > since)
+            .sorted(Comparator.comparing(Loss::foundAt).reversed())
+            .limit(Progress.MOST_LOSSES);
+    Map<String, Loss> byText = new LinkedHashMap<>();
+    Stream.concat(recent, state.openGaps().stream().map(Gap::loss))
+        .forEach(loss -> byText.putIfAbsent(loss.text(), loss));
+    return List.copyOf(byText.values());
+  }
+
+  private static Stream<LocalDate> openDates(List<Progress> saved) {
+    return saved.stream().flatMap(progress -> progress.openDates().stream());
   }
 
   private static long lag(Goal goal, List<Progress> saved) {

@@ -22,6 +22,7 @@ public final class TopicSample {
         List<KafkaRecord> records = new ArrayList<>();
         long from = Math.max(log.start(), log.committedEnd() - NEWEST_OFFSETS);
         var unused = reader.read(partition, from, log.committedEnd(), Long.MAX_VALUE, records::add);
+        records.forEach(table::learnSchemaOf);
         records.stream()
             .skip(Math.max(0, records.size() - (count - sample.size())))
             .map(table::cells)

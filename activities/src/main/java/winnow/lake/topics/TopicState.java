@@ -1,8 +1,14 @@
 package winnow.lake.topics;
 
+import static java.util.Comparator.naturalOrder;
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.lake.store.JsonFile;
 import winnow.lake.store.Store;
@@ -18,6 +24,7 @@ import winnow.workflows.ArchiveResult.Loss;
  * @param lag what that pass left to be copied
  * @param checkedAt when that pass began, if there was one
  * @param losses from topics that had this name before
+ * @param gaps at most one for each date on which a loss was found
  */
 public record TopicState(
     String topicId,
@@ -26,7 +33,12 @@ public record TopicState(
     long copiedOffsets,
     long lag,
     @Nullable Instant checkedAt,
-    List<Loss> losses) {
+    List<Loss> losses,
+    List<Gap> gaps) {
+
+  public TopicState {
+    gaps = requireNonNullElse(gaps, List.of()); // Release 0.2.0 did not write it.
+  }
 
   static String folder(String topic) {
     return "_winnow/topics/" + topic;
@@ -37,7 +49,7 @@ public record TopicState(
   }
 
   static TopicState first(String topicId) {
-    return new TopicState(topicId, 0, null, 0, 0, null, List.of());
+    return new TopicState(topicId, 0, null, 0, 0, null, List.of(), List.of());
   }
 
   TopicState withPartitions(int count) {
@@ -48,12 +60,55 @@ public record TopicState(
         copiedOffsets,
         lag,
         checkedAt,
-        losses);
+        losses,
+        gaps);
+  }
+
+  TopicState withId(String newId) {
+    return new TopicState(
+        newId, partitions, completeThrough, copiedOffsets, lag, checkedAt, losses, gaps);
   }
 
   TopicState madeAnew(String newId, Loss loss) {
     return new TopicState(
-        newId, 0, completeThrough, 0, 0, checkedAt, Progress.withNewest(losses, loss));
+        newId, 0, completeThrough, 0, 0, checkedAt, Progress.withNewest(losses, loss), gaps);
+  }
+
+  /** Whether this date may lack records that Kafka lost. */
+  public boolean mayLack(LocalDate date) {
+    return gaps.stream().anyMatch(gap -> gap.covers(date));
+  }
+
+  List<Gap> openGaps() {
+    return gaps.stream().filter(gap -> !gap.closed()).toList();
+  }
+
+  /**
+   * Losses that were found on one date share a gap, which waits for the newest to be acknowledged.
+   */
+  TopicState with(Gap gap) {
+    Gap earlier =
+        gaps.stream().filter(known -> known.last().equals(gap.last())).findAny().orElse(gap);
+    return replacing(
+        earlier,
+        new Gap(
+            earlier.loss().foundAt() > gap.loss().foundAt() ? earlier.loss() : gap.loss(),
+            Collections.min(List.of(earlier.first(), gap.first())),
+            gap.last(),
+            false));
+  }
+
+  TopicState closing(Gap gap) {
+    return gaps.contains(gap)
+        ? replacing(gap, new Gap(gap.loss(), gap.first(), gap.last(), true))
+        : this;
+  }
+
+  private TopicState replacing(Gap old, Gap gap) {
+    List<Gap> all =
+        Stream.concat(gaps.stream().filter(known -> !known.equals(old)), Stream.of(gap)).toList();
+    return new TopicState(
+        topicId, partitions, completeThrough, copiedOffsets, lag, checkedAt, losses, all);
   }
 
   /** A pass that began before the last one that is recorded changes nothing. */
@@ -63,10 +118,14 @@ public record TopicState(
         : new TopicState(
             topicId,
             partitions,
-            through == null ? completeThrough : through,
+            Stream.of(completeThrough, through)
+                .filter(Objects::nonNull)
+                .max(naturalOrder())
+                .orElse(null),
             copied,
             left,
             beganAt,
-            losses);
+            losses,
+            gaps);
   }
 }

@@ -2,6 +2,7 @@ package winnow.ledger.archive;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
@@ -66,6 +67,15 @@ public record ArchiveLog(Ledger ledger) {
                         row.time("good_at"),
                         row.time("tried_at"),
                         row.textOrNull("failure"))));
+  }
+
+  public Optional<Instant> firstShown(Loss loss) {
+    return ledger.read(
+        tx ->
+            tx.find(
+                "SELECT found_at FROM archive_loss WHERE text = ?",
+                row -> row.time("found_at"),
+                loss.text()));
   }
 
   /** Oldest first. Each has the time at which this ledger first showed it. */

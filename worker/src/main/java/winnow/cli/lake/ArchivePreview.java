@@ -1,6 +1,7 @@
 package winnow.cli.lake;
 
 import java.util.List;
+import java.util.Map;
 import winnow.cli.support.Exit;
 import winnow.cli.support.Terminal;
 import winnow.config.Config;
@@ -35,9 +36,12 @@ record ArchivePreview(Terminal terminal, Config config) {
       for (String topic : topics) {
         try {
           TopicTable table = lake.table(catalog, topic);
+          // The sample comes first, since Avro's columns come from its records.
+          List<Map<String, Object>> sample =
+              TopicSample.of(lake.kafka(), topic, table, RECORDS_SHOWN);
           showTable(lake, table.definition(), "the Kafka topic " + topic);
-          TopicSample.of(lake.kafka(), topic, table, RECORDS_SHOWN)
-              .forEach(cells -> terminal.say("  " + Text.line(Json.write(cells), LONGEST_RECORD)));
+          sample.forEach(
+              cells -> terminal.say("  " + Text.line(Json.write(cells), LONGEST_RECORD)));
         } catch (LakeException | KafkaUnavailableException e) {
           terminal.say("FAILED  " + topic + ": " + e.getMessage());
           code = Exit.FAILED;

@@ -31,7 +31,10 @@ public final class DatasetsCommand extends Subcommand {
   public Integer call() {
     Config config = config();
     try (Lake lake = new Lake(config.requireLake().settings(), config.clock())) {
-      List<Datasets.Dataset> datasets = new Datasets(lake, topicsInKafka(lake)).list();
+      List<Datasets.Dataset> datasets =
+          new Datasets(
+                  lake, topicsInKafka(lake), config.calendar().dateOf(config.clock().instant()))
+              .list();
       if (format == Format.JSON) {
         terminal().out().println(Json.write(datasets));
       } else if (datasets.isEmpty()) {
@@ -58,6 +61,12 @@ public final class DatasetsCommand extends Subcommand {
   private void show(Datasets.Dataset dataset) {
     say(dataset.table() + ", from " + dataset.source() + ", at " + dataset.location());
     say("  Newest date: " + newest(dataset));
+    if (!dataset.lostDates().isEmpty()) {
+      say(
+          "  Kafka lost records before they were copied. These dates may lack them: "
+              + dataset.lostDates().stream().map(String::valueOf).collect(joining(", "))
+              + ".");
+    }
     if (dataset.lag() != null) {
       say(
           "  Lag: "

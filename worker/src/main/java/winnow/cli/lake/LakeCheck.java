@@ -18,6 +18,9 @@ public final class LakeCheck {
       List<String> topics = lake.topics();
       Catalog catalog = lake.withTopics(Catalog.read(lake.store()), topics);
       topics.forEach(topic -> lake.table(catalog, topic));
+      // One topic shows whether the brokers give IDs.
+      topics.stream().findFirst().ifPresent(topic -> lake.kafka().describe(topic));
+      lake.checkRegistry();
       return lake.store().url()
           + ", takes conditional writes"
           + (settings.topics() == null ? "" : "; matching topics in Kafka: " + topics.size());

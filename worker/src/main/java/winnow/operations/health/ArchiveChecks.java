@@ -12,8 +12,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import winnow.config.Config;
 import winnow.ledger.archive.ArchiveLog;
 import winnow.ledger.archive.ArchiveLog.SourceState;
+import winnow.ledger.db.Ledger;
 import winnow.ledger.shortfall.Acks;
 import winnow.workflows.ArchiveResult.Loss;
 import winnow.workflows.advice.Action;
@@ -21,7 +23,7 @@ import winnow.workflows.advice.Remedy;
 import winnow.workflows.format.Text;
 
 /** The lake's problems. Each ends when a person acknowledges the day on which it was found. */
-final class ArchiveChecks {
+public final class ArchiveChecks {
   /** A pass that has a backlog may take this long, however short {@code lake.every} is. */
   private static final Duration LONG_PASS = Duration.ofMinutes(30);
 
@@ -45,6 +47,18 @@ final class ArchiveChecks {
         .flatMap(lake -> new ArchiveChecks(now, lake.every()).problems());
   }
 
+  /** Whether a loss is no longer a problem. One that this ledger has yet to show still is. */
+  public static boolean isAcknowledged(Loss loss, Ledger ledger, Config config) {
+    return new ArchiveLog(ledger)
+        .firstShown(loss)
+        .filter(at -> isSeen(at, ledger, config))
+        .isPresent();
+  }
+
+  private static boolean isSeen(Instant foundAt, Ledger ledger, Config config) {
+    return ledger.read(tx -> Acks.since(tx, config.calendar().dateOf(foundAt), foundAt));
+  }
+
   private Stream<Problem> problems() {
     List<SourceState> sources = log.sources();
     return Stream.of(losses(), failures(sources), noPass(sources))
@@ -60,7 +74,11 @@ final class ArchiveChecks {
 
   private Stream<Problem> loss(Loss loss) {
     Instant foundAt = Instant.ofEpochMilli(loss.foundAt());
-    return unlessSeen(foundAt, loss.text(), loss.text() + " Copying goes on.");
+    return unlessSeen(
+        foundAt,
+        loss.text(),
+        loss.text()
+            + " Copying goes on, but the dates that may lack records are not complete until this is acknowledged.");
   }
 
   private Stream<Problem> failures(List<SourceState> sources) {
@@ -112,7 +130,7 @@ final class ArchiveChecks {
     LocalDate day = dayOf(foundAt);
     Remedy ack = new Remedy("If there is nothing more to do", Action.ack(day));
     List<Remedy> all = Stream.concat(Stream.of(remedies), Stream.of(ack)).toList();
-    return now.ledger().read(tx -> Acks.since(tx, day, foundAt))
+    return isSeen(foundAt, now.ledger(), now.config())
         ? Stream.empty()
         : Stream.of(Problem.of(ProblemKind.ARCHIVE, subject, text, all).onDate(day));
   }

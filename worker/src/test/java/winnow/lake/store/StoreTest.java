@@ -2,6 +2,7 @@ package winnow.lake.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
@@ -44,6 +45,7 @@ class StoreTest {
       assertThat(store.readTail("a/dt=1/x", 2))
           .contains(new Store.Tail(ByteString.encodeUtf8("st"), 5));
       assertThat(store.list("a")).containsExactly("dt=1", "y");
+      assertThat(store.files("a")).extracting("name", "size").containsExactly(tuple("y", 5L));
       store.delete("a/dt=1/x");
       assertThat(store.list("a")).containsExactly("y");
     }

@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -56,7 +57,7 @@ class TopicArchiveTest extends TopicCase {
   }
 
   @Test
-  void aDayIsCompleteOnceAPassThatBeganAfterItHasCopiedEverything() {
+  void aDayIsCompleteOnceAPassThatBeganAfterItsGraceHasCopiedEverything() {
     kafka.send(topic, 0, day(-3), "old");
     kafka.send(topic, 0, MONDAY, "a");
     pass();
@@ -65,7 +66,11 @@ class TopicArchiveTest extends TopicCase {
         .matches(old -> !old.onTime());
     assertThat(manifest("2027-01-04").complete()).isFalse();
 
-    now = Instant.parse("2027-01-04T18:00:00Z");
+    now = Instant.parse("2027-01-04T16:59:59Z");
+    pass();
+    assertThat(manifest("2027-01-04").complete()).as("within the hour of grace").isFalse();
+
+    now = Instant.parse("2027-01-04T19:00:00Z");
     pass();
     assertThat(manifest("2027-01-04"))
         .matches(TopicManifest::complete)
@@ -160,20 +165,59 @@ class TopicArchiveTest extends TopicCase {
   }
 
   @Test
-  void keepDeletesOldDatesButNotUndatedRecordsAndNothingComesBack() {
-    keep = Duration.ofDays(2);
-    kafka.send(topic, 0, Instant.EPOCH, "undated");
-    kafka.send(topic, 0, day(-3), "old");
-    kafka.send(topic, 0, day(-2), "recent");
+  void aValueThatStartsWithZeroIsKeptWholeAndOnlyItsJsonIsText() {
+    sendHex(
+        "00 00000001 7b7d",
+        "00 00000001 7b7d7d",
+        "00 00000001 084f736c6f",
+        "00 00000001 22c08022",
+        "00 00000001 20",
+        "0031");
+
     pass();
 
+    assertThat(query("SELECT value, octet_length(kafka_value) FROM $table ORDER BY kafka_offset"))
+        .containsExactly("{} 7", "null 8", "null 10", "null 9", "null 6", "null 2");
+  }
+
+  private void applyKeep() {
     try (Lake lake = lake(step -> {})) {
       lake.deleteOldDates(() -> {});
     }
-    pass();
+  }
 
-    assertThat(values()).containsExactly("recent", "undated");
-    assertThat(table().toFile().list()).containsExactlyInAnyOrder("dt=1970-01-01", "dt=2027-01-02");
+  private void filesWereWrittenAt(Instant time, String lastOffset) throws IOException {
+    try (Stream<Path> files = Files.walk(table())) {
+      for (Path file :
+          files.filter(found -> found.toString().endsWith(lastOffset + ".parquet")).toList()) {
+        Files.setLastModifiedTime(file, FileTime.from(time));
+      }
+    }
+  }
+
+  @Test
+  void keepGoesByARecordsDateOrElseByWhenItsFileWasWrittenAndNothingComesBack() throws IOException {
+    keep = Duration.ofDays(2);
+    kafka.send(topic, 0, Instant.EPOCH, "undated and old");
+    kafka.send(topic, 0, day(3000), "future and old");
+    kafka.send(topic, 0, day(-3), "old");
+    kafka.send(topic, 0, day(-2), "recent");
+    pass();
+    kafka.send(topic, 0, Instant.EPOCH, "undated");
+    kafka.send(topic, 0, day(1), "tomorrow");
+    pass();
+    filesWereWrittenAt(day(-3), "-3");
+    filesWereWrittenAt(day(-1), "-5");
+    assertThat(dataset().newestDate()).isEqualTo("2027-01-02");
+
+    applyKeep();
+    pass();
+    applyKeep();
+
+    assertThat(values()).containsExactly("recent", "tomorrow", "undated");
+    assertThat(table().toFile().list())
+        .containsExactlyInAnyOrder("dt=1970-01-01", "dt=2027-01-02", "dt=2027-01-05");
+    assertManifestsCountTheirRows();
   }
 
   @Test

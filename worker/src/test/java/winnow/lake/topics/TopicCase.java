@@ -8,13 +8,20 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.io.TempDir;
+import winnow.http.Endpoint;
 import winnow.kafka.KafkaClients;
+import winnow.lake.Datasets;
 import winnow.lake.Lake;
 import winnow.lake.LakeSettings;
 import winnow.lake.store.JsonFile;
@@ -23,6 +30,7 @@ import winnow.lake.table.Catalog;
 import winnow.testing.Duck;
 import winnow.testing.KafkaBroker;
 import winnow.testing.WatchedStore;
+import winnow.workflows.ArchiveResult.Loss;
 import winnow.workflows.ArchiveResult.Source;
 import winnow.workflows.activity.ArchiveActivities.PartitionGoal;
 import winnow.workflows.activity.ArchiveActivities.Started;
@@ -37,7 +45,11 @@ abstract class TopicCase {
   Instant now = MONDAY;
   ZoneId zone = ZoneId.of("Asia/Singapore");
   Map<String, ProtobufMessage> messages = Map.of();
+  Endpoint registry;
+  Duration grace = Duration.ofHours(1);
   Duration keep;
+  Predicate<Loss> acknowledged = loss -> false;
+  Map<String, String> kafkaSettings = Map.of("bootstrap.servers", kafka.address);
   long rangeBytes = 1 << 20;
   @TempDir Path folder;
 
@@ -46,13 +58,14 @@ abstract class TopicCase {
   }
 
   Lake lake(Consumer<String> aroundWrite) {
-    KafkaClients clients = new KafkaClients(Map.of("bootstrap.servers", kafka.address));
+    KafkaClients clients = new KafkaClients(kafkaSettings);
     return new Lake(
         new LakeSettings(
             folder.toString(),
             Duration.ofHours(1),
             zone,
-            new LakeSettings.Topics(clients, Pattern.compile(topic + ".*"), messages, keep)),
+            new LakeSettings.Topics(
+                clients, Pattern.compile(topic + ".*"), messages, registry, grace, keep)),
         new WatchedStore(Store.at(folder.toString()), aroundWrite),
         Clock.fixed(now, zone),
         rangeBytes);
@@ -69,7 +82,7 @@ abstract class TopicCase {
     try (Lake lake = lake(aroundWrite)) {
       Catalog.file(lake.store())
           .update(known -> lake.withTopics(known.orElse(Catalog.EMPTY), List.of(topic)));
-      TopicArchive archive = lake.archiveOf(topic, () -> {});
+      TopicArchive archive = lake.archiveOf(topic, acknowledged, () -> {});
       Started started = archive.start(now);
       Source result = started.soFar();
       for (int partition : started.partitions()) {
@@ -82,6 +95,23 @@ abstract class TopicCase {
         result = result.then(archive.copy(partitionGoal, Instant.MAX).source());
       }
       return started.goal() == null ? result : result.then(archive.finish(started.goal(), now));
+    }
+  }
+
+  void sendHex(String... values) {
+    kafka.send(
+        Stream.of(values)
+            .map(hex -> hex == null ? null : HexFormat.of().parseHex(hex.replace(" ", "")))
+            .map(
+                value ->
+                    new ProducerRecord<byte[], byte[]>(
+                        topic, 0, MONDAY.toEpochMilli(), null, value))
+            .toList());
+  }
+
+  Datasets.Dataset dataset() {
+    try (Lake lake = lake(step -> {})) {
+      return new Datasets(lake, List.of(), LocalDate.ofInstant(now, zone)).list().get(0);
     }
   }
 

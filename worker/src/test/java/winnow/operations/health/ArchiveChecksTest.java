@@ -47,13 +47,20 @@ class ArchiveChecksTest extends BooksCase {
   void aLossStaysUntilTheDayOnWhichItWasFoundIsAcknowledged() {
     books.site.set("lake.url", "lake");
     Source lossy = new Source("a", 0, 0, 0, null, List.of(new Loss(0, "Offsets are gone.")));
+    Loss loss = lossy.losses().get(0);
+    books.out("ack", "--date", MONDAY, "--note", "before it was shown");
+    assertThat(ArchiveChecks.isAcknowledged(loss, books.ledger(), books.site.config())).isFalse();
+    books.clock.advance(Duration.ofSeconds(1));
     pass(lossy);
     nextDay();
     pass(lossy);
     books.out("ack", "--date", TUESDAY, "--note", "another day");
     assertThat(problems()).singleElement().asString().startsWith("Offsets are gone.");
 
+    assertThat(ArchiveChecks.isAcknowledged(loss, books.ledger(), books.site.config())).isFalse();
+
     books.out("ack", "--date", MONDAY, "--note", "seen");
+    assertThat(ArchiveChecks.isAcknowledged(loss, books.ledger(), books.site.config())).isTrue();
     pass(lossy);
 
     assertThat(problems()).isEmpty();
