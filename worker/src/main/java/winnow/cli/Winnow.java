@@ -6,6 +6,7 @@ import io.temporal.client.WorkflowServiceException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.LocalDate;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import winnow.cli.bank.MatchCommand;
@@ -42,6 +43,7 @@ import winnow.cli.setup.WorkerCommand;
 import winnow.cli.support.BadInputException;
 import winnow.cli.support.Exit;
 import winnow.cli.support.RootCommand;
+import winnow.cli.support.Subcommand;
 import winnow.cli.support.Terminal;
 import winnow.config.ConfigException;
 import winnow.entry.RefusedListException;
@@ -63,41 +65,42 @@ import winnow.workflows.format.Dates;
       "%nExample:",
       "  winnow demo",
       "%nExit codes: 0 done, 1 failed, 2 bad usage or input, 3 something needs attention."
-    },
-    subcommands = {
-      DemoCommand.class,
-      SandboxCommand.class,
-      CheckCommand.class,
-      WorkerCommand.class,
-      MigrateCommand.class,
-      AdoptLedgerCommand.class,
-      RebindCommand.class,
-      CollectCommand.class,
-      DailyCommand.class,
-      RecollectCommand.class,
-      RetriesCommand.class,
-      ReconcileCommand.class,
-      MatchCommand.class,
-      MovementsCommand.class,
-      ImportCommand.class,
-      StatusCommand.class,
-      AttemptCommand.class,
-      ResolveCommand.class,
-      ApproveCommand.class,
-      CancelCommand.class,
-      AckCommand.class,
-      PauseCommand.class,
-      ResumeCommand.class,
-      HoldCommand.class,
-      ReleaseCommand.class,
-      ReportCommand.class,
-      UserCommand.class,
-      ExportCommand.class,
-      ArchiveCommand.class,
-      DatasetsCommand.class,
-      PurgeCommand.class
     })
 public final class Winnow extends RootCommand {
+  private static final List<Class<? extends Subcommand>> COMMANDS =
+      List.of(
+          DemoCommand.class,
+          SandboxCommand.class,
+          CheckCommand.class,
+          WorkerCommand.class,
+          MigrateCommand.class,
+          AdoptLedgerCommand.class,
+          RebindCommand.class,
+          CollectCommand.class,
+          DailyCommand.class,
+          RecollectCommand.class,
+          RetriesCommand.class,
+          ReconcileCommand.class,
+          MatchCommand.class,
+          MovementsCommand.class,
+          ImportCommand.class,
+          StatusCommand.class,
+          AttemptCommand.class,
+          ResolveCommand.class,
+          ApproveCommand.class,
+          CancelCommand.class,
+          AckCommand.class,
+          PauseCommand.class,
+          ResumeCommand.class,
+          HoldCommand.class,
+          ReleaseCommand.class,
+          ReportCommand.class,
+          UserCommand.class,
+          ExportCommand.class,
+          ArchiveCommand.class,
+          DatasetsCommand.class,
+          PurgeCommand.class);
+
   private Winnow(Terminal terminal) {
     super(terminal);
   }
@@ -110,7 +113,7 @@ public final class Winnow extends RootCommand {
   /** Runs one command, and returns its exit code. */
   public static int run(Terminal terminal, String... args) {
     int code =
-        new CommandLine(new Winnow(terminal))
+        commandLine(terminal, args)
             .setOut(terminal.out())
             .setErr(terminal.err())
             .setExpandAtFiles(false)
@@ -130,6 +133,18 @@ public final class Winnow extends RootCommand {
       return code == Exit.DONE ? Exit.FAILED : code;
     }
     return code;
+  }
+
+  /** Picocli is slow to read a command's options, so it gets only the command that is named. */
+  private static CommandLine commandLine(Terminal terminal, String... args) {
+    List<Class<? extends Subcommand>> named =
+        COMMANDS.stream()
+            .filter(
+                type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))
+            .toList();
+    CommandLine root = new CommandLine(new Winnow(terminal));
+    (named.isEmpty() ? COMMANDS : named).forEach(root::addSubcommand);
+    return root;
   }
 
   private static LocalDate date(String text) {
