@@ -59,14 +59,17 @@ final class RecordSections {
   }
 
   private static List<Cell> row(RecordedList list) {
-    String sums = Text.money(list.amounts().byCurrency(outcome -> outcome != Outcome.INVALID));
+    List<String> sums =
+        list.amounts().byCurrency(outcome -> outcome != Outcome.INVALID).entrySet().stream()
+            .map(sum -> Text.money(sum.getKey(), sum.getValue()))
+            .toList();
     return List.of(
         Cell.of(list.header().workflowId()),
         Cell.of(kind(list.header().kind())),
         Cell.of(list.header().dueDate().toString()),
         Cell.of(Objects.toString(list.header().startedBy(), "(no name given)")),
         review(list),
-        Cell.of(Text.entries(list.entries()) + (sums.isEmpty() ? "" : ", " + sums)));
+        new Cell(Text.entries(list.entries()), Tone.PLAIN, sums));
   }
 
   private static String kind(ListKind kind) {
@@ -142,8 +145,9 @@ final class RecordSections {
         .forEach(
             attempt ->
                 calls.add(
-                    attempt.round()
-                        + ". "
+                    "Call "
+                        + attempt.round()
+                        + ", "
                         + Text.entries(attempt.entries())
                         + ". "
                         + Wording.result(attempt)));

@@ -110,7 +110,7 @@ final class SqliteFile {
     try (Connection alone =
             DriverManager.getConnection("jdbc:sqlite:" + path.toUri() + "?mode=ro&immutable=1");
         Statement query = alone.createStatement();
-        ResultSet row = query.executeQuery("SELECT writes FROM control")) {
+        ResultSet row = query.executeQuery("SELECT write_count FROM control")) {
       writes = row.next() ? row.getLong(1) : before;
     } catch (SQLException e) {
       return false; // The file is being written, and is read again once it has changed.

@@ -37,7 +37,7 @@ class RestoreWatchTest extends LedgerCase {
   }
 
   private void loseTheLastWrite() throws SQLException {
-    execute("UPDATE control SET writes = writes - 1");
+    execute("UPDATE control SET write_count = write_count - 1");
   }
 
   @Test
