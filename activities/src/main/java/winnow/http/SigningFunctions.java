@@ -79,7 +79,7 @@ final class SigningFunctions {
       throw new IllegalArgumentException(
           "sign.key cannot sign with "
               + algorithm
-              + ". RS256 and PS256 need an RSA key of at least 2,048 bits, and ES256 a P-256 key",
+              + ". RS256 and PS256 need an RSA key, and ES256 a P-256 key",
           e);
     }
   }

@@ -35,28 +35,25 @@ final class SqlFetch implements Fetch {
 
   @Override
   public void forEach(Consumer<JsonNode> element) {
-    CountDownLatch ended = new CountDownLatch(1);
-    try (Connection connection = connect()) {
-      lastRowAt = System.nanoTime();
-      // A query is cancelled so that the server stops it, and the connection is dropped in case
-      // the server is not listening.
-      watch(ended, Duration.ofSeconds(1), () -> connection.abort(Runnable::run));
-      try (PreparedStatement statement = source.prepare(connection, date)) {
-        watch(ended, Duration.ZERO, statement::cancel);
-        read(statement, element);
-      }
+    // To stop a query, it is cancelled so that the server ends it too. A second later the
+    // connection is dropped, in case the server is not listening.
+    try (Connection connection = connect();
+        Watch dropping = new Watch(Duration.ofSeconds(1), () -> connection.abort(Runnable::run));
+        PreparedStatement statement = source.prepare(connection, date);
+        Watch cancelling = new Watch(Duration.ZERO, statement::cancel)) {
+      read(statement, element);
       connection.rollback();
     } catch (SQLException e) {
       requireRunning();
       throw source.failure("failed on source.query", e);
-    } finally {
-      ended.countDown();
     }
   }
 
   private Connection connect() {
     try {
-      return source.connect();
+      Connection connection = source.connect();
+      lastRowAt = System.nanoTime();
+      return connection;
     } catch (SQLException | RuntimeException e) {
       throw source.failure("cannot be opened", e);
     }
@@ -79,29 +76,40 @@ final class SqlFetch implements Fetch {
   }
 
   /**
-   * JDBC's own timeouts do not cover the wait for a later row, so a thread interrupts the driver,
-   * this long after the fetch was stopped or fell silent. It tries again until the fetch has ended.
+   * JDBC's own timeouts do not cover the wait for a later row, so a thread interrupts the driver
+   * once the fetch is stopped or falls silent. It tries again until it is closed.
    */
-  private void watch(CountDownLatch ended, Duration delay, Interruption interruption) {
-    Thread watcher =
-        new Thread(
-            () -> {
-              while (!Uninterruptibles.awaitUninterruptibly(ended, BETWEEN_LOOKS)) {
-                if (System.nanoTime() - lastRowAt > longestSilence.toNanos()) {
-                  timedOut = true;
-                }
-                if ((stopped || timedOut) && !Uninterruptibles.awaitUninterruptibly(ended, delay)) {
-                  try {
-                    interruption.run();
-                  } catch (SQLException expected) {
-                    // It is closed already, and the reading thread reports why.
-                  }
-                }
-              }
-            },
-            "source-query-watch");
-    watcher.setDaemon(true);
-    watcher.start();
+  private final class Watch implements AutoCloseable {
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private final Thread thread;
+
+    Watch(Duration delay, Interruption interruption) {
+      thread = new Thread(() -> watch(delay, interruption), "source-query-watch");
+      thread.setDaemon(true);
+      thread.start();
+    }
+
+    private void watch(Duration delay, Interruption interruption) {
+      while (!Uninterruptibles.awaitUninterruptibly(closed, BETWEEN_LOOKS)) {
+        if (System.nanoTime() - lastRowAt > longestSilence.toNanos()) {
+          timedOut = true;
+        }
+        if ((stopped || timedOut) && !Uninterruptibles.awaitUninterruptibly(closed, delay)) {
+          try {
+            interruption.run();
+          } catch (SQLException expected) {
+            // The connection is gone already, and the reading thread reports why.
+          }
+        }
+      }
+    }
+
+    /** Waits for the thread, since SQLite must not be interrupted while it is being closed. */
+    @Override
+    public void close() {
+      closed.countDown();
+      Uninterruptibles.joinUninterruptibly(thread);
+    }
   }
 
   private void requireRunning() {

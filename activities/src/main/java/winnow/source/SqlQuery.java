@@ -42,6 +42,9 @@ public record SqlQuery(String text, int dates) {
       }
       part.appendReplacement(text, Matcher.quoteReplacement(found));
     }
+    if (text.toString().isBlank()) {
+      throw new IllegalArgumentException("it is empty");
+    }
     return new SqlQuery(text.toString().strip(), dates);
   }
 }

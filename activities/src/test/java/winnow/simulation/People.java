@@ -102,8 +102,10 @@ final class People {
             .filter(debit -> charged || (teller.named.contains(debit) && dice.chance(50)))
             .map(Debit::name)
             .toList();
+    // With the provider's own code, those who are left out get retries.
+    String reason = without.size() % 2 == 1 ? "AM04" : null;
     return new Resolution(
-        charged ? Decision.COLLECTED : Decision.RETRY, attempt, "ops", null, without);
+        charged ? Decision.COLLECTED : Decision.RETRY, attempt, "ops", null, without, reason);
   }
 
   /** Says something that was true when it was found out, however long ago. */

@@ -117,6 +117,7 @@ class SqlSourceTest {
       SELECT 1 AS user_id, 2 AS "User_Id"                    => two columns named user_id
       SELECT 1 AS user_id FROM invoice WHERE due = '{date}'  => with no quotes
       SELECT 1 AS user_id FROM invoice WHERE due = ?         => source.query
+      ;                                                      => it is empty
       COMMIT; DELETE FROM invoice                            => one statement
       DELETE FROM invoice RETURNING customer AS user_id      => only
       DELETE FROM invoice                                    => source.query

@@ -7,6 +7,8 @@ import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.PrivateKey;
+import java.security.interfaces.ECKey;
+import java.security.interfaces.RSAKey;
 import java.util.List;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.openssl.PEMEncryptedKeyPair;
@@ -14,6 +16,7 @@ import org.bouncycastle.openssl.PEMKeyPair;
 import org.bouncycastle.openssl.PEMParser;
 import org.bouncycastle.openssl.jcajce.JcaPEMKeyConverter;
 import org.bouncycastle.pkcs.PKCS8EncryptedPrivateKeyInfo;
+import org.jose4j.keys.EllipticCurves;
 import winnow.http.Secrets;
 import winnow.http.Signer;
 import winnow.jq.Expression;
@@ -49,16 +52,26 @@ record SignConfig(Section section) {
               "is encrypted. `openssl pkey -in OLD -out NEW` writes it without its passphrase");
         }
         if (part instanceof PEMKeyPair pair) {
-          return new JcaPEMKeyConverter().getPrivateKey(pair.getPrivateKeyInfo());
+          return usable(pair.getPrivateKeyInfo());
         }
         if (part instanceof PrivateKeyInfo info) {
-          return new JcaPEMKeyConverter().getPrivateKey(info);
+          return usable(info);
         }
       }
     } catch (IOException | IllegalArgumentException | IllegalStateException e) {
       throw notAKey(file); // The library's own message may quote the key.
     }
     throw notAKey(file);
+  }
+
+  private PrivateKey usable(PrivateKeyInfo info) throws IOException {
+    PrivateKey key = new JcaPEMKeyConverter().getPrivateKey(info);
+    if ((key instanceof RSAKey rsa && rsa.getModulus().bitLength() >= 2048)
+        || (key instanceof ECKey ec
+            && ec.getParams().getCurve().equals(EllipticCurves.P256.getCurve()))) {
+      return key;
+    }
+    throw section.bad("key", "must be an RSA key of at least 2,048 bits, or a P-256 key");
   }
 
   private ConfigException notAKey(Path file) {

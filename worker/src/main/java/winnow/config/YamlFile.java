@@ -50,7 +50,7 @@ final class YamlFile {
               + (e.getProblemMark().getLine() + 1)
               + ": this is not YAML: "
               + Text.line(e.getProblem(), 200)
-              + ". Indent with spaces, and quote a value that holds any of { [ * : #.");
+              + ". Use plain spaces, not tabs or no-break spaces, and quote a value that holds any of { [ * : #.");
     } catch (IOException | YAMLException e) {
       throw new ConfigException(
           file

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyPairGenerator;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -15,6 +17,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import okhttp3.tls.HeldCertificate;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -281,5 +284,22 @@ class ConfigTest {
         "winnow.yaml", "provider: {url: 'http://127.0.0.1:1/'}\ncalendar: {zone: UTC}\n" + section);
 
     assertThat(refusal()).contains(why);
+  }
+
+  @Test
+  void aSigningKeyMayFollowACertificateAndMustBeStrongEnough() throws GeneralSecurityException {
+    site.set("provider.sign.headers", "{}").set("provider.sign.key", "key.pem");
+    HeldCertificate good = new HeldCertificate.Builder().ecdsa256().build();
+    site.write(
+        "key.pem",
+        "\uFEFF" + (good.certificatePem() + good.privateKeyPkcs8Pem()).replace("\n", "\r\n"));
+    assertThat(site.config().provider().endpoint(new Secrets()).signer()).isNotNull();
+
+    KeyPairGenerator weak = KeyPairGenerator.getInstance("RSA");
+    weak.initialize(1024);
+    site.write(
+        "key.pem",
+        new HeldCertificate.Builder().keyPair(weak.generateKeyPair()).build().privateKeyPkcs8Pem());
+    assertThat(refusal()).contains("provider.sign.key must be an RSA key of at least 2,048 bits");
   }
 }

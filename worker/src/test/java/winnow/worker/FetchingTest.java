@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import winnow.collection.Fetcher;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.intake.ListStore;
+import winnow.workflows.CollectionState;
 import winnow.workflows.activity.ListOrigin;
 import winnow.workflows.format.Json;
 
@@ -78,5 +79,18 @@ class FetchingTest extends OnServer {
     assertThat(site.bank.fetches).hasSize(Fetcher.MOST_AT_ONCE);
     site.bank.sourceIsHeld.countDown();
     assertThat(days).allMatch(id -> workflows.result(id).total() == 0);
+  }
+
+  @Test
+  void aListWhoseLastPagePromisesAnotherIsHeldForReview() {
+    site.set("source.entries", ".data[]");
+    site.bank.due = "{\"data\": [1, 2], \"has_more\": true}";
+    startWorker();
+
+    assertThat(site.winnow("daily", "--dry-run").out()).contains("last page has .has_more");
+    assertThat(
+            workflows.awaitState(workflows.daily(null), CollectionState.NEEDS_ATTENTION).detail())
+        .contains("last page has .has_more", "source.next");
+    assertThat(site.bank.calls).isEmpty();
   }
 }
