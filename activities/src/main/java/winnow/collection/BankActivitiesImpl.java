@@ -2,12 +2,11 @@ package winnow.collection;
 
 import io.temporal.failure.ApplicationFailure;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.RefusedListException;
-import winnow.ledger.bank.DueRetries;
 import winnow.ledger.db.Ledger;
-import winnow.ledger.intake.ListStore;
 import winnow.source.Source;
 import winnow.source.SourceException;
 import winnow.statements.BadStatementException;
@@ -20,15 +19,15 @@ import winnow.workflows.activity.Outage;
 
 /** The activities that fetch the statements feed, and list the retries that are due. */
 public final class BankActivitiesImpl implements BankActivities {
-  private final ListStore lists;
+  private final Fetcher fetcher;
   private final Ledger ledger;
   private final @Nullable Source feed;
   private final ActivityRunner runner;
 
   public BankActivitiesImpl(
-      ListStore lists, @Nullable Source feed, ScheduledExecutorService heartbeats) {
-    this.lists = lists;
-    this.ledger = lists.ledger();
+      Ledger ledger, Fetcher fetcher, @Nullable Source feed, ScheduledExecutorService heartbeats) {
+    this.fetcher = fetcher;
+    this.ledger = ledger;
     this.feed = feed;
     this.runner = new ActivityRunner(ledger, heartbeats);
   }
@@ -67,8 +66,9 @@ public final class BankActivitiesImpl implements BankActivities {
 
   @Override
   public @Nullable AssignedBatches listDueRetries(ListOrigin origin) {
+    CompletableFuture<Boolean> unwanted = new CompletableFuture<>();
     return runner
-        .heartbeating(() -> new DueRetries(ledger).store(lists, origin), () -> {})
+        .heartbeating(() -> fetcher.dueRetries(origin, unwanted), () -> unwanted.complete(true))
         .orElse(null);
   }
 }

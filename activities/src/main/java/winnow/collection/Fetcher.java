@@ -1,12 +1,15 @@
 package winnow.collection;
 
 import java.time.LocalDate;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.Feed;
 import winnow.entry.RefusedListException;
 import winnow.ledger.Policy;
+import winnow.ledger.again.DatedSource;
+import winnow.ledger.again.DueRetries;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.intake.ListStore;
 import winnow.ledger.store.Events;
@@ -61,6 +64,21 @@ public final class Fetcher {
       throw e;
     } finally {
       fetches.release();
+    }
+  }
+
+  /**
+   * Stores the retries that are due, once the source has confirmed them. Empty if there are none.
+   */
+  Optional<AssignedBatches> dueRetries(ListOrigin origin, CompletableFuture<?> unwanted) {
+    DatedSource confirming =
+        source != null && source.confirmsDebts()
+            ? new DatedSource(date -> stoppedBy(unwanted, due(date)), lists.rules())
+            : null;
+    try {
+      return new DueRetries(ledger, confirming).store(lists, origin);
+    } catch (DueRetries.SourceDownException e) {
+      throw down(origin, String.valueOf(e.getMessage()), !unwanted.isDone());
     }
   }
 

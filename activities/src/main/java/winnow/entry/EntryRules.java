@@ -167,8 +167,13 @@ public record EntryRules(
     return reference.isNull()
         ? "the reference is empty"
         : reference.isTextual() || reference.isIntegralNumber()
-            ? nameProblem("reference", References.keyOf(reference.asText()))
+            ? referenceProblem(reference.asText())
             : "a reference must be a string or a whole number";
+  }
+
+  /** Why no entry could have this reference, if that is so. */
+  public static @Nullable String referenceProblem(String reference) {
+    return nameProblem("reference", References.keyOf(reference));
   }
 
   private static @Nullable String nameProblem(String what, String text) {

@@ -8,5 +8,7 @@ import java.time.LocalDate;
  * @param dueDate its own, in place of its list's
  * @param screenFrom a charge of its user on or after this date keeps it out, whatever its list's
  *     collection date is
+ * @param details a digest of its debt's details when it was chosen, or 0 if it has none
  */
-public record Lineage(EntryKey follows, LocalDate dueDate, LocalDate screenFrom, int tryNumber) {}
+public record Lineage(
+    EntryKey follows, LocalDate dueDate, LocalDate screenFrom, int tryNumber, long details) {}

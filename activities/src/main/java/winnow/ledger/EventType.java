@@ -7,6 +7,8 @@ public enum EventType {
   BATCH_FINISHED,
   ENTRIES_SETTLED,
   ENTRIES_RETURNED,
+  /** Only a target that lists it gets it. */
+  DEBTS_CHANGED,
   ATTENTION_NEEDED,
   BRAKE_PULLED;
 

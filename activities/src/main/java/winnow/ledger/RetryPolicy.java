@@ -48,12 +48,17 @@ public record RetryPolicy(
     return reason != null && reasons.contains(key(reason));
   }
 
+  /** Whether a rejection or a return for this reason puts the user on hold. */
   public boolean holdsOn(@Nullable String reason) {
-    return reason != null && holdOn.contains(key(reason));
+    return reason != null && (ACCOUNT_GONE.contains(key(reason)) || holdOn.contains(key(reason)));
   }
 
-  public static boolean meansAccountGone(@Nullable String returnCode) {
-    return returnCode != null && ACCOUNT_GONE.contains(key(returnCode));
+  public static boolean isRefusedByCustomer(@Nullable String reason) {
+    return reason != null && REFUSED_BY_CUSTOMER.contains(key(reason));
+  }
+
+  public static boolean isNachaCode(@Nullable String reason) {
+    return reason != null && key(reason).matches("R\\d\\d");
   }
 
   private static String key(String reason) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import winnow.ledger.db.Ledger;
@@ -41,6 +42,8 @@ final class Audit {
     this.teller = teller;
     this.people = people;
   }
+
+  final Set<String> everWithdrawn = new HashSet<>();
 
   /** The date of each purge that was begun and not refused. */
   final List<LocalDate> purgedBefore = new ArrayList<>();
@@ -134,7 +137,7 @@ final class Audit {
                     && reason.endsWith(" " + entries.get(other.tag()).workflowId()))
         .anyMatch(
             other ->
-                reason.startsWith("already collected")
+                isForACharge(reason)
                     ? teller.mayCountAgainst(other, debit)
                     : isForAnOpenCall(reason)
                         ? is(other, "in_doubt")
@@ -212,13 +215,32 @@ final class Audit {
     assertThat(
             Stream.concat(
                 with("invalid").stream(), with("skipped").stream().filter(this::mayBeOwed)))
+        .filteredOn(debit -> !wasDealtWith(debit))
         .as("left out, with shortfalls on %s", dates)
         .allMatch(debit -> dates.contains(debit.date()));
   }
 
+  /** Whether its debt was withdrawn, sent by another list, or taken up by a recollect. */
+  private boolean wasDealtWith(Debit left) {
+    boolean invalid = is(left, "invalid");
+    Predicate<Debit> same =
+        other ->
+            teller.repeats.isSameDebt(left, other)
+                || (invalid && left.reference() == null && other.user() == left.user());
+    return Stream.concat(Stream.of(left), others(left).filter(same))
+            .anyMatch(one -> everWithdrawn.contains(one.reference()))
+        || others(left)
+            .filter(same)
+            .anyMatch(
+                other ->
+                    invalid
+                        ? other.user() == left.user() && tried().contains(other)
+                        : teller.repeats.isCopy(other) && !is(other, "cancelled"));
+  }
+
   private boolean mayBeOwed(Debit skipped) {
     String reason = entries.get(skipped.tag()).reason();
-    boolean forACharge = reason.startsWith("already collected") || isForAnOpenCall(reason);
+    boolean forACharge = isForACharge(reason) || isForAnOpenCall(reason);
     return (forACharge || reason.equals(BatchCutter.REPEATED))
         && !teller.repeats.isCopy(skipped)
         && others(skipped)
@@ -230,5 +252,9 @@ final class Audit {
 
   private long count(String sql) {
     return tables.select(sql).map((row, context) -> row.getLong(1)).one();
+  }
+
+  private static boolean isForACharge(String reason) {
+    return reason.startsWith("already collected") || reason.startsWith("charged and returned");
   }
 }

@@ -79,7 +79,10 @@ final class BankReports {
             new Booking(
                 one,
                 back,
-                back ? dice.pick(List.of("AM04", "AM04", "AM04", "AM04", "MS03", "AC04")) : null,
+                back
+                    ? dice.pick(
+                        List.of("AM04", "AM04", "R01", "R01", "R01", "MD06", "MS03", "AC04"))
+                    : null,
                 today));
         if (back && charged) {
           returned.add(one.debit());

@@ -22,16 +22,18 @@ import org.junit.jupiter.params.provider.MethodSource;
 import winnow.entry.Entry;
 import winnow.entry.EntryKey;
 import winnow.entry.Lineage;
+import winnow.ledger.again.Choice;
+import winnow.ledger.again.RecollectChoice;
 import winnow.ledger.db.Row;
 import winnow.ledger.intake.ListHeader;
 import winnow.ledger.intake.ListStore;
 import winnow.ledger.operator.Cancellations;
 import winnow.ledger.sending.Claims;
 import winnow.ledger.shortfall.Acks;
-import winnow.ledger.shortfall.RecollectChoice;
 import winnow.ledger.shortfall.Shortfall;
 import winnow.ledger.shortfall.Shortfalls;
 import winnow.ledger.store.ListKind;
+import winnow.ledger.store.ShortfallCause;
 import winnow.provider.Attempt;
 import winnow.testing.Database;
 import winnow.testing.LedgerCase;
@@ -174,8 +176,10 @@ class RecollectSimulationTest extends LedgerCase {
             ledger().policy().calendar().collectionDate(due),
             "ops");
     story.add(header.workflowId() + ": " + choice);
-    new ListStore(ledger(), rules())
-        .prepare(header, action -> story.add("  " + choice.forEach(ledger(), action)));
+    try (Choice chosen = choice.choose(ledger(), null, false)) {
+      story.add("  " + chosen.leftOut());
+      new ListStore(ledger(), rules()).prepare(header, chosen);
+    }
     if (dice.chance(75)) {
       publish(header);
     } else {
@@ -225,7 +229,11 @@ class RecollectSimulationTest extends LedgerCase {
     Set<LocalDate> shortDates =
         new Shortfalls(ledger())
             .all().stream()
-                .filter(shortfall -> shortfall.skipped() > 0)
+                .filter(
+                    shortfall ->
+                        shortfall.count(ShortfallCause.OTHER_DEBT)
+                                + shortfall.count(ShortfallCause.UNCONFIRMED)
+                            > 0)
                 .map(Shortfall::date)
                 .collect(toSet());
     Set<LocalDate> owedDates =

@@ -13,13 +13,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import winnow.entry.EntryKey;
 import winnow.entry.Lineage;
-import winnow.ledger.RetryPolicy;
-import winnow.ledger.bank.DueRetries;
+import winnow.ledger.again.Choice;
+import winnow.ledger.again.DatedSource;
+import winnow.ledger.again.DueRetries;
+import winnow.ledger.again.RecollectChoice;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.debt.Obstacle;
+import winnow.ledger.debt.RetryPlans;
 import winnow.ledger.intake.Elements;
 import winnow.ledger.intake.ListHeader;
 import winnow.ledger.store.ListKind;
+import winnow.provider.Attempt;
 import winnow.workflows.format.Json;
 
 /**
@@ -27,30 +35,42 @@ import winnow.workflows.format.Json;
  * one moment and stored at another, perhaps twice, so only the claim can keep them right.
  */
 final class Repeats {
-  private record Copy(Debit of, Lineage lineage) {}
+  /**
+   * {@code details} are those that it is sent with, and {@code follows} the entry that it follows.
+   */
+  private record Copy(Debit details, Debit follows, Lineage lineage) {}
 
-  private record Choice(ListKind kind, List<Copy> copies) {}
+  private record Chosen(ListKind kind, boolean named, String review, List<Copy> copies) {}
 
   /** A list that is ready to be stored. */
   record Planned(ListHeader header, List<Debit> debits, Elements elements) {}
 
-  private final Map<Debit, Debit> follows = new HashMap<>();
+  private final Map<Debit, Copy> copies = new HashMap<>();
   private final Set<Debit> retries = new HashSet<>();
-  private final List<Choice> choices = new ArrayList<>();
+  private final Set<Debit> named = new HashSet<>();
+  private final List<Chosen> choices = new ArrayList<>();
   private final Map<Debit, LocalDate> storedOn = new HashMap<>();
   private final Ledger ledger;
   private final Settings settings;
   private final Teller teller;
   private final BankReports bank;
+  private final Billing billing;
   private final Dice dice;
   private final Clock time;
 
   Repeats(
-      Ledger ledger, Settings settings, Teller teller, BankReports bank, Dice dice, Clock time) {
+      Ledger ledger,
+      Settings settings,
+      Teller teller,
+      BankReports bank,
+      Billing billing,
+      Dice dice,
+      Clock time) {
     this.ledger = ledger;
     this.settings = settings;
     this.teller = teller;
     this.bank = bank;
+    this.billing = billing;
     this.dice = dice;
     this.time = time;
   }
@@ -59,66 +79,119 @@ final class Repeats {
    * Each copy gets a tag of its own, so that the audit can tell it from the entry that it follows.
    */
   Optional<Planned> plan(String name) {
-    Choice choice =
-        !choices.isEmpty() && dice.chance(25)
+    int roll = dice.below(100);
+    Chosen chosen =
+        !choices.isEmpty() && roll < 20
             ? dice.pick(choices)
-            : dice.chance(65) ? dueRetries() : recollect();
-    if (choice.copies().isEmpty()) {
+            : roll < 60 ? dueRetries() : roll < 95 ? recollect() : mistake();
+    if (chosen.copies().isEmpty()) {
       return Optional.empty();
     }
-    choices.add(choice);
-    LocalDate today = ledger.policy().calendar().dateOf(time.instant());
+    choices.add(chosen);
+    LocalDate today = today();
     LocalDate date = settings.businessDay(today, 0);
-    Map<Debit, Lineage> copies = new LinkedHashMap<>();
-    for (Copy copy : choice.copies()) {
-      Debit of = copy.of();
+    Map<Debit, Lineage> list = new LinkedHashMap<>();
+    for (Copy copy : chosen.copies()) {
+      Debit of = copy.details();
       Debit debit =
           new Debit(
-              name + "." + copies.size(), of.user(), of.reference(), of.cents(), of.due(), date);
-      copies.put(debit, copy.lineage());
-      follows.put(debit, of);
+              name + "." + list.size(),
+              of.user(),
+              of.reference(),
+              of.cents(),
+              copy.lineage().dueDate(),
+              date);
+      list.put(debit, copy.lineage());
+      copies.put(debit, copy);
       storedOn.put(debit, today);
-      if (choice.kind() == ListKind.RETRY) {
-        retries.add(debit);
-      }
+      (chosen.kind() == ListKind.RETRY ? retries : chosen.named() ? named : new HashSet<Debit>())
+          .add(debit);
     }
     return Optional.of(
         new Planned(
             new ListHeader(
-                name, name, choice.kind(), today, date, "first", choice.kind() == ListKind.RETRY),
-            List.copyOf(copies.keySet()),
-            action -> copies.forEach((debit, lineage) -> action.accept(debit.json(), lineage))));
+                    name,
+                    name,
+                    chosen.kind(),
+                    today,
+                    date,
+                    "first",
+                    chosen.kind() == ListKind.RETRY)
+                .ofRecollect(chosen.named(), chosen.review()),
+            List.copyOf(list.keySet()),
+            action -> list.forEach((debit, lineage) -> action.accept(debit.json(), lineage))));
   }
 
-  private Choice dueRetries() {
-    List<Copy> copies = new ArrayList<>();
-    DueRetries due = new DueRetries(ledger);
-    due.expire();
-    due.elements()
-        .forEach(
-            (json, lineage) ->
-                copies.add(new Copy(teller.debits.get(json.path("tag").asText()), lineage)));
-    copies.sort(Comparator.comparing(copy -> copy.of().tag()));
-    return new Choice(ListKind.RETRY, copies);
+  private LocalDate today() {
+    return ledger.policy().calendar().dateOf(time.instant());
   }
 
-  /**
-   * One returned entry, whatever has happened to it since, or by mistake one that was not returned.
-   */
-  private Choice recollect() {
-    String which = dice.chance(85) ? "bank = 'returned'" : "outcome = 'collected'";
+  private Chosen dueRetries() {
+    RetryPlans.expire(ledger);
+    return chosen(
+        ListKind.RETRY,
+        false,
+        source -> new DueRetries(ledger, source).choose(dice.chance(50), false));
+  }
+
+  private Chosen recollect() {
+    Debit some = dice.pick(List.copyOf(teller.debits.values()));
+    boolean byName = some.reference() != null && dice.chance(35);
+    RecollectChoice wanted =
+        byName
+            ? new RecollectChoice(new RecollectChoice.Named(List.of(some.reference())), null)
+            : new RecollectChoice(
+                some.date(),
+                dice.chance(50)
+                    ? RecollectChoice.Pick.RETURNED
+                    : dice.pick(List.of(RecollectChoice.Pick.values())),
+                null);
+    return chosen(ListKind.RECOLLECT, byName, source -> wanted.choose(ledger, source, false));
+  }
+
+  private Chosen chosen(ListKind kind, boolean byName, Function<DatedSource, Choice> choose) {
+    List<Copy> found = new ArrayList<>();
+    try (Choice choice = choose.apply(billing.source())) {
+      choice.forEach(
+          (json, lineage) -> {
+            Debit details = billing.debit(json.path("tag").asText());
+            billing.checkConfirmed(details);
+            found.add(new Copy(details, at(lineage.follows()), lineage));
+          });
+      found.sort(Comparator.comparing(copy -> copy.details().tag()));
+      return new Chosen(kind, byName, choice.review(), found);
+    }
+  }
+
+  /** Null if a purge has removed it. */
+  private Debit at(EntryKey key) {
+    return ledger
+        .read(
+            tx ->
+                tx.find(
+                    "SELECT fields FROM entry WHERE list_id = ? AND batch = ? AND position = ?",
+                    row -> teller.debits.get(Json.read(row.text("fields")).path("tag").asText()),
+                    key.listId(),
+                    key.batch(),
+                    key.position()))
+        .orElse(null);
+  }
+
+  /** A copy of any collected entry, whatever has happened to it since, as no chooser would make. */
+  private Chosen mistake() {
     List<Copy> found =
         ledger.read(
             tx ->
                 tx.list(
-                    "SELECT * FROM entry_now WHERE " + which + " ORDER BY list_id, position",
+                    "SELECT * FROM entry_now WHERE outcome = 'collected' ORDER BY list_id, position",
                     row -> {
                       Debit of =
                           teller.debits.get(Json.read(row.text("fields")).path("tag").asText());
                       return new Copy(
-                          of, new Lineage(row.entryKey(), of.due(), first(of).date(), 1));
+                          of, of, new Lineage(row.entryKey(), of.due(), screenedFrom(of), 1, 0));
                     }));
-    return new Choice(ListKind.RECOLLECT, found.isEmpty() ? found : List.of(dice.pick(found)));
+    return new Chosen(
+        ListKind.RECOLLECT, false, null, found.isEmpty() ? found : List.of(dice.pick(found)));
   }
 
   /** A retry's or a recollect's list has the day on which it was stored as its own due date. */
@@ -127,68 +200,96 @@ final class Repeats {
   }
 
   private Debit first(Debit debit) {
-    return follows.containsKey(debit) ? first(follows.get(debit)) : debit;
+    return isCopy(debit) && copies.get(debit).follows() != null
+        ? first(copies.get(debit).follows())
+        : debit;
+  }
+
+  /**
+   * Only its copies are the same debt as an entry with no reference, since each has its own tag.
+   */
+  boolean isSameDebt(Debit one, Debit other) {
+    return one.reference() != null ? one.hasReferenceOf(other) : first(one).equals(first(other));
   }
 
   /** Promise 1's exception: an earlier charge that does not count against this entry. */
   boolean excuses(Debit debit, Debit earlier) {
     return bank.returned.contains(earlier)
-        && (retries.contains(debit) || bank.returned.contains(follows.get(debit)));
+        && isCopy(debit)
+        && (retries.contains(debit)
+            || bank.returned.stream().anyMatch(other -> isSameDebt(debit, other)));
   }
 
   /** The date from which a charge of its user counts against an entry. */
   LocalDate screenedFrom(Debit debit) {
-    return first(debit).date();
+    return !isCopy(debit)
+        ? debit.date()
+        : debit.reference() == null
+            ? first(debit).date()
+            : copies.get(debit).lineage().screenFrom();
   }
 
   /**
    * For the entries of a first send. {@code tried} are those on record as collected or rejected.
    */
-  void checkAllowed(List<Debit> call, List<Debit> tried) {
-    RetryPolicy policy = ledger.policy().retries();
+  void checkAllowed(Attempt attempt, List<Debit> call, List<Debit> tried) {
     for (Debit debit : call) {
-      Debit failed = follows.get(debit);
-      if (failed != null && (retries.contains(debit) || bank.returned.contains(failed))) {
-        assertThat(tried)
-            .as("tries after the failure of %s", failed)
-            .noneMatch(other -> failed.equals(follows.get(other)));
-      }
+      List<Debit> earlier = tried.stream().filter(other -> isSameDebt(debit, other)).toList();
+      int number = attempt.call().debits().get(call.indexOf(debit)).tryNumber();
+      // A purge forgets the rejections of a debt that was never charged or retried.
+      assertThat(number)
+          .as("the try number of %s", debit)
+          .isBetween(billing.hasPurged ? 1 : earlier.size() + 1, earlier.size() + 1);
       if (retries.contains(debit)) {
-        // A purge forgets the tries of a reference that had not yet failed for a listed reason.
-        long known =
-            ledger.read(
-                tx ->
-                    tx.count(
-                        "SELECT COUNT(*) FROM entry_now WHERE reference = ? AND outcome IN ('collected', 'rejected')",
-                        debit.reference()));
-        long retried =
-            tried.stream()
-                .filter(other -> retries.contains(other) && other.hasReferenceOf(debit))
-                .count();
-        assertThat(Math.max(known, 1 + retried))
-            .as("tries before %s", debit)
-            .isLessThan(policy.mostTries());
+        assertThat(number)
+            .as("the try of %s", debit)
+            .isLessThanOrEqualTo(ledger.policy().retries().mostTries());
+      }
+      if (isCopy(debit)) {
+        Copy copy = copies.get(debit);
+        assertThat(earlier)
+            .as("tries after %s", copy.follows())
+            .noneMatch(
+                other ->
+                    isCopy(other)
+                        && copies.get(other).lineage().follows().equals(copy.lineage().follows()));
+        billing.checkCurrent(copy.details());
+      }
+      if (!named.contains(debit) && debit.reference() != null) {
+        billing.checkNeedsNoPerson(debit.reference());
       }
     }
   }
 
-  /** Whether this is a reason that only returns and retries give, and it is true of the entry. */
+  /**
+   * Whether this is a reason that only the rule for sending again gives, and it is true of the
+   * entry.
+   */
   boolean justifies(Debit debit, String reason, List<Debit> tried) {
-    return switch (reason) {
-      case "on hold, by Winnow, after AC04" -> bank.closedAccounts.contains(debit.user());
-      case "a retry of it is planned", "it has had its last retry" ->
-          ledger.policy().retries().isOn()
-              && !follows.containsKey(debit)
-              && tried.stream().anyMatch(debit::hasReferenceOf);
-      case "it was already sent again after this failure" ->
-          follows.containsKey(debit)
-              && tried.stream().anyMatch(other -> follows.get(debit).equals(follows.get(other)));
-      case "its retry is no longer due" -> retries.contains(debit);
-      default -> false;
-    };
+    boolean wasTried = tried.stream().anyMatch(other -> isSameDebt(debit, other));
+    boolean wasReturned = bank.returned.stream().anyMatch(other -> isSameDebt(debit, other));
+    if (reason.equals("on hold, by Winnow, after AC04")) {
+      return bank.closedAccounts.contains(debit.user());
+    }
+    return Stream.of(Obstacle.values())
+        .filter(obstacle -> obstacle.reason().equals(reason))
+        .anyMatch(
+            obstacle ->
+                switch (obstacle) {
+                  case WITHDRAWN -> billing.withdrawn.contains(debit.reference());
+                  case IN_QUESTION -> billing.hasQuestions();
+                  case RETURNED, STOPPED_BY_CUSTOMER, TRIED_THREE_TIMES, PAID_ANOTHER_WAY ->
+                      wasReturned;
+                  case RETRY_PLANNED, RETRIES_OVER ->
+                      ledger.policy().retries().isOn() && !isCopy(debit) && wasTried;
+                  case SENT_SINCE, RECOLLECT_REJECTED, SENT_TODAY -> isCopy(debit) && wasTried;
+                  case NOT_DUE -> retries.contains(debit);
+                  case DETAILS_CHANGED -> isCopy(debit) && debit.reference() != null;
+                  default -> false;
+                });
   }
 
   boolean isCopy(Debit debit) {
-    return follows.containsKey(debit);
+    return copies.containsKey(debit);
   }
 }

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import winnow.calendar.BusinessCalendar;
 import winnow.entry.AmountUnit;
 import winnow.ledger.Binding;
+import winnow.ledger.EventType;
 import winnow.ledger.Policy;
 import winnow.ledger.RetryPolicy;
 import winnow.ledger.ReviewLimits;
@@ -44,7 +45,9 @@ final class Settings {
                 ? new Policy.Resending(
                     "bank", dice.pick(List.of(Duration.ofSeconds(80), Duration.ofDays(1))))
                 : null,
-            List.of(),
+            dice.chance(50)
+                ? List.of(new Policy.Subscription("billing", Set.of(EventType.DEBTS_CHANGED)))
+                : List.of(),
             null,
             AmountUnit.MAJOR,
             review(dice),
@@ -70,7 +73,7 @@ final class Settings {
     return !statements || dice.chance(15)
         ? RetryPolicy.NONE
         : new RetryPolicy(
-            Set.of("AM04"),
+            Set.of("AM04", "R01"),
             Collections.nCopies(
                 1 + dice.below(3), Duration.ofSeconds(dice.pick(List.of(1, 1, 60)))),
             Duration.ofDays(dice.pick(List.of(1, 28))),

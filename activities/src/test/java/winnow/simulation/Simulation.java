@@ -82,6 +82,8 @@ final class Simulation implements AutoCloseable {
   private final People people;
   private final Audit audit;
   private final BankReports bank;
+  private final Billing billing;
+  private final Views views;
   private final List<Sender> workers = new ArrayList<>();
   private final List<Flow> flows = new ArrayList<>();
   private final List<String> claimedAttempts = new ArrayList<>();
@@ -106,7 +108,9 @@ final class Simulation implements AutoCloseable {
     people = new People(ledger, teller, dice);
     audit = new Audit(tables, teller, people);
     bank = new BankReports(ledger, teller, dice, time);
-    teller.repeats = new Repeats(ledger, settings, teller, bank, dice, time);
+    billing = new Billing(ledger, tables, teller, dice);
+    views = new Views(ledger, tables, billing);
+    teller.repeats = new Repeats(ledger, settings, teller, bank, billing, dice, time);
     Stream.generate(this::newWorker).limit(WORKERS).forEach(workers::add);
   }
 
@@ -123,6 +127,7 @@ final class Simulation implements AutoCloseable {
     faults.on = false;
     finish();
     bank.reportAll();
+    views.check();
     audit.check(ledger);
   }
 
@@ -141,7 +146,21 @@ final class Simulation implements AutoCloseable {
       note("worker " + worker + " died");
       workers.set(worker, newWorker());
     }
-    audit.noteOutcomes();
+    withoutFaults(
+        () -> {
+          audit.noteOutcomes();
+          views.check();
+        });
+  }
+
+  private void withoutFaults(Runnable checks) {
+    boolean on = faults.on;
+    boolean failNext = faults.failNext;
+    faults.on = false;
+    faults.failNext = false;
+    checks.run();
+    faults.on = on;
+    faults.failNext = failNext;
   }
 
   private void act(Sender worker) {
@@ -162,6 +181,9 @@ final class Simulation implements AutoCloseable {
       importList();
     } else if (roll < 57) {
       sendFromAnotherConfiguration(dice.pick(flows));
+    } else if (roll < 60) {
+      note(billing.withdrawOrUndo());
+      audit.everWithdrawn.addAll(billing.withdrawn);
     } else if (roll < 70) {
       time.advance(Duration.ofSeconds(dice.pick(LEAPS_SECONDS)));
     } else if (roll < 78) {
@@ -226,10 +248,13 @@ final class Simulation implements AutoCloseable {
     LocalDate before = ledger.policy().calendar().dateOf(time.instant()).minusDays(dice.below(2));
     note("purge before " + before);
     audit.purgedBefore.add(before);
+    boolean hadPurged = billing.hasPurged;
+    billing.hasPurged = true;
     try {
       new Purge(ledger, before).run(new Act("ops", null));
     } catch (Purge.RefusedException e) {
       audit.purgedBefore.remove(before);
+      billing.hasPurged = hadPurged;
       assertThat(e).hasMessageFindingMatch("has open entries|has a planned retry");
     }
   }
@@ -322,7 +347,9 @@ final class Simulation implements AutoCloseable {
         () -> new ListStore(ledger, RULES).store(origin, daily, day -> Debtors.feed(debits));
     AssignedBatches assigned = storing.get();
     lists++;
-    if (!daily) {
+    if (daily) {
+      billing.noteDailyList(debits);
+    } else {
       people.reviewers.handStarted.add(name);
     }
     note((daily ? "daily " : "") + debits);
@@ -383,10 +410,11 @@ final class Simulation implements AutoCloseable {
     claimedAttempts.add(attempt.id());
     people.checkAllowed(attempt);
     bank.claimed(attempt);
+    billing.checkOwed(call);
     if (attempt.send() == 1) {
       audit.noteOutcomes();
       people.reviewers.checkAllowed(call, audit.with("pending"));
-      teller.repeats.checkAllowed(call, audit.tried());
+      teller.repeats.checkAllowed(attempt, call, audit.tried());
       BusinessCalendar calendar = ledger.policy().calendar();
       assertThat(Teller.valueDate(attempt.request()))
           .as("the value date")

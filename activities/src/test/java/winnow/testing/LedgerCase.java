@@ -32,6 +32,7 @@ import winnow.ledger.Policy;
 import winnow.ledger.RetryPolicy;
 import winnow.ledger.ReviewLimits;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.operator.Migration;
 import winnow.ledger.sending.Claims;
 import winnow.ledger.store.Act;
 import winnow.provider.Answer;
@@ -115,7 +116,7 @@ public abstract class LedgerCase {
   }
 
   protected Ledger open(String at) {
-    return Ledger.migrate(
+    return Migration.open(
         at,
         new Policy(
             new BusinessCalendar(

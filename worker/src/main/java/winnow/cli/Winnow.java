@@ -30,6 +30,7 @@ import winnow.cli.operate.ReleaseCommand;
 import winnow.cli.operate.ResolveCommand;
 import winnow.cli.operate.ResumeCommand;
 import winnow.cli.operate.StatusCommand;
+import winnow.cli.operate.WithdrawCommand;
 import winnow.cli.records.ExportCommand;
 import winnow.cli.records.PurgeCommand;
 import winnow.cli.records.ReportCommand;
@@ -94,6 +95,7 @@ public final class Winnow extends RootCommand {
           ResumeCommand.class,
           HoldCommand.class,
           ReleaseCommand.class,
+          WithdrawCommand.class,
           ReportCommand.class,
           UserCommand.class,
           ExportCommand.class,

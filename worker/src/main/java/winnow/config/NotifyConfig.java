@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.standardwebhooks.Webhook;
 import com.standardwebhooks.exceptions.EmptyWebhookSecretException;
 import java.util.Base64;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -29,7 +30,8 @@ record NotifyConfig(Section section, Section kafka) {
     }
     if (section.has("events") && section.list("events", NotifyConfig::type).isEmpty()) {
       throw section.bad(
-          "events", "is empty, so this target would get nothing. Leave it out for all events");
+          "events",
+          "is empty, so this target would get nothing. Leave it out for the usual events");
     }
   }
 
@@ -62,7 +64,7 @@ record NotifyConfig(Section section, Section kafka) {
         Set.copyOf(
             section.has("events")
                 ? section.list("events", NotifyConfig::type)
-                : List.of(EventType.values())));
+                : EnumSet.complementOf(EnumSet.of(EventType.DEBTS_CHANGED))));
   }
 
   Target target() {

@@ -28,6 +28,7 @@ final class Header {
     /** Entries for the default request, which sends only user_id and reference. */
     IDS,
     ENTRIES,
+    REFERENCES,
     BANK_LINES
   }
 
@@ -58,7 +59,10 @@ final class Header {
             line, column.name(), "two columns have this name. Rename or remove one");
       }
     }
-    this.amountIndex = names.contains(AMOUNT) ? names.indexOf(AMOUNT) : onlyAmountColumn();
+    this.amountIndex =
+        content == Content.REFERENCES
+            ? -1
+            : names.contains(AMOUNT) ? names.indexOf(AMOUNT) : onlyAmountColumn();
     this.currencyIndex = names.indexOf(CURRENCY);
   }
 
@@ -92,6 +96,7 @@ final class Header {
   boolean isRead(String name) {
     return switch (content) {
       case IDS -> name.equals(USER_ID) || name.equals(REFERENCE);
+      case REFERENCES -> name.equals(REFERENCE);
       case ENTRIES -> !name.isEmpty();
       case BANK_LINES -> FIELDS_OF_A_LINE.contains(name);
     };

@@ -9,10 +9,10 @@ import java.util.List;
 import winnow.entry.Money;
 import winnow.events.Deliveries;
 import winnow.ledger.archive.ArchiveLog;
-import winnow.ledger.bank.DueRetries;
 import winnow.ledger.bank.UnmatchedReturns;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
+import winnow.ledger.debt.RetryPlans;
 import winnow.ledger.query.Days;
 import winnow.ledger.query.LedgerTotals;
 import winnow.ledger.store.BankState;
@@ -67,7 +67,7 @@ record LedgerGauges(Gauges gauges, Ledger ledger) {
     gauges.set(
         "winnow.retries.planned",
         "References whose retry is planned",
-        ledger.read(DueRetries::planned).count());
+        ledger.read(RetryPlans::planned).count());
   }
 
   private void readArchive() {

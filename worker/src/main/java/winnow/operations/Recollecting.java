@@ -1,78 +1,99 @@
 package winnow.operations;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
-import io.temporal.client.WorkflowException;
 import java.time.LocalDate;
-import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import winnow.config.Config;
+import winnow.ledger.again.Choice;
+import winnow.ledger.again.DatedSource;
+import winnow.ledger.again.RecollectChoice;
 import winnow.ledger.control.LedgerBinding;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.intake.Elements;
-import winnow.ledger.intake.ListDraft;
 import winnow.ledger.intake.ListHeader;
 import winnow.ledger.intake.ListStore;
-import winnow.ledger.shortfall.RecollectChoice;
-import winnow.ledger.shortfall.RecollectChoice.Result;
 import winnow.ledger.store.Act;
-import winnow.ledger.store.DebtHistory;
 import winnow.ledger.store.ListKind;
+import winnow.ledger.store.ListRow;
 import winnow.starter.CollectionHandle;
 import winnow.starter.Starter;
 import winnow.workflows.format.Text;
 
-/** Starts a new list from the stored entries of a date that were not collected. */
-public final class Recollecting {
+/** Starts a new list from debts that were not collected. It keeps its choice until it is closed. */
+public final class Recollecting implements AutoCloseable {
   private final Config config;
   private final Ledger ledger;
-  private final RecollectChoice choice;
+  private final RecollectChoice wanted;
   private final Act act;
+  private final Choice choice;
   private final ListHeader header;
-  private final Map<Result, Long> results;
 
-  /** Counts what would be taken, and changes nothing. */
-  public Recollecting(Config config, Ledger ledger, RecollectChoice choice, Act act) {
-    this(config, ledger, choice, act, act.by());
+  /** The date that the act is on record for. */
+  private final LocalDate date;
+
+  public Recollecting(Config config, Ledger ledger, RecollectChoice wanted, Act act) {
+    this(config, ledger, wanted, act, act.by(), false);
   }
 
-  /** {@code starter} is who the list is on record as started by, if anybody gave a name. */
+  /**
+   * Asks the source and chooses the debts. It sends nothing.
+   *
+   * @param starter who the list is on record as started by, if anybody gave a name
+   */
   public Recollecting(
-      Config config, Ledger ledger, RecollectChoice choice, Act act, @Nullable String starter) {
-    LocalDate later = choice.newDueDate();
-    if (later != null && !later.isAfter(choice.date())) {
-      throw new BadRequestException(
-          "The new due date "
-              + later
-              + " must be later than "
-              + choice.date()
-              + ". Nothing was sent.");
-    }
-    new LedgerBinding(ledger).require();
-    if (!choice.hasStoredList(ledger)) {
-      throw new BadRequestException(
-          "The ledger has no entries for "
-              + choice.date()
-              + ": it had no list, or they were purged. Nothing was sent.");
-    }
+      Config config,
+      Ledger ledger,
+      RecollectChoice wanted,
+      Act act,
+      @Nullable String starter,
+      boolean dryRun) {
     this.config = config;
     this.ledger = ledger;
-    this.choice = choice;
+    this.wanted = wanted;
     this.act = act;
-    LocalDate due = Objects.requireNonNullElse(later, choice.date());
-    String workflowId =
-        "recollect-" + choice.date() + "-" + UUID.randomUUID().toString().substring(24);
+    this.date =
+        wanted.subject() instanceof RecollectChoice.OfDate day ? day.date() : config.today();
+    new LedgerBinding(ledger).require();
+    requireSense();
+    choice =
+        wanted.choose(
+            ledger, DatedSource.of(config.source().orElse(null), config.entryRules()), dryRun);
+    LocalDate due = Objects.requireNonNullElse(wanted.newDueDate(), date);
+    String workflowId = "recollect-" + date + "-" + UUID.randomUUID().toString().substring(24);
     header =
         ListHeader.ofCommand(
-            workflowId, ListKind.RECOLLECT, due, config.calendar().collectionDate(due), starter);
-    results = choice.forEach(ledger, (element, lineage) -> {});
+                workflowId, ListKind.RECOLLECT, due, config.calendar().collectionDate(due), starter)
+            .ofRecollect(isByName(), choice.review());
+  }
+
+  private boolean isByName() {
+    return wanted.subject() instanceof RecollectChoice.Named;
+  }
+
+  private void requireSense() {
+    LocalDate later = wanted.newDueDate();
+    if (later != null && !later.isAfter(date)) {
+      throw new BadRequestException(
+          "The new due date " + later + " must be later than " + date + ". Nothing was sent.");
+    } else if (isByName() && act.note() == null) {
+      throw new BadRequestException(
+          "Nothing was sent: a recollect of named debts needs a note that says why.");
+    } else if (!isByName() && !ledger.read(tx -> ListRow.hasEntriesOn(tx, date))) {
+      throw new BadRequestException(
+          "The ledger has no entries for "
+              + date
+              + ": it had no list, or they were purged. Nothing was sent.");
+    }
   }
 
   public boolean isEmpty() {
-    return !results.containsKey(Result.TAKEN);
+    return choice.taken() == 0;
+  }
+
+  /** Whether some debts are left out because the source could not be read. */
+  public boolean sourceIsDown() {
+    return choice.sourceProblem() != null;
   }
 
   public ListHeader header() {
@@ -80,65 +101,65 @@ public final class Recollecting {
   }
 
   public Elements elements() {
-    return action -> {
-      var unused = choice.forEach(ledger, action);
-    };
+    return choice;
   }
 
-  /** How many entries are taken, and why the others are not. */
+  /** How many are taken, and why the others are not. It is fit for workflow history. */
   public String summary() {
-    String of = " that " + choice.date() + " has as " + choice.pick().word();
-    return (isEmpty()
-            ? "There is nothing to send again among the entries" + of + "."
-            : "Taking " + Text.entries(requireNonNull(results.get(Result.TAKEN))) + of + ".")
-        + results.entrySet().stream()
-            .filter(result -> result.getKey() != Result.TAKEN)
-            .map(
-                result ->
-                    " Leaving out "
-                        + Text.entries(result.getValue())
-                        + ": "
-                        + why(result.getKey())
-                        + ".")
-            .collect(joining());
-  }
-
-  private static String why(Result result) {
-    return switch (result) {
-      case TAKEN, REPEAT -> "another entry of the same debt is taken";
-      case COLLECTED ->
-          "the debt has been collected (only `--outcome returned` sends one that the bank returned)";
-      case TOO_MANY_WITHOUT_REFERENCE ->
-          "the user has over "
-              + Text.number(DebtHistory.MOST_OF_ONE_USER)
-              + " entries with no reference on this date, so send them with references instead";
-      case OPEN -> "another entry of the same debt has yet to be sent, or is in doubt";
-      case FAILED_AGAIN -> "the debt was sent again since, and was rejected or returned";
-      case PURGED ->
-          "the date was purged, so the ledger no longer knows whether the debt was collected";
-      case OTHER_UNIT ->
-          "amount_unit has changed since it was stored, so it would be sent with another amount";
-      case OTHER_AMOUNT -> "a later list has the same reference with another amount or currency";
-      case LATER ->
-          "one list charges a user only once without references, so recollect again afterwards";
-    };
+    StringBuilder text = new StringBuilder();
+    if (wanted.subject() instanceof RecollectChoice.OfDate day) {
+      String of = " that " + date + " has as " + day.pick().word() + ".";
+      text.append(
+          isEmpty()
+              ? "There is nothing to send again among the entries" + of
+              : "Taking " + Text.entries(choice.taken()) + of);
+      choice
+          .leftOut()
+          .forEach(
+              (obstacle, count) ->
+                  text.append(
+                      " Leaving out " + Text.entries(count) + ": " + obstacle.reason() + "."));
+    } else {
+      text.append(
+          isEmpty()
+              ? "There is nothing to send."
+              : "Taking " + Text.count(choice.taken(), "debt") + ".");
+      choice
+          .firstLeftOut()
+          .forEach(
+              (reference, obstacle) ->
+                  text.append(
+                      " Leaving out "
+                          + Text.line(reference, 256)
+                          + ": "
+                          + obstacle.reason()
+                          + "."));
+      long more =
+          choice.leftOut().values().stream().mapToLong(Long::longValue).sum()
+              - choice.firstLeftOut().size();
+      text.append(more > 0 ? " Leaving out " + Text.number(more) + " more." : "");
+    }
+    return text
+        + (sourceIsDown()
+            ? " " + choice.sourceProblem() + " Run this again once the source works."
+            : "");
   }
 
   /** Stores the list, and starts the workflow that sends it. */
   public CollectionHandle start(Starter starter) {
-    new ListStore(ledger, config.entryRules()).prepare(header, elements());
+    new ListStore(ledger, config.entryRules()).prepare(header, choice);
     String what =
-        choice.pick().word()
-            + (choice.newDueDate() == null ? "" : ", as due on " + choice.newDueDate());
+        (wanted.subject() instanceof RecollectChoice.OfDate day
+                ? day.pick().word()
+                : "by reference")
+            + (wanted.newDueDate() == null ? "" : ", as due on " + wanted.newDueDate());
     Act described = new Act(act.by(), what + (act.note() == null ? "" : ": " + act.note()));
-    ledger.change(
-        tx -> described.record(tx, "recollect", header.workflowId(), null, null, choice.date()));
-    try {
-      return starter.stored(header.workflowId(), header.runId(), header.dueDate());
-    } catch (WorkflowException e) {
-      // Left in place, the draft would keep its entries out of the next recollect.
-      ListDraft.discard(ledger, header.runId());
-      throw e;
-    }
+    ledger.change(tx -> described.record(tx, "recollect", header.workflowId(), null, null, date));
+    return starter.stored(header.workflowId(), header.runId(), header.dueDate());
+  }
+
+  @Override
+  public void close() {
+    choice.close();
   }
 }

@@ -1,5 +1,6 @@
 package winnow.operations;
 
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.DebitId;
 import winnow.entry.Entry;
@@ -71,16 +72,18 @@ public record Searches(Ledger ledger) {
     Entry entry =
         owners.ofReference(id).or(() -> DebitId.parse(id).flatMap(owners::ofDebit)).orElse(null);
     if (entry == null) {
+      UserRecord nobody = UserRecord.ofNobody(ledger, id);
       return new FoundUser(
           UserId.typed(id),
-          UserRecord.ofNobody(ledger),
+          nobody,
           null,
-          owners
-              .purgedCollector(id)
+          nobody.debts().stream()
+              .flatMap(own -> Stream.ofNullable(own.debt().charge()))
+              .findAny()
               .map(
-                  workflow ->
+                  charge ->
                       "This reference was collected by "
-                          + workflow
+                          + charge.workflowId()
                           + ", and a purge has removed its entry.")
               .orElse(null));
     }

@@ -7,11 +7,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.config.Config;
+import winnow.ledger.again.RecollectChoice;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.query.EntryPages;
 import winnow.ledger.query.OpenBatches;
 import winnow.ledger.query.RunOverviews;
-import winnow.ledger.shortfall.RecollectChoice;
 import winnow.operations.Acknowledging;
 import winnow.operations.BadRequestException;
 import winnow.operations.Cancelling;
@@ -130,17 +130,21 @@ record OperatorUpdates(Config config, Ledger ledger, Runs runs, boolean mayBeSta
   private Object recollect(UpdateInput input) {
     InputFields fields = input.fields();
     RecollectChoice.Pick pick = input.choice("outcome", RecollectChoice.Pick.SKIPPED);
-    Recollecting again =
+    try (Recollecting again =
         new Recollecting(
             config,
             ledger,
             new RecollectChoice(input.date(), pick, fields.date("as")),
-            input.act());
-    if (again.isEmpty()) {
-      return again.summary();
+            input.act())) {
+      if (again.isEmpty()) {
+        return again.summary();
+      }
+      Starter starter = Starter.on(runs.server().client(), config.taskQueue()).by(input.act().by());
+      return again.summary()
+          + " The workflow "
+          + again.start(starter).workflowId()
+          + " sends them.";
     }
-    Starter starter = Starter.on(runs.server().client(), config.taskQueue()).by(input.act().by());
-    return again.summary() + " The workflow " + again.start(starter).workflowId() + " sends them.";
   }
 
   private Object resolve(Resolution resolution) {

@@ -3,6 +3,7 @@ package winnow.operator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -66,6 +67,9 @@ record ReadOnlyUpdates(Ledger ledger) {
     if (own.size() > PAGE) {
       json.put("note", "These are the newest " + PAGE + " of " + Text.entries(own.size()) + ".");
     }
+    json.putPOJO(
+        "debts",
+        Lists.reverse(person.debts()).stream().limit(PAGE).map(UserRecord.OwnDebt::view).toList());
     json.putArray("entries")
         .addAll(
             newestFirst.stream()

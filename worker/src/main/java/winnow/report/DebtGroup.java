@@ -7,13 +7,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import winnow.entry.EntryAmount;
-import winnow.entry.Money;
-import winnow.ledger.report.DebtEntry;
-import winnow.ledger.report.DebtState;
 import winnow.ledger.report.ReportSnapshot;
+import winnow.ledger.report.Standing;
+import winnow.ledger.report.UnpaidDebt;
 import winnow.workflows.Amounts;
-import winnow.workflows.Outcome;
 import winnow.workflows.format.Text;
 
 /**
@@ -33,57 +30,48 @@ public final class DebtGroup {
     }
   }
 
-  private final DebtState state;
+  private final Standing state;
   private final int mostShown;
-  private final Map<String, Reason> reasons = new HashMap<>();
-  private final List<DebtEntry> shown = new ArrayList<>();
-  private Reason uncounted = new Reason(OTHER_REASONS, 0, Amounts.NONE);
+  private final Map<String, DebtSums> reasons = new HashMap<>();
+  private final List<UnpaidDebt> shown = new ArrayList<>();
+  private final DebtSums uncounted = new DebtSums();
   private long count;
   private long retries;
 
-  private DebtGroup(DebtState state, int mostShown) {
+  private DebtGroup(Standing state, int mostShown) {
     this.state = state;
     this.mostShown = mostShown;
   }
 
   /** Each group has its own limit, so that a large one pushes no other off the page. */
   static List<DebtGroup> of(ReportSnapshot snapshot, int mostShown) {
-    Map<DebtState, DebtGroup> groups = new EnumMap<>(DebtState.class);
+    Map<Standing, DebtGroup> groups = new EnumMap<>(Standing.class);
     snapshot.forEachUnpaidDebt(
         debt ->
             groups
-                .computeIfAbsent(debt.state(), state -> new DebtGroup(state, mostShown))
+                .computeIfAbsent(debt.standing(), state -> new DebtGroup(state, mostShown))
                 .add(debt));
     return List.copyOf(groups.values());
   }
 
-  private void add(DebtEntry debt) {
+  private void add(UnpaidDebt debt) {
     if (++count <= mostShown) {
       shown.add(debt);
     }
     retries += debt.retryOn() == null ? 0 : 1;
-    // An invalid amount below zero must not make the others' sum look smaller.
-    EntryAmount amount =
-        debt.entry().amount() instanceof Money money && money.amount().signum() <= 0
-            ? EntryAmount.Missing.UNREADABLE
-            : debt.entry().amount();
-    // The sums of a group are never shown by outcome, so any one outcome will do.
-    Reason one = new Reason(reason(debt), 1, amount.times(1, Outcome.PENDING));
-    if (reasons.size() < MOST_REASONS_COUNTED || reasons.containsKey(one.text())) {
-      reasons.merge(one.text(), one, Reason::plus);
-    } else {
-      uncounted = uncounted.plus(one);
-    }
+    String reason = reason(debt);
+    boolean counted = reasons.size() < MOST_REASONS_COUNTED || reasons.containsKey(reason);
+    (counted ? reasons.computeIfAbsent(reason, unused -> new DebtSums()) : uncounted).add(debt);
   }
 
-  public static String reason(DebtEntry debt) {
+  public static String reason(UnpaidDebt debt) {
     String reason = debt.reason();
     return reason == null || reason.isBlank()
         ? "(no reason given)"
         : Text.line(reason, Wording.LONGEST_REASON);
   }
 
-  public DebtState state() {
+  public Standing state() {
     return state;
   }
 
@@ -96,11 +84,10 @@ public final class DebtGroup {
       case SKIPPED -> "Skipped";
       case CANCELLED -> "Cancelled";
       case ON_ITS_WAY -> "On its way";
-      case PAID -> "Paid";
     };
   }
 
-  public Excerpt<DebtEntry> debts() {
+  public Excerpt<UnpaidDebt> debts() {
     return new Excerpt<>(shown, count);
   }
 
@@ -110,18 +97,26 @@ public final class DebtGroup {
   }
 
   public Amounts amounts() {
-    return reasons.values().stream().reduce(uncounted, Reason::plus).amounts();
+    return Amounts.total(reasons().stream().map(Reason::amounts).toList());
   }
 
   /** The commonest reasons, and one more for all the rest. */
   public List<Reason> reasons() {
     List<Reason> all =
-        reasons.values().stream()
+        reasons.entrySet().stream()
+            .map(one -> reason(one.getKey(), one.getValue()))
             .sorted(Comparator.comparingLong(Reason::debts).reversed().thenComparing(Reason::text))
             .toList();
-    Reason rest = all.stream().skip(MOST_REASONS_SHOWN).reduce(uncounted, Reason::plus);
+    Reason rest =
+        all.stream()
+            .skip(MOST_REASONS_SHOWN)
+            .reduce(reason(OTHER_REASONS, uncounted), Reason::plus);
     return Stream.concat(all.stream().limit(MOST_REASONS_SHOWN), Stream.of(rest))
         .filter(reason -> reason.debts() > 0)
         .toList();
+  }
+
+  private static Reason reason(String text, DebtSums sums) {
+    return new Reason(text, sums.debts(), sums.amounts());
   }
 }

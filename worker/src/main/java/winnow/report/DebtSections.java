@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import winnow.entry.Money;
-import winnow.ledger.report.DebtEntry;
-import winnow.ledger.report.DebtState;
 import winnow.ledger.report.ReportSnapshot;
 import winnow.ledger.report.Selection;
+import winnow.ledger.report.Standing;
+import winnow.ledger.report.UnpaidDebt;
 import winnow.report.Report.Block;
 import winnow.report.Report.Cell;
 import winnow.report.Report.Column;
@@ -41,7 +41,7 @@ final class DebtSections {
     List<DebtGroup> groups = DebtGroup.of(snapshot, length == Report.Length.FULL ? 100 : 20);
     this.length = length;
     this.purged = snapshot.purged();
-    this.nothingOwed = thatAre(groups, DebtState::isOwed).isEmpty();
+    this.nothingOwed = thatAre(groups, Standing::isOwed).isEmpty();
     this.parts =
         Stream.of(
                 new Part(
@@ -49,7 +49,7 @@ final class DebtSections {
                     "in_doubt",
                     "May have been charged",
                     "Their calls had no clear reply. Do not ask these users to pay until the calls are decided.",
-                    thatAre(groups, DebtState.IN_DOUBT::equals)),
+                    thatAre(groups, Standing.IN_DOUBT::equals)),
                 new Part(
                     "owed",
                     "rejected",
@@ -57,18 +57,18 @@ final class DebtSections {
                     snapshot.selection().by() == Selection.By.CHARGED_ON
                         ? "These are the charges that the bank returned, unless the debt has been collected since."
                         : "Each debt counts once, however many lists had it. Those that have been collected since are left out.",
-                    thatAre(groups, DebtState::isOwed)),
+                    thatAre(groups, Standing::isOwed)),
                 new Part(
                     "on-its-way",
                     "on_its_way",
                     "On its way",
                     "These wait to be sent, or for the provider's answer.",
-                    thatAre(groups, DebtState.ON_ITS_WAY::equals)))
+                    thatAre(groups, Standing.ON_ITS_WAY::equals)))
             .filter(part -> !part.groups().isEmpty())
             .toList();
   }
 
-  private static List<DebtGroup> thatAre(List<DebtGroup> groups, Predicate<DebtState> wanted) {
+  private static List<DebtGroup> thatAre(List<DebtGroup> groups, Predicate<Standing> wanted) {
     return groups.stream().filter(group -> wanted.test(group.state())).toList();
   }
 
@@ -148,7 +148,7 @@ final class DebtSections {
                             Cell.of(ReturnCodes.explain(reason.text())),
                             Cell.of(summary(reason.debts(), reason.amounts()))))
                 .toList());
-    if (group.state() == DebtState.ON_ITS_WAY && length == Report.Length.BRIEF) {
+    if (group.state() == Standing.ON_ITS_WAY && length == Report.Length.BRIEF) {
       return List.of(reasons);
     }
     Table debts =
@@ -168,7 +168,7 @@ final class DebtSections {
             group.debts().shownAs(debts, "A report with `--format csv` has them all.")));
   }
 
-  private static List<Cell> row(DebtEntry debt) {
+  private static List<Cell> row(UnpaidDebt debt) {
     return List.of(
         Cell.of(debt.entry().userId().toString()),
         Cell.of(debt.entry().reference()),

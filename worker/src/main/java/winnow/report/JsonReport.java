@@ -23,6 +23,7 @@ import winnow.ledger.report.RecordedList;
 import winnow.ledger.report.ReportSnapshot;
 import winnow.ledger.report.Selection;
 import winnow.ledger.store.BankState;
+import winnow.workflows.Amounts;
 import winnow.workflows.LeftOut;
 import winnow.workflows.Outcome;
 import winnow.workflows.Totals;
@@ -73,7 +74,7 @@ public final class JsonReport {
           });
       json.writeEndArray();
       json.writeObjectField("left_out", leftOut);
-      json.writeObjectField("amounts", amounts(figures));
+      json.writeObjectField("amounts", amounts(figures).set("owed", owed(snapshot)));
       json.writeArrayFieldStart("lists");
       snapshot.forEachList(Long.MAX_VALUE, list -> element(json, list(list)));
       json.writeEndArray();
@@ -116,6 +117,24 @@ public final class JsonReport {
       }
     }
     return json;
+  }
+
+  private static ArrayNode owed(ReportSnapshot snapshot) {
+    DebtSums sums = new DebtSums();
+    snapshot.forEachUnpaidDebt(
+        debt -> {
+          if (debt.standing().isOwed()) {
+            sums.add(debt);
+          }
+        });
+    ArrayNode owed = Json.MAPPER.createArrayNode();
+    for (Amounts.Sum sum : sums.amounts().sums()) {
+      owed.addObject()
+          .put("currency", sum.currency())
+          .put("entries", sum.entries())
+          .put("amount", sum.value().toPlainString());
+    }
+    return owed;
   }
 
   /** A sum is a string, since most readers of JSON would round a number. */

@@ -1,26 +1,25 @@
 package winnow.report;
 
-import static java.util.stream.Collectors.groupingBy;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import winnow.calendar.BusinessCalendar;
 import winnow.entry.Money;
+import winnow.ledger.debt.DebtRow;
+import winnow.ledger.debt.Try;
 import winnow.ledger.query.RecordedAttempt;
 import winnow.ledger.query.UserRecord;
-import winnow.ledger.store.BankState;
 import winnow.ledger.store.EntryOutcome;
 import winnow.operations.Searches;
-import winnow.workflows.Outcome;
+import winnow.workflows.DebtView;
 import winnow.workflows.format.Json;
 import winnow.workflows.format.Text;
 
@@ -46,20 +45,14 @@ public final class UserReport {
     if (person.purgedBefore() != null) {
       say.accept("Lists that finished before " + person.purgedBefore() + " were purged.");
     }
-    person.entries().stream()
-        .collect(
-            groupingBy(
-                item -> Optional.ofNullable(item.entryOutcome().entry().reference()),
-                LinkedHashMap::new,
-                Collectors.toList()))
+    person
+        .debts()
         .forEach(
-            (reference, items) ->
+            own ->
                 TextReport.section(
                     say,
-                    reference
-                        .map(name -> "Reference " + name + ": " + debtStatus(items) + ".")
-                        .orElse("Entries with no reference:"),
-                    items.stream().flatMap(item -> lines(item, calendar).stream())));
+                    heading(own, calendar),
+                    own.entries().stream().flatMap(item -> lines(item, calendar).stream())));
     TextReport.section(
         say,
         "Holds:",
@@ -74,30 +67,33 @@ public final class UserReport {
                         + (act.note() == null ? "" : "  (" + act.note() + ")")));
   }
 
-  /** Where a debt stands after all its entries, which come oldest first. */
-  private static String debtStatus(List<UserRecord.Item> items) {
-    List<EntryOutcome> entries = items.stream().map(UserRecord.Item::entryOutcome).toList();
-    for (EntryOutcome entry : entries) {
-      if (entry.outcome() == Outcome.COLLECTED && entry.bank() != BankState.RETURNED) {
-        return "collected by "
-            + entry.workflowId()
-            + (entry.bank() == null ? ", and not confirmed by the bank" : ", and settled");
-      }
-    }
-    if (entries.stream().anyMatch(entry -> entry.outcome() == Outcome.IN_DOUBT)) {
-      return "in a call that has had no clear reply yet, so it may have been charged";
-    }
-    if (entries.stream().anyMatch(entry -> entry.outcome() == Outcome.PENDING)) {
-      return "on its way";
-    }
-    return (entries.stream().anyMatch(entry -> entry.bank() == BankState.RETURNED)
-            ? "returned, and not collected since"
-            : "not collected")
-        + entries.stream()
-            .flatMap(entry -> Stream.ofNullable(entry.retryOn()))
-            .findAny()
-            .map(day -> ". A retry is planned for " + day)
-            .orElse(". No retry is planned");
+  private static String heading(UserRecord.OwnDebt own, BusinessCalendar calendar) {
+    DebtView view = own.view();
+    Try charge = own.debt().charge();
+    Try last = own.debt().lastTry();
+    DebtRow.Withdrawal withdrawal = own.debt().row().withdrawal();
+    String state =
+        switch (view.state()) {
+          case SENDING -> "in a call that has had no clear reply yet, so it may have been charged";
+          case SETTLED -> "collected by " + requireNonNull(charge).workflowId() + ", and settled";
+          case COLLECTED ->
+              "collected by "
+                  + requireNonNull(charge).workflowId()
+                  + ", and not confirmed by the bank";
+          case WITHDRAWN -> "not to be collected";
+          case FAILED -> requireNonNull(last).result().word() + ", and not collected since";
+          case WAITING -> "on its way";
+          case UNSENT, UNKNOWN -> "not collected";
+        };
+    return (view.reference() == null ? "A debt with no reference" : "Reference " + view.reference())
+        + ": "
+        + state
+        + "."
+        + (view.retryOn() == null ? "" : " A retry is planned for " + view.retryOn() + ".")
+        + (view.why() == null ? "" : " " + view.why())
+        + (withdrawal == null
+            ? ""
+            : " Withdrawn by " + withdrawal.by() + ", " + calendar.show(withdrawal.at()) + ".");
   }
 
   private static List<String> lines(UserRecord.Item item, BusinessCalendar calendar) {
@@ -110,7 +106,7 @@ public final class UserReport {
                     + (entry.bank() == null ? "" : ", then " + entry.bank().word()),
                 entry.entry().money().map(Money::toString).orElse(null),
                 item.reason(),
-                entry.returnCode())
+                entry.returnCode() == null ? null : ReturnCodes.explain(entry.returnCode()))
             .filter(Objects::nonNull)
             .collect(joining("  ")));
     lines.add(
@@ -158,7 +154,18 @@ public final class UserReport {
     UserRecord person = found.record();
     ObjectNode json = Json.MAPPER.createObjectNode().putPOJO("user_id", found.id());
     json.putArray("entries").addAll(person.entries().stream().map(UserReport::json).toList());
-    json.putPOJO("references", person.references())
+    ArrayNode references = json.putArray("references");
+    for (UserRecord.OwnDebt own : person.debts()) {
+      Try charge = own.debt().charge();
+      if (own.debt().reference() != null
+          && own.entries().stream().anyMatch(item -> item.entryOutcome().attempt() != null)) {
+        references
+            .addObject()
+            .put("reference", own.debt().reference())
+            .put("collected_by", charge == null ? null : charge.workflowId());
+      }
+    }
+    json.putPOJO("debts", person.debts().stream().map(UserRecord.OwnDebt::view).toList())
         .putPOJO("hold", person.hold())
         .putPOJO("acts", person.acts())
         .putPOJO("purged_before", person.purgedBefore());

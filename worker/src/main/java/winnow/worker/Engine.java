@@ -26,11 +26,11 @@ import winnow.config.Config;
 import winnow.config.ProviderConfig;
 import winnow.events.Notifier;
 import winnow.events.Target;
-import winnow.ledger.bank.DueRetries;
 import winnow.ledger.bank.Reconciler;
 import winnow.ledger.control.LedgerBinding;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
+import winnow.ledger.debt.RetryPlans;
 import winnow.ledger.intake.ListStore;
 import winnow.ledger.operator.Decisions;
 import winnow.ledger.outbox.Subscriptions;
@@ -108,20 +108,16 @@ final class Engine implements AutoCloseable {
                 sender,
                 metrics);
     ListStore lists = new ListStore(ledger, config.entryRules());
+    Fetcher fetcher = new Fetcher(lists, config.source().orElse(null));
     CollectionActivities activities =
         new CollectionActivitiesImpl(
-            lists,
-            new Decisions(ledger, protocol),
-            sender,
-            lookups,
-            new Fetcher(lists, config.source().orElse(null)),
-            heartbeats);
+            lists, new Decisions(ledger, protocol), sender, lookups, fetcher, heartbeats);
     // More slots than connections, so that none stands idle while Temporal hands over a task.
     return new Collecting(
         sender,
         lookups,
         activities,
-        new BankActivitiesImpl(lists, config.statements().orElse(null), heartbeats),
+        new BankActivitiesImpl(ledger, fetcher, config.statements().orElse(null), heartbeats),
         2 * settings.concurrency() + Fetcher.MOST_AT_ONCE);
   }
 
@@ -175,7 +171,7 @@ final class Engine implements AutoCloseable {
           ReconciliationWorkflowImpl.class,
           RetryCollectionWorkflowImpl.class);
       worker.registerActivitiesImplementations(collecting.activities(), collecting.bank());
-      every(Duration.ofSeconds(1), Duration.ofSeconds(1), new DueRetries(ledger)::expire);
+      every(Duration.ofSeconds(1), Duration.ofSeconds(1), () -> RetryPlans.expire(ledger));
       every(
           Duration.ofSeconds(10),
           Duration.ofSeconds(30),

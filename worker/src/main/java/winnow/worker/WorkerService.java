@@ -25,6 +25,7 @@ import winnow.ledger.control.LedgerIdentity;
 import winnow.ledger.control.RestoreWatch;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.WriteProbe;
+import winnow.ledger.operator.Migration;
 import winnow.ledger.query.ScheduledRuns;
 import winnow.ledger.shortfall.Shortfalls;
 import winnow.monitoring.Monitoring;
@@ -80,7 +81,7 @@ public final class WorkerService implements AutoCloseable {
     Optional<InetSocketAddress> listen = config.listen();
     PrometheusMeterRegistry metrics = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     ContainerStorage.requireLasting(config.ledgerUrl(), environment);
-    Ledger ledger = Ledger.migrate(config.ledgerUrl(), config.policy(), config.clock());
+    Ledger ledger = Migration.open(config.ledgerUrl(), config.policy(), config.clock());
     closers.push(ledger::close);
     RestoreWatch restores = RestoreWatch.start(ledger);
     Engine engine = new Engine(config, ledger, metrics);

@@ -20,6 +20,7 @@ import winnow.entry.Money;
 import winnow.entry.References;
 import winnow.ledger.bank.Match.Unmatched;
 import winnow.ledger.db.Tx;
+import winnow.ledger.debt.PurgedTries;
 import winnow.statements.Question;
 import winnow.statements.StatementLine;
 import winnow.statements.StatementLine.Kind;
@@ -248,16 +249,7 @@ final class LineMatcher {
 
   private static boolean mayMeanAPurgedEntry(Tx tx, StatementLine line) {
     if (line.ids().reference() != null) {
-      String reference = References.keyOf(line.ids().reference());
-      return tx.count(
-              """
-              SELECT (SELECT COUNT(*) FROM debt WHERE reference = ?)
-                   + (SELECT COUNT(*) FROM retry r WHERE reference = ? AND NOT EXISTS
-                        (SELECT 1 FROM entry WHERE reference = r.reference AND collection_date = r.first_date))
-              """,
-              reference,
-              reference)
-          > 0;
+      return PurgedTries.exist(tx, References.keyOf(line.ids().reference()));
     }
     LocalDate date = line.date() == null ? tx.calendar().dateOf(tx.now()) : line.date();
     return tx.count(

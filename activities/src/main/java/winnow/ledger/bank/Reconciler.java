@@ -8,8 +8,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.sending.Outcomes;
 import winnow.ledger.store.BatchRow;
-import winnow.ledger.store.Transitions;
 import winnow.statements.Question;
 import winnow.workflows.Reconciliation;
 
@@ -111,7 +111,7 @@ public final class Reconciler {
           tx -> {
             for (StatementStore.Batch next : StatementStore.takeBatches(tx, statement)) {
               BatchRow batch = BatchRow.get(tx, next.listId(), next.number());
-              Transitions.takeBankFacts(tx, batch);
+              Outcomes.takeBankFacts(tx, batch);
               UnconfirmedCalls.heardOf(tx, batch);
             }
           });

@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 import winnow.entry.References;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
+import winnow.ledger.sending.Outcomes;
 import winnow.ledger.store.Act;
 import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.BankFacts;
 import winnow.ledger.store.BankState;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.EntryOutcome;
-import winnow.ledger.store.Transitions;
 import winnow.statements.StatementLine;
 import winnow.workflows.UserId;
 import winnow.workflows.activity.DecisionResult;
@@ -122,7 +122,7 @@ public record UnmatchedReturns(Ledger ledger) {
     // Read again, the line fits this debit, and that is no news.
     tx.update(
         "UPDATE bank_line SET candidates = 1 WHERE id = ? AND candidates = 0", waiting.number());
-    Transitions.takeBankFacts(tx, batch);
+    Outcomes.takeBankFacts(tx, batch);
     UnconfirmedCalls.heardOf(tx, batch);
     AnsweredLines.close(tx);
     String verb = state == BankState.RETURNED ? " returns " : " settles ";

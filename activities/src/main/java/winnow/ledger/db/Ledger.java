@@ -70,18 +70,18 @@ public final class Ledger implements AutoCloseable {
    * release, since a migration would stop that release's workers.
    */
   public static Ledger open(String url, Policy policy, Clock clock) {
-    return open(url, policy, clock, false);
+    return open(url, policy, clock, null);
   }
 
-  /** As {@link #open}, but it migrates the ledger of an earlier release. */
-  public static Ledger migrate(String url, Policy policy, Clock clock) {
-    return open(url, policy, clock, true);
-  }
-
-  private static Ledger open(String url, Policy policy, Clock clock, boolean mayMigrate) {
+  /**
+   * As {@link #open(String, Policy, Clock)}, but with {@code lastStep} it migrates the ledger of an
+   * earlier release. That step fills in what takes the rules of other packages.
+   */
+  public static Ledger open(
+      String url, Policy policy, Clock clock, @Nullable Consumer<Tx> lastStep) {
     Ledger ledger = new Ledger(url, policy, clock);
     try (HikariDataSource migrating = ConnectionPools.forMigrations(url, ledger.sqlite)) {
-      Schema.bringUpToDate(ledger, migrating, mayMigrate);
+      Schema.bringUpToDate(ledger, migrating, lastStep);
       ledger.file = ledger.sqlite ? new SqliteFile(Path.of(ledger.name)) : null;
       return ledger;
     } catch (RuntimeException e) {

@@ -98,18 +98,12 @@ public record Row(ResultSet columns) {
     return textOrNull("screen_from") == null
         ? null
         : new Lineage(
-            requireNonNull(follows()),
+            new EntryKey(
+                number("follows_list"), integer("follows_batch"), integer("follows_position")),
             date("due_date"),
             date("screen_from"),
-            integer("try_number"));
-  }
-
-  /** The entry that this one was copied from, if it is a copy. */
-  public @Nullable EntryKey follows() throws SQLException {
-    return columns.getObject("follows_list") == null
-        ? null
-        : new EntryKey(
-            number("follows_list"), integer("follows_batch"), integer("follows_position"));
+            integer("try_number"),
+            number("details"));
   }
 
   /** From a row of {@code reply}. Null if the send got none. */

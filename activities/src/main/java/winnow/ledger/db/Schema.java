@@ -8,8 +8,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,25 +20,29 @@ final class Schema {
   private static final Logger LOG = LoggerFactory.getLogger(Schema.class);
 
   /** The newest migration. Ledger format 1 is migration 1, and format 2 is migrations 2 and 3. */
-  private static final int VERSION = 9;
+  private static final int VERSION = 11;
 
-  static void bringUpToDate(Ledger ledger, DataSource connections, boolean mayMigrate) {
+  /**
+   * Without {@code lastStep} it only makes a new ledger, and refuses that of an earlier release.
+   */
+  static void bringUpToDate(
+      Ledger ledger, DataSource connections, @Nullable Consumer<Tx> lastStep) {
     if (!ledger.isSqlite()) {
-      upgrade(ledger, connections, mayMigrate);
+      upgrade(ledger, connections, lastStep);
     } else if (new File(ledger.name()).length() == 0 || ledger.read(Schema::version) != VERSION) {
-      upgradeAlone(ledger, connections, mayMigrate);
+      upgradeAlone(ledger, connections, lastStep);
     }
   }
 
   /** Flyway takes no lock on SQLite, and a worker and a command often start side by side. */
   private static synchronized void upgradeAlone(
-      Ledger ledger, DataSource connections, boolean mayMigrate) {
+      Ledger ledger, DataSource connections, @Nullable Consumer<Tx> lastStep) {
     Path lock = Path.of(ledger.name() + "-lock");
     try (FileChannel channel =
         FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
       var unused = channel.lock();
       SqliteFile.createPrivate(Path.of(ledger.name()));
-      upgrade(ledger, connections, mayMigrate);
+      upgrade(ledger, connections, lastStep);
       Files.deleteIfExists(lock); // The next process finds the ledger up to date.
     } catch (IOException e) {
       throw new LedgerException(
@@ -47,7 +53,8 @@ final class Schema {
     }
   }
 
-  private static void upgrade(Ledger ledger, DataSource connections, boolean mayMigrate) {
+  private static void upgrade(
+      Ledger ledger, DataSource connections, @Nullable Consumer<Tx> lastStep) {
     long version = ledger.read(Schema::version);
     if (version > VERSION) {
       throw new LedgerException(
@@ -55,7 +62,7 @@ final class Schema {
           null);
     }
     boolean earlierRelease = version > 0 && version < VERSION && ledger.read(Schema::wasUsed);
-    if (earlierRelease && !mayMigrate) {
+    if (earlierRelease && lastStep == null) {
       throw new Ledger.NotMigratedException(ledger.name());
     }
     if (earlierRelease) {
@@ -67,7 +74,13 @@ final class Schema {
       Flyway.configure()
           .dataSource(connections)
           .locations("classpath:winnow/ledger")
-          .javaMigrations(new StoredEntriesMigration(ledger))
+          .javaMigrations(
+              new StoredEntriesMigration(ledger),
+              new JavaStep(
+                  VERSION + "",
+                  "stored bank lines",
+                  ledger,
+                  lastStep == null ? tx -> {} : lastStep))
           .placeholders(
               Map.of(
                   "clustered",

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
+import com.google.common.collect.ObjectArrays;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import winnow.entry.Entry;
 import winnow.entry.EntryAmount;
 import winnow.entry.EntryKey;
@@ -18,7 +20,8 @@ import winnow.ledger.db.Tx;
 import winnow.ledger.store.Closing;
 import winnow.ledger.store.Entries;
 import winnow.ledger.store.ListKind;
-import winnow.ledger.store.RiskySkip;
+import winnow.ledger.store.ShortfallCause;
+import winnow.ledger.store.ShortfallRow;
 import winnow.ledger.store.Transitions;
 import winnow.workflows.Amounts;
 import winnow.workflows.Outcome;
@@ -64,8 +67,8 @@ public final class ListDraft {
     if (id == 0) {
       id = tx.serial();
       tx.update(
-          "INSERT INTO list (id, run_id, workflow_id, daily, kind, due_date, collection_date, started_by, scheduled, batches)"
-              + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0) ON CONFLICT DO NOTHING",
+          "INSERT INTO list (id, run_id, workflow_id, daily, kind, due_date, collection_date, started_by, scheduled, named, recollect_review, batches)"
+              + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0) ON CONFLICT DO NOTHING",
           id,
           header.runId(),
           header.workflowId(),
@@ -74,7 +77,9 @@ public final class ListDraft {
           header.dueDate(),
           header.collectionDate(),
           header.startedBy(),
-          header.scheduled());
+          header.scheduled(),
+          header.named(),
+          header.recollectReview());
     }
     requireOwn(tx, id, header);
     unwritten.forEach(batch -> write(tx, ++batches, batch));
@@ -132,63 +137,73 @@ public final class ListDraft {
 
   private void insert(Tx tx, int number, List<NewEntry> entries) {
     String date = header.collectionDate().toString();
+    boolean copies = entries.get(0).lineage() != null;
     tx.each(
         "INSERT INTO entry (list_id, batch, collection_date, slot, "
             + Entries.COLUMNS
-            + ", outcome, reason, round) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            + ", outcome, reason, round"
+            + (copies
+                ? ", follows_list, follows_batch, follows_position, due_date, screen_from, try_number, details) VALUES (?"
+                    + ", ?".repeat(20)
+                    + ")"
+                : ") VALUES (?" + ", ?".repeat(13) + ")"),
         IntStream.range(0, entries.size()).boxed().toList(),
         slot -> {
           NewEntry added = entries.get(slot);
           Entry entry = added.entry();
-          return Tx.args(
-              id,
-              number,
-              date,
-              slot,
-              entry.position(),
-              entry.userKey(),
-              entry.userJson(),
-              entry.reference(),
-              entry.fields(),
-              entry.amount().storedAmount(),
-              entry.amount().currency(),
-              added.outcome(),
-              added.reason(),
-              added.outcome() == Outcome.PENDING ? null : 0);
+          @Nullable Object[] own =
+              Tx.args(
+                  id,
+                  number,
+                  date,
+                  slot,
+                  entry.position(),
+                  entry.userKey(),
+                  entry.userJson(),
+                  entry.reference(),
+                  entry.fields(),
+                  entry.amount().storedAmount(),
+                  entry.amount().currency(),
+                  added.outcome(),
+                  added.reason(),
+                  added.outcome() == Outcome.PENDING ? null : 0);
+          return copies
+              ? ObjectArrays.concat(own, columnsOf(requireNonNull(added.lineage())), Object.class)
+              : own;
         });
-    tx.each(
-        "UPDATE entry SET follows_list = ?, follows_batch = ?, follows_position = ?, due_date = ?, screen_from = ?, try_number = ?"
-            + " WHERE list_id = ? AND batch = ? AND position = ?",
-        entries.stream().filter(added -> added.lineage() != null).toList(),
-        added -> {
-          Lineage lineage = requireNonNull(added.lineage());
-          EntryKey follows = lineage.follows();
-          return Tx.args(
-              follows.listId(),
-              follows.batch(),
-              follows.position(),
-              lineage.dueDate(),
-              lineage.screenFrom(),
-              lineage.tryNumber(),
-              id,
-              number,
-              added.entry().position());
-        });
-    RiskySkip.record(
+    ShortfallRow.note(
         tx,
         id,
         number,
-        entries.stream().filter(added -> added.repeats() != null).map(this::riskyRepeat).toList());
+        entries.stream()
+            .filter(added -> added.outcome() != Outcome.PENDING)
+            .map(this::closing)
+            .toList());
   }
 
-  private Closing riskyRepeat(NewEntry repeat) {
-    EntryKey first = requireNonNull(repeat.repeats());
-    return new Closing(
-        repeat.entry().position(),
-        repeat.outcome(),
-        repeat.reason(),
-        new RiskySkip(
-            RiskySkip.Kind.OTHER_DEBT, new EntryKey(id, first.batch(), first.position())));
+  private static @Nullable Object[] columnsOf(Lineage lineage) {
+    EntryKey follows = lineage.follows();
+    return Tx.args(
+        follows.listId(),
+        follows.batch(),
+        follows.position(),
+        lineage.dueDate(),
+        lineage.screenFrom(),
+        lineage.tryNumber(),
+        lineage.details());
+  }
+
+  private Closing closing(NewEntry added) {
+    EntryKey first = added.repeats();
+    int position = added.entry().position();
+    return first == null
+        ? new Closing(position, added.outcome(), added.reason())
+        : new Closing(
+            position,
+            added.outcome(),
+            added.reason(),
+            ShortfallCause.OTHER_DEBT,
+            new EntryKey(id, first.batch(), first.position()));
   }
 
   /** Removes the draft of this run, if there is one. A list that is stored whole stays. */
@@ -221,7 +236,7 @@ public final class ListDraft {
   private static boolean discardLastBatches(Tx tx, long id) {
     long keep =
         tx.count("SELECT MAX(number) FROM batch WHERE list_id = ?", id) - BATCHES_DISCARDED_AT_ONCE;
-    for (String table : List.of("entry", "risky_skip", "twin", "attempt")) {
+    for (String table : List.of("entry", "shortfall", "twin", "attempt")) {
       tx.update("DELETE FROM " + table + " WHERE list_id = ? AND batch > ?", id, keep);
     }
     tx.update("DELETE FROM twin WHERE other_list = ? AND other_batch > ?", id, keep);

@@ -17,6 +17,8 @@ import winnow.workflows.activity.ListOrigin;
  * @param runId what the list is known by: the original run ID of the run that received it, or a
  *     random ID if a command stored it
  * @param scheduled whether a schedule started it, and not a person or a service
+ * @param named whether it is a recollect of debts that a person named
+ * @param recollectReview why a recollect must be held for review, if it must
  */
 public record ListHeader(
     String runId,
@@ -25,8 +27,26 @@ public record ListHeader(
     LocalDate dueDate,
     LocalDate collectionDate,
     @Nullable String startedBy,
-    boolean scheduled) {
+    boolean scheduled,
+    boolean named,
+    @Nullable String recollectReview) {
   private static final int MOST_DAYS_AHEAD = 400;
+
+  public ListHeader(
+      String runId,
+      String workflowId,
+      ListKind kind,
+      LocalDate dueDate,
+      LocalDate collectionDate,
+      @Nullable String startedBy,
+      boolean scheduled) {
+    this(runId, workflowId, kind, dueDate, collectionDate, startedBy, scheduled, false, null);
+  }
+
+  public ListHeader ofRecollect(boolean byName, @Nullable String review) {
+    return new ListHeader(
+        runId, workflowId, kind, dueDate, collectionDate, startedBy, scheduled, byName, review);
+  }
 
   static ListHeader of(ListOrigin origin, ListKind kind, BusinessCalendar calendar) {
     LocalDate due = origin.dueDate(calendar.zone());
@@ -62,7 +82,9 @@ public record ListHeader(
         row.date("due_date"),
         row.date("collection_date"),
         row.textOrNull("started_by"),
-        row.flag("scheduled"));
+        row.flag("scheduled"),
+        row.flag("named"),
+        row.textOrNull("recollect_review"));
   }
 
   public boolean daily() {

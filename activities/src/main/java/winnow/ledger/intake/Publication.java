@@ -49,9 +49,10 @@ public record Publication(Ledger ledger, long listId, ListHeader header) {
     ListDraft.requireOwn(tx, listId, header);
     header.requireAcceptedDate(tx);
     tx.update(
-        "UPDATE list SET stored_at = ?, stored_serial = ? WHERE id = ?",
+        "UPDATE list SET stored_at = ?, stored_serial = ?, version = ? WHERE id = ?",
         tx.now(),
         tx.serial(),
+        tx.version(),
         listId);
     tx.update(
         "INSERT INTO day (collection_date) VALUES (?) ON CONFLICT DO NOTHING",

@@ -22,7 +22,7 @@ public record Review(Tx tx, ListHeader header) {
       reasons.add(
           "It is due on "
               + header.dueDate()
-              + ", but source.url has no {date}, so the source gave the list of "
+              + ", but the source takes no {date}, so it gave the list of "
               + fetchedOn
               + ".");
     }
@@ -33,6 +33,7 @@ public record Review(Tx tx, ListHeader header) {
         overLimits(
             "review.entry_over", "Its largest entry is ", limits().entryOver(), list.largest()));
     Optional.ofNullable(list.overLimit()).ifPresent(reasons::add);
+    Optional.ofNullable(header.recollectReview()).ifPresent(reasons::add);
     if (needsSecondPerson()) {
       reasons.add(
           header.startedBy() == null

@@ -5,10 +5,11 @@ import winnow.ledger.bank.UnmatchedReturns;
 import winnow.ledger.control.Brake;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
+import winnow.ledger.debt.DebtViews;
+import winnow.ledger.debt.RetryPlans;
 import winnow.ledger.store.Act;
 import winnow.ledger.store.AttemptState;
 import winnow.ledger.store.BatchRow;
-import winnow.ledger.store.Failures;
 import winnow.ledger.store.NewAttempt;
 import winnow.ledger.store.Transitions;
 import winnow.provider.Verdict;
@@ -26,7 +27,8 @@ public record Adoption(Ledger ledger) {
           tx.update(
               "UPDATE control SET adopted_at = ?, set_up = TRUE, brake_since_adoption = TRUE",
               tx.now());
-          Failures.endAllRetries(tx);
+          DebtViews.raiseAllVersions(tx);
+          RetryPlans.endAllAfterAdoption(tx);
           Brake.pull(tx, "the ledger was adopted by " + act.describe());
           List<BatchRow> unfinished = BatchRow.where(tx, BatchRow.OPEN + " AND open > 0");
           unfinished.forEach(batch -> putInDoubt(tx, batch));

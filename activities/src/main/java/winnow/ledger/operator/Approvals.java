@@ -13,13 +13,14 @@ import winnow.entry.EntryKey;
 import winnow.entry.References;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
+import winnow.ledger.debt.DebtEntry;
 import winnow.ledger.intake.DayLimits;
 import winnow.ledger.intake.ListHeader;
+import winnow.ledger.sending.Outcomes;
 import winnow.ledger.store.Act;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.Closing;
 import winnow.ledger.store.ReviewHolds;
-import winnow.ledger.store.Transitions;
 import winnow.workflows.Approval;
 import winnow.workflows.Outcome;
 import winnow.workflows.UserId;
@@ -164,13 +165,15 @@ public record Approvals(Ledger ledger) {
                     Collectors.mapping(
                         key ->
                             new Closing(
-                                key.position(), Outcome.CANCELLED, "left out by " + approval.by()),
+                                key.position(),
+                                Outcome.CANCELLED,
+                                DebtEntry.LEFT_OUT + approval.by()),
                         Collectors.toList())));
     byBatch.forEach(
         (number, closings) -> {
           BatchRow batch = BatchRow.get(tx, list.id(), number);
-          Transitions.close(tx, batch, batch.round(), closings);
-          Transitions.release(tx, batch);
+          Outcomes.close(tx, batch, batch.round(), closings);
+          Outcomes.release(tx, batch);
         });
     if (list.lacksFirstApproval()) {
       tx.update(

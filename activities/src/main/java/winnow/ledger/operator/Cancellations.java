@@ -7,6 +7,7 @@ import winnow.ledger.db.Ledger;
 import winnow.ledger.sending.VerdictEffects;
 import winnow.ledger.store.Act;
 import winnow.ledger.store.BatchRow;
+import winnow.ledger.store.ReviewHolds;
 import winnow.ledger.store.Transitions;
 import winnow.workflows.activity.BatchRef;
 
@@ -43,6 +44,7 @@ public record Cancellations(Ledger ledger) {
                   BatchRow.where(tx, condition + " AND finished_at IS NULL", args);
               List<BatchRow> running =
                   open.stream().filter(batch -> batch.stoppedBy() == null).toList();
+              ReviewHolds.noteCancel(tx, running);
               Transitions.stop(tx, running, act.by());
               if (!running.isEmpty()) {
                 BatchRow first = running.get(0);

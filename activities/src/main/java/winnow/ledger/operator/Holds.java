@@ -1,9 +1,11 @@
 package winnow.ledger.operator;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.function.ToIntFunction;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
+import winnow.ledger.debt.Unblocked;
 import winnow.ledger.store.Act;
 import winnow.workflows.UserId;
 
@@ -11,6 +13,13 @@ import winnow.workflows.UserId;
  * Stops charging users until they are released. Each user's hold and release is an act on record.
  */
 public record Holds(Ledger ledger) {
+  /** How many users were on hold before, and what was skipped meanwhile. */
+  public record Released(long users, Unblocked unblocked) {
+    public Released plus(Released other) {
+      return new Released(users + other.users, unblocked.plus(other.unblocked));
+    }
+  }
+
   /** Returns false if the user was on hold already. */
   public boolean hold(UserId user, Act act) {
     return hold(List.of(user), act) > 0;
@@ -18,44 +27,52 @@ public record Holds(Ledger ledger) {
 
   /** Returns false if the user was not on hold. */
   public boolean release(UserId user, Act act) {
-    return release(List.of(user), act) > 0;
+    return release(List.of(user), act).users() > 0;
   }
 
   /** In one transaction. Returns how many were not on hold before. */
   public int hold(List<UserId> users, Act act) {
-    return forEach(
-        users,
-        act,
-        "hold",
-        (tx, key) ->
-            tx.update(
-                "INSERT INTO user_hold VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
-                key,
-                act.by(),
-                tx.now()));
+    return ledger.write(
+        tx ->
+            change(
+                    tx,
+                    users,
+                    act,
+                    "hold",
+                    key ->
+                        tx.update(
+                            "INSERT INTO user_hold VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+                            key,
+                            act.by(),
+                            tx.now()))
+                .size());
   }
 
-  /** In one transaction. Returns how many were on hold before. */
-  public int release(List<UserId> users, Act act) {
-    return forEach(
-        users,
-        act,
-        "release",
-        (tx, key) -> tx.update("DELETE FROM user_hold WHERE user_key = ?", key));
-  }
-
-  private int forEach(
-      List<UserId> users, Act act, String action, BiFunction<Tx, String, Integer> change) {
+  /** In one transaction. */
+  public Released release(List<UserId> users, Act act) {
     return ledger.write(
         tx -> {
-          int changed = 0;
-          for (UserId user : users) {
-            if (change.apply(tx, user.key()) > 0) {
-              act.record(tx, action, null, null, user.key(), tx.calendar().dateOf(tx.now()));
-              changed++;
-            }
-          }
-          return changed;
+          List<String> released =
+              change(
+                  tx,
+                  users,
+                  act,
+                  "release",
+                  key -> tx.update("DELETE FROM user_hold WHERE user_key = ?", key));
+          return new Released(released.size(), Unblocked.afterRelease(tx, released));
         });
+  }
+
+  /** Returns the keys of the users for whom {@code change} changed a row. */
+  private static List<String> change(
+      Tx tx, List<UserId> users, Act act, String action, ToIntFunction<String> change) {
+    List<String> changed = new ArrayList<>();
+    for (UserId user : users) {
+      if (change.applyAsInt(user.key()) > 0) {
+        act.record(tx, action, null, null, user.key(), tx.calendar().dateOf(tx.now()));
+        changed.add(user.key());
+      }
+    }
+    return changed;
   }
 }

@@ -2,15 +2,21 @@ package winnow.ledger.operator;
 
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
-import winnow.entry.Entry;
 import winnow.entry.EntryRules;
 import winnow.entry.Feed;
 import winnow.entry.RefusedListException;
+import winnow.ledger.bank.AnsweredLines;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
+import winnow.ledger.debt.Debt;
+import winnow.ledger.debt.DebtChanges;
+import winnow.ledger.debt.Debts;
 import winnow.ledger.intake.Elements;
 import winnow.ledger.intake.ListDraft;
 import winnow.ledger.intake.ListHeader;
@@ -21,8 +27,8 @@ import winnow.ledger.store.Act;
 import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.BatchAmounts;
 import winnow.ledger.store.BatchRow;
-import winnow.ledger.store.Failures;
 import winnow.ledger.store.ListKind;
+import winnow.ledger.store.ListRow;
 import winnow.ledger.store.Transitions;
 import winnow.workflows.Amounts;
 import winnow.workflows.Outcome;
@@ -37,15 +43,13 @@ public record Imports(Ledger ledger, EntryRules rules) {
   private static final String SAME_REFERENCE = PAIR + " AND i.reference = e.reference LIMIT 1";
 
   /**
-   * A collected entry matches by the rule of {@link #isNew}. One in a call or a doubt matches if
+   * A collected entry matches by the rule of {@link #unknown}. One in a call or a doubt matches if
    * either has no reference.
    */
   private static final String SAME_USER =
       PAIR
           + " AND i.collection_date || i.user_key = ? || e.user_key AND CASE WHEN e.outcome = 'collected'"
           + " THEN i.reference IS NULL AND e.collection_date = i.collection_date ELSE i.reference IS NULL OR e.reference IS NULL END LIMIT 1";
-
-  private static final String PAID = "stored = 'collected' AND bank IS DISTINCT FROM 'returned'";
 
   /**
    * {@code known} entries were on record as collected and not returned, or were repeated in the
@@ -71,9 +75,7 @@ public record Imports(Ledger ledger, EntryRules rules) {
           rules,
           Elements.of(feed),
           batch -> {
-            List<NewEntry> fresh =
-                ledger.read(
-                    tx -> batch.stream().filter(added -> isNew(tx, header, added)).toList());
+            List<NewEntry> fresh = ledger.read(tx -> unknown(tx, header, batch));
             known.addAndGet(batch.size() - fresh.size());
             if (!fresh.isEmpty() && draft.add(fresh)) {
               ledger.change(draft::write);
@@ -86,15 +88,21 @@ public record Imports(Ledger ledger, EntryRules rules) {
                 long imported = tx.count("SELECT SUM(total) FROM batch WHERE list_id = ?", listId);
                 if (imported > 0) {
                   refuseIfBeingSent(tx, listId, date, began);
-                  var unused = Publication.makeVisible(tx, listId, header);
+                  ListRow list = Publication.makeVisible(tx, listId, header);
                   Transitions.noteChargeDay(tx, date, date);
-                  Failures.endRetriesOf(tx, listId);
+                  for (int batch = 1; batch <= list.batches(); batch++) {
+                    DebtChanges.imported(tx, listId, batch);
+                  }
+                  AnsweredLines.closeTransfers(tx);
                   act.record(tx, "import", name, null, null, date);
                 }
                 return new Result(imported, known.get(), BatchAmounts.ofList(tx, listId));
               });
       if (result.imported() == 0) {
         ListDraft.discard(ledger, header.runId());
+      }
+      if (result.known() > 0) {
+        noteThoseThatWinnowCharged(feed);
       }
       return result;
     } catch (RefusedListException e) {
@@ -103,29 +111,58 @@ public record Imports(Ledger ledger, EntryRules rules) {
     }
   }
 
-  private static boolean isNew(Tx tx, ListHeader header, NewEntry added) {
-    Entry entry = added.entry();
-    if (added.outcome() == Outcome.INVALID) {
-      throw refusal(
-          "entry "
-              + entry.position()
-              + " (user "
-              + entry.userId()
-              + ") is invalid: "
-              + added.reason());
+  /**
+   * If such a charge comes back, the customer may have paid another way, so a person must decide.
+   */
+  private void noteThoseThatWinnowCharged(Feed feed) {
+    feed.inChunks(
+        Debts.AT_ONCE,
+        some -> {
+          List<String> references =
+              some.stream()
+                  .map(element -> rules.check(0, element).entry().reference())
+                  .filter(Objects::nonNull)
+                  .distinct()
+                  .toList();
+          if (!references.isEmpty()) {
+            ledger.change(tx -> DebtChanges.noteImport(tx, references));
+          }
+        });
+  }
+
+  /** Those that are not on record as paid. */
+  private static List<NewEntry> unknown(Tx tx, ListHeader header, List<NewEntry> batch) {
+    for (NewEntry added : batch) {
+      if (added.outcome() == Outcome.INVALID) {
+        throw refusal(
+            "entry "
+                + added.entry().position()
+                + " (user "
+                + added.entry().userId()
+                + ") is invalid: "
+                + added.reason());
+      }
     }
-    if (added.outcome() != Outcome.PENDING) {
-      return false;
-    }
-    if (entry.reference() != null) {
-      return !tx.exists(
-              "SELECT 1 FROM entry_now WHERE reference = ? AND " + PAID, entry.reference())
-          && !tx.exists(
-              "SELECT 1 FROM debt WHERE reference = ? AND NOT returned", entry.reference());
-    }
-    return !tx.exists(
-        "SELECT 1 FROM entry_now WHERE collection_date || user_key = ? AND " + PAID,
-        header.collectionDate() + entry.userKey());
+    List<NewEntry> valid =
+        batch.stream().filter(added -> added.outcome() == Outcome.PENDING).toList();
+    Debts debts = new Debts(tx);
+    Set<String> paid = new HashSet<>();
+    debts
+        .of(
+            valid.stream()
+                .map(added -> added.entry().reference())
+                .filter(Objects::nonNull)
+                .toList())
+        .stream()
+        .filter(Debt::isPaid)
+        .forEach(debt -> paid.add(debt.reference()));
+    return valid.stream()
+        .filter(
+            added ->
+                added.entry().reference() != null
+                    ? !paid.contains(added.entry().reference())
+                    : !debts.isCharged(added.entry().userKey(), header.collectionDate()))
+        .toList();
   }
 
   /** An entry that is in a call or a doubt, or that was charged while the file was being stored. */

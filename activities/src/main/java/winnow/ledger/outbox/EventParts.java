@@ -19,21 +19,22 @@ public final class EventParts {
   /** One delivery. {@code id} is its {@code webhook-id}. */
   public record Part(String id, String body) {}
 
-  /** An event that has no {@code data.entries} stays as it is. */
+  /** An event that has neither {@code data.entries} nor {@code data.debts} stays as it is. */
   public static List<Part> of(String id, ObjectNode event) {
     ObjectNode data = event.withObjectProperty("data");
-    JsonNode entries = data.remove("entries");
+    String list = data.has("debts") ? "debts" : "entries";
+    JsonNode entries = data.remove(list);
     if (entries == null) {
       return List.of(new Part(id, Json.write(event)));
     }
     // Measured with the longest numbers that a part could have.
-    data.put("part", entries.size()).put("parts", entries.size()).putArray("entries");
+    data.put("part", entries.size()).put("parts", entries.size()).putArray(list);
     List<StringJoiner> groups = group(entries, MOST_BYTES - Utf8.size(Json.write(event)));
     List<Part> parts = new ArrayList<>();
     for (int part = 1; part <= groups.size(); part++) {
       data.put("part", part)
           .put("parts", groups.size())
-          .putRawValue("entries", new RawValue(groups.get(part - 1).toString()));
+          .putRawValue(list, new RawValue(groups.get(part - 1).toString()));
       parts.add(new Part(groups.size() == 1 ? id : id + "-" + part, Json.write(event)));
     }
     return parts;

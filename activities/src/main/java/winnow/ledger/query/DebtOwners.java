@@ -41,14 +41,4 @@ public record DebtOwners(Ledger ledger) {
                             attempt.batch(),
                             debit.slot())));
   }
-
-  /** The workflow that collected this reference, if a purge has removed that entry. */
-  public Optional<String> purgedCollector(String reference) {
-    return ledger.read(
-        tx ->
-            tx.find(
-                "SELECT collected_by FROM debt WHERE reference = ? AND collected_by IS NOT NULL",
-                row -> row.text("collected_by"),
-                References.keyOf(reference)));
-  }
 }

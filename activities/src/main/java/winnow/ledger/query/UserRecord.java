@@ -2,6 +2,7 @@ package winnow.ledger.query;
 
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,11 +10,19 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import winnow.entry.EntryKey;
+import winnow.entry.References;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.db.Row;
 import winnow.ledger.db.Tx;
+import winnow.ledger.debt.Debt;
+import winnow.ledger.debt.DebtViews;
+import winnow.ledger.debt.Debts;
 import winnow.ledger.store.BankState;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.EntryOutcome;
+import winnow.workflows.DebtState;
+import winnow.workflows.DebtView;
 import winnow.workflows.Outcome;
 import winnow.workflows.UserId;
 
@@ -26,7 +35,7 @@ import winnow.workflows.UserId;
  */
 public record UserRecord(
     List<Item> entries,
-    List<Debt> references,
+    List<OwnDebt> debts,
     @Nullable Hold hold,
     List<HoldAct> acts,
     @Nullable LocalDate purgedBefore) {
@@ -54,8 +63,8 @@ public record UserRecord(
       @Nullable LocalDate date,
       Instant recordedAt) {}
 
-  /** A reference that was sent, and the workflow that collected it if one did. */
-  public record Debt(String reference, @Nullable String collectedBy) {}
+  /** A debt, with those of its entries that are the user's. */
+  public record OwnDebt(Debt debt, DebtView view, List<Item> entries) {}
 
   public record Hold(String by, Instant at) {}
 
@@ -65,11 +74,12 @@ public record UserRecord(
     String key = user.key();
     return ledger.snapshot(
         tx -> {
-          List<Item> entries =
-              places(tx, key).stream().flatMap(place -> item(tx, place).stream()).toList();
+          Map<EntryKey, Item> entries = new LinkedHashMap<>();
+          places(tx, key)
+              .forEach(place -> item(tx, place).ifPresent(item -> entries.put(place, item)));
           return new UserRecord(
-              entries,
-              debts(entries),
+              List.copyOf(entries.values()),
+              debts(tx, entries),
               tx.find(
                       "SELECT * FROM user_hold WHERE user_key = ?",
                       row -> new Hold(row.text("held_by"), row.time("held_at")),
@@ -83,10 +93,20 @@ public record UserRecord(
         });
   }
 
-  /** The record of somebody whom the ledger does not know. */
-  public static UserRecord ofNobody(Ledger ledger) {
-    return ledger.read(
-        tx -> new UserRecord(List.of(), List.of(), null, List.of(), purgedBefore(tx)));
+  /**
+   * For an ID that no entry has. It may still be a reference that was withdrawn, or whose entries
+   * were purged.
+   */
+  public static UserRecord ofNobody(Ledger ledger, String reference) {
+    return ledger.snapshot(
+        tx -> {
+          Debt debt = new Debts(tx).of(References.keyOf(reference));
+          List<OwnDebt> debts =
+              debt.state() == DebtState.UNKNOWN
+                  ? List.of()
+                  : List.of(new OwnDebt(debt, new DebtViews(tx).of(debt), List.of()));
+          return new UserRecord(List.of(), debts, null, List.of(), purgedBefore(tx));
+        });
   }
 
   private static @Nullable LocalDate purgedBefore(Tx tx) {
@@ -102,38 +122,36 @@ public record UserRecord(
         entries.stream()
             .filter(item -> reference.equals(item.entryOutcome().entry().reference()))
             .toList(),
-        references.stream().filter(debt -> debt.reference().equals(reference)).toList(),
+        debts.stream().filter(own -> reference.equals(own.debt().reference())).toList(),
         hold,
         acts,
         purgedBefore);
   }
 
-  private static List<Debt> debts(List<Item> entries) {
-    Map<String, Debt> debts = new LinkedHashMap<>();
-    for (Item item : entries) {
-      EntryOutcome entry = item.entryOutcome();
-      String reference = entry.entry().reference();
-      if (reference != null && entry.attempt() != null) {
-        debts.merge(
-            reference,
-            new Debt(reference, entry.outcome() == Outcome.COLLECTED ? entry.workflowId() : null),
-            (earlier, later) -> later.collectedBy() == null ? earlier : later);
-      }
+  private static List<OwnDebt> debts(Tx tx, Map<EntryKey, Item> entries) {
+    DebtViews views = new DebtViews(tx);
+    Map<EntryKey, OwnDebt> byFirstEntry = new LinkedHashMap<>();
+    for (Debts.Found found : new Debts(tx).at(entries.keySet())) {
+      Debt debt = found.debt();
+      byFirstEntry
+          .computeIfAbsent(
+              debt.entries().get(0).key(),
+              unused -> new OwnDebt(debt, views.of(debt), new ArrayList<>()))
+          .entries()
+          .add(entries.get(found.entry().key()));
     }
-    return List.copyOf(debts.values());
+    return List.copyOf(byFirstEntry.values());
   }
 
   public boolean isUnknown() {
     return entries.isEmpty() && hold == null && acts.isEmpty();
   }
 
-  private record Place(long list, int batch, int position) {}
-
   /**
    * One look-up for each day, since the index starts with the date. Given a join or an order as
    * well, PostgreSQL would scan a day that it has no statistics for yet.
    */
-  private static List<Place> places(Tx tx, String key) {
+  private static List<EntryKey> places(Tx tx, String key) {
     return tx
         .list("SELECT collection_date FROM day ORDER BY 1", row -> row.text("collection_date"))
         .stream()
@@ -142,24 +160,21 @@ public record UserRecord(
                 tx
                     .list(
                         "SELECT list_id, batch, position FROM entry WHERE collection_date || user_key = ?",
-                        row ->
-                            new Place(
-                                row.number("list_id"),
-                                row.integer("batch"),
-                                row.integer("position")),
+                        Row::entryKey,
                         date + key)
                     .stream()
                     .sorted(
-                        Comparator.comparingLong(Place::list).thenComparingInt(Place::position)))
+                        Comparator.comparingLong(EntryKey::listId)
+                            .thenComparingInt(EntryKey::position)))
         .toList();
   }
 
   /** Empty for a list that is still being written. */
-  private static Optional<Item> item(Tx tx, Place place) {
-    return BatchRow.where(tx, "list_id = ? AND number = ?", place.list(), place.batch()).stream()
+  private static Optional<Item> item(Tx tx, EntryKey place) {
+    return BatchRow.where(tx, "list_id = ? AND number = ?", place.listId(), place.batch()).stream()
         .findAny()
         .flatMap(batch -> EntryOutcome.find(tx, batch, place.position()))
-        .map(entryOutcome -> item(tx, place.list(), entryOutcome));
+        .map(entryOutcome -> item(tx, place.listId(), entryOutcome));
   }
 
   private static Item item(Tx tx, long list, EntryOutcome entryOutcome) {

@@ -175,9 +175,9 @@ public final class ReportSnapshot {
         selection.args());
   }
 
-  /** Streams each debt that is not paid, once, as the entry that says where it stands now. */
-  public void forEachUnpaidDebt(Consumer<DebtEntry> action) {
-    UnpaidDebts.forEach(tx, selection, action);
+  /** Streams each debt that is owed or on its way, once. */
+  public void forEachUnpaidDebt(Consumer<UnpaidDebt> action) {
+    UnpaidDebt.forEach(tx, selection, action);
   }
 
   /** Streams the first lists that hold selected entries, oldest first. */

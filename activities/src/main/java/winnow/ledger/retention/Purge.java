@@ -7,11 +7,13 @@ import java.util.List;
 import winnow.ledger.bank.BankPurge;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
+import winnow.ledger.debt.PurgedTries;
+import winnow.ledger.debt.RetryPlans;
 import winnow.ledger.intake.ListDraft;
 import winnow.ledger.query.IdRedactor;
 import winnow.ledger.query.RecordedAct;
+import winnow.ledger.shortfall.Shortfalls;
 import winnow.ledger.store.Act;
-import winnow.ledger.store.BankFacts;
 import winnow.ledger.store.BatchRow;
 
 /**
@@ -73,6 +75,8 @@ public final class Purge {
           new Act(act.by(), "before " + before + (act.note() == null ? "" : ": " + act.note()))
               .record(tx, "purge");
         });
+    new Shortfalls(ledger)
+        .tidy(); // With its entry gone, a shortfall can no longer be seen to have ended.
     // Lists are marked as purged first, so that no export takes a half-deleted list as complete.
     for (PurgePlan.OldList list : plan().lists()) {
       ledger.changeThenSleep(tx -> PurgePlan.mark(tx, list, before));
@@ -108,18 +112,15 @@ public final class Purge {
       throw new RefusedException(
           before + " is still to come. The latest date allowed is today, " + today + ".");
     }
-    tx.find(
-            "SELECT l.collection_date, r.retry_on FROM retry r JOIN list l ON l.id = r.list_id WHERE r.state = 'planned' AND l.collection_date < ? LIMIT 1",
-            row ->
-                "an entry of "
-                    + row.text("collection_date")
-                    + " has a planned retry, on "
-                    + row.text("retry_on")
-                    + ". Purge an earlier date, or wait until that is sent.",
-            before)
+    RetryPlans.followingAFailureBefore(tx, before)
         .ifPresent(
-            why -> {
-              throw new RefusedException(why);
+            plan -> {
+              throw new RefusedException(
+                  "an entry from before "
+                      + before
+                      + " has a planned retry, on "
+                      + plan.retryOn()
+                      + ". Purge an earlier date, or wait until that is sent.");
             });
     List<BatchRow> open =
         BatchRow.where(
@@ -199,21 +200,13 @@ public final class Purge {
                       + ")",
                   args);
             }
-            // A collected reference stays without its user, so that it is never collected again.
-            tx.update(
-                "INSERT INTO debt (reference, collected_by, amount, currency, returned) SELECT reference, workflow_id, amount, currency, bank IS NOT DISTINCT FROM 'returned' FROM entry_now"
-                    + batches
-                    + " AND stored = 'collected' AND reference || '' IS NOT NULL ON CONFLICT DO NOTHING",
-                args);
-            tx.update(
-                "UPDATE debt SET returned = FALSE WHERE returned AND reference IN (SELECT reference FROM entry e"
-                    + batches
-                    + " AND outcome = 'collected' AND NOT "
-                    + BankFacts.WHOLLY_RETURNED
-                    + ")",
-                args);
+            for (int batch = from;
+                batch < from + batchesAtOnce && batch <= list.batches();
+                batch++) {
+              PurgedTries.keep(tx, list.id(), batch);
+            }
             BankPurge.forgetBatches(tx, list.id(), from, from + batchesAtOnce - 1);
-            // Rows of risky_skip stay: they name nobody, and a purge must not hide a shortfall.
+            // Rows of shortfall stay: they name nobody, and a purge must not hide a shortfall.
             tx.update("DELETE FROM entry" + batches, args);
           });
     }

@@ -17,7 +17,7 @@ import winnow.workflows.Outcome;
  *
  * @param lineage null unless a recollect or a retry copied it from another entry
  */
-record Candidate(Entry entry, int slot, @Nullable Lineage lineage) {
+record Candidate(Entry entry, int slot, @Nullable Lineage lineage, int tryNumber) {
   /** In the list's order. */
   static List<Candidate> pendingIn(Tx tx, BatchRow batch) {
     return of(tx, batch, Outcome.PENDING);
@@ -27,9 +27,11 @@ record Candidate(Entry entry, int slot, @Nullable Lineage lineage) {
     return tx.list(
         "SELECT "
             + Entries.COLUMNS
-            + ", slot, follows_list, follows_batch, follows_position, due_date, screen_from, try_number"
+            + ", slot, follows_list, follows_batch, follows_position, due_date, screen_from, details, COALESCE(try_number, 1) AS try_number"
             + " FROM entry WHERE list_id = ? AND batch = ? AND outcome = ? ORDER BY position",
-        row -> new Candidate(row.entry(), row.integer("slot"), row.lineage()),
+        row ->
+            new Candidate(
+                row.entry(), row.integer("slot"), row.lineage(), row.integer("try_number")),
         batch.listId(),
         batch.number(),
         outcome);
@@ -40,6 +42,6 @@ record Candidate(Entry entry, int slot, @Nullable Lineage lineage) {
   }
 
   Debit debit(String tag) {
-    return new Debit(entry, new DebitId(tag, slot), lineage == null ? 1 : lineage.tryNumber());
+    return new Debit(entry, new DebitId(tag, slot), tryNumber);
   }
 }

@@ -159,9 +159,16 @@ public record Claims(Ledger ledger, Protocol protocol) {
     }
     List<Closing> keptOut =
         screening.keptOut().isEmpty() ? invalidBy(prepared.request) : screening.keptOut();
+    if (!screening.newTryNumbers().isEmpty()) {
+      Transitions.setTryNumbers(tx, batch, screening.newTryNumbers());
+      prepared.discard();
+    }
     if (!keptOut.isEmpty()) {
-      Transitions.close(tx, batch, batch.round(), keptOut);
-      Transitions.release(tx, batch);
+      Outcomes.close(tx, batch, batch.round(), keptOut);
+      Outcomes.release(tx, batch);
+      return Optional.empty();
+    }
+    if (!screening.newTryNumbers().isEmpty()) {
       return Optional.empty();
     }
     if (prepared.request instanceof WrittenRequest.Body body) {

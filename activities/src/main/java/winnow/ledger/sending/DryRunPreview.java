@@ -56,7 +56,8 @@ public final class DryRunPreview {
    */
   public record Summary(long toSend, long keptOut, Amounts amounts, @Nullable String review) {}
 
-  private record Screened(List<Closing> keptOut, @Nullable String waitFor) {}
+  private record Screened(
+      List<Closing> keptOut, Map<Integer, Integer> tryNumbers, @Nullable String waitFor) {}
 
   private final Ledger ledger;
   private final EntryRules rules;
@@ -96,10 +97,10 @@ public final class DryRunPreview {
                     added.entry().position(),
                     new Closing(added.entry().position(), added.outcome(), added.reason())));
     screened.keptOut().forEach(closing -> closed.put(closing.position(), closing));
-    WrittenRequest request = write(entries, closed);
+    WrittenRequest request = write(entries, closed, screened.tryNumbers());
     while (request instanceof WrittenRequest.SomeEntriesFail) {
       Claims.invalidBy(request).forEach(closing -> closed.put(closing.position(), closing));
-      request = write(entries, closed);
+      request = write(entries, closed, screened.tryNumbers());
     }
     List<Entry> send = new ArrayList<>();
     List<LeftOut> leftOut = new ArrayList<>();
@@ -132,16 +133,25 @@ public final class DryRunPreview {
     }
     BatchRow batch = BatchRow.get(tx, listId, 1);
     Screening screening = new Screening(tx, batch, Candidate.pendingIn(tx, batch));
-    return new Screened(screening.keptOut(), screening.waitFor());
+    return new Screened(screening.keptOut(), screening.newTryNumbers(), screening.waitFor());
   }
 
   /** With a key of zeros, which no real attempt has. */
-  private @Nullable WrittenRequest write(List<NewEntry> entries, Map<Integer, Closing> closed) {
+  private @Nullable WrittenRequest write(
+      List<NewEntry> entries, Map<Integer, Closing> closed, Map<Integer, Integer> tryNumbers) {
     UUID key = new UUID(0, 0);
     List<Debit> debits =
         IntStream.range(0, entries.size())
             .mapToObj(
-                slot -> new Candidate(entries.get(slot).entry(), slot, entries.get(slot).lineage()))
+                slot -> {
+                  NewEntry added = entries.get(slot);
+                  int own = added.lineage() == null ? 1 : added.lineage().tryNumber();
+                  return new Candidate(
+                      added.entry(),
+                      slot,
+                      added.lineage(),
+                      tryNumbers.getOrDefault(added.entry().position(), own));
+                })
             .filter(candidate -> !closed.containsKey(candidate.entry().position()))
             .map(candidate -> candidate.debit(DebitId.tagOf(key)))
             .toList();

@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import winnow.entry.Entry;
 import winnow.entry.Lineage;
 import winnow.ledger.db.Tx;
+import winnow.ledger.debt.Debts;
 import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.Entries;
@@ -84,10 +85,10 @@ final class LateReplies {
       Tx tx, BatchRow batch, AttemptRow attempt, List<Entry> call, Answer late) {
     Transitions.noteCharge(tx, batch, attempt, attempt.chargeDay(tx.calendar(), late.at()));
     if (batch.isHeld(tx)) {
-      Transitions.collectLateCharges(tx, batch);
-      Transitions.recount(tx, batch);
+      Outcomes.collectLateCharges(tx, batch);
+      Outcomes.recount(tx, batch);
     } else {
-      Transitions.close(
+      Outcomes.close(
           tx, batch, attempt.round(), VerdictEffects.rejections(call, late.verdict().reasons()));
       VerdictEffects.finish(tx, batch);
     }
@@ -100,13 +101,21 @@ final class LateReplies {
   static void checkForDoubleCharge(Tx tx, BatchRow batch, AttemptRow attempt, LocalDate chargedOn) {
     List<Candidate> collected = Candidate.of(tx, batch, Outcome.COLLECTED);
     Rivals rivals = new Rivals(tx, batch, Outcome.COLLECTED, collected);
-    RepeatRules returns = new RepeatRules(tx, batch, collected);
+    Debts debts = new Debts(tx);
     List<Rival> again =
         collected.stream()
             .flatMap(
                 candidate ->
                     rivals.of(candidate).stream()
-                        .filter(rival -> !returns.ignores(candidate, rival))
+                        .filter(
+                            rival ->
+                                !rival.returned()
+                                    || !Screening.isReturnThatNoLongerCounts(
+                                        rival,
+                                        debts
+                                            .at(batch.entry(candidate.entry().position()))
+                                            .filter(own -> own.entry().lineage() != null)
+                                            .orElse(null)))
                         .filter(rival -> repeats(batch, candidate, chargedOn, rival))
                         .limit(1))
             .toList();

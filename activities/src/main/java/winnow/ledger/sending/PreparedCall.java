@@ -42,6 +42,7 @@ public final class PreparedCall {
   private final List<Candidate> inRequest;
   private final List<Candidate> leftOut;
   private final Set<String> onHold;
+  private boolean discarded;
 
   private PreparedCall(
       BatchRow batch,
@@ -104,7 +105,8 @@ public final class PreparedCall {
    * still on hold. Entries only ever leave the pending state, so their number shows which they are.
    */
   boolean stillFits(Tx tx, BatchRow now) {
-    if (now.listId() != batch.listId()
+    if (discarded
+        || now.listId() != batch.listId()
         || now.round() != batch.round()
         || !valueDate(tx, now).equals(valueDate)) {
       return false;
@@ -114,6 +116,11 @@ public final class PreparedCall {
     }
     return now.open() == inRequest.size()
         && leftOut.stream().noneMatch(candidate -> isPending(tx, candidate));
+  }
+
+  /** For a request that has a try number that is out of date. */
+  void discard() {
+    discarded = true;
   }
 
   private boolean isPending(Tx tx, Candidate candidate) {

@@ -9,6 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import winnow.ledger.Policy;
 import winnow.ledger.db.Tx;
+import winnow.ledger.debt.Debts;
 import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.Entries;
@@ -44,7 +45,10 @@ final class Resends {
             deadline));
   }
 
-  /** If the first send never arrived, a resend is a charge. So it must not pass a hold. */
+  /**
+   * If the first send never arrived, a resend is a charge. So it must not pass a hold or a
+   * withdrawal.
+   */
   private static @Nullable String obstacle(Tx tx, BatchRow batch, AttemptRow attempt) {
     Policy.Resending resending = tx.policy().resending();
     if (resending == null || !resending.scope().equals(attempt.keyScope())) {
@@ -57,15 +61,18 @@ final class Resends {
     Rivals rivals = new Rivals(tx, batch, Outcome.PENDING, entries);
     if (entries.stream()
         .flatMap(entry -> rivals.of(entry).stream())
-        .anyMatch(rival -> rival.kind() == Rival.Kind.COLLECTED)) {
+        .anyMatch(rival -> rival.kind() == Rival.Kind.COLLECTED && !rival.returned())) {
       return "one of its entries has since been recorded as collected by another call";
     }
-    return tx.exists(
-            "SELECT 1 FROM entry e JOIN user_hold h ON h.user_key = e.user_key WHERE e.list_id = ? AND e.batch = ? AND e.outcome = 'pending'",
-            batch.listId(),
-            batch.number())
-        ? "one of its users is on hold"
-        : null;
+    for (Debts.Found found : new Debts(tx).pendingWithHistory(batch).values()) {
+      if (found.debt().isWithdrawn() || found.debt().isInQuestion()) {
+        return "one of its debts is withdrawn, or has a bank line in question";
+      } else if (found.debt().isPaid()
+          || (found.entry().lineage() == null && found.debt().wasEverReturned())) {
+        return "one of its entries has since been recorded as collected by another call";
+      }
+    }
+    return UsersOnHold.in(tx, batch).isEmpty() ? null : "one of its users is on hold";
   }
 
   private Resends() {}

@@ -9,6 +9,7 @@ import winnow.ledger.db.Row;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.AttemptState;
+import winnow.ledger.store.BankFacts;
 import winnow.ledger.store.Entries;
 import winnow.workflows.Outcome;
 
@@ -16,6 +17,7 @@ import winnow.workflows.Outcome;
  * An entry of another batch that may be the same debt as one that is being screened.
  *
  * @param copy whether a recollect or a retry made it
+ * @param returned whether it was collected, and the bank has returned that
  */
 record Rival(
     EntryKey key,
@@ -25,7 +27,8 @@ record Rival(
     LocalDate dueDate,
     LocalDate collectionDate,
     @Nullable LocalDate chargedOn,
-    boolean copy) {
+    boolean copy,
+    boolean returned) {
   /** What has become of it. A later constant outranks an earlier one. */
   enum Kind {
     /** It was in a call that charged nobody, and is still open. It only keeps its reference. */
@@ -40,7 +43,9 @@ record Rival(
   static final String SELECT =
       "SELECT list_id, batch, "
           + Entries.COLUMNS
-          + ", outcome, workflow_id, attempt_state, deadline, due_date, collection_date, charged_on, follows_list FROM entry_now";
+          + ", outcome, workflow_id, attempt_state, deadline, due_date, collection_date, charged_on, follows_list, CASE WHEN bank = 'returned' THEN (SELECT "
+          + BankFacts.WHOLLY_RETURNED
+          + " FROM entry e WHERE e.list_id = entry_now.list_id AND e.batch = entry_now.batch AND e.position = entry_now.position) END AS returned FROM entry_now";
 
   static Rival of(Tx tx, Row row) throws SQLException {
     Outcome outcome = row.word("outcome", Outcome.class);
@@ -69,6 +74,7 @@ record Rival(
         row.date("due_date"),
         row.date("collection_date"),
         row.dateOrNull("charged_on"),
-        row.textOrNull("follows_list") != null);
+        row.textOrNull("follows_list") != null,
+        row.flag("returned"));
   }
 }

@@ -10,11 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import winnow.entry.Entry;
-import winnow.entry.EntryAmount;
 import winnow.entry.Lineage;
-import winnow.entry.Money;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.BatchRow;
 import winnow.workflows.Outcome;
@@ -24,8 +21,9 @@ import winnow.workflows.Outcome;
  * it.
  */
 final class Rivals {
-  private static final String OWN = " FROM entry WHERE list_id = ? AND batch = ? AND outcome = ?";
-  private static final String ELSEWHERE = " AND (list_id <> ? OR batch <> ?)";
+  private static final String OWN =
+      " FROM entry WHERE list_id = :list AND batch = :batch AND outcome = :outcome";
+  private static final String ELSEWHERE = " AND (list_id <> :list OR batch <> :batch)";
 
   /** Leaves out entries that {@link #counts} never counts. One user can have thousands of them. */
   private static final String NOT_ANOTHER_REFERENCE =
@@ -37,25 +35,16 @@ final class Rivals {
 
   private final Tx tx;
   private final BatchRow batch;
-  private final Outcome outcome;
+  private final Map<String, Object> args = new HashMap<>();
   private final Map<LocalDate, LocalDate> firstCollectionDates = new HashMap<>();
   private final Map<String, List<Rival>> byUser = new HashMap<>();
   private final Map<String, List<Rival>> byReference = new HashMap<>();
-  private final Map<String, PurgedCharge> purgedCharges = new HashMap<>();
-
-  /** What a purge has left of a collected entry that had a reference. */
-  record PurgedCharge(String workflowId, EntryAmount amount) {
-    /** False too if its amount is not known, as after a purge by ledger format 1. */
-    boolean differsFrom(Entry entry) {
-      return amount instanceof Money && !Entry.moneyKey(amount, null).equals(entry.moneyKey());
-    }
-  }
 
   /** {@code candidates} are the batch's entries that have this outcome. */
   Rivals(Tx tx, BatchRow batch, Outcome outcome, List<Candidate> candidates) {
     this.tx = tx;
     this.batch = batch;
-    this.outcome = outcome;
+    args.putAll(Map.of("list", batch.listId(), "batch", batch.number(), "outcome", outcome));
     candidates.stream()
         .map(this::countsFrom)
         .min(Comparator.naturalOrder())
@@ -65,17 +54,15 @@ final class Rivals {
     }
   }
 
-  /** The charge of this entry's reference, if a purge has removed the entry that had it. */
-  @Nullable PurgedCharge purgedCharge(Entry entry) {
-    return purgedCharges.get(entry.reference());
-  }
-
   /** Whether the entry's reference is open, in doubt or collected under another user. */
-  boolean belongsToAnotherUser(Entry entry) {
-    List<Rival> ofItsReference = byReference.get(entry.reference());
-    return ofItsReference != null
-        && ofItsReference.stream()
-            .anyMatch(rival -> !rival.entry().userKey().equals(entry.userKey()));
+  boolean belongsToAnotherUser(Candidate candidate) {
+    Entry entry = candidate.entry();
+    // A recollect for another user than that of a returned debit has been through review.
+    return byReference.getOrDefault(entry.reference(), List.of()).stream()
+        .anyMatch(
+            rival ->
+                !rival.entry().userKey().equals(entry.userKey())
+                    && !(rival.returned() && candidate.lineage() != null));
   }
 
   List<Rival> of(Candidate candidate) {
@@ -114,7 +101,7 @@ final class Rivals {
 
   private LocalDate firstCollectionDate(LocalDate due) {
     return tx.find(
-            "SELECT collection_date FROM list WHERE due_date = ? AND collection_date < ? AND stored_at IS NOT NULL ORDER BY 1 LIMIT 1",
+            "SELECT collection_date FROM stored_list WHERE due_date = ? AND collection_date < ? ORDER BY 1 LIMIT 1",
             row -> row.date("collection_date"),
             due,
             batch.collectionDate())
@@ -130,35 +117,25 @@ final class Rivals {
             row -> row.text("collection_date"),
             date,
             from);
+    args.put("from", from);
     for (String day : days) {
+      args.put("day", day);
+      // Banks limit repeats, so only a person or a service sends a rejected entry again.
+      args.put("rejections_count", batch.daily() && day.equals(date));
       tx.forEach(
           Rival.SELECT
-              + " WHERE collection_date || user_key IN (SELECT ? || user_key"
+              + " WHERE collection_date || user_key IN (SELECT :day || user_key"
               + OWN
               + ")"
               + ELSEWHERE
               + NOT_ANOTHER_REFERENCE
-              + " AND (may_be_charged OR charged_on >= ? OR (outcome = 'rejected' AND ?))",
+              + " AND (may_be_charged OR charged_on >= :from OR (outcome = 'rejected' AND :rejections_count))",
           row -> Rival.of(tx, row),
           rival ->
               byUser
                   .computeIfAbsent(rival.entry().userKey(), user -> new ArrayList<>(1))
                   .add(rival),
-          day,
-          batch.listId(),
-          batch.number(),
-          outcome,
-          batch.listId(),
-          batch.number(),
-          batch.listId(),
-          batch.number(),
-          outcome,
-          batch.listId(),
-          batch.number(),
-          outcome,
-          from,
-          // Banks limit repeats, so only a person or a service sends a rejected entry again.
-          batch.daily() && day.equals(date));
+          args);
     }
   }
 
@@ -175,19 +152,6 @@ final class Rivals {
                 .computeIfAbsent(
                     requireNonNull(rival.entry().reference()), key -> new ArrayList<>(1))
                 .add(rival),
-        batch.listId(),
-        batch.number(),
-        outcome,
-        batch.listId(),
-        batch.number());
-    tx.forEach(
-        "SELECT reference, collected_by, amount, currency FROM debt" + references,
-        row ->
-            Map.entry(
-                row.text("reference"), new PurgedCharge(row.text("collected_by"), row.amount())),
-        debt -> purgedCharges.put(debt.getKey(), debt.getValue()),
-        batch.listId(),
-        batch.number(),
-        outcome);
+        args);
   }
 }

@@ -6,30 +6,38 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.Entry;
 import winnow.entry.EntryKey;
 import winnow.ledger.db.Tx;
+import winnow.ledger.debt.Debts;
+import winnow.ledger.debt.Obstacle;
+import winnow.ledger.debt.SendRule;
+import winnow.ledger.debt.ShortfallRule;
+import winnow.ledger.debt.Try;
 import winnow.ledger.intake.BatchCutter;
 import winnow.ledger.intake.ListSorter;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.Closing;
-import winnow.ledger.store.DebtHistory;
-import winnow.ledger.store.RiskySkip;
+import winnow.ledger.store.ListKind;
+import winnow.ledger.store.ShortfallCause;
 import winnow.workflows.Outcome;
 
-/** Promise 1: which of a batch's pending entries may be sent now. */
+/**
+ * Which of a batch's pending entries may be sent now. {@link SendRule} judges each entry's own
+ * debt. Promise 1 then keeps it out for any other entry that may be the same debt.
+ */
 final class Screening {
   private final Tx tx;
   private final BatchRow batch;
   private final Rivals rivals;
-  private final RepeatRules repeats;
+  private final Map<Integer, Debts.Found> debts;
   private final Map<String, String> holds;
   private final Map<String, Entry> firstOfUser = new HashMap<>();
   private final Set<String> references = new HashSet<>();
   private final List<Closing> keptOut = new ArrayList<>();
+  private final Map<Integer, Integer> newTryNumbers = new HashMap<>();
   private @Nullable String waitFor;
 
   /** {@code candidates} are all the batch's pending entries. */
@@ -37,12 +45,15 @@ final class Screening {
     this.tx = tx;
     this.batch = batch;
     this.rivals = new Rivals(tx, batch, Outcome.PENDING, candidates);
-    this.repeats = new RepeatRules(tx, batch, candidates);
+    this.debts = new Debts(tx).pendingWithHistory(batch);
     this.holds = UsersOnHold.in(tx, batch);
     for (Candidate candidate : candidates) {
-      Closing closing = screen(candidate);
+      Debts.Found found = debts.get(candidate.entry().position());
+      Closing closing = screen(candidate, found);
       if (closing != null) {
         keptOut.add(closing);
+      } else if (found != null && found.debt().tries().size() + 1 != candidate.tryNumber()) {
+        newTryNumbers.put(candidate.entry().position(), found.debt().tries().size() + 1);
       }
     }
   }
@@ -50,6 +61,14 @@ final class Screening {
   /** The entries that must not be sent, with their outcomes. */
   List<Closing> keptOut() {
     return keptOut;
+  }
+
+  /**
+   * By position, the try numbers that differ from those on record, since other lists have sent the
+   * debt.
+   */
+  Map<Integer, Integer> newTryNumbers() {
+    return newTryNumbers;
   }
 
   /**
@@ -61,112 +80,102 @@ final class Screening {
     return waitFor;
   }
 
-  private @Nullable Closing screen(Candidate candidate) {
+  /** {@code found} is null if the entry is all that is known of its debt. */
+  private @Nullable Closing screen(Candidate candidate, Debts.@Nullable Found found) {
     Entry entry = candidate.entry();
-    if (rivals.belongsToAnotherUser(entry)) {
+    if (rivals.belongsToAnotherUser(candidate)) {
       return new Closing(entry.position(), Outcome.INVALID, ListSorter.OTHER_USER);
     }
-    Rivals.PurgedCharge purged = rivals.purgedCharge(entry);
-    if (purged != null && !repeats.ignoresPurgedCharges(candidate)) {
-      return skip(
-          entry,
-          "already collected by " + purged.workflowId(),
-          purged.differsFrom(entry) ? RiskySkip.FOR_A_PURGED_ENTRY : null);
-    }
-    Closing asCopy = screenCopy(candidate);
-    if (asCopy != null) {
-      return asCopy;
-    }
-    Rival rival = strongestRival(candidate);
-    Closing forRival = rival == null ? null : skipFor(candidate, rival);
+    boolean onHold = holds.containsKey(entry.userKey());
+    Obstacle obstacle =
+        found != null ? SendRule.atTheClaim(tx, found, onHold) : onHold ? Obstacle.ON_HOLD : null;
+    Rival rival =
+        obstacle == Obstacle.PAID || obstacle == Obstacle.WITHDRAWN
+            ? null
+            : strongestRival(candidate, found);
+    Closing forRival = rival == null ? null : skipFor(candidate, found, rival);
     if (forRival != null) {
       return forRival;
-    }
-    String limited = repeats.whySkipped(candidate);
-    if (limited != null) {
-      return skip(entry, limited, repeats.riskOfSkipping(entry));
-    }
-    if (holds.containsKey(entry.userKey())) {
-      return skip(entry, "on hold, by " + holds.get(entry.userKey()), null);
-    }
-    if (rival != null) {
+    } else if (obstacle != null && !(obstacle == Obstacle.SENDING && rival != null)) {
+      return skipFor(entry, found, obstacle);
+    } else if (rival != null) {
       waitFor = rival.workflowId();
       return null;
     }
     return withinTheCall(entry);
   }
 
-  private @Nullable Rival strongestRival(Candidate candidate) {
-    List<Rival> found = rivals.of(candidate);
-    return found.isEmpty()
+  private Closing skipFor(Entry entry, Debts.@Nullable Found found, Obstacle obstacle) {
+    Try charge = found == null ? null : found.debt().charge();
+    String reason =
+        charge != null
+            ? "already collected by " + charge.workflowId()
+            : obstacle.reason()
+                + (obstacle == Obstacle.ON_HOLD ? ", by " + holds.get(entry.userKey()) : "");
+    return skip(entry, reason, found == null ? null : ShortfallRule.ofSkip(found, obstacle), null);
+  }
+
+  private @Nullable Rival strongestRival(Candidate candidate, Debts.@Nullable Found found) {
+    List<Rival> all = rivals.of(candidate);
+    return all.isEmpty()
         ? null
-        : found.stream()
-            .filter(other -> !repeats.ignores(candidate, other))
+        : all.stream()
+            .filter(rival -> !isReturnThatNoLongerCounts(rival, found))
             .max(
                 Comparator.comparing(Rival::kind)
-                    .thenComparing(other -> isPlainlySameDebt(candidate, other)))
+                    .thenComparing(rival -> isPlainlySameDebt(candidate, found, rival)))
             .orElse(null);
   }
 
-  private @Nullable Closing skipFor(Candidate candidate, Rival rival) {
+  /**
+   * {@link SendRule} judges the returns of the entry's own debt. Those of the user's other debts
+   * count as charges, unless the entry is a retry, or a recollect of a debt that was returned.
+   */
+  static boolean isReturnThatNoLongerCounts(Rival rival, Debts.@Nullable Found found) {
+    return rival.returned()
+        && found != null
+        && (found.debt().contains(rival.key())
+            || found.entry().list().kind() == ListKind.RETRY
+            || (found.entry().lineage() != null && found.debt().wasEverReturned()));
+  }
+
+  private @Nullable Closing skipFor(Candidate candidate, Debts.@Nullable Found found, Rival rival) {
     Entry entry = candidate.entry();
-    RiskySkip otherDebt =
-        isPlainlySameDebt(candidate, rival)
-            ? null
-            : new RiskySkip(RiskySkip.Kind.OTHER_DEBT, rival.key());
+    ShortfallCause differs =
+        entry.reference() != null && rival.entry().reference() != null
+            ? ShortfallCause.OTHER_AMOUNT
+            : ShortfallCause.OTHER_DEBT;
+    ShortfallCause cause = isPlainlySameDebt(candidate, found, rival) ? null : differs;
     return switch (rival.kind()) {
-      case COLLECTED -> skip(entry, "already collected by " + rival.workflowId(), otherDebt);
+      case COLLECTED ->
+          skip(
+              entry,
+              (rival.returned() ? "charged and returned in " : "already collected by ")
+                  + rival.workflowId(),
+              cause,
+              rival.key());
       case SUBMITTED, IN_DOUBT ->
           skip(
               entry,
               (rival.kind() == Rival.Kind.SUBMITTED ? "submitted" : "in doubt")
                   + " elsewhere, in "
                   + rival.workflowId(),
-              otherDebt != null
-                  ? otherDebt
-                  : new RiskySkip(RiskySkip.Kind.UNCONFIRMED, rival.key()));
+              cause != null ? cause : ShortfallCause.UNCONFIRMED,
+              rival.key());
       case REJECTED ->
-          skip(entry, "already rejected for this date in " + rival.workflowId(), otherDebt);
+          skip(
+              entry, "already rejected for this date in " + rival.workflowId(), cause, rival.key());
       case IN_FLIGHT, OPEN -> null;
     };
   }
 
-  /**
-   * With no reference and a later due date, nothing else shows that a copy's debt was collected
-   * meanwhile.
-   */
-  private @Nullable Closing screenCopy(Candidate candidate) {
+  /** Whether skipping the entry for the rival costs no money. */
+  private static boolean isPlainlySameDebt(
+      Candidate candidate, Debts.@Nullable Found found, Rival rival) {
     Entry entry = candidate.entry();
-    if (entry.reference() != null || candidate.lineage() == null) {
-      return null;
-    }
-    DebtHistory debt = DebtHistory.of(tx, keyOf(candidate));
-    Optional<DebtHistory.Member> collected = debt.collected(debt.followsReturn(keyOf(candidate)));
-    if (collected.isPresent()) {
-      return skip(entry, "already collected by " + collected.get().workflowId(), null);
-    }
-    return debt.mayLackAPurgedCharge(tx)
-        ? skip(
-            entry,
-            "its first date was purged, so it may have been collected",
-            RiskySkip.FOR_A_PURGED_ENTRY)
-        : null;
-  }
-
-  private EntryKey keyOf(Candidate candidate) {
-    return new EntryKey(batch.listId(), batch.number(), candidate.entry().position());
-  }
-
-  private boolean isPlainlySameDebt(Candidate candidate, Rival rival) {
-    if (candidate.entry().reference() == null && (candidate.lineage() != null || rival.copy())) {
-      return DebtHistory.of(tx, keyOf(candidate)).contains(rival.key());
-    }
-    return candidate
-        .entry()
-        .isPlainlySameDebt(
-            rival.entry(),
-            rival.collectionDate().equals(batch.collectionDate())
-                || rival.dueDate().equals(candidate.dueDate(batch)));
+    return found != null
+        && found.debt().contains(rival.key())
+        && (entry.reference() == null || entry.moneyKey().equals(rival.entry().moneyKey()));
   }
 
   /**
@@ -176,13 +185,11 @@ final class Screening {
   private @Nullable Closing withinTheCall(Entry entry) {
     Entry first = firstOfUser.get(entry.userKey());
     if (first != null && entry.isTwinOf(first)) {
-      EntryKey key = new EntryKey(batch.listId(), batch.number(), first.position());
       return skip(
           entry,
           BatchCutter.REPEATED,
-          entry.isPlainlySameDebt(first, true)
-              ? null
-              : new RiskySkip(RiskySkip.Kind.OTHER_DEBT, key));
+          entry.isPlainlySameDebt(first, true) ? null : ShortfallCause.OTHER_DEBT,
+          batch.entry(first.position()));
     }
     if (entry.reference() != null && !references.add(entry.reference())) {
       return new Closing(
@@ -192,7 +199,8 @@ final class Screening {
     return null;
   }
 
-  private static Closing skip(Entry entry, String reason, @Nullable RiskySkip risk) {
-    return new Closing(entry.position(), Outcome.SKIPPED, reason, risk);
+  private static Closing skip(
+      Entry entry, String reason, @Nullable ShortfallCause cause, @Nullable EntryKey other) {
+    return new Closing(entry.position(), Outcome.SKIPPED, reason, cause, other);
   }
 }

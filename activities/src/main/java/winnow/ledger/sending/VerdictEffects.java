@@ -74,12 +74,12 @@ public final class VerdictEffects {
     Map<Integer, String> named = verdict.reasons();
     boolean charged = verdict.othersCharged() && named.size() < call.size();
     LocalDate day = attempt.chargeDay(tx.calendar(), endedAt);
-    Transitions.close(tx, batch, attempt.round(), rejections(call, named));
+    Outcomes.close(tx, batch, attempt.round(), rejections(call, named));
     if (charged) {
       Transitions.collectPending(tx, batch, attempt, day);
     }
     Transitions.clearFailures(tx, batch, named.isEmpty() ? batch.filteredRound() : attempt.round());
-    Transitions.release(tx, batch);
+    Outcomes.release(tx, batch);
     if (charged && !attempt.holdsUsers()) {
       LateReplies.checkForDoubleCharge(tx, batch, attempt, day);
     }
@@ -109,7 +109,7 @@ public final class VerdictEffects {
     Transitions.countClosedDay(
         tx, batch, tx.calendar().opening(tx.calendar().dateOf(endedAt).plusDays(1)));
     Transitions.move(tx, attempt, AttemptState.SETTLED, closed);
-    Transitions.release(tx, batch);
+    Outcomes.release(tx, batch);
   }
 
   private static void defer(Tx tx, BatchRow batch, AttemptRow attempt, Verdict verdict) {
@@ -134,7 +134,7 @@ public final class VerdictEffects {
         Collections.min(List.of(tx.now().plus(BACKOFF.after(batch.failures())), giveUpAt));
     Transitions.countFailure(tx, batch, since, Collections.max(List.of(next, allowed)));
     Transitions.move(tx, attempt, AttemptState.SETTLED, verdict);
-    Transitions.release(tx, batch);
+    Outcomes.release(tx, batch);
   }
 
   /** For an attempt whose time is up. */
@@ -175,7 +175,7 @@ public final class VerdictEffects {
     // A batch that is cancelled or contradicted will not be sent on, so there is nothing to ask.
     if (!doubt && (batch.stoppedBy() != null || batch.contradicted() != null)) {
       Transitions.move(tx, attempt, AttemptState.SETTLED, verdict);
-      Transitions.release(tx, batch);
+      Outcomes.release(tx, batch);
       return;
     }
     Transitions.move(tx, attempt, doubt ? AttemptState.IN_DOUBT : AttemptState.REFUSED, verdict);
@@ -184,7 +184,7 @@ public final class VerdictEffects {
           tx, batch, doubt ? Cause.IN_DOUBT : Cause.REFUSED, attempt.id(), verdict.why());
       Brake.badCall(tx);
     }
-    Transitions.takeBankFacts(tx, batch.reread(tx));
+    Outcomes.takeBankFacts(tx, batch.reread(tx));
   }
 
   /**
@@ -209,7 +209,7 @@ public final class VerdictEffects {
         .attempt(tx)
         .filter(last -> last.state() == AttemptState.REFUSED)
         .ifPresent(last -> Transitions.end(tx, last));
-    Transitions.release(tx, batch);
+    Outcomes.release(tx, batch);
   }
 
   private VerdictEffects() {}

@@ -5,6 +5,7 @@ import java.time.LocalDate;
 import java.util.Optional;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
+import winnow.ledger.debt.Overpayments;
 import winnow.ledger.store.Act;
 
 /** A person's record of having seen a date's problems. What goes wrong later is a problem again. */
@@ -13,18 +14,12 @@ public record Acks(Ledger ledger) {
     ledger.change(
         tx -> {
           act.record(tx, "ack", null, null, null, date);
-          tx.update(
-              "UPDATE retry SET lost_at = NULL WHERE lost_at IS NOT NULL AND " + Shortfalls.OF_DATE,
-              date);
-          tx.update(
-              "UPDATE batch SET invalid_seen = invalid WHERE invalid > invalid_seen AND "
-                  + Shortfalls.OF_DATE,
-              date);
+          Overpayments.acknowledge(tx, date);
           tx.update(
               "UPDATE list SET smallest_usual = NULL WHERE collection_date = ? AND smallest_usual IS NOT NULL",
               date);
         });
-    RiskySkips.forgetSeen(ledger, date);
+    new Shortfalls(ledger).forgetSeen(date);
   }
 
   /** When a person last acknowledged this date. */

@@ -1,21 +1,34 @@
 package winnow.ledger.shortfall;
 
 import java.time.LocalDate;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import winnow.entry.EntryKey;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.db.Sql;
 import winnow.ledger.db.Tx;
-import winnow.ledger.store.RiskySkip;
+import winnow.ledger.debt.Debts;
+import winnow.ledger.debt.ShortfallRule;
+import winnow.ledger.store.ListRow;
+import winnow.ledger.store.ShortfallCause;
+import winnow.ledger.store.ShortfallRow;
 
 /**
  * Reads shortfalls. Its cost grows with those that nobody has acknowledged, and not with the
  * ledger.
  */
 public record Shortfalls(Ledger ledger) {
-  /** The lists of one collection date. */
-  static final String OF_DATE =
-      "list_id IN (SELECT id FROM list WHERE collection_date = ? AND stored_at IS NOT NULL)";
+  /** Once this many of a date's entries are found to be owed, the rest are only counted. */
+  private static final int MOST_EXAMINED = 1000;
+
+  private record Batch(long listId, int number) {}
+
+  /** {@code found} is null if a purge has removed the entry. A purge must not hide a shortfall. */
+  private record Examined(
+      ShortfallRow row, Debts.@Nullable Found found, ShortfallRule.Standing standing) {}
 
   /** Every date that has one, newest first. */
   public List<Shortfall> all() {
@@ -28,57 +41,93 @@ public record Shortfalls(Ledger ledger) {
   }
 
   public static Shortfall on(Tx tx, LocalDate date) {
-    Map<RiskySkip.Kind, Long> skips = RiskySkips.countOwed(tx, date);
-    return new Shortfall(
+    Debts debts = new Debts(tx);
+    OwedEntries owed = new OwedEntries(tx, debts);
+    int examined = 0;
+    for (Batch batch : batches(tx, date)) {
+      if (examined >= MOST_EXAMINED) {
+        tx.forEach(
+            "SELECT cause, COUNT(*) AS n FROM shortfall WHERE list_id = ? AND batch = ? GROUP BY cause",
+            row -> Map.entry(row.word("cause", ShortfallCause.class), row.number("n")),
+            count -> owed.count(count.getKey(), count.getValue()),
+            batch.listId(),
+            batch.number());
+        continue;
+      }
+      for (Examined one : examine(tx, debts, batch)) {
+        if (one.standing() == ShortfallRule.Standing.OWED) {
+          owed.add(one.row(), one.found());
+          examined++;
+        }
+      }
+    }
+    return owed.on(
         date,
-        tx.count(
-            "SELECT SUM(invalid - invalid_seen) FROM batch WHERE invalid > invalid_seen AND "
-                + OF_DATE,
-            date),
-        skips.getOrDefault(RiskySkip.Kind.OTHER_DEBT, 0L),
-        skips.getOrDefault(RiskySkip.Kind.UNCONFIRMED, 0L),
         tx.list(
             "SELECT due_date, smallest_usual, (SELECT SUM(total) FROM batch WHERE list_id = list.id) AS entries FROM list"
                 + " WHERE collection_date = ? AND smallest_usual IS NOT NULL ORDER BY id",
             row ->
                 new Shortfall.SmallList(
                     row.date("due_date"), row.number("entries"), row.number("smallest_usual")),
-            date),
-        lostRetries(tx, date));
+            date));
   }
 
-  /** One that a person has since sent with a recollect, or imported, has been dealt with. */
-  private static Map<String, Long> lostRetries(Tx tx, LocalDate date) {
-    Map<String, Long> counts = new TreeMap<>();
-    tx.forEach(
-        "SELECT lost_why, COUNT(*) AS n FROM retry r WHERE lost_at IS NOT NULL AND "
-            + OF_DATE
-            + " AND NOT EXISTS (SELECT 1 FROM entry e JOIN list l ON l.id = e.list_id + 0 WHERE e.reference = r.reference"
-            + " AND l.kind IN ('recollect', 'import') AND l.stored_at >= r.lost_at AND l.id > r.list_id AND e.outcome IN ('pending', 'collected', 'rejected'))"
-            + " GROUP BY lost_why",
-        row -> Map.entry(row.text("lost_why"), row.number("n")),
-        count -> counts.put(count.getKey(), count.getValue()),
-        date);
-    return counts;
-  }
-
-  /**
-   * Forgets the skips whose debts have since been dealt with, so that they are not checked again.
-   */
+  /** Forgets those whose debts have been dealt with, so that they are not examined again. */
   public void tidy() {
-    ledger.read(Shortfalls::dates).forEach(date -> RiskySkips.forgetEnded(ledger, date));
+    for (LocalDate date : ledger.read(Shortfalls::dates)) {
+      forget(date, ShortfallRule.Standing.ENDED::equals, 10 * MOST_EXAMINED);
+    }
+  }
+
+  /** One whose debt is still on its way is no problem yet, so nobody can have seen it as one. */
+  void forgetSeen(LocalDate date) {
+    forget(date, standing -> standing != ShortfallRule.Standing.ON_ITS_WAY, Integer.MAX_VALUE);
+  }
+
+  private void forget(LocalDate date, Predicate<ShortfallRule.Standing> over, int mostKept) {
+    long kept = 0;
+    for (Batch batch : ledger.read(tx -> batches(tx, date))) {
+      List<Examined> all = ledger.snapshot(tx -> examine(tx, new Debts(tx), batch));
+      List<ShortfallRow> rows =
+          all.stream().filter(one -> over.test(one.standing())).map(Examined::row).toList();
+      if (!rows.isEmpty()) {
+        ledger.change(tx -> ShortfallRow.forget(tx, rows));
+      }
+      kept += all.size() - rows.size();
+      if (kept > mostKept) {
+        return;
+      }
+    }
+  }
+
+  private static List<Examined> examine(Tx tx, Debts debts, Batch batch) {
+    List<ShortfallRow> rows = ShortfallRow.ofBatch(tx, batch.listId(), batch.number());
+    Map<EntryKey, Debts.Found> found = new HashMap<>();
+    debts
+        .at(rows.stream().map(ShortfallRow::entry).distinct().toList())
+        .forEach(one -> found.put(one.entry().key(), one));
+    return rows.stream()
+        .map(
+            row -> {
+              Debts.Found one = found.get(row.entry());
+              return new Examined(
+                  row, one, one == null ? ShortfallRule.Standing.OWED : ShortfallRule.of(row, one));
+            })
+        .toList();
+  }
+
+  private static List<Batch> batches(Tx tx, LocalDate date) {
+    return tx.list(
+        "SELECT DISTINCT list_id, batch FROM shortfall WHERE " + ListRow.OF_DATE + " ORDER BY 1, 2",
+        row -> new Batch(row.number("list_id"), row.integer("batch")),
+        date);
   }
 
   private static List<LocalDate> dates(Tx tx) {
     return tx.list(
-        """
-        SELECT DISTINCT collection_date FROM list WHERE stored_at IS NOT NULL AND id IN (
-          SELECT list_id FROM batch WHERE invalid > invalid_seen
-          UNION SELECT list_id FROM risky_skip
-          UNION SELECT list_id FROM retry WHERE lost_at IS NOT NULL
-          UNION SELECT id FROM list WHERE smallest_usual IS NOT NULL)
-        ORDER BY 1 DESC
-        """,
+        "SELECT DISTINCT collection_date FROM stored_list l WHERE smallest_usual IS NOT NULL OR "
+            + Sql.exists("shortfall WHERE list_id = l.id")
+            + " ORDER BY 1 DESC",
         row -> row.date("collection_date"));
   }
 }

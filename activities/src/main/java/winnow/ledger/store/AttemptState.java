@@ -17,6 +17,11 @@ public enum AttemptState implements LowercaseEnum {
   /** Ended, by a reply or by a decision. This has nothing to do with the bank's settlement. */
   SETTLED;
 
+  /** Whether the call may charge, so that no other list may send its users. */
+  public boolean holdsUsers() {
+    return this != REFUSED && this != SETTLED;
+  }
+
   public boolean waitsForAPerson() {
     return this == IN_DOUBT || this == REFUSED;
   }

@@ -7,25 +7,20 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.EntryAmount;
-import winnow.entry.EntryKey;
 import winnow.ledger.db.Tx;
 
-/**
- * What the bank's facts do to a collected entry: its state, the sums, events, holds and retries.
- */
-final class BankEffects {
+/** What the bank's facts do to a collected entry: its state, and the sums. */
+public final class BankEffects {
   /** A fact that is about to take effect, with its entry as it stands. */
   private record Effect(
       int position,
       int round,
       BankState state,
       String code,
-      String userKey,
       EntryAmount amount,
       @Nullable BankState before,
       @Nullable String codeBefore,
@@ -34,11 +29,19 @@ final class BankEffects {
   /** An entry's new bank state and return code. */
   record Change(int position, BankState state, @Nullable String code) {}
 
-  /** Gives the batch's collected entries the facts that wait for them, and does what follows. */
-  static void apply(Tx tx, BatchRow batch) {
+  /**
+   * What the facts did.
+   *
+   * @param returns one for each code that the bank gave
+   * @param changed the positions of the entries that have each new state
+   */
+  public record Applied(List<Failure> returns, Map<BankState, List<Integer>> changed) {}
+
+  /** Gives the batch's collected entries the facts that wait for them. */
+  public static Applied apply(Tx tx, BatchRow batch) {
     List<Effect> effects = waiting(tx, batch);
     if (effects.isEmpty()) {
-      return;
+      return new Applied(List.of(), Map.of());
     }
     BankSums sums = new BankSums();
     List<Change> changes = new ArrayList<>();
@@ -54,7 +57,6 @@ final class BankEffects {
         sums.move(first.amount(), first.before(), change.state());
         changed.computeIfAbsent(change.state(), unused -> new ArrayList<>()).add(change.position());
       }
-      follow(tx, batch, change, ofEntry);
     }
     tx.update(
         """
@@ -65,7 +67,12 @@ final class BankEffects {
         batch.listId(),
         batch.number());
     sums.addTo(tx, batch.listId(), batch.number());
-    changed.forEach((state, positions) -> Events.bankStateChanged(tx, batch, state, positions));
+    return new Applied(
+        effects.stream()
+            .filter(effect -> effect.state() == BankState.RETURNED)
+            .map(effect -> new Failure(batch.entry(effect.position()), effect.code()))
+            .toList(),
+        changed);
   }
 
   /** An entry's return code is the first that the bank gave. */
@@ -82,28 +89,10 @@ final class BankEffects {
     return new Change(first.position(), returned ? BankState.RETURNED : BankState.SETTLED, code);
   }
 
-  /** Holds and retries. */
-  private static void follow(Tx tx, BatchRow batch, Change change, List<Effect> effects) {
-    Effect first = effects.get(0);
-    for (Effect effect : effects) {
-      if (effect.state() == BankState.RETURNED) {
-        Failures.holdAfterReturn(tx, first.userKey(), effect.code());
-      }
-    }
-    if (change.state() == BankState.RETURNED) {
-      if (first.before() != change.state() || !Objects.equals(change.code(), first.codeBefore())) {
-        Failures.returned(
-            tx, new EntryKey(batch.listId(), batch.number(), change.position()), change.code());
-      }
-    } else if (first.before() == BankState.RETURNED) {
-      Failures.reviewPlans(tx, batch);
-    }
-  }
-
   private static List<Effect> waiting(Tx tx, BatchRow batch) {
     return tx.list(
         """
-        SELECT f.position, f.round, f.state, f.code, e.user_key, e.amount, e.currency, e.bank, e.return_code,
+        SELECT f.position, f.round, f.state, f.code,  e.amount, e.currency, e.bank, e.return_code,
           CASE WHEN e.bank = 'returned' THEN EXISTS (SELECT 1 FROM bank_fact r WHERE r.list_id = f.list_id AND r.batch = f.batch
             AND r.position = f.position AND r.round = f.round AND r.state = 'returned' LIMIT 1 OFFSET 0) ELSE FALSE END AS return_stands
         FROM bank_fact f JOIN entry e ON e.list_id = f.list_id + 0 AND e.batch = f.batch + 0 AND e.position = f.position + 0
@@ -116,7 +105,6 @@ final class BankEffects {
                 row.integer("round"),
                 row.word("state", BankState.class),
                 row.text("code"),
-                row.text("user_key"),
                 row.amount(),
                 BankState.of(row, "bank"),
                 row.textOrNull("return_code"),

@@ -97,7 +97,7 @@ public final class BankFacts {
         args);
   }
 
-  /** Stores facts, which {@link Transitions#takeBankFacts} must then apply. */
+  /** Stores facts, which {@code Outcomes.takeBankFacts} must then apply. */
   public static void add(Tx tx, List<Fact> facts) {
     // PostgreSQL's driver makes one statement of a batch, and that cannot change a row twice.
     Set<List<Object>> keys = new HashSet<>();
@@ -144,8 +144,8 @@ public final class BankFacts {
   }
 
   /**
-   * Takes a debit's return back. The caller stores its settlement, and has {@link
-   * Transitions#takeBankFacts} apply that.
+   * Takes a debit's return back. The caller stores its settlement, and has {@code
+   * Outcomes.takeBankFacts} apply that.
    *
    * @param booked the return that moved money, if one did
    */
@@ -210,7 +210,7 @@ public final class BankFacts {
    * The positions, by attempt, of the debits that the bank settled and that their calls, now ended,
    * are not on record as having charged. Each is given once.
    */
-  static Map<AttemptRow, Set<Integer>> takeDisputes(Tx tx, BatchRow batch) {
+  public static Map<AttemptRow, Set<Integer>> takeDisputes(Tx tx, BatchRow batch) {
     Map<Integer, Set<Integer>> disputed = new TreeMap<>();
     tx.forEach(
         """

@@ -5,6 +5,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import winnow.entry.EntryKey;
 import winnow.ledger.db.Tx;
 import winnow.workflows.activity.BatchRef;
 
@@ -85,6 +86,10 @@ public record BatchRow(
 
   public boolean daily() {
     return kind == ListKind.DAILY;
+  }
+
+  public EntryKey entry(int position) {
+    return new EntryKey(listId, number, position);
   }
 
   public BatchRow reread(Tx tx) {

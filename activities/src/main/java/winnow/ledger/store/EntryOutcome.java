@@ -60,8 +60,8 @@ public record EntryOutcome(
           + ", outcome, reason, charged_on, attempt_id, due_date, debit_tag, slot, try_number, bank, return_code,"
           + BANK_DATE.formatted("settled")
           + BANK_DATE.formatted("returned")
-          + " CASE WHEN outcome = 'rejected' OR bank = 'returned' THEN (SELECT retry_on FROM retry r WHERE r.reference = e.reference AND r.state || '' = 'planned'"
-          + " AND r.list_id = e.list_id AND r.batch = e.batch AND r.position = e.position) END AS retry_on"
+          + " CASE WHEN outcome = 'rejected' OR bank = 'returned' THEN (SELECT retry_on FROM debt d WHERE d.reference = e.reference AND d.retry || '' = 'planned'"
+          + " AND d.failed_list = e.list_id AND d.failed_batch = e.batch AND d.failed_position = e.position) END AS retry_on"
           + " FROM entry_now e WHERE list_id = ? AND batch = ?";
 
   /** Streams a batch's entries, in the list's order. */

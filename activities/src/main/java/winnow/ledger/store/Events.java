@@ -24,7 +24,7 @@ import winnow.workflows.format.Text;
 /** Composes the events about batches and lists, and adds them to the {@link Outbox}. */
 public final class Events {
   /** For a batch that is about to be marked as finished. Only its first finish raises an event. */
-  static void batchFinished(Tx tx, BatchRow batch) {
+  public static void batchFinished(Tx tx, BatchRow batch) {
     if (!hasFinished(tx, batch)) {
       addOutcomes(tx, batch, false, entries -> EntryOutcome.forEachOf(tx, batch, entries));
     }
@@ -34,7 +34,7 @@ public final class Events {
    * Makes a change to outcomes. If the batch had finished, it raises an event with only the entries
    * that changed, since a service would credit those a second time.
    */
-  static void withCorrection(Tx tx, BatchRow batch, Runnable change) {
+  public static void withCorrection(Tx tx, BatchRow batch, Runnable change) {
     if (!hasFinished(tx, batch)) {
       change.run();
       return;
@@ -77,7 +77,8 @@ public final class Events {
    * Raises an event for the batch's entries at these positions, which the bank has just settled or
    * returned.
    */
-  static void bankStateChanged(Tx tx, BatchRow batch, BankState state, List<Integer> positions) {
+  public static void bankStateChanged(
+      Tx tx, BatchRow batch, BankState state, List<Integer> positions) {
     Outbox.add(
         tx,
         state == BankState.SETTLED ? EventType.ENTRIES_SETTLED : EventType.ENTRIES_RETURNED,

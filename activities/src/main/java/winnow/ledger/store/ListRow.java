@@ -8,9 +8,13 @@ import winnow.workflows.activity.BatchRef;
 
 /** A row of {@code list} that is stored whole. */
 public record ListRow(long id, String runId, boolean daily, LocalDate collectionDate, int batches) {
+  /** The rows of a table with a {@code list_id} whose list has one collection date. */
+  public static final String OF_DATE =
+      "list_id IN (SELECT id FROM stored_list WHERE collection_date = ?)";
+
   public static Optional<ListRow> find(Tx tx, String runId) {
     return tx.find(
-        "SELECT * FROM list WHERE run_id = ? AND stored_at IS NOT NULL",
+        "SELECT * FROM stored_list WHERE run_id = ?",
         row ->
             new ListRow(
                 row.number("id"),
@@ -19,6 +23,14 @@ public record ListRow(long id, String runId, boolean daily, LocalDate collection
                 row.date("collection_date"),
                 row.integer("batches")),
         runId);
+  }
+
+  /** Whether this collection date or due date has a list that no purge has taken. */
+  public static boolean hasEntriesOn(Tx tx, LocalDate date) {
+    return tx.exists(
+        "SELECT 1 FROM stored_list WHERE (collection_date = ? OR due_date = ?) AND purged_at IS NULL",
+        date,
+        date);
   }
 
   public AssignedBatches allBatches() {

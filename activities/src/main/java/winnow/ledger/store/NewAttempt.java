@@ -53,8 +53,8 @@ public record NewAttempt(UUID id, int entries, @Nullable Request request) {
     tx.update(
         """
         INSERT INTO attempt (id, list_id, batch, round, entries, state, sends, claimed_at, deadline,
-          resend_until, key_until, key_scope, debit_tag, origin, value_date, reordered)
-        VALUES (?, ?, ?, ?, ?, 'calling', 1, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+          resend_until, key_until, key_scope, debit_tag, origin, value_date, reordered, version)
+        VALUES (?, ?, ?, ?, ?, 'calling', 1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
         """,
         id.toString(),
         listId,
@@ -69,7 +69,8 @@ public record NewAttempt(UUID id, int entries, @Nullable Request request) {
         request == null ? null : DebitId.tagOf(id),
         request == null ? null : policy.binding().get().origin(),
         valueDate(tx, collectionDate),
-        request != null && request.reordered());
+        request != null && request.reordered(),
+        tx.version());
     if (request != null) {
       tx.update("INSERT INTO request VALUES (?, ?)", id.toString(), request.body());
     }

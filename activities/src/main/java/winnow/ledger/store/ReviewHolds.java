@@ -1,6 +1,9 @@
 package winnow.ledger.store;
 
+import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import winnow.ledger.db.Tx;
 import winnow.workflows.activity.BatchRef;
 import winnow.workflows.format.Text;
@@ -61,8 +64,21 @@ public final class ReviewHolds {
         listId);
   }
 
+  /**
+   * For batches that are about to be cancelled. A recollect of their entries is held if their list
+   * is.
+   */
+  public static void noteCancel(Tx tx, List<BatchRow> batches) {
+    Set<Long> lists = new HashSet<>();
+    for (BatchRow batch : batches) {
+      if (lists.add(batch.listId()) && of(tx, batch).isPresent()) {
+        tx.update("UPDATE list SET cancelled_in_review = TRUE WHERE id = ?", batch.listId());
+      }
+    }
+  }
+
   /** An entry that has its outcome is nobody's twin. */
-  static void forgetClosedTwins(Tx tx, BatchRow batch) {
+  public static void forgetClosedTwins(Tx tx, BatchRow batch) {
     Object[] args = {batch.listId(), batch.number()};
     String closed =
         "DELETE FROM twin WHERE %1$s = ? AND %2$s = ? AND 'pending' <> (SELECT e.outcome FROM entry e"

@@ -16,13 +16,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import winnow.ledger.db.Tx;
 import winnow.provider.Verdict;
 import winnow.workflows.Cause;
 import winnow.workflows.Decision;
 import winnow.workflows.Outcome;
-import winnow.workflows.format.Text;
 
 /**
  * Every change to the state of an attempt, a batch or an entry. Each checks the state that it
@@ -98,8 +96,9 @@ public final class Transitions {
     require(
         allowedAfter(attempt.state()).contains(next)
             ? tx.update(
-                "UPDATE attempt SET state = ? WHERE id = ? AND state = ?",
+                "UPDATE attempt SET state = ?, version = ? WHERE id = ? AND state = ?",
                 next,
+                tx.version(),
                 attempt.id(),
                 attempt.state())
             : 0,
@@ -171,21 +170,9 @@ public final class Transitions {
     set(tx, batch, "contradicted = NULL");
   }
 
-  /**
-   * Ends each change that leaves no attempt holding the batch. It cancels what a person stopped,
-   * brings the counts up to date, and finishes the batch if no entry is left.
-   */
-  public static void release(Tx tx, BatchRow batch) {
-    if (contradictByBank(tx, batch) || batch.contradicted() != null) {
-      collectLateCharges(tx, batch);
-    }
-    if (batch.stoppedBy() != null) {
-      closePending(tx, batch, Outcome.CANCELLED, "cancelled by " + batch.stoppedBy());
-    }
-    if (recount(tx, batch) == 0) {
-      Events.batchFinished(tx, batch);
-      set(tx, batch, "finished_at = ?", tx.now());
-    }
+  /** For a batch that has no open entry. */
+  public static void finish(Tx tx, BatchRow batch) {
+    set(tx, batch, "finished_at = ?", tx.now());
   }
 
   /** Brings the batch's counts and sums up to date, and returns how many entries are open. */
@@ -213,9 +200,7 @@ public final class Transitions {
     if (batch.hasAmounts()) {
       BatchAmounts.refresh(tx, batch.listId(), batch.number());
     }
-    ReviewHolds.forgetClosedTwins(tx, batch);
-    BankEffects.apply(tx, batch);
-    Failures.reviewPlans(tx, batch);
+
     return counts.getOrDefault(Outcome.PENDING, 0);
   }
 
@@ -229,14 +214,9 @@ public final class Transitions {
 
   /** Gives outcomes to entries that were last in the attempt {@code round}. No charge is undone. */
   public static void close(Tx tx, BatchRow batch, int round, List<Closing> closings) {
-    if (!closings.isEmpty()) {
-      Events.withCorrection(tx, batch, () -> setOutcomes(tx, batch, round, closings));
-    }
-  }
 
-  private static void setOutcomes(Tx tx, BatchRow batch, int round, List<Closing> closings) {
     tx.each(
-        "UPDATE entry SET outcome = ?, reason = ?, round = ?"
+        "UPDATE entry SET outcome = ?, reason = ?, round = ?, version = ?"
             + OF_BATCH
             + " AND position = ? AND outcome <> 'collected'",
         closings,
@@ -245,28 +225,39 @@ public final class Transitions {
                 closing.outcome(),
                 closing.reason(),
                 round,
+                tx.version(),
                 batch.listId(),
                 batch.number(),
                 closing.position()));
-    RiskySkip.record(tx, batch.listId(), batch.number(), closings);
-    Failures.rejected(tx, batch, closings);
+  }
+
+  /** By position, for entries that are about to be sent. */
+  public static void setTryNumbers(Tx tx, BatchRow batch, Map<Integer, Integer> numbers) {
+    tx.each(
+        "UPDATE entry SET try_number = ?" + OF_BATCH + " AND position = ?",
+        numbers.entrySet(),
+        number -> Tx.args(number.getValue(), batch.listId(), batch.number(), number.getKey()));
   }
 
   /** Pending to collected, for all that the attempt still holds. */
   public static void collectPending(Tx tx, BatchRow batch, AttemptRow attempt, LocalDate day) {
-    closePending(tx, batch, Outcome.COLLECTED, null);
+    tx.update(
+        "UPDATE entry SET outcome = 'collected', round = ?" + OF_BATCH + " AND outcome = 'pending'",
+        batch.round(),
+        batch.listId(),
+        batch.number());
     noteCharge(tx, batch, attempt, day);
   }
 
-  private static void closePending(
-      Tx tx, BatchRow batch, Outcome outcome, @Nullable String reason) {
+  /** Pending to cancelled, for a batch that a person has stopped. */
+  public static void cancelPending(Tx tx, BatchRow batch) {
     tx.update(
-        "UPDATE entry SET outcome = ?, reason = ?, round = ?"
+        "UPDATE entry SET outcome = 'cancelled', reason = ?, round = ?, version = ?"
             + OF_BATCH
             + " AND outcome = 'pending'",
-        outcome,
-        reason,
+        "cancelled by " + batch.stoppedBy(),
         batch.round(),
+        tx.version(),
         batch.listId(),
         batch.number());
   }
@@ -329,58 +320,28 @@ public final class Transitions {
   /** Any outcome to collected, for the marked entries. Those in a newer call wait for its end. */
   public static void collectLateCharges(Tx tx, BatchRow batch) {
     String sql =
-        "UPDATE entry SET outcome = 'collected', reason = NULL, round = late_round"
+        "UPDATE entry SET outcome = 'collected', reason = NULL, round = late_round, version = ?"
             + OF_BATCH
             + " AND late_round IS NOT NULL AND outcome <> 'collected'"
             + (batch.isHeld(tx) ? " AND outcome <> 'pending'" : "");
-    Events.withCorrection(tx, batch, () -> tx.update(sql, batch.listId(), batch.number()));
-  }
-
-  // What the bank says.
-
-  /** Does what follows from the bank's facts that wait for this batch. */
-  public static void takeBankFacts(Tx tx, BatchRow batch) {
-    if (!contradictByBank(tx, batch)) {
-      BankEffects.apply(tx, batch);
-    } else if (batch.isHeld(tx)) {
-      collectLateCharges(tx, batch);
-      recount(tx, batch);
-    } else {
-      batch.attempt(tx).filter(last -> last.state() == REFUSED).ifPresent(last -> end(tx, last));
-      release(tx, batch.reread(tx));
-    }
-  }
-
-  /** Marks the debits that the bank settled against the record. Returns whether there were any. */
-  private static boolean contradictByBank(Tx tx, BatchRow batch) {
-    Map<AttemptRow, Set<Integer>> disputed = BankFacts.takeDisputes(tx, batch);
-    disputed.forEach(
-        (attempt, positions) -> {
-          if (markLateCharges(tx, batch, attempt, positions)) {
-            noteCharge(tx, batch, attempt, attempt.chargeDay(tx.calendar(), attempt.deadline()));
-          }
-          contradict(
-              tx,
-              batch,
-              attempt,
-              "The bank settled "
-                  + Text.count(positions.size(), "debit")
-                  + " that this call is on record as not having charged."
-                  + " The call may have charged its other entries too, and whoever was sent again may have paid twice.");
-        });
-    return !disputed.isEmpty();
+    tx.update(sql, tx.version(), batch.listId(), batch.number());
   }
 
   /** Only a collected entry has a bank state, and only {@link BankEffects} works it out. */
   static void setBankStates(Tx tx, BatchRow batch, List<BankEffects.Change> changes) {
     tx.each(
-        "UPDATE entry SET bank = ?, return_code = ?"
+        "UPDATE entry SET bank = ?, return_code = ?, version = ?"
             + OF_BATCH
             + " AND position = ? AND outcome = 'collected'",
         changes,
         change ->
             Tx.args(
-                change.state(), change.code(), batch.listId(), batch.number(), change.position()));
+                change.state(),
+                change.code(),
+                tx.version(),
+                batch.listId(),
+                batch.number(),
+                change.position()));
   }
 
   private static void require(int changedRows, String change) {

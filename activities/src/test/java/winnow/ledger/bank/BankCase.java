@@ -11,6 +11,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import winnow.entry.EntryKey;
 import winnow.entry.Lineage;
+import winnow.ledger.again.DatedSource;
+import winnow.ledger.again.DueRetries;
 import winnow.ledger.intake.ListHeader;
 import winnow.ledger.intake.ListStore;
 import winnow.ledger.retention.Purge;
@@ -35,6 +37,10 @@ public abstract class BankCase extends LedgerCase {
   protected static final Duration DAY = Duration.ofDays(1);
 
   protected final List<LineResult> results = new ArrayList<>();
+
+  /** Null unless debts are confirmed before they are sent again. */
+  protected DatedSource source;
+
   private int runs;
 
   protected BankCase() {
@@ -152,7 +158,7 @@ public abstract class BankCase extends LedgerCase {
   protected Optional<BatchRef> dueRetries(String run) {
     ListOrigin origin =
         new ListOrigin(run, run, null, clock.instant(), clock.instant(), null, true);
-    return new DueRetries(ledger())
+    return new DueRetries(ledger(), source)
         .store(new ListStore(ledger(), rules()), origin)
         .map(AssignedBatches::batch);
   }
@@ -169,7 +175,8 @@ public abstract class BankCase extends LedgerCase {
             new EntryKey(row.listId(), row.number(), entry.entry().position()),
             entry.dueDate(),
             entry.collectionDate(),
-            1);
+            1,
+            0);
     String run = "copy" + ++runs;
     LocalDate today = ledger().policy().calendar().dateOf(clock.instant());
     return new ListStore(ledger(), rules())

@@ -4,22 +4,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import winnow.ledger.RetryPolicy;
+import winnow.ledger.debt.DebtCase;
 import winnow.ledger.operator.Adoption;
 import winnow.ledger.operator.Cancellations;
 import winnow.ledger.operator.Holds;
 import winnow.ledger.operator.Imports;
 import winnow.ledger.shortfall.Shortfalls;
 import winnow.ledger.store.ListKind;
+import winnow.ledger.store.ShortfallCause;
 import winnow.provider.Attempt;
 import winnow.provider.Reply;
+import winnow.workflows.Cause;
 import winnow.workflows.UserId;
 import winnow.workflows.activity.BatchRef;
 
-class RetriesTest extends BankCase {
+class RetriesTest extends DebtCase {
   private static final Reply POOR = rejecting("a", "AM04");
 
   RetriesTest() {
@@ -47,12 +51,15 @@ class RetriesTest extends BankCase {
   }
 
   private List<String> losses() {
-    return ledger()
-        .read(
-            tx ->
-                tx.list(
-                    "SELECT lost_why AS why FROM retry WHERE lost_at IS NOT NULL",
-                    row -> row.text("why")));
+    return new Shortfalls(ledger())
+        .all().stream()
+            .flatMap(day -> day.entries().entrySet().stream())
+            .filter(count -> count.getKey().word().startsWith("retry_"))
+            .flatMap(
+                count ->
+                    Collections.nCopies(count.getValue().intValue(), count.getKey().text())
+                        .stream())
+            .toList();
   }
 
   @Test
@@ -116,7 +123,7 @@ class RetriesTest extends BankCase {
     BatchRef overtaken = nextDaysRetry();
     call(list(TUESDAY, "1:a=10"), POOR);
 
-    assertEnds(overtaken, "skipped: its retry is no longer due");
+    assertEnds(overtaken, "skipped: it was already sent again after this failure");
     assertThat(call(nextDaysRetry(), POOR).call().debits().get(0).tryNumber()).isEqualTo(3);
     assertNoRetryComes();
   }
@@ -126,16 +133,24 @@ class RetriesTest extends BankCase {
     retries = policy(DAY);
     failOnce();
     BatchRef retry = nextDaysRetry();
-    assertEnds(daily(TUESDAY, "1:a=10.00"), "skipped: a retry of it is planned");
+    assertEnds(daily(TUESDAY, "1:a=10"), "skipped: a retry of it is planned");
     call(retry, POOR);
     clock.advance(DAY);
 
     assertEnds(daily(TUESDAY.plusDays(1), "1:a=10"), "skipped: it has had its last retry");
-    assertThat(ledger().read(tx -> Shortfalls.on(tx, TUESDAY.plusDays(1))).skipped()).isZero();
+    assertThat(
+            ledger()
+                .read(tx -> Shortfalls.on(tx, TUESDAY.plusDays(1)))
+                .count(ShortfallCause.OTHER_AMOUNT))
+        .isZero();
 
     clock.advance(DAY);
     assertEnds(daily(TUESDAY.plusDays(2), "1:a=25"), "skipped: it has had its last retry");
-    assertThat(ledger().read(tx -> Shortfalls.on(tx, TUESDAY.plusDays(2))).skipped()).isEqualTo(1);
+    assertThat(
+            ledger()
+                .read(tx -> Shortfalls.on(tx, TUESDAY.plusDays(2)))
+                .count(ShortfallCause.OTHER_AMOUNT))
+        .isEqualTo(1);
   }
 
   @Test
@@ -150,8 +165,9 @@ class RetriesTest extends BankCase {
   @Test
   void aSkippedRetryIsNoTryAndStaysDue() {
     failOnce();
+    BatchRef listed = nextDaysRetry();
     new Holds(ledger()).hold(UserId.of(1), OPS);
-    assertEnds(nextDaysRetry(), "skipped: on hold, by ops");
+    assertEnds(listed, "skipped: on hold, by ops");
     assertThat(dueRetries()).isEmpty();
 
     new Holds(ledger()).release(UserId.of(1), OPS);
@@ -188,16 +204,17 @@ class RetriesTest extends BankCase {
     assertEnds(daily(TUESDAY, "1:a=12"), "skipped: a retry of it is planned");
 
     assertThat(dueRetries()).isEmpty();
-    assertThat(losses()).singleElement().asString().contains("another amount");
+    assertThat(losses()).singleElement().asString().contains("another user, amount");
   }
 
   @Test
   void anotherAmountInAListThatStillWaitsEndsThemToo() {
     failOnce();
-    list(MONDAY.plusDays(3), "1:a=12");
-
+    BatchRef other = list(MONDAY.plusDays(3), "1:a=12");
     assertNoRetryComes();
-    assertThat(losses()).singleElement().asString().contains("another amount");
+    assertThat(losses()).as("while that list is on its way").isEmpty();
+    cancel(other);
+    assertThat(losses()).singleElement().asString().contains("another user, amount");
   }
 
   @Test
@@ -268,18 +285,18 @@ class RetriesTest extends BankCase {
     failOnce();
     call(list("1:a=12"), POOR);
 
-    assertThat(losses()).singleElement().asString().contains("another amount");
+    assertThat(losses()).singleElement().asString().contains("another user, amount");
     assertNoRetryComes();
   }
 
   @Test
-  void aListedRetryIsNotSentOnceAListHasBroughtAnotherAmount() {
+  void anotherAmountInAListThatWasCancelledStopsNoRetry() {
     failOnce();
     BatchRef retry = nextDaysRetry();
-    BatchRef other = list(MONDAY.plusDays(3), "1:a=12");
-    new Cancellations(ledger()).cancel(other, "");
 
-    assertEnds(retry, "skipped: its retry is no longer due");
+    cancel(list(MONDAY.plusDays(3), "1:a=12"));
+
+    assertThat(claim(retry).entries().get(0).amount()).hasToString("EUR 10.00");
   }
 
   @Test
@@ -299,10 +316,12 @@ class RetriesTest extends BankCase {
   void anotherAmountThatComesAfterTheRetryWasListedStopsIt() {
     failOnce();
     BatchRef retry = nextDaysRetry();
-    BatchRef other = list(TUESDAY, "1:a=12");
-    new Cancellations(ledger()).cancel(other, "");
+    BatchRef twin = daily(TUESDAY, "1:a=12");
+    assertParked(retry, Cause.REVIEW, "different amounts");
+    cancel(retry);
 
-    assertEnds(retry, "skipped: its retry is no longer due");
+    assertEnds(twin, "skipped: it has had its last retry");
+    assertThat(losses()).singleElement().asString().contains("another user, amount");
   }
 
   @Test
@@ -310,7 +329,7 @@ class RetriesTest extends BankCase {
     failOnce();
     call(list("1:a=12"), POOR);
 
-    assertThat(losses()).singleElement().asString().contains("another amount");
+    assertThat(losses()).singleElement().asString().contains("another user, amount");
     assertNoRetryComes();
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import winnow.ledger.debt.Obstacle;
 import winnow.ledger.operator.Imports;
 import winnow.ledger.store.ListKind;
 import winnow.provider.Attempt;
@@ -15,6 +16,8 @@ import winnow.workflows.activity.Step;
 
 /** Promise 1 after a return: one more try for each return, and only by a retry or a recollect. */
 class ReturnedDebtTest extends BankCase {
+  private static final String RETURNED = "skipped: " + Obstacle.RETURNED.reason();
+
   @Test
   void everyOtherListSkipsAReturnedDebt() {
     BatchRef first = list("1:a=10, 2=10");
@@ -23,11 +26,8 @@ class ReturnedDebtTest extends BankCase {
     assertEnds(skipped, "skipped: already collected by w1");
     reconcile(returned(call), returned("'user_id': 2, 'amount': 10"));
 
-    assertEnds(
-        daily(MONDAY, "1:a=10, 2=10"),
-        "skipped: already collected by w1",
-        "skipped: already collected by w1");
-    assertEnds(copyOf(skipped, ListKind.RECOLLECT), "skipped: already collected by w1");
+    assertEnds(daily(MONDAY, "1:a=10, 2=10"), RETURNED, RETURNED);
+    assertEnds(copyOf(skipped, ListKind.RECOLLECT), RETURNED);
   }
 
   @Test
@@ -96,7 +96,7 @@ class ReturnedDebtTest extends BankCase {
     purgeBefore(TUESDAY);
 
     assertEnds(retryOfPaid, "skipped: already collected by w2");
-    assertEnds(list(TUESDAY, "1:a"), "skipped: already collected by w1");
+    assertEnds(list(TUESDAY, "1:a"), RETURNED);
     assertThat(sent(claim(copyOf(second, ListKind.RECOLLECT)))).containsExactly("1:a");
   }
 

@@ -13,6 +13,7 @@ import winnow.ledger.RetryPolicy;
 import winnow.ledger.bank.BankCase;
 import winnow.ledger.operator.Imports;
 import winnow.ledger.store.ListKind;
+import winnow.provider.Attempt;
 import winnow.workflows.activity.BatchRef;
 import winnow.workflows.activity.Step;
 
@@ -34,7 +35,7 @@ class UnpaidDebtsTest extends BankCase {
                                 : ":" + debt.entry().reference())
                             + debt.entry().money().map(money -> " " + money).orElse("")
                             + " "
-                            + debt.state().word()
+                            + debt.standing().word()
                             + (debt.retryOn() == null ? "" : " until " + debt.retryOn()))));
     return debts;
   }
@@ -68,14 +69,13 @@ class UnpaidDebtsTest extends BankCase {
   }
 
   @Test
-  void aSkipForAnotherAmountIsStillOwed() {
+  void aSkipForAnotherAmountIsStillOwedUnlessItsReferenceIsPaid() {
     call(list("1=10, 2:b=10"), SUCCESS);
     step(list("1=20, 2:b=20"));
     step(list("1=30"));
     step(list("1=10"));
 
-    assertThat(unpaid())
-        .containsExactly("1 EUR 20.00 skipped", "1 EUR 30.00 skipped", "2:b EUR 20.00 skipped");
+    assertThat(unpaid()).containsExactly("1 EUR 20.00 skipped", "1 EUR 30.00 skipped");
   }
 
   @Test
@@ -106,8 +106,9 @@ class UnpaidDebtsTest extends BankCase {
 
     clock.advance(DAY);
     BatchRef retry = dueRetries().orElseThrow();
+    Attempt call = claim(retry);
     assertThat(unpaid()).containsExactly("1:a EUR 5.00 on_its_way");
-    call(retry, rejecting("a", "AM04"));
+    recordReply(retry, call, rejecting("a", "AM04"));
     assertThat(List.of(unpaid(), unpaid(TUESDAY, TUESDAY), unpaid(MONDAY, TUESDAY)))
         .containsOnly(List.of("1:a EUR 5.00 rejected until 2027-01-06"));
 
@@ -122,7 +123,9 @@ class UnpaidDebtsTest extends BankCase {
     call(monday, reply(200, "{'status': 'Error', 'errors': [{'user_id': 1}]}"));
     clock.advance(DAY);
     BatchRef copy = copyOf(monday, ListKind.RECOLLECT);
-    assertThat(unpaid(MONDAY, TUESDAY)).containsExactly("1 EUR 5.00 on_its_way");
+    assertThat(unpaid(MONDAY, TUESDAY))
+        .as("until its copy is sent")
+        .containsExactly("1 EUR 5.00 rejected");
 
     call(copy, SUCCESS);
     assertThat(unpaid()).isEmpty();

@@ -7,7 +7,6 @@ import org.junit.jupiter.api.Test;
 import winnow.ledger.operator.Holds;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.Closing;
-import winnow.ledger.store.Transitions;
 import winnow.provider.Attempt;
 import winnow.testing.LedgerCase;
 import winnow.workflows.Outcome;
@@ -63,8 +62,8 @@ class HeldUsersTest extends LedgerCase {
         .change(
             tx -> {
               BatchRow row = BatchRow.find(tx, batch).orElseThrow();
-              Transitions.close(tx, row, 0, List.of(new Closing(2, Outcome.CANCELLED, null)));
-              Transitions.release(tx, row);
+              Outcomes.close(tx, row, 0, List.of(new Closing(2, Outcome.CANCELLED, null)));
+              Outcomes.release(tx, row);
             });
 
     assertThat(sent(claim(batch, prepared))).containsExactly("1", "3");

@@ -33,7 +33,7 @@ class SameDebtTest extends LedgerCase {
         .read(
             tx ->
                 tx.list(
-                    "SELECT kind FROM risky_skip ORDER BY list_id, position",
+                    "SELECT cause AS kind FROM shortfall WHERE cause <> 'invalid' ORDER BY list_id, position",
                     row -> row.text("kind")));
   }
 
@@ -184,7 +184,7 @@ class SameDebtTest extends LedgerCase {
     assertThat(riskySkips()).isEmpty();
 
     step(list("1:a=20, 3:c=10, 4:d=10"));
-    assertThat(riskySkips()).containsExactly("other_debt", "other_debt", "unconfirmed");
+    assertThat(riskySkips()).containsExactly("other_amount", "other_debt", "unconfirmed");
   }
 
   @Test
@@ -231,7 +231,7 @@ class SameDebtTest extends LedgerCase {
     assertThat(riskySkips()).isEmpty();
 
     step(list(TUESDAY, "2:b=20"));
-    assertThat(riskySkips()).containsExactly("other_debt");
+    assertThat(riskySkips()).containsExactly("other_amount");
   }
 
   @Test

@@ -7,6 +7,7 @@ import winnow.entry.AmountUnit;
 import winnow.ledger.bank.BankCase;
 import winnow.ledger.operator.Cancellations;
 import winnow.ledger.shortfall.Shortfalls;
+import winnow.ledger.store.ShortfallCause;
 import winnow.provider.Attempt;
 import winnow.workflows.Cause;
 import winnow.workflows.Decision;
@@ -34,7 +35,8 @@ class StoredAmountsTest extends BankCase {
         list(TUESDAY, "1:a=10.00, 2:b=500"),
         "skipped: already collected by w1",
         "skipped: already collected by w1");
-    assertThat(ledger().read(tx -> Shortfalls.on(tx, TUESDAY)).otherDebts()).isEqualTo(1);
+    assertThat(ledger().read(tx -> Shortfalls.on(tx, TUESDAY)).count(ShortfallCause.OTHER_AMOUNT))
+        .isEqualTo(1);
   }
 
   @Test

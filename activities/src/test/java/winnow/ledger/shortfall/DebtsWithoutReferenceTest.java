@@ -4,43 +4,33 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.LocalDate;
 import java.util.Collections;
-import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
-import winnow.ledger.bank.BankCase;
-import winnow.ledger.intake.Elements;
+import winnow.ledger.again.Choice;
+import winnow.ledger.again.RecollectChoice;
+import winnow.ledger.again.RecollectChoice.Pick;
+import winnow.ledger.debt.DebtCase;
+import winnow.ledger.debt.Obstacle;
 import winnow.ledger.intake.ListHeader;
 import winnow.ledger.intake.ListStore;
 import winnow.ledger.operator.Cancellations;
 import winnow.ledger.operator.Holds;
-import winnow.ledger.shortfall.RecollectChoice.Pick;
-import winnow.ledger.shortfall.RecollectChoice.Result;
 import winnow.ledger.store.ListKind;
+import winnow.ledger.store.ShortfallCause;
 import winnow.workflows.UserId;
 import winnow.workflows.activity.BatchRef;
 import winnow.workflows.activity.Step;
 
 /** With no reference, only its date, its fields and its copies tell which debt an entry is. */
-class DebtsWithoutReferenceTest extends BankCase {
+class DebtsWithoutReferenceTest extends DebtCase {
   private static final String HELD = "skipped: on hold, by ops";
 
-  private int recollects;
-
-  private ListHeader header(LocalDate due) {
-    return ListHeader.ofCommand("again" + ++recollects, ListKind.RECOLLECT, due, due, "ops");
+  private BatchRef recollectAs(LocalDate as) {
+    return recollect(new RecollectChoice(MONDAY, Pick.SKIPPED, as));
   }
 
-  private Elements skipped(LocalDate as) {
-    return copy -> new RecollectChoice(MONDAY, Pick.SKIPPED, as).forEach(ledger(), copy);
-  }
-
-  private BatchRef recollect(LocalDate as) {
-    return new ListStore(ledger(), rules())
-        .store(header(as == null ? MONDAY : as), () -> skipped(as))
-        .batch();
-  }
-
-  private Map<Result, Long> results() {
-    return new RecollectChoice(MONDAY, Pick.SKIPPED, null).forEach(ledger(), (json, lineage) -> {});
+  private Set<Obstacle> results() {
+    return leftOut(ofMonday(Pick.SKIPPED));
   }
 
   private BatchRef skipForAHold(String entry) {
@@ -52,25 +42,25 @@ class DebtsWithoutReferenceTest extends BankCase {
   }
 
   private long owed(LocalDate date) {
-    return ledger().read(tx -> Shortfalls.on(tx, date)).skipped();
+    return ledger().read(tx -> Shortfalls.on(tx, date)).count(ShortfallCause.OTHER_DEBT);
   }
 
   @Test
-  void aDebtIsLeftOutOnceItsCopyIsWrittenOpenRejectedOrCollected() {
+  void aDebtIsLeftOutOnceItsCopyIsOpenRejectedOrCollected() {
     skipForAHold("1=10");
-    ListHeader draft = header(MONDAY);
+    ListHeader draft = header(ofMonday(Pick.SKIPPED));
     ListStore lists = new ListStore(ledger(), rules());
-    lists.prepare(draft, skipped(null));
-    assertThat(results()).containsOnlyKeys(Result.OPEN);
-    pass(3601);
-    assertThat(results()).as("a draft expires").containsOnlyKeys(Result.TAKEN);
+    try (Choice choice = ofMonday(Pick.SKIPPED).choose(ledger(), null, false)) {
+      lists.prepare(draft, choice);
+    }
+    assertThat(results()).as("a command that was interrupted can be run again at once").isEmpty();
 
     BatchRef copy = lists.start(draft.runId(), draft.workflowId()).batch();
-    assertThat(results()).containsOnlyKeys(Result.OPEN);
+    assertThat(results()).containsExactly(Obstacle.OPEN);
     call(copy, reply(200, "{'status': 'Error', 'errors': [{'user_id': 1}]}"));
-    assertThat(results()).containsOnlyKeys(Result.FAILED_AGAIN);
+    assertThat(results()).containsExactly(Obstacle.RECOLLECT_REJECTED);
     call(list("1=10"), SUCCESS);
-    assertThat(results()).containsOnlyKeys(Result.COLLECTED);
+    assertThat(results()).containsExactly(Obstacle.PAID);
   }
 
   @Test
@@ -79,13 +69,13 @@ class DebtsWithoutReferenceTest extends BankCase {
 
     call(list("1=20"), SUCCESS);
 
-    assertThat(results()).containsOnlyKeys(Result.TAKEN);
+    assertThat(results()).isEmpty();
   }
 
   @Test
   void aCopyForALaterDateIsSkippedOnceItsDebtIsCollected() {
     skipForAHold("1=10");
-    BatchRef copy = recollect(TUESDAY);
+    BatchRef copy = recollectAs(TUESDAY);
     call(list("1=10"), SUCCESS);
     clock.advance(DAY);
 
@@ -96,7 +86,7 @@ class DebtsWithoutReferenceTest extends BankCase {
   @Test
   void aCopyIsNotTheDebtOfTheDateThatItWasMovedTo() {
     skipForAHold("1=10");
-    BatchRef copy = recollect(TUESDAY);
+    BatchRef copy = recollectAs(TUESDAY);
     clock.advance(DAY);
     call(copy, SUCCESS);
 
@@ -107,10 +97,10 @@ class DebtsWithoutReferenceTest extends BankCase {
   @Test
   void anEntryThatIsSkippedForItsOwnCopyIsNoShortfall() {
     skipForAHold("1=10");
-    call(recollect(null), SUCCESS);
+    call(recollectAs(null), SUCCESS);
 
     assertThat(step(list("1=10"))).isInstanceOf(Step.Done.class);
-    assertThat(ledger().<Long>read(tx -> tx.count("SELECT COUNT(*) FROM risky_skip"))).isZero();
+    assertThat(ledger().<Long>read(tx -> tx.count("SELECT COUNT(*) FROM shortfall"))).isZero();
   }
 
   @Test
@@ -139,10 +129,10 @@ class DebtsWithoutReferenceTest extends BankCase {
   void aUserWithOverAThousandEntriesIsLeftOut() {
     batchSize = 2000;
     call(list(String.join(",", Collections.nCopies(1000, "1"))), SUCCESS);
-    assertThat(results()).containsOnlyKeys(Result.COLLECTED);
+    assertThat(results()).containsExactly(Obstacle.PAID);
 
     step(list("1"));
-    assertThat(results()).containsOnlyKeys(Result.TOO_MANY_WITHOUT_REFERENCE);
+    assertThat(results()).containsExactly(Obstacle.TOO_MANY);
   }
 
   @Test
@@ -151,7 +141,7 @@ class DebtsWithoutReferenceTest extends BankCase {
     reconcile(returned(call(list("1=10"), SUCCESS)));
     clock.advance(DAY);
 
-    assertEnds(copyOf(skipped, ListKind.RECOLLECT), "skipped: already collected by w2");
+    assertEnds(copyOf(skipped, ListKind.RECOLLECT), "skipped: " + Obstacle.SENT_SINCE.reason());
   }
 
   @Test
@@ -170,7 +160,7 @@ class DebtsWithoutReferenceTest extends BankCase {
   @Test
   void aCopyThatWasMovedIsSentAfterTheChargeOfAnotherDebt() {
     skipForAHold("1=10");
-    BatchRef copy = recollect(TUESDAY);
+    BatchRef copy = recollectAs(TUESDAY);
     call(list("1=20"), SUCCESS);
     clock.advance(DAY);
 

@@ -51,6 +51,10 @@ abstract class LaunchCommand extends Subcommand {
     return by == null && config.policy().review().handStarted() ? null : by();
   }
 
+  final boolean isDryRun() {
+    return dryRun;
+  }
+
   final boolean isEmbedded() {
     return embedded;
   }

@@ -3,13 +3,14 @@ package winnow.cli.collect;
 import java.util.Optional;
 import java.util.UUID;
 import picocli.CommandLine.Command;
-import winnow.calendar.BusinessCalendar;
 import winnow.cli.support.Exit;
 import winnow.config.Config;
-import winnow.ledger.bank.DueRetries;
-import winnow.ledger.control.Brake;
+import winnow.ledger.again.Choice;
+import winnow.ledger.again.DatedSource;
+import winnow.ledger.again.DueRetries;
 import winnow.ledger.control.LedgerBinding;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.debt.RetryPlans;
 import winnow.workflows.format.Text;
 
 @Command(
@@ -23,8 +24,10 @@ public final class RetriesCommand extends LaunchCommand {
     config.requireRetries();
     try (Ledger ledger = config.openExistingLedger()) {
       new LedgerBinding(ledger).require();
-      if (!new DueRetries(ledger).any()) {
-        DueRetries.Planned planned = ledger.read(DueRetries::planned);
+      DueRetries due =
+          new DueRetries(ledger, DatedSource.of(config.source().orElse(null), config.entryRules()));
+      if (!due.any()) {
+        RetryPlans.Planned planned = ledger.read(RetryPlans::planned);
         say(
             "No retry is ready to be sent."
                 + (planned.count() == 0
@@ -36,35 +39,37 @@ public final class RetriesCommand extends LaunchCommand {
                         + "."));
         return Exit.DONE;
       }
-      // An embedded run cancels what it cannot send at once, and a cancelled retry does not come
-      // back.
-      Optional<String> obstacle = isEmbedded() ? obstacle(config, ledger) : Optional.empty();
-      if (obstacle.isPresent()) {
-        say("Nothing was started: " + obstacle.get() + ". The retries stay due.");
+      if (isDryRun()) {
+        return dryRun(config, due);
+      }
+      Optional<String> notNow = due.whyNotNow();
+      if (notNow.isPresent()) {
+        say("Nothing was started: " + notNow.get() + ". The retries stay due.");
         return Exit.ATTENTION;
       }
       return run(config, job(config, ledger, by()));
     }
   }
 
-  private static Optional<String> obstacle(Config config, Ledger ledger) {
-    BusinessCalendar calendar = config.calendar();
-    return new Brake(ledger)
-        .reason()
-        .map(why -> "the brake is on (" + why + ")")
-        .or(
-            () ->
-                calendar
-                    .closedFor(calendar.collectionDate(config.today()), config.clock().instant())
-                    .map(BusinessCalendar.Closed::why));
+  private int dryRun(Config config, DueRetries due) {
+    try (Choice choice = due.choose(false, true)) {
+      choice
+          .leftOut()
+          .forEach(
+              (obstacle, count) ->
+                  say("Leaving out " + Text.count(count, "debt") + ": " + obstacle.reason() + "."));
+      Optional.ofNullable(choice.sourceProblem()).ifPresent(this::say);
+      CollectionJob job = job(config, due.ledger(), by());
+      return run(config, new CollectionJob(job.header(), () -> choice, job.start()));
+    }
   }
 
+  /** The worker chooses its entries. */
   public static CollectionJob job(Config config, Ledger ledger, String by) {
-    DueRetries due = new DueRetries(ledger);
     String workflowId = "retries-" + CollectionJob.newKey(config.today());
     return new CollectionJob(
-        due.header(UUID.randomUUID().toString(), workflowId, by),
-        due::elements,
+        new DueRetries(ledger, null).header(UUID.randomUUID().toString(), workflowId, by),
+        () -> action -> {},
         starter -> starter.retries(workflowId));
   }
 }

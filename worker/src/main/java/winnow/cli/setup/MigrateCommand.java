@@ -5,6 +5,7 @@ import winnow.cli.support.Exit;
 import winnow.cli.support.Subcommand;
 import winnow.config.Config;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.operator.Migration;
 
 @Command(
     name = "migrate",
@@ -20,7 +21,7 @@ public final class MigrateCommand extends Subcommand {
     if (!config.hasLedger()) {
       throw config.noLedger();
     }
-    try (Ledger ledger = Ledger.migrate(config.ledgerUrl(), config.policy(), config.clock())) {
+    try (Ledger ledger = Migration.open(config.ledgerUrl(), config.policy(), config.clock())) {
       say("The ledger " + ledger.name() + " has this release's format.");
       return Exit.DONE;
     }

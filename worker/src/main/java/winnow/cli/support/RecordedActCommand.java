@@ -14,6 +14,11 @@ public abstract class RecordedActCommand extends Subcommand {
   /** Does it, and says what was done. */
   protected abstract String apply(Ledger ledger, Act act);
 
+  /** Whether what {@link #apply} found needs a person. */
+  protected boolean needsAttention() {
+    return false;
+  }
+
   @Override
   public final Integer call() {
     Config config = config();
@@ -31,7 +36,7 @@ public abstract class RecordedActCommand extends Subcommand {
                               reachable.pollers(config.clock().instant()), ledger)));
       workerOnAnotherLedger.ifPresent(
           why -> terminal().note("This does not reach every worker: " + why + "."));
-      return workerOnAnotherLedger.isPresent() ? Exit.ATTENTION : Exit.DONE;
+      return workerOnAnotherLedger.isPresent() || needsAttention() ? Exit.ATTENTION : Exit.DONE;
     }
   }
 }

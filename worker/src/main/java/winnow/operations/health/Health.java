@@ -41,6 +41,7 @@ public final class Health {
           BankChecks::unmatchedReturns,
           BankChecks::unreadFiles,
           BankChecks::unconfirmed,
+          ShortfallChecks::overpaid,
           ShortfallChecks::find,
           CalendarCheck::find,
           ServiceChecks::temporalLostSomething,

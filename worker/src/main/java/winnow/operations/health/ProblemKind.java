@@ -29,6 +29,7 @@ public enum ProblemKind implements LowercaseEnum {
   UNMATCHED_RETURN,
   STATEMENT,
   UNCONFIRMED,
+  OVERPAID,
   SHORTFALL,
   CALENDAR,
   UNDELIVERED_EVENTS,

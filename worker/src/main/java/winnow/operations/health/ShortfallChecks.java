@@ -5,10 +5,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import winnow.ledger.again.RecollectChoice;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.debt.Overpayments;
 import winnow.ledger.shortfall.Acks;
 import winnow.ledger.shortfall.Shortfall;
 import winnow.ledger.shortfall.Shortfalls;
+import winnow.ledger.store.ShortfallCause;
 import winnow.workflows.advice.Action;
 import winnow.workflows.advice.Remedy;
 import winnow.workflows.format.Text;
@@ -23,6 +26,42 @@ public final class ShortfallChecks {
     return new Shortfalls(ledger).all().stream().map(shortfall -> problem(ledger, shortfall));
   }
 
+  static Stream<Problem> overpaid(Situation now) {
+    return now.ledger().snapshot(Overpayments::unseen).stream()
+        .map(found -> problem(now.ledger(), found));
+  }
+
+  private static Problem problem(Ledger ledger, Overpayments.OnDate found) {
+    String text =
+        "Customers may have paid too much on "
+            + found.date()
+            + "."
+            + (found.twice() == 0
+                ? ""
+                : " With two charges that stand: " + Text.count(found.twice(), "debt") + ".")
+            + (found.withdrawn() == 0
+                ? ""
+                : " Charged by a call that was open when they were withdrawn: "
+                    + Text.count(found.withdrawn(), "debt")
+                    + ".")
+            + (found.references().isEmpty()
+                ? ""
+                : " The first references: " + String.join(", ", found.references()) + ".");
+    return Problem.of(
+            ProblemKind.OVERPAID,
+            subject(ledger, found.date()),
+            text,
+            Remedy.elsewhere(
+                "Check each debt with `winnow user`, and refund what was paid too much. Winnow refunds nobody."),
+            new Remedy("Once that is done", Action.ack(found.date())))
+        .onDate(found.date());
+  }
+
+  /** What goes wrong after an ack is a new problem. */
+  private static String subject(Ledger ledger, LocalDate date) {
+    return date + ledger.read(tx -> Acks.last(tx, date)).map(at -> " after " + at).orElse("");
+  }
+
   /** The shortfall of one collection date, if it has one. */
   public static Optional<Problem> on(Ledger ledger, LocalDate date) {
     return Optional.of(ledger.snapshot(tx -> Shortfalls.on(tx, date)))
@@ -33,28 +72,39 @@ public final class ShortfallChecks {
   private static Problem problem(Ledger ledger, Shortfall shortfall) {
     LocalDate date = shortfall.date();
     List<Remedy> remedies = new ArrayList<>();
-    if (shortfall.skipped() > 0) {
+    Shortfall.Sendable sendable = shortfall.sendable();
+    for (RecollectChoice.Pick pick : sendable.byDate()) {
       remedies.add(
-          new Remedy(
-              "Send the skipped entries again, unless that could charge twice",
-              Action.recollect(date)));
+          pick == RecollectChoice.Pick.SKIPPED
+              ? new Remedy(
+                  "Send the skipped entries again, unless that could charge twice",
+                  Action.recollect(date))
+              : new Remedy(
+                  "To send the date's "
+                      + pick.word()
+                      + " entries yourself, if the scheme's rules allow it",
+                  Action.recollect(date, pick.word())));
     }
     remedies.add(new Remedy("See who, and why", Action.leftOut(date)));
-    if (shortfall.otherDebts() > 0) {
+    if (sendable.underALaterDate()) {
       remedies.add(
           new Remedy(
               "If you know that they are other debts, give them a due date after the user's last charge",
               Action.recollectAs(date)));
     }
-    if (!shortfall.lostRetries().isEmpty()) {
-      for (String outcome : List.of("rejected", "returned")) {
-        remedies.add(
-            new Remedy(
-                "To send the " + outcome + " entries yourself, if the scheme's rules allow it",
-                Action.recollect(date, outcome)));
-      }
+    if (!sendable.byName().isEmpty()) {
+      remedies.add(
+          new Remedy(
+              "If you know that a debt is still owed, and may be sent again",
+              Action.recollect(sendable.byName())));
     }
-    if (shortfall.invalid() > 0) {
+    if (shortfall.count(ShortfallCause.REUSED) + shortfall.count(ShortfallCause.OTHER_AMOUNT) > 0) {
+      remedies.add(
+          Remedy.elsewhere(
+              "If it is a new debt, give it a reference of its own and list it again."));
+    }
+    if (shortfall.count(ShortfallCause.INVALID) + shortfall.count(ShortfallCause.INVALID_AT_SOURCE)
+        > 0) {
       remedies.add(
           Remedy.elsewhere(
               "Correct the invalid entries where they came from, and send them again for their due date."));
@@ -68,10 +118,8 @@ public final class ShortfallChecks {
                     "If the source was wrong, fix it and fetch the list again", Action.daily(due)))
         .forEach(remedies::add);
     remedies.add(new Remedy("Once it is dealt with, or nothing is owed", Action.ack(date)));
-    // What goes wrong after an ack is a new problem.
-    String subject =
-        date + ledger.read(tx -> Acks.last(tx, date)).map(at -> " after " + at).orElse("");
-    return Problem.of(ProblemKind.SHORTFALL, subject, text(shortfall), remedies).onDate(date);
+    return Problem.of(ProblemKind.SHORTFALL, subject(ledger, date), text(shortfall), remedies)
+        .onDate(date);
   }
 
   private static String text(Shortfall shortfall) {
@@ -80,20 +128,18 @@ public final class ShortfallChecks {
             "Shortfall on "
                 + shortfall.date()
                 + ": money that is owed may not have been collected.");
-    if (shortfall.invalid() > 0) {
-      text.append(" Invalid: " + Text.entries(shortfall.invalid()) + ".");
-    }
-    if (shortfall.otherDebts() > 0) {
+    shortfall
+        .entries()
+        .forEach(
+            (cause, count) -> text.append(" " + cause.text() + ": " + Text.entries(count) + "."));
+    if (shortfall.sendable().underALaterDate()) {
       text.append(
-          " Skipped for a repeat, charge or doubt that may be another debt: "
-              + Text.entries(shortfall.otherDebts())
-              + ". If you know that it is, `recollect --as DATE` sends them under a later due date.");
+          " If they are other debts, `recollect --as DATE` sends them under a later due date.");
     }
-    if (shortfall.uncharged() > 0) {
+    if (shortfall.count(ShortfallCause.UNLISTED) + shortfall.count(ShortfallCause.UNLISTED_RETURNED)
+        > 0) {
       text.append(
-          " Skipped for a call that then did not charge them: "
-              + Text.entries(shortfall.uncharged())
-              + ".");
+          " If the source never lists a debt again once it was sent, set source.confirm: false.");
     }
     for (Shortfall.SmallList list : shortfall.smallLists()) {
       text.append(
@@ -105,11 +151,7 @@ public final class ShortfallChecks {
               + Text.number(list.smallestUsual())
               + ".");
     }
-    shortfall
-        .lostRetries()
-        .forEach(
-            (why, count) ->
-                text.append(" Not retried, since " + why + ": " + Text.entries(count) + "."));
+
     return text.toString();
   }
 

@@ -2,10 +2,10 @@ package winnow.operations.health;
 
 import java.time.LocalDate;
 import java.util.List;
+import winnow.ledger.again.RecollectChoice;
 import winnow.ledger.intake.ListStore;
 import winnow.ledger.operator.Cancellations;
 import winnow.ledger.query.Days;
-import winnow.ledger.shortfall.RecollectChoice;
 import winnow.ledger.store.Act;
 import winnow.operations.Recollecting;
 import winnow.testing.BooksCase;

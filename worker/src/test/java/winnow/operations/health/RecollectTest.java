@@ -2,14 +2,13 @@ package winnow.operations.health;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import winnow.ledger.again.RecollectChoice;
 import winnow.ledger.intake.ListStore;
-import winnow.ledger.shortfall.RecollectChoice;
 import winnow.operations.Recollecting;
 import winnow.testing.Database;
 
@@ -55,9 +54,7 @@ class RecollectTest extends HealthCase {
     Recollecting first = recollecting(TUESDAY, RecollectChoice.Pick.SKIPPED, WEDNESDAY);
     Recollecting second = recollecting(TUESDAY, RecollectChoice.Pick.SKIPPED, THURSDAY);
     lists.prepare(first.header(), first.elements());
-    assertThat(recollecting(TUESDAY, RecollectChoice.Pick.SKIPPED, null).summary())
-        .contains("has yet to be sent");
-    books.clock.advance(Duration.ofHours(2)); // The first is now taken to have been given up.
+
     lists.prepare(second.header(), second.elements());
 
     for (Recollecting each : List.of(first, second)) {

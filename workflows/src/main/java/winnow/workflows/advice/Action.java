@@ -108,6 +108,20 @@ public record Action(List<String> words, InWebUi inWebUi) {
     return of(update, "recollect", "--date", date, "--outcome", outcome);
   }
 
+  /** Sends debts that a person names. */
+  public static Action recollect(List<String> references) {
+    // A word that starts with a hyphen would be read as an option.
+    Stream<String> names =
+        references.stream().anyMatch(one -> one.startsWith("-"))
+            ? references.stream().map(one -> "--reference=" + one)
+            : Stream.concat(Stream.of("--reference"), references.stream());
+    List<String> words =
+        Stream.of(Stream.of("recollect"), names, Stream.of("--note", "WHY"))
+            .flatMap(part -> part)
+            .toList();
+    return new Action(words, toOperator("recollect", "references", references));
+  }
+
   /** Sends a date's skipped entries under a due date that the person chooses. */
   public static Action recollectAs(LocalDate date) {
     InWebUi update = toOperator("recollect", "date", date, "as", Placeholder.DUE_DATE);

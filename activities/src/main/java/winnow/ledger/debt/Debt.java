@@ -1,0 +1,219 @@
+package winnow.ledger.debt;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import winnow.entry.EntryAmount;
+import winnow.entry.EntryKey;
+import winnow.ledger.store.ListKind;
+import winnow.workflows.DebtState;
+import winnow.workflows.Outcome;
+
+/**
+ * What is owed, and where that stands. {@link Debts} says which entries belong to it.
+ *
+ * @param entries oldest first. Of a list that left it out many times, only the first is here
+ * @param tries oldest first, with those whose entries were purged
+ */
+public record Debt(
+    @Nullable String reference, List<DebtEntry> entries, List<Try> tries, DebtRow row, Gap gap) {
+
+  /** Why the ledger may not know all the entries of a debt that has no reference. */
+  public enum Gap {
+    NONE,
+    /** A purge may have removed its charge. */
+    PURGED,
+    /** Its user has too many such entries on one date to tell their debts apart. */
+    TOO_MANY
+  }
+
+  /** A cancelled or held listing counts last. Within a list, the entry that was taken counts. */
+  private static final Comparator<DebtEntry> NEWEST_LISTING_LAST =
+      Comparator.comparing(
+              (DebtEntry one) -> one.outcome() != Outcome.CANCELLED && !one.list().held())
+          .thenComparingLong(one -> one.list().serial())
+          .thenComparingLong(one -> one.key().listId())
+          .thenComparing(one -> one.outcome() != Outcome.INVALID)
+          .thenComparingInt(one -> -one.key().position());
+
+  public DebtState state() {
+    if (has(DebtEntry::mayBeCharged)) {
+      return DebtState.SENDING;
+    } else if (isPaid()) {
+      return hasTry(Try.Result.SETTLED) ? DebtState.SETTLED : DebtState.COLLECTED;
+    } else if (isWithdrawn()) {
+      return DebtState.WITHDRAWN;
+    } else if (!tries.isEmpty()) {
+      return DebtState.FAILED;
+    } else if (has(DebtEntry::isOpen)) {
+      return DebtState.WAITING;
+    }
+    return entries.isEmpty() ? DebtState.UNKNOWN : DebtState.UNSENT;
+  }
+
+  public boolean isPaid() {
+    return charge() != null;
+  }
+
+  /** Its newest charge that has not been returned. */
+  public @Nullable Try charge() {
+    return newestTry(Try::stands);
+  }
+
+  public @Nullable Try lastTry() {
+    return newestTry(one -> true);
+  }
+
+  public @Nullable Try lastFailure() {
+    return newestTry(one -> !one.stands());
+  }
+
+  @Nullable Try tryAt(EntryKey key) {
+    return newestTry(one -> one.key().equals(key));
+  }
+
+  @Nullable Try newestTry(Predicate<Try> wanted) {
+    for (Try one : Lists.reverse(tries)) {
+      if (wanted.test(one)) {
+        return one;
+      }
+    }
+    return null;
+  }
+
+  private boolean hasTry(Try.Result result) {
+    return newestTry(one -> one.result() == result) != null;
+  }
+
+  public boolean wasEverReturned() {
+    return hasTry(Try.Result.RETURNED);
+  }
+
+  /** True too while it is paid or in a call. The withdrawal then counts if that debit fails. */
+  public boolean isWithdrawn() {
+    return row.withdrawal() != null;
+  }
+
+  /** Whether a bank line that may be about it waits for a person's decision. */
+  public boolean isInQuestion() {
+    return has(DebtEntry::inQuestion);
+  }
+
+  public boolean has(Predicate<DebtEntry> wanted) {
+    return first(wanted) != null;
+  }
+
+  public @Nullable DebtEntry first(Predicate<DebtEntry> wanted) {
+    for (DebtEntry entry : entries) {
+      if (wanted.test(entry)) {
+        return entry;
+      }
+    }
+    return null;
+  }
+
+  public boolean contains(EntryKey key) {
+    return has(entry -> entry.key().equals(key));
+  }
+
+  /** For an unsent debt: the entry that says why. Within a list, a repeat says the least. */
+  public DebtEntry lastLeftOut() {
+    long newestList = entries.get(entries.size() - 1).key().listId();
+    return requireNonNull(first(entry -> entry.key().listId() == newestList));
+  }
+
+  /** The retry that is to come, if one is. */
+  public @Nullable RetryPlan plannedRetry() {
+    RetryPlan plan = row.retry();
+    return plan != null && plan.state() == RetryPlan.State.PLANNED ? plan : null;
+  }
+
+  /** Its newest listing. If it has none, its newest copy or import stands in. */
+  public @Nullable DebtEntry listing() {
+    DebtEntry listing = newest(DebtEntry::isListing);
+    return listing != null ? listing : newest(entry -> true);
+  }
+
+  /** The listing whose due date the source is asked for. Null if the source cannot confirm it. */
+  public @Nullable DebtEntry dailyListing() {
+    return reference == null ? null : newest(entry -> entry.list().kind() == ListKind.DAILY);
+  }
+
+  private @Nullable DebtEntry newest(Predicate<DebtEntry> wanted) {
+    DebtEntry newest = null;
+    for (DebtEntry entry : entries) {
+      if (wanted.test(entry)
+          && (newest == null || NEWEST_LISTING_LAST.compare(entry, newest) > 0)) {
+        newest = entry;
+      }
+    }
+    return newest;
+  }
+
+  /** What the source last said, unless a daily list has brought the debt since. */
+  public @Nullable SourceAnswer answer() {
+    SourceAnswer answer = row.answer();
+    DebtEntry daily = answer == null ? null : dailyListing();
+    return answer != null && daily != null && daily.key().listId() == answer.about()
+        ? answer
+        : null;
+  }
+
+  /** Its current details. Null if none of its entries is on record. */
+  public @Nullable Details details() {
+    DebtEntry listing = listing();
+    if (listing == null) {
+      return null;
+    }
+    SourceAnswer answer = answer();
+    boolean unlisted = answer != null && !answer.listed();
+    // An answer about an old date does not replace a later listing from a file or a service.
+    if (answer != null && answer.entry() != null && listing.key().listId() == answer.about()) {
+      return new Details(answer.entry(), answer.problem(), unlisted);
+    }
+    String problem = listing.outcome() == Outcome.INVALID ? listing.reason() : null;
+    return new Details(listing.entry(), problem, unlisted);
+  }
+
+  /** That of its charge if it has one, and otherwise the current one. */
+  public EntryAmount amount() {
+    Try charge = charge();
+    if (charge != null && charge.amount() != EntryAmount.Missing.ABSENT) {
+      return charge.amount();
+    }
+    Details details = details();
+    Try last = lastTry();
+    return details != null
+        ? details.entry().amount()
+        : last != null ? last.amount() : EntryAmount.Missing.ABSENT;
+  }
+
+  /** Who put the user of its newest listing on hold, if they are on hold. */
+  public @Nullable String onHoldBy() {
+    DebtEntry listing = listing();
+    return listing == null ? null : listing.onHoldBy();
+  }
+
+  /** The debt as it is once the source has given this answer. */
+  public Debt with(SourceAnswer next) {
+    SourceAnswer before = answer();
+    return with(
+        row.withAnswer(
+            next.listed() || before == null
+                ? next
+                : new SourceAnswer(
+                    next.about(), next.askedOn(), false, before.entry(), before.problem())));
+  }
+
+  public Debt withWithdrawal(DebtRow.@Nullable Withdrawal next) {
+    return with(row.withWithdrawal(next));
+  }
+
+  Debt with(DebtRow next) {
+    return new Debt(reference, entries, tries, next, gap);
+  }
+}

@@ -1,0 +1,139 @@
+package winnow.ledger.debt;
+
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+import winnow.entry.Entry;
+import winnow.entry.EntryKey;
+import winnow.entry.Lineage;
+import winnow.ledger.store.AttemptState;
+import winnow.ledger.store.ListKind;
+import winnow.workflows.Outcome;
+
+/**
+ * A stored entry, with all that its debt needs to know of it.
+ *
+ * @param outcome as stored, so an entry in a call or a doubt is pending
+ * @param result null unless it was charged or rejected
+ * @param reason the provider's reason, the bank's return code, or Winnow's own words
+ * @param lineage null unless a recollect or a retry made it
+ * @param onHoldBy who put its user on hold, if they are on hold
+ * @param inQuestion whether a bank line that nobody has decided may be about its debt
+ */
+public record DebtEntry(
+    EntryKey key,
+    Entry entry,
+    Outcome outcome,
+    Try.@Nullable Result result,
+    @Nullable String reason,
+    @Nullable Lineage lineage,
+    InList list,
+    InBatch batch,
+    long version,
+    @Nullable String onHoldBy,
+    boolean inQuestion) {
+
+  /** The order in which their lists were stored, and then that of a list. */
+  static final Comparator<DebtEntry> OLDEST_FIRST =
+      Comparator.comparingLong((DebtEntry one) -> one.list.serial())
+          .thenComparingLong(one -> one.key.listId())
+          .thenComparingInt(one -> one.key.position());
+
+  /** The reason of an entry that a person left out when they approved its list starts so. */
+  public static final String LEFT_OUT = "left out by ";
+
+  /**
+   * Its list.
+   *
+   * @param serial rises in the order in which lists were stored
+   * @param named whether it is a recollect of debts that a person named
+   * @param held whether it tripped a limit, and nobody has approved it
+   */
+  public record InList(
+      ListKind kind,
+      LocalDate dueDate,
+      LocalDate collectionDate,
+      long serial,
+      boolean named,
+      boolean held,
+      boolean cancelledInReview,
+      boolean purged) {}
+
+  /**
+   * Its batch, and the last attempt that held it.
+   *
+   * @param attempt null if none did
+   * @param overdue whether that attempt's deadline has passed
+   * @param version when that attempt last changed its state
+   */
+  public record InBatch(
+      String workflowId,
+      boolean contradicted,
+      @Nullable AttemptState attempt,
+      Instant sentAt,
+      boolean overdue,
+      @Nullable LocalDate chargedOn,
+      long version) {}
+
+  public LocalDate dueDate() {
+    return lineage == null ? list.dueDate() : lineage.dueDate();
+  }
+
+  public @Nullable LocalDate chargedOn() {
+    return outcome == Outcome.COLLECTED ? batch.chargedOn() : null;
+  }
+
+  public boolean isOpen() {
+    return outcome == Outcome.PENDING;
+  }
+
+  /** Whether it is in a call that may charge it: in flight, submitted or in doubt. */
+  public boolean mayBeCharged() {
+    return isOpen() && batch.attempt() != null && batch.attempt().holdsUsers();
+  }
+
+  /** Whether it is in a call that has had no clear reply in time. */
+  public boolean isInDoubt() {
+    return mayBeCharged()
+        && batch.attempt() != AttemptState.SUBMITTED
+        && (batch.attempt() != AttemptState.CALLING || batch.overdue());
+  }
+
+  /** Whether the source, a file or a service brought it. A copy or an import is no listing. */
+  boolean isListing() {
+    return list.kind() == ListKind.DAILY || list.kind() == ListKind.GIVEN;
+  }
+
+  /** Whether a person stopped it while its list was held, perhaps because its amount is wrong. */
+  public boolean wasCancelledInReview() {
+    return outcome == Outcome.CANCELLED
+        && (list.held()
+            || list.cancelledInReview()
+            || (reason != null && reason.startsWith(LEFT_OUT)));
+  }
+
+  boolean wasSkippedFor(Obstacle obstacle) {
+    return outcome == Outcome.SKIPPED && reason != null && reason.startsWith(obstacle.reason());
+  }
+
+  boolean follows(EntryKey other) {
+    return lineage != null && lineage.follows().equals(other);
+  }
+
+  @Nullable Try asTry() {
+    return result == null
+        ? null
+        : new Try(
+            key,
+            result,
+            reason,
+            list.kind(),
+            batch.workflowId(),
+            batch.sentAt(),
+            batch.version(),
+            dueDate(),
+            entry.amount(),
+            this);
+  }
+}

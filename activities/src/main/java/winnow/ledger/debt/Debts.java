@@ -1,0 +1,280 @@
+package winnow.ledger.debt;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import winnow.entry.EntryKey;
+import winnow.ledger.db.Tx;
+import winnow.ledger.store.BatchRow;
+import winnow.workflows.Outcome;
+
+/**
+ * Reads debts. All entries with one reference are one debt, and {@link DebtsWithoutReference}
+ * groups the others. It keeps some of what it has read, so make a new one after a change.
+ */
+public final class Debts {
+  /** How many debts are read with one query. */
+  public static final int AT_ONCE = 500;
+
+  /** A broken source can give a million entries one reference. Such a debt is read only once. */
+  private static final int MANY_ENTRIES = 1000;
+
+  private static final String OF_BATCH = "e.list_id = :list AND e.batch = :batch";
+
+  /** An entry and its debt. */
+  public record Found(DebtEntry entry, Debt debt) {
+    /** Whether it is the debt's first entry of this kind, so that the debt is counted once. */
+    public boolean isFirst(Predicate<DebtEntry> kind) {
+      DebtEntry first = debt.first(kind);
+      return first != null && first.key().equals(entry.key());
+    }
+  }
+
+  private record LeftOut(String reference, long listId, Outcome outcome) {}
+
+  private final Tx tx;
+  private final DebtEntries entries;
+  private final DebtsWithoutReference withoutReference;
+  private final Map<String, Debt> large = new HashMap<>();
+
+  public Debts(Tx tx) {
+    this.tx = tx;
+    this.entries = new DebtEntries(tx);
+    this.withoutReference = new DebtsWithoutReference(tx, entries);
+  }
+
+  /** {@code reference} is as {@link References#keyOf} gives it. It need not be known. */
+  public Debt of(String reference) {
+    return of(List.of(reference)).get(0);
+  }
+
+  /** One debt for each reference, in their order. */
+  public List<Debt> of(Collection<String> references) {
+    Map<String, Debt> debts = byReference(references);
+    return references.stream().map(reference -> requireNonNull(debts.get(reference))).toList();
+  }
+
+  /** Empty if a purge has removed the entry. */
+  public Optional<Found> at(EntryKey key) {
+    return at(List.of(key)).stream().findAny();
+  }
+
+  /** Those of these entries that no purge has removed. */
+  public List<Found> at(Collection<EntryKey> keys) {
+    List<Found> found = new ArrayList<>();
+    Map<List<Number>, List<Integer>> byBatch = new LinkedHashMap<>();
+    keys.forEach(
+        key ->
+            byBatch
+                .computeIfAbsent(List.of(key.listId(), key.batch()), unused -> new ArrayList<>())
+                .add(key.position()));
+    byBatch.forEach(
+        (batch, positions) ->
+            Lists.partition(positions, AT_ONCE)
+                .forEach(
+                    some ->
+                        forEachIn(
+                            batch.get(0).longValue(),
+                            batch.get(1).intValue(),
+                            "e.position IN (:positions)",
+                            Map.of("positions", some),
+                            found::add)));
+    return found;
+  }
+
+  /**
+   * By position, the batch's pending entries whose debts have more to them than that entry. Nothing
+   * is known against the others.
+   */
+  public Map<Integer, Found> pendingWithHistory(BatchRow batch) {
+    boolean otherLists =
+        tx.exists(
+            "SELECT 1 FROM list WHERE id <> ? AND (collection_date = ? OR due_date = ?)",
+            batch.listId(),
+            batch.collectionDate(),
+            batch.dueDate());
+    Map<Integer, Found> found = new HashMap<>();
+    forEach(
+        List.of(batch.listId()),
+        OF_BATCH + " AND e.outcome = 'pending' AND " + DebtEntries.HAS_HISTORY,
+        Map.of("list", batch.listId(), "batch", batch.number(), "twins", otherLists),
+        one -> found.put(one.entry().key().position(), one));
+    return found;
+  }
+
+  /**
+   * Whether an entry of this user and collection date has a charge that stands, for whatever debt.
+   */
+  public boolean isCharged(String userKey, LocalDate date) {
+    List<Try> tries = new ArrayList<>();
+    entries.forEach(
+        "e.collection_date || e.user_key = :key AND e.outcome = 'collected'",
+        Map.of("key", date + userKey),
+        read -> tries.add(requireNonNull(read.entry().asTry())));
+    return tries.stream().anyMatch(Try::stands);
+  }
+
+  /** Hands over each entry of the batch that is not a charge that stands, with its debt. */
+  public void forEachUnpaidEntry(long listId, int batch, Consumer<Found> action) {
+    forEachIn(listId, batch, "(e.outcome <> 'collected' OR e.bank = 'returned')", Map.of(), action);
+  }
+
+  /**
+   * Hands over the entries of a collection date or a due date that have this outcome, by user. Of
+   * the collected ones, it gives those that the bank has returned.
+   */
+  public void forEachOn(LocalDate date, Outcome outcome, Consumer<Found> action) {
+    List<Long> lists =
+        tx.list(
+            "SELECT id FROM list WHERE collection_date = ? OR due_date = ?",
+            row -> row.number("id"),
+            date,
+            date);
+    if (!lists.isEmpty()) {
+      forEach(
+          lists,
+          "e.list_id IN (SELECT id FROM list WHERE collection_date = :date OR due_date = :date) AND e.outcome = :outcome"
+              + " AND (e.outcome <> 'collected' OR e.bank = 'returned') ORDER BY e.user_key, COALESCE(e.reference, ''), e.list_id, e.position",
+          Map.of("date", date, "outcome", outcome),
+          action);
+    }
+  }
+
+  /** {@code condition} is as for {@link DebtEntries#forEach}. */
+  void forEachIn(
+      long listId, int batch, String condition, Map<String, ?> args, Consumer<Found> action) {
+    Map<String, Object> all = new HashMap<>(args);
+    all.put("list", listId);
+    all.put("batch", batch);
+    forEach(List.of(listId), OF_BATCH + " AND " + condition + " ORDER BY e.position", all, action);
+  }
+
+  private void forEach(
+      List<Long> lists, String condition, Map<String, ?> args, Consumer<Found> action) {
+    Map<String, Object> all = new HashMap<>(args);
+    all.putIfAbsent("twins", true);
+    all.put("two_dates", lists.stream().anyMatch(withoutReference::hasTwoDates));
+    List<DebtEntries.Read> some = new ArrayList<>();
+    entries.forEachWithHistory(
+        condition,
+        all,
+        read -> {
+          some.add(read);
+          if (some.size() == AT_ONCE) {
+            withDebts(some).forEach(action);
+            some.clear();
+          }
+        });
+    withDebts(some).forEach(action);
+  }
+
+  private List<Found> withDebts(List<DebtEntries.Read> some) {
+    List<DebtEntries.Read> related = some.stream().filter(read -> !read.alone()).toList();
+    Map<EntryKey, Debt> bare =
+        withoutReference.of(
+            related.stream().filter(read -> read.entry().entry().reference() == null).toList(),
+            this::of);
+    Map<String, Debt> referenced =
+        byReference(
+            related.stream()
+                .map(read -> read.entry().entry().reference())
+                .filter(Objects::nonNull)
+                .toList());
+    List<Found> found = new ArrayList<>(some.size());
+    for (DebtEntries.Read read : some) {
+      DebtEntry entry = read.entry();
+      String reference = entry.entry().reference();
+      Debt debt;
+      if (reference == null) {
+        debt = read.alone() ? withoutReference.alone(entry) : bare.get(entry.key());
+      } else {
+        debt =
+            read.alone()
+                ? debt(reference, List.of(entry), List.of(), DebtRow.NONE, Debt.Gap.NONE)
+                : referenced.get(reference);
+      }
+      found.add(new Found(entry, requireNonNull(debt)));
+    }
+    return found;
+  }
+
+  private Map<String, Debt> byReference(Collection<String> references) {
+    Map<String, Debt> debts = new HashMap<>(large);
+    List<String> wanted =
+        references.stream().distinct().filter(one -> !large.containsKey(one)).toList();
+    Lists.partition(wanted, AT_ONCE).forEach(some -> read(some, debts));
+    return debts;
+  }
+
+  private void read(List<String> references, Map<String, Debt> debts) {
+    Map<String, List<DebtEntry>> found = new HashMap<>();
+    Map<String, Integer> counts = new HashMap<>();
+    Map<LeftOut, DebtEntry> leftOut = new HashMap<>();
+    entries.forEach(
+        "e.reference IN (:references)",
+        Map.of("references", references),
+        read -> {
+          DebtEntry entry = read.entry();
+          String reference = requireNonNull(entry.entry().reference());
+          counts.merge(reference, 1, Integer::sum);
+          if (entry.outcome() == Outcome.INVALID || entry.outcome() == Outcome.SKIPPED) {
+            leftOut.merge(
+                new LeftOut(reference, entry.key().listId(), entry.outcome()),
+                entry,
+                BinaryOperator.minBy(DebtEntry.OLDEST_FIRST));
+          } else {
+            found.computeIfAbsent(reference, unused -> new ArrayList<>(2)).add(entry);
+          }
+        });
+    leftOut.forEach(
+        (key, entry) ->
+            found.computeIfAbsent(key.reference(), unused -> new ArrayList<>(2)).add(entry));
+    Map<String, DebtRow> rows = DebtRow.read(tx, references);
+    Map<String, List<Try>> purged = PurgedTries.read(tx, references);
+    for (String reference : references) {
+      Debt debt =
+          debt(
+              reference,
+              found.getOrDefault(reference, List.of()),
+              purged.getOrDefault(reference, List.of()),
+              rows.getOrDefault(reference, DebtRow.NONE),
+              Debt.Gap.NONE);
+      debts.put(reference, debt);
+      if (counts.getOrDefault(reference, 0) > MANY_ENTRIES) {
+        large.put(reference, debt);
+      }
+    }
+  }
+
+  static Debt debt(
+      @Nullable String reference,
+      List<DebtEntry> entries,
+      List<Try> purged,
+      DebtRow row,
+      Debt.Gap gap) {
+    List<DebtEntry> sorted = new ArrayList<>(entries);
+    sorted.sort(DebtEntry.OLDEST_FIRST);
+    List<Try> tries = new ArrayList<>(purged);
+    for (DebtEntry entry : entries) {
+      Try one = entry.asTry();
+      if (one != null) {
+        tries.add(one);
+      }
+    }
+    tries.sort(Try.OLDEST_FIRST);
+    return new Debt(reference, sorted, tries, row, gap);
+  }
+}

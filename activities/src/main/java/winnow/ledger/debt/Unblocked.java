@@ -1,0 +1,100 @@
+package winnow.ledger.debt;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import winnow.ledger.db.Tx;
+import winnow.ledger.store.ShortfallCause;
+import winnow.ledger.store.ShortfallRow;
+import winnow.workflows.advice.Action;
+import winnow.workflows.format.Text;
+
+/**
+ * The debts that were skipped for a hold, a withdrawal or a bank line that has now ended, and that
+ * nothing will send by itself. Each becomes a shortfall.
+ *
+ * @param references the first of them
+ */
+public record Unblocked(long count, List<String> references) {
+  public static final Unblocked NONE = new Unblocked(0, List.of());
+  private static final int MOST_NAMED = 50;
+
+  /** For users whose hold this transaction has ended. */
+  public static Unblocked afterRelease(Tx tx, List<String> userKeys) {
+    List<String> dates =
+        tx.list(
+            "SELECT DISTINCT collection_date FROM batch_now WHERE skipped > 0",
+            row -> row.text("collection_date"));
+    Set<String> references = new LinkedHashSet<>();
+    for (String date : dates) {
+      for (List<String> some : Lists.partition(userKeys, Debts.AT_ONCE)) {
+        tx.forEach(
+            "SELECT reference FROM entry WHERE collection_date || user_key IN (:keys) AND outcome = 'skipped' AND reference || '' IS NOT NULL",
+            row -> row.text("reference"),
+            references::add,
+            Map.of("keys", some.stream().map(user -> date + user).toList()));
+      }
+    }
+    return after(tx, references, Obstacle.ON_HOLD);
+  }
+
+  /** For the debts of a bank line that this transaction has decided. */
+  public static Unblocked afterMatch(Tx tx, Collection<String> references) {
+    return after(tx, references, Obstacle.IN_QUESTION);
+  }
+
+  public static Unblocked afterUndo(Tx tx, Collection<String> references) {
+    return after(tx, references, Obstacle.WITHDRAWN);
+  }
+
+  private static Unblocked after(Tx tx, Collection<String> references, Obstacle ended) {
+    Unblocked all = NONE;
+    for (List<String> some : Iterables.partition(new LinkedHashSet<>(references), Debts.AT_ONCE)) {
+      for (Debt debt : new Debts(tx).of(some)) {
+        Try last = debt.lastTry();
+        // The newest skip since its last try, so that the shortfall is on the latest date.
+        DebtEntry skipped =
+            Lists.reverse(debt.entries()).stream()
+                .filter(
+                    entry ->
+                        entry.wasSkippedFor(ended)
+                            && (last == null || entry.version() >= last.version()))
+                .findFirst()
+                .orElse(null);
+        if (skipped != null && debt.state().isOwed() && debt.plannedRetry() == null) {
+          ShortfallRow.note(tx, skipped.key(), ShortfallCause.UNBLOCKED);
+          all = all.plus(new Unblocked(1, List.of(requireNonNull(debt.reference()))));
+        }
+      }
+    }
+    return all;
+  }
+
+  public Unblocked plus(Unblocked other) {
+    return new Unblocked(
+        count + other.count,
+        Stream.concat(references.stream(), other.references.stream()).limit(MOST_NAMED).toList());
+  }
+
+  /** What to add to the answer of the act, starting with a space. Empty if there are none. */
+  public String advice() {
+    if (count == 0) {
+      return "";
+    }
+    return " Skipped meanwhile, still owed and now a shortfall: "
+        + Text.count(count, "debt")
+        + ". To send "
+        + (count > references.size()
+            ? "the first " + references.size() + " (`winnow status` follows the rest)"
+            : count == 1 ? "it" : "them")
+        + ": "
+        + Action.recollect(references).command();
+  }
+}
