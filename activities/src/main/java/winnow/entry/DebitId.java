@@ -1,9 +1,9 @@
 package winnow.entry;
 
+import com.google.common.base.CharMatcher;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.regex.Pattern;
 
 /**
  * The ID of one entry in one attempt: W, ten characters for the attempt, three for the entry's slot
@@ -17,7 +17,8 @@ import java.util.regex.Pattern;
 public record DebitId(String tag, int slot) {
   private static final int RADIX = 36;
   private static final long TAGS = 3_656_158_440_062_976L; // 36 to the power of 10.
-  private static final Pattern FORM = Pattern.compile("W[0-9A-Z]{14}");
+  private static final CharMatcher DIGITS =
+      CharMatcher.inRange('0', '9').or(CharMatcher.inRange('A', 'Z'));
 
   public static String tagOf(UUID attempt) {
     return digits(Long.remainderUnsigned(attempt.getLeastSignificantBits(), TAGS), 10);
@@ -26,10 +27,15 @@ public record DebitId(String tag, int slot) {
   /** Empty unless the text has the form and the right check character. Case does not matter. */
   public static Optional<DebitId> parse(String text) {
     String id = text.strip().toUpperCase(Locale.ROOT);
-    return FORM.matcher(id).matches() && id.endsWith(check(id.substring(0, 14)))
+    return hasTheForm(id) && id.endsWith(check(id.substring(0, 14)))
         ? Optional.of(
             new DebitId(id.substring(1, 11), Integer.parseInt(id.substring(11, 14), RADIX)))
         : Optional.empty();
+  }
+
+  /** Not a regex, since each line of a statement is tested several times. */
+  private static boolean hasTheForm(String id) {
+    return id.length() == 15 && id.charAt(0) == 'W' && DIGITS.matchesAllOf(id);
   }
 
   @Override

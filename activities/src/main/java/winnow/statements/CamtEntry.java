@@ -49,7 +49,8 @@ final class CamtEntry {
     Fields entry = xml.read(this::readPart);
     String side = entry.get("CdtDbtInd");
     if (entry.get("Amt") == null || !("CRDT".equals(side) || "DBIT".equals(side))) {
-      throw new BadStatementException(entry.line, "this Ntry lacks its Amt or its CdtDbtInd");
+      throw new BadStatementException(
+          entry.line, "this Ntry lacks its Amt, or a CdtDbtInd of CRDT or DBIT");
     }
     endBatch(entry);
     askAboutOtherIds(entry);
@@ -256,6 +257,6 @@ final class CamtEntry {
       throw new BadStatementException(
           entry.line, "this Ntry lacks its Sts, which says if it is booked");
     }
-    return status.equals("BOOK");
+    return status.equalsIgnoreCase("BOOK");
   }
 }

@@ -1,9 +1,9 @@
 package winnow.statements;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import winnow.entry.DebitId;
 
 /** Finds debit IDs in free text, such as {@code /EREF/W3K9F0Q2ZT8000X/} or {@code EREF+W…SVWZ+}. */
@@ -20,11 +20,17 @@ final class DebitIdSearch {
     if (text.length() < LENGTH || (text.indexOf('W') < 0 && text.indexOf('w') < 0)) {
       return List.of();
     }
-    Stream<String> candidates =
-        text.length() == LENGTH && Character.isDigit(text.charAt(11))
-            ? Stream.of(text)
-            : CANDIDATE.matcher(text).results().map(MatchResult::group);
-    return candidates.flatMap(id -> DebitId.parse(id).stream()).map(DebitId::toString).toList();
+    if (text.length() == LENGTH) {
+      return Character.isDigit(text.charAt(11)) && DebitId.parse(text).isPresent()
+          ? List.of(text.toUpperCase(Locale.ROOT))
+          : List.of();
+    }
+    return CANDIDATE
+        .matcher(text)
+        .results()
+        .map(MatchResult::group)
+        .flatMap(candidate -> in(candidate).stream())
+        .toList();
   }
 
   private DebitIdSearch() {}

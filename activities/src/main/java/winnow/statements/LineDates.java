@@ -75,6 +75,12 @@ public final class LineDates {
 
   static LocalDate read(long line, String text, ZoneId zone, Supplier<Optional<Order>> order) {
     try {
+      if (text.length() == 10 && text.charAt(4) == '-' && text.charAt(7) == '-') {
+        return LocalDate.of( // The usual form, without the patterns, which take far longer.
+            Integer.parseInt(text, 0, 4, 10),
+            Integer.parseInt(text, 5, 7, 10),
+            Integer.parseInt(text, 8, 10, 10));
+      }
       if (text.length() > 10 && WITH_OFFSET.matcher(text).matches()) {
         return OffsetDateTime.parse(text).atZoneSameInstant(zone).toLocalDate();
       }
@@ -88,7 +94,7 @@ public final class LineDates {
       }
       return withMonthName(text)
           .orElseGet(() -> LocalDate.parse(text, DateTimeFormatter.BASIC_ISO_DATE));
-    } catch (DateTimeException e) {
+    } catch (DateTimeException | NumberFormatException e) {
       throw BadStatementException.ofValue(line, text, "a date must be written as in 2027-01-31");
     }
   }

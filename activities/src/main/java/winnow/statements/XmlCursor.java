@@ -37,7 +37,7 @@ final class XmlCursor {
     /** The debit IDs anywhere in its text, even in a field that repeats or is cut short. */
     final Set<String> debitIds = new LinkedHashSet<>();
 
-    private final Map<String, String> values = new HashMap<>();
+    private final Map<String, String> values = new HashMap<>(32);
 
     private Fields(long line) {
       this.line = line;
@@ -199,7 +199,8 @@ final class XmlCursor {
   }
 
   private void put(Fields fields, String path, String value) {
-    fields.values.putIfAbsent(path, Text.line(value.strip(), LineValues.LONGEST_TEXT));
+    fields.values.putIfAbsent(
+        path, value.isEmpty() ? value : Text.line(value.strip(), LineValues.LONGEST_TEXT));
     if (fields.values.size() > MOST_NAMES) {
       throw new BadStatementException(line(), "one element is past the limit of 10,000 fields");
     }

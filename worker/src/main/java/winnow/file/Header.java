@@ -172,6 +172,12 @@ final class Header {
       throw BadFileException.at(
           row, inRow, "this is no currency. If it is the end of the amount, quote the amount");
     }
+    if (!inRow.isEmpty()
+        && !Amounts.isCurrency(inRow)
+        && Amounts.isCurrency(Cells.columnName(inRow))) {
+      throw BadFileException.at(
+          row, inRow, "this currency has a stray mark or unusual letters. Write it as in EUR");
+    }
     if (index == amountIndex
         && !inHeading.isEmpty()
         && Amounts.isCurrency(inRow)

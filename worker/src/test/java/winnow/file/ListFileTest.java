@@ -48,6 +48,23 @@ class ListFileTest {
     return Json.write(lines(text).stream().map(Line::entry).toList()).replace('"', '\'');
   }
 
+  @Test
+  void inMinorUnitsATablesAmountMayHaveNoDecimals() throws IOException {
+    EntryRules minor = new EntryRules(null, true, AmountUnit.MINOR);
+    Path file = folder.resolve("list");
+
+    Files.writeString(file, "user_id,Amount (EUR)\n1,125000\n2,\"1,250.00\"\n");
+
+    assertThatThrownBy(new ListFile(file, minor)::check)
+        .hasMessageContainingAll("line 3", "1,250.00", "amount_unit is minor");
+  }
+
+  @Test
+  void aMistypedCurrencyDoesNotBecomeAnother() {
+    assertThatThrownBy(() -> lines("user_id,amount,currency\n1,5,BTC\n2,5,EUR.\n"))
+        .hasMessageContainingAll("line 3", "stray mark");
+  }
+
   static Stream<String> tables() {
     return Stream.of(
         CLEAN,

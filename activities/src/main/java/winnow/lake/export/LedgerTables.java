@@ -152,7 +152,11 @@ public final class LedgerTables {
                 STRING,
                 row -> row.bank() == null ? null : row.bank().word(),
                 "settled or returned. Null until the bank says either"),
-            entry("return_code", STRING, EntryOutcome::returnCode, "Why the bank returned it")));
+            entry("return_code", STRING, EntryOutcome::returnCode, "Why the bank returned it"),
+            entry(
+                "settled_on", DATE, EntryOutcome::settledOn, "The booking date of its settlement"),
+            entry(
+                "returned_on", DATE, EntryOutcome::returnedOn, "The booking date of its return")));
   }
 
   static Table<RecordedAct> decisions(String taskQueue) {
