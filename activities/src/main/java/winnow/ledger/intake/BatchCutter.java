@@ -1,5 +1,6 @@
 package winnow.ledger.intake;
 
+import com.google.common.base.CharMatcher;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -21,6 +22,12 @@ public final class BatchCutter {
   /** Several batches are in memory at once, as text and as JSON. */
   private static final int MOST_FIELD_CHARS = 4 << 20;
 
+  /** As JSON, each value takes about 100 bytes, however short its text is. */
+  private static final int MOST_FIELD_VALUES = 150_000;
+
+  /** These count about one for each value, without parsing. */
+  private static final CharMatcher VALUE_MARKS = CharMatcher.anyOf(",{[").precomputed();
+
   private final int batchSize;
   private final Consumer<List<NewEntry>> action;
   private List<NewEntry> batch = new ArrayList<>();
@@ -29,6 +36,7 @@ public final class BatchCutter {
   private int lastPendingBatch;
   private int idBytes;
   private int fieldChars;
+  private int fieldValues;
 
   BatchCutter(int batchSize, Consumer<List<NewEntry>> action) {
     this.batchSize = batchSize;
@@ -40,11 +48,13 @@ public final class BatchCutter {
     int bytes = (int) Utf8.size(entry.userJson()) + 1;
     if (batch.size() == batchSize
         || idBytes + bytes > MOST_ID_BYTES
-        || fieldChars > MOST_FIELD_CHARS) {
+        || fieldChars > MOST_FIELD_CHARS
+        || fieldValues > MOST_FIELD_VALUES) {
       finish();
     }
     idBytes += bytes;
     fieldChars += entry.fields() == null ? 0 : entry.fields().length();
+    fieldValues += entry.fields() == null ? 0 : VALUE_MARKS.countIn(entry.fields());
     if (added.outcome() != Outcome.PENDING) {
       batch.add(added);
     } else if (lastPending != null
@@ -73,6 +83,7 @@ public final class BatchCutter {
       batchNumber++;
       idBytes = 0;
       fieldChars = 0;
+      fieldValues = 0;
     }
   }
 }

@@ -1,5 +1,6 @@
 package winnow.ledger.intake;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -178,5 +179,19 @@ class ListStoreTest extends LedgerCase {
 
     assertThatThrownBy(() -> store("run", MONDAY.minusDays(3), true, slow))
         .hasMessageContaining("purged");
+  }
+
+  @Test
+  void entriesWithVeryManyValuesMakeSmallerBatchesSoThatTheyFitInMemory() {
+    String values = "{},".repeat(999) + "{}";
+    String entries =
+        IntStream.range(0, 100)
+            .mapToObj(user -> "{\"user_id\": " + user + ", \"lines\": [" + values + "]}")
+            .collect(joining(","));
+
+    BatchRef list = list(entries);
+
+    assertThat(list.size()).isEqualTo(2);
+    assertThat(outcomes(list)).hasSize(100).containsOnly("pending");
   }
 }
