@@ -1,71 +1,33 @@
 package winnow.starter;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import io.temporal.api.enums.v1.WorkflowIdReusePolicy;
 import io.temporal.client.WorkflowClient;
-import io.temporal.client.WorkflowExecutionAlreadyStarted;
-import io.temporal.client.WorkflowExecutionDescription;
-import io.temporal.client.WorkflowNotFoundException;
-import io.temporal.client.WorkflowOptions;
-import io.temporal.client.WorkflowStub;
-import io.temporal.client.WorkflowTargetOptions;
 import java.time.LocalDate;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.UUID;
-import java.util.stream.StreamSupport;
-import org.jspecify.annotations.Nullable;
-import winnow.workflows.CollectionWorkflow;
-import winnow.workflows.DailyCollectionWorkflow;
-import winnow.workflows.RetryCollectionWorkflow;
-import winnow.workflows.Visibility;
-import winnow.workflows.format.Json;
-import winnow.workflows.format.Text;
+import winnow.workflows.DebtView;
 
 /**
- * Starts collections from another service.
+ * How another service starts collections, and asks about debts. A test can stand in for it, and for
+ * {@link CollectionHandle}, with a mock.
  *
  * <p>Each start takes a key of the caller's choosing. The same key again gives the same collection,
  * finished or not, for as long as Temporal retains it, so a start is safe to repeat. After that the
  * date keeps anybody from being charged twice: repeat it too, and do not compute it afresh.
  */
-public final class Starter {
+public interface Starter {
   /** Temporal takes 2 MiB, of which the rest of the input needs a little. */
-  public static final int MOST_LIST_BYTES = (2 << 20) - 1024;
-
-  private final WorkflowClient client;
-  private final String taskQueue;
-  private final @Nullable String by;
-
-  private Starter(WorkflowClient client, String taskQueue, @Nullable String by) {
-    this.client = client;
-    this.taskQueue = taskQueue;
-    this.by = by;
-  }
+  int MOST_LIST_BYTES = (2 << 20) - 1024;
 
   /** For workers on the default task queue. */
-  public static Starter on(WorkflowClient client) {
+  static Starter on(WorkflowClient client) {
     return on(client, "collections");
   }
 
-  public static Starter on(WorkflowClient client, String taskQueue) {
-    return new Starter(client, taskQueue, null);
+  static Starter on(WorkflowClient client, String taskQueue) {
+    return new TemporalStarter(client, taskQueue, null);
   }
 
-  /** A starter whose lists are on record as started by this person or service. */
-  public Starter by(String name) {
-    if (name.isBlank()) {
-      throw new IllegalArgumentException("The name of who starts a list must not be blank.");
-    }
-    return new Starter(client, taskQueue, name);
-  }
+  /** A starter whose lists and withdrawals are on record as this person's or service's. */
+  Starter by(String name);
 
   /**
    * Collects from these entries, as the workflow {@code collect-KEY}.
@@ -74,192 +36,32 @@ public final class Starter {
    * @throws IllegalArgumentException if the list is too long for Temporal, or if this key was used
    *     for other entries or another date. Nothing is started then.
    */
-  public CollectionHandle collect(String key, LocalDate date, List<?> entries) {
-    byte[] json = Json.write(entries).getBytes(UTF_8);
-    if (json.length > MOST_LIST_BYTES) {
-      throw new IllegalArgumentException(
-          "Nothing was started: the list takes "
-              + json.length
-              + " bytes, past Temporal's limit of 2 MiB."
-              + " Start it as several lists, with a key each and the same date.");
-    }
-    List<JsonNode> elements = new ArrayList<>();
-    Json.read(new String(json, UTF_8)).forEach(elements::add);
-    // A set, so that a caller who repeats a start from an unordered query is not turned away.
-    String digest =
-        UUID.nameUUIDFromBytes(
-                elements.stream()
-                    .map(Starter::canonical)
-                    .sorted()
-                    .collect(joining(","))
-                    .getBytes(UTF_8))
-            .toString();
-    return start(
-        CollectionWorkflow.class,
-        "collect-" + checked(key),
-        Text.entries(entries.size()) + ", due " + date,
-        new Request(digest, requireNonNull(date, "date").toString()),
-        Map.of("user_ids", elements));
-  }
+  CollectionHandle collect(String key, LocalDate date, List<?> entries);
 
   /**
    * Fetches and collects the list that is due on this date, as the workflow {@code daily-KEY}.
    *
    * @throws IllegalArgumentException if this key was used for another date
    */
-  public CollectionHandle daily(String key, LocalDate date) {
-    return start(
-        DailyCollectionWorkflow.class,
-        "daily-" + checked(key),
-        "The list due " + date,
-        new Request("daily", date.toString()),
-        Map.of());
-  }
-
-  /**
-   * For Winnow's own commands: starts the list that they have written to the ledger under {@code
-   * listId}.
-   */
-  public CollectionHandle stored(String workflowId, String listId, LocalDate date) {
-    var unused =
-        start(
-            CollectionWorkflow.class,
-            workflowId,
-            "A stored list, due " + date,
-            new Request(listId, date.toString()),
-            Map.of("stored_list", listId));
-    return new CollectionHandle(client.newUntypedWorkflowStub(workflowId), workflowId, listId);
-  }
-
-  /**
-   * Collects the retries that are due now, as the workflow {@code workflowId}. For Winnow's own
-   * commands.
-   */
-  public CollectionHandle retries(String workflowId) {
-    WorkflowStub workflow =
-        client.newUntypedWorkflowStub(
-            RetryCollectionWorkflow.class.getSimpleName(),
-            WorkflowOptions.newBuilder()
-                .setTaskQueue(taskQueue)
-                .setWorkflowId(workflowId)
-                .setStaticSummary("The retries that are due")
-                .build());
-    return new CollectionHandle(
-        client.newUntypedWorkflowStub(workflowId),
-        workflowId,
-        workflow.start(by == null ? Map.of() : Map.of("by", by)).getRunId());
-  }
+  CollectionHandle daily(String key, LocalDate date);
 
   /** A collection that is already there, or one of its batches. */
-  public CollectionHandle find(String workflowId) {
-    return new CollectionHandle(client.newUntypedWorkflowStub(workflowId), workflowId, null);
-  }
-
-  /** What a key stands for. */
-  private record Request(String digest, String date) {}
-
-  private CollectionHandle start(
-      Class<?> type,
-      String workflowId,
-      String summary,
-      Request request,
-      Map<String, Object> fields) {
-    Map<String, Object> input = new LinkedHashMap<>(fields);
-    input.put("collection_date", request.date());
-    if (by != null) {
-      input.put("by", by);
-    }
-    WorkflowOptions options =
-        WorkflowOptions.newBuilder()
-            .setTaskQueue(taskQueue)
-            .setWorkflowId(workflowId)
-            .setWorkflowIdReusePolicy(
-                WorkflowIdReusePolicy.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE)
-            .setStaticSummary(summary)
-            .setMemo(
-                Map.of(
-                    Visibility.ENTRIES_DIGEST,
-                    request.digest(),
-                    Visibility.DUE_DATE,
-                    request.date()))
-            .build();
-    try {
-      String runId =
-          client.newUntypedWorkflowStub(type.getSimpleName(), options).start(input).getRunId();
-      return new CollectionHandle(client.newUntypedWorkflowStub(workflowId), workflowId, runId);
-    } catch (WorkflowExecutionAlreadyStarted repeated) {
-      Request first = requestOf(workflowId).orElse(request);
-      if (!first.equals(request)) {
-        throw new IllegalArgumentException(
-            ("Nothing was started: this key belongs to the collection %s, which has %s and may have"
-                    + " charged people. Do not start that collection again under a new key, which"
-                    + " could charge them twice. Follow it with find(\"%1$s\").")
-                .formatted(
-                    workflowId,
-                    first.digest().equals(request.digest())
-                        ? "the due date " + first.date() + ", not " + request.date() + ","
-                        : "other entries, due " + first.date() + ","),
-            repeated);
-      }
-      return find(workflowId);
-    }
-  }
+  CollectionHandle find(String workflowId);
 
   /**
-   * Each run hands the memos to the next. One of release 0.1.0 did not, and only the first has
-   * them.
+   * Where these debts stand, in the order given.
+   *
+   * @throws io.temporal.client.WorkflowFailedException if a reference is not well formed, or no
+   *     worker has answered within a minute
    */
-  private Optional<Request> requestOf(String workflowId) {
-    try {
-      WorkflowExecutionDescription newest = client.newUntypedWorkflowStub(workflowId).describe();
-      return requestOf(newest)
-          .or(
-              () ->
-                  requestOf(
-                      client
-                          .newUntypedWorkflowStub(
-                              WorkflowTargetOptions.newBuilder()
-                                  .setWorkflowId(workflowId)
-                                  .setRunId(newest.getFirstRunId())
-                                  .build())
-                          .describe()));
-    } catch (WorkflowNotFoundException expired) {
-      return Optional.empty();
-    }
-  }
+  List<DebtView> debts(List<String> references);
 
-  private static Optional<Request> requestOf(WorkflowExecutionDescription run) {
-    if (!(run.getMemo(Visibility.ENTRIES_DIGEST, String.class) instanceof String digest)) {
-      return Optional.empty();
-    }
-    if (run.getMemo(Visibility.DUE_DATE, String.class) instanceof String date) {
-      return Optional.of(new Request(digest, date));
-    }
-    // A run that release 0.1.0 started has its date only at the end of its summary.
-    return Optional.ofNullable(run.getStaticSummary())
-        .filter(summary -> summary.contains("due "))
-        .map(summary -> new Request(digest, summary.substring(summary.lastIndexOf(' ') + 1)));
-  }
-
-  /** The order of a map's fields can differ from one JVM to the next. */
-  private static String canonical(JsonNode entry) {
-    return entry.isObject()
-        ? entry.properties().stream()
-            .map(field -> field.getKey() + ":" + canonical(field.getValue()))
-            .sorted()
-            .collect(joining(",", "{", "}"))
-        : entry.isArray()
-            ? StreamSupport.stream(entry.spliterator(), false)
-                .map(Starter::canonical)
-                .collect(joining(",", "[", "]"))
-            : entry.asText();
-  }
-
-  private static String checked(String key) {
-    if (key.isBlank() || key.length() > 200 || !Text.isPlain(key)) {
-      throw new IllegalArgumentException(
-          "The key \"" + Text.line(key, 60) + "\" must be one line of 1 to 200 characters.");
-    }
-    return key;
-  }
+  /**
+   * Says that these debts are not to be collected, and gives them as they then stand. One that is
+   * paid or {@code SENDING} has been charged, or may have been. The withdrawal counts once this
+   * returns, so it waits for as long as no worker can record it. It is safe to repeat.
+   *
+   * @param note why, for the record
+   */
+  List<DebtView> withdraw(List<String> references, String note);
 }

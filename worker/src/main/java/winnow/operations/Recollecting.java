@@ -17,7 +17,7 @@ import winnow.ledger.store.Act;
 import winnow.ledger.store.ListKind;
 import winnow.ledger.store.ListRow;
 import winnow.starter.CollectionHandle;
-import winnow.starter.Starter;
+import winnow.starter.TemporalStarter;
 import winnow.workflows.format.Text;
 
 /** Starts a new list from debts that were not collected. It keeps its choice until it is closed. */
@@ -146,7 +146,7 @@ public final class Recollecting implements AutoCloseable {
   }
 
   /** Stores the list, and starts the workflow that sends it. */
-  public CollectionHandle start(Starter starter) {
+  public CollectionHandle start(TemporalStarter starter) {
     new ListStore(ledger, config.entryRules()).prepare(header, choice);
     String what =
         (wanted.subject() instanceof RecollectChoice.OfDate day

@@ -7,8 +7,13 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.temporal.activity.Activity;
+import io.temporal.activity.ActivityExecutionContext;
 import io.temporal.failure.ApplicationFailure;
 import java.time.Instant;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import winnow.config.Config;
 import winnow.config.ConfigException;
@@ -50,11 +55,10 @@ public record OperatorActivitiesImpl(
       OperatorPage.@Nullable Read lastRead) {
     InputFields.requireFilledIn(input);
     String by = input == null ? "" : input.path("by").asText();
+    boolean mayBeStale = mayBeStale(lastRead);
     try {
-      return addressed(
-          update,
-          by,
-          Json.MAPPER.valueToTree(atMostOnce(update, updateId, input, mayBeStale(lastRead))));
+      Object answer = heartbeating(() -> atMostOnce(update, updateId, input, mayBeStale));
+      return addressed(update, by, Json.MAPPER.valueToTree(answer));
     } catch (BadRequestException
         | RefusedListException
         | ConfigException
@@ -80,6 +84,22 @@ public record OperatorActivitiesImpl(
     return lastRead == null
         || lastRead.at().isBefore(workerStartedAt)
         || !lastRead.runId().equals(runId());
+  }
+
+  /** A queued activity must show that its worker lives. It is never stopped halfway. */
+  private static Object heartbeating(Supplier<Object> work) {
+    ActivityExecutionContext activity = Activity.getExecutionContext();
+    if (activity.getInfo().isLocal()) {
+      return work.get();
+    }
+    ScheduledExecutorService beats = Executors.newSingleThreadScheduledExecutor();
+    try {
+      var unused =
+          beats.scheduleWithFixedDelay(() -> activity.heartbeat(null), 4, 4, TimeUnit.SECONDS);
+      return work.get();
+    } finally {
+      beats.shutdownNow();
+    }
   }
 
   private static String runId() {

@@ -21,7 +21,8 @@ import winnow.operations.Resolutions;
 import winnow.operations.ReturnMatching;
 import winnow.operations.Searches;
 import winnow.operations.UserHolds;
-import winnow.starter.Starter;
+import winnow.operations.Withdrawing;
+import winnow.starter.TemporalStarter;
 import winnow.temporal.Runs;
 import winnow.workflows.Decision;
 import winnow.workflows.Resolution;
@@ -38,6 +39,7 @@ record OperatorUpdates(Config config, Ledger ledger, Runs runs, boolean mayBeSta
   private static final int MOST_BATCHES_LISTED = 100;
 
   private static final String USER = "\"id\": \"the user's ID\"";
+  private static final String REFERENCES = "\"references\": [\"the reference\"]";
   private static final String DATE = "\"date\": \"2027-01-04\"";
 
   /** The answer is written as JSON. Throws what the person must be told if it cannot be done. */
@@ -51,7 +53,12 @@ record OperatorUpdates(Config config, Ledger ledger, Runs runs, boolean mayBeSta
       case "hold" -> hold(UpdateInput.of(json, USER, "id"));
       case "release" -> release(UpdateInput.of(json, USER, "id"));
       case "ack" -> ack(UpdateInput.of(json, DATE, "date"));
-      case "recollect" -> recollect(UpdateInput.of(json, DATE, "date", "outcome", "as"));
+      case "planned_retries" -> plannedRetries(UpdateInput.of(json, "", "page"));
+      case "withdraw" -> withdraw(UpdateInput.of(json, REFERENCES, "references", "undo"));
+      case "recollect" ->
+          recollect(
+              UpdateInput.of(
+                  json, DATE + " (or " + REFERENCES + ")", "date", "outcome", "references", "as"));
       case "resolve_all" ->
           resolveAll(UpdateInput.of(json, "\"decision\": \"recheck\"", "decision"));
       case "resolve" -> resolve(Resolution.parse(json));
@@ -82,6 +89,20 @@ record OperatorUpdates(Config config, Ledger ledger, Runs runs, boolean mayBeSta
     return new ReadOnlyUpdates(ledger)
         .leftOut(
             input.date(), input.choice("outcome", EntryPages.Kind.ALL), input.page(), input.act());
+  }
+
+  private Object plannedRetries(UpdateInput input) {
+    return new ReadOnlyUpdates(ledger).plannedRetries(input.page(), input.act());
+  }
+
+  private Object withdraw(UpdateInput input) {
+    boolean undo = input.flag("undo");
+    if (undo) {
+      requireFresh();
+    }
+    Withdrawing withdrawing = DebtActivitiesImpl.withdrawing(ledger, input.act(), undo);
+    var unused = withdrawing.take(input.references());
+    return withdrawing.summary();
   }
 
   private Object resume(UpdateInput input) {
@@ -128,23 +149,31 @@ record OperatorUpdates(Config config, Ledger ledger, Runs runs, boolean mayBeSta
   }
 
   private Object recollect(UpdateInput input) {
-    InputFields fields = input.fields();
-    RecollectChoice.Pick pick = input.choice("outcome", RecollectChoice.Pick.SKIPPED);
     try (Recollecting again =
-        new Recollecting(
-            config,
-            ledger,
-            new RecollectChoice(input.date(), pick, fields.date("as")),
-            input.act())) {
-      if (again.isEmpty()) {
+        new Recollecting(config, ledger, recollectChoice(input), input.act())) {
+      if (again.isEmpty() && again.sourceIsDown()) {
+        throw new BadRequestException(again.summary());
+      } else if (again.isEmpty()) {
         return again.summary();
       }
-      Starter starter = Starter.on(runs.server().client(), config.taskQueue()).by(input.act().by());
+      TemporalStarter starter =
+          new TemporalStarter(runs.server().client(), config.taskQueue(), input.act().by());
       return again.summary()
           + " The workflow "
           + again.start(starter).workflowId()
           + " sends them.";
     }
+  }
+
+  private static RecollectChoice recollectChoice(UpdateInput input) {
+    InputFields fields = input.fields();
+    if (!fields.has("references")) {
+      return new RecollectChoice(
+          input.date(), input.choice("outcome", RecollectChoice.Pick.SKIPPED), fields.date("as"));
+    } else if (fields.has("date") || fields.has("outcome")) {
+      throw fields.wrong("\"references\" goes with neither \"date\" nor \"outcome\"");
+    }
+    return new RecollectChoice(new RecollectChoice.Named(input.references()), fields.date("as"));
   }
 
   private Object resolve(Resolution resolution) {

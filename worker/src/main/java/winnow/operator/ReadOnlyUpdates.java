@@ -13,6 +13,8 @@ import winnow.calendar.BusinessCalendar;
 import winnow.entry.AccountData;
 import winnow.entry.Entry;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.debt.DebtViews;
+import winnow.ledger.debt.RetryPlans;
 import winnow.ledger.query.AttemptDetails;
 import winnow.ledger.query.EntryPages;
 import winnow.ledger.query.RecordedAct;
@@ -159,6 +161,28 @@ record ReadOnlyUpdates(Ledger ledger) {
     return json;
   }
 
+  JsonNode plannedRetries(int page, Act act) {
+    record(act, "the planned retries", null, null, null);
+    return ledger.snapshot(
+        tx -> {
+          long count = RetryPlans.planned(tx).count();
+          return Json.MAPPER
+              .createObjectNode()
+              .put("debt_count", count)
+              .put("page", page)
+              .put("pages", pagesOf(count))
+              .putPOJO(
+                  "debts",
+                  RetryPlans.soonest(tx, offsetOf(page), PAGE).stream()
+                      .map(new DebtViews(tx)::of)
+                      .toList());
+        });
+  }
+
+  private static long pagesOf(long count) {
+    return Math.max(1, (count + PAGE - 1) / PAGE);
+  }
+
   private static long offsetOf(int page) {
     return (page - 1L) * PAGE;
   }
@@ -166,7 +190,7 @@ record ReadOnlyUpdates(Ledger ledger) {
   private static ArrayNode paged(ObjectNode json, int page, long count) {
     return json.put("entry_count", count)
         .put("page", page)
-        .put("pages", Math.max(1, (count + PAGE - 1) / PAGE))
+        .put("pages", pagesOf(count))
         .putArray("entries");
   }
 

@@ -5,9 +5,11 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.ledger.store.Act;
+import winnow.workflows.DebtWorkflow;
 import winnow.workflows.format.InputFields;
 import winnow.workflows.format.LowercaseEnum;
 
@@ -51,6 +53,10 @@ record UpdateInput(JsonNode json, InputFields fields, Act act) {
         ? otherwise
         : LowercaseEnum.find(type, fields.text(name).strip())
             .orElseThrow(() -> fields.wrong("\"" + name + "\" must be one of " + words));
+  }
+
+  List<String> references() {
+    return fields.references(DebtWorkflow.MOST_REFERENCES);
   }
 
   String id() {

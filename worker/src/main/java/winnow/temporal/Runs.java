@@ -95,10 +95,10 @@ public record Runs(Server server, String taskQueue) {
     return ids("ExecutionStatus='Running'");
   }
 
-  /** The daily runs whose fetch has been under way since before this moment. */
+  /** The runs whose fetch has been under way since before this moment. */
   public List<String> fetchingSince(Instant moment) {
     return ids(
-            "ExecutionStatus='Running' AND WorkflowType IN ('DailyCollectionWorkflow', 'ReconciliationWorkflow') AND StartTime<'"
+            "ExecutionStatus='Running' AND WorkflowType IN ('DailyCollectionWorkflow', 'ReconciliationWorkflow', 'RetryCollectionWorkflow') AND StartTime<'"
                 + moment
                 + "'")
         .stream()
@@ -108,7 +108,7 @@ public record Runs(Server server, String taskQueue) {
                     .flatMap(run -> run.getPendingActivitiesList().stream())
                     .anyMatch(
                         activity ->
-                            activity.getActivityType().getName().startsWith("Fetch")
+                            activity.getActivityType().getName().matches("Fetch.*|ListDueRetries")
                                 && activity.hasLastStartedTime()
                                 && instant(activity.getLastStartedTime()).isBefore(moment)))
         .toList();

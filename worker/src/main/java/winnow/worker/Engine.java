@@ -36,6 +36,7 @@ import winnow.ledger.operator.Decisions;
 import winnow.ledger.outbox.Subscriptions;
 import winnow.ledger.sending.LookupSchedule;
 import winnow.ledger.sending.ReplyRecorder;
+import winnow.operator.DebtActivitiesImpl;
 import winnow.provider.HttpProvider;
 import winnow.provider.Lookup;
 import winnow.provider.Protocol;
@@ -48,6 +49,7 @@ import winnow.workflows.runtime.collection.DailyCollectionWorkflowImpl;
 import winnow.workflows.runtime.collection.LookupWorkflowImpl;
 import winnow.workflows.runtime.collection.RetryCollectionWorkflowImpl;
 import winnow.workflows.runtime.lake.ArchiveWorkflowImpl;
+import winnow.workflows.runtime.operator.DebtWorkflowImpl;
 import winnow.workflows.runtime.operator.OperatorWorkflowImpl;
 
 /** The wiring of a worker, on a real server or an embedded one, and the order in which it stops. */
@@ -169,8 +171,10 @@ final class Engine implements AutoCloseable {
           LookupWorkflowImpl.class,
           DailyCollectionWorkflowImpl.class,
           ReconciliationWorkflowImpl.class,
-          RetryCollectionWorkflowImpl.class);
-      worker.registerActivitiesImplementations(collecting.activities(), collecting.bank());
+          RetryCollectionWorkflowImpl.class,
+          DebtWorkflowImpl.class);
+      worker.registerActivitiesImplementations(
+          collecting.activities(), collecting.bank(), new DebtActivitiesImpl(ledger));
       every(Duration.ofSeconds(1), Duration.ofSeconds(1), () -> RetryPlans.expire(ledger));
       every(
           Duration.ofSeconds(10),

@@ -10,13 +10,19 @@ import io.temporal.api.update.v1.Input;
 import io.temporal.api.update.v1.Meta;
 import io.temporal.api.update.v1.Request;
 import io.temporal.api.workflowservice.v1.UpdateWorkflowExecutionRequest;
+import io.temporal.client.WorkflowUpdateStage;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.operator.Adoption;
 import winnow.ledger.store.Act;
 import winnow.testing.Bank;
+import winnow.testing.Site;
+import winnow.workflows.Cause;
 import winnow.workflows.CollectionState;
 import winnow.workflows.Visibility;
 import winnow.workflows.format.Json;
@@ -134,15 +140,17 @@ class OperatorWorkflowTest extends OnServer {
     stopWorker();
     sendAndGiveUp("resume", "{'by': 'earlier'}");
     sendAndGiveUp("release", "{'id': 7, 'by': 'earlier'}");
+    sendAndGiveUp("withdraw", "{'references': ['a'], 'undo': true, 'by': 'earlier'}");
     site.winnow("pause");
     site.winnow("hold", "7");
+    site.winnow("withdraw", "a", "--note", "paid by card");
 
     startWorker();
 
     eventually(
         () ->
             assertThat(failedUpdates())
-                .hasSize(2)
+                .hasSize(3)
                 .allMatch(why -> why.contains("may be an old one")));
     assertThat(site.winnow("status").out()).contains("The brake is on");
     assertThat(send("release", "{'id': 7, 'by': 'ann'}").asText()).contains("7 is released");
@@ -227,5 +235,87 @@ class OperatorWorkflowTest extends OnServer {
     assertThat(site.winnow("resume").out()).contains("The brake is off");
     send("pause", "{'by': 'ann'}");
     assertThat(send("resume", "{'by': 'ann'}").asText()).contains("The brake is off");
+  }
+
+  private static final String TWO_DEBTS =
+      "[{\"user_id\": 1, \"reference\": \"a\"}, {\"user_id\": 2, \"reference\": \"b\"}]";
+
+  /** Collects the debts a and b from the source, and has the bank return both. */
+  private void collectAndBounce(String retryAfter) {
+    site.set("source.url", site.bank.url() + "/events?date={date}")
+        .set("provider.give_up_after", "1s")
+        .set("retries", Map.of("reasons", List.of("AM04"), "after", List.of(retryAfter)));
+    site.bank.due = TWO_DEBTS;
+    startWorkerAndAwaitThePage();
+    assertThat(workflows.result(workflows.daily(null)).collected()).isEqualTo(2);
+    Path returns =
+        site.write("returns.csv", "reference,status,code\na,returned,AM04\nb,returned,AM04\n");
+    assertThat(site.winnow("reconcile", returns.toString()).code()).isZero();
+  }
+
+  @Test
+  void anAdminListsThePlannedRetriesWithdrawsADebtAndSendsAnotherByName() {
+    collectAndBounce("3d");
+    assertThat(send("planned_retries", "{'by': 'ann'}").findValuesAsText("reference"))
+        .containsExactly("a", "b");
+
+    assertThat(send("withdraw", "{'references': ['a '], 'by': 'ann'}").asText())
+        .contains("Withdrawn: 1 debt.");
+    assertThat(send("planned_retries", "{'by': 'ann'}").findValuesAsText("reference"))
+        .containsExactly("b");
+    assertFails("recollect", "{'references': ['b'], 'by': 'ann'}", "needs a note");
+    assertFails(
+        "recollect",
+        "{'references': ['b'], 'date': '2027-01-04', 'by': 'ann'}",
+        "goes with neither");
+    String both = "{'references': ['a', 'b'], 'by': 'ann', 'note': 'agreed'}";
+    site.bank.due = "not a list";
+    assertFails("recollect", both, "once the source works");
+    site.bank.due = TWO_DEBTS;
+    assertThat(send("recollect", both).asText()).contains("Taking 1 debt. Leaving out a");
+
+    eventually(() -> assertThat(site.bank.charges).isEqualTo(Map.of("1", 1, "2", 2)));
+    assertThat(send("withdraw", "{'references': ['a'], 'undo': true, 'by': 'ann'}").asText())
+        .contains("No longer withdrawn: 1 debt.");
+  }
+
+  @Test
+  void aRecollectThatWaitsForTheSourceHoldsUpNoOtherUpdate() {
+    collectAndBounce("3d");
+    CountDownLatch source = new CountDownLatch(1);
+    site.bank.sourceIsHeld = source;
+    var recollect =
+        workflows
+            .stub(operator())
+            .startUpdate(
+                "recollect",
+                WorkflowUpdateStage.ACCEPTED,
+                String.class,
+                Map.of("references", List.of("a"), "by", "ann", "note", "agreed"));
+
+    assertThat(send("pause", "{'by': 'bob'}").asText()).contains("The brake is on");
+    source.countDown();
+
+    assertThat(recollect.getResult()).contains("Taking 1 debt.");
+  }
+
+  @Test
+  void aRetryRunWhoseSourceIsDownNeedsAttentionAndSendsOnlyWhatTheSourceThenConfirms() {
+    collectAndBounce("1ms");
+    site.bank.due = "not a list";
+
+    Site.Ran waited = site.winnow("retries", "--wait");
+
+    String run = waited.out().lines().findFirst().orElseThrow();
+    assertThat(waited.code()).as(waited.err()).isEqualTo(3);
+    assertThat(workflows.awaitState(run, CollectionState.NEEDS_ATTENTION).cause())
+        .isEqualTo(Cause.SOURCE);
+    eventually(() -> assertThat(site.winnow("status").out()).contains(run + ", cause source"));
+    site.bank.due = "[]";
+    assertThat(workflows.result(run).total()).isZero();
+    assertThat(site.bank.calls).hasSize(1);
+    assertThat(workflows.page(run)).contains("No retry is ready", "planned_retries");
+    assertThat(site.winnow("retries", "--wait").out())
+        .contains("No retry was sent", "source.confirm");
   }
 }

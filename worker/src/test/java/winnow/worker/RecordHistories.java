@@ -20,6 +20,7 @@ import winnow.testing.KafkaBroker;
 import winnow.testing.LaterBank;
 import winnow.workflows.ArchiveResult;
 import winnow.workflows.CollectionState;
+import winnow.workflows.DebtWorkflow;
 import winnow.workflows.Decision;
 import winnow.workflows.Reconciliation;
 import winnow.workflows.Visibility;
@@ -158,7 +159,21 @@ class RecordHistories extends OnServer {
       assertThat(workflows.result(retries).collected()).isOne();
       save("retries", retries, null);
 
+      String debts =
+          workflows.start(
+              "DebtWorkflow",
+              workflows.options(),
+              "{'action': 'withdraw', 'references': ['inv-1'], 'by': 'billing', 'note': 'paid by card'}");
+      workflows.stub(debts).getResult(DebtWorkflow.Result.class);
+      save("debts", debts, null);
+
       String operator = Visibility.operatorId(site.taskQueue);
+      workflows
+          .stub(operator)
+          .update(
+              "recollect",
+              JsonNode.class,
+              Map.of("date", site.config().today().toString(), "by", "ops"));
       workflows.stub(operator).update("pause", JsonNode.class, Map.of("by", "ops"));
       save("operator", operator, null);
     }

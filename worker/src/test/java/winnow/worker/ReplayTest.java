@@ -18,6 +18,7 @@ import winnow.workflows.runtime.collection.DailyCollectionWorkflowImpl;
 import winnow.workflows.runtime.collection.LookupWorkflowImpl;
 import winnow.workflows.runtime.collection.RetryCollectionWorkflowImpl;
 import winnow.workflows.runtime.lake.ArchiveWorkflowImpl;
+import winnow.workflows.runtime.operator.DebtWorkflowImpl;
 import winnow.workflows.runtime.operator.OperatorWorkflowImpl;
 
 /** Today's code must replay what earlier code recorded, or a deploy would strand open workflows. */
@@ -42,7 +43,8 @@ class ReplayTest {
           RetryCollectionWorkflowImpl.class,
           LookupWorkflowImpl.class,
           ArchiveWorkflowImpl.class,
-          OperatorWorkflowImpl.class);
+          OperatorWorkflowImpl.class,
+          DebtWorkflowImpl.class);
     }
   }
 

@@ -1,6 +1,5 @@
 package winnow.workflows;
 
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
@@ -25,7 +24,6 @@ public record Approval(String by, @Nullable String note, List<String> without) {
 
   public static Approval parse(@Nullable JsonNode json) {
     InputFields fields = new InputFields(json, SHAPE, "by", "note", "without");
-    return new Approval(
-        fields.text("by"), requireNonNull(json).path("note").asText(""), fields.names("without"));
+    return new Approval(fields.text("by"), fields.note(), fields.names("without"));
   }
 }

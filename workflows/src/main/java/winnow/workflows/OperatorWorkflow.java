@@ -33,7 +33,7 @@ public interface OperatorWorkflow {
 
   @UpdateMethod(
       name = "left_out",
-      description = "List the entries of a date that were not collected.")
+      description = "List the entries of a date that were not collected, or came back.")
   JsonNode leftOut(@Nullable JsonNode input);
 
   @UpdateMethod(name = "pause", description = "Pull the brake.")
@@ -45,7 +45,17 @@ public interface OperatorWorkflow {
   @UpdateMethod(name = "ack", description = "Record that you have seen a date's problems.")
   JsonNode ack(@Nullable JsonNode input);
 
-  @UpdateMethod(name = "recollect", description = "Send a date's skipped entries again.")
+  @UpdateMethod(
+      name = "withdraw",
+      description = "Say that debts are not to be collected, or undo that.")
+  JsonNode withdraw(@Nullable JsonNode input);
+
+  @UpdateMethod(name = "planned_retries", description = "List the debts that have a retry planned.")
+  JsonNode plannedRetries(@Nullable JsonNode input);
+
+  @UpdateMethod(
+      name = "recollect",
+      description = "Send again a date's skipped entries, or the debts that you name.")
   JsonNode recollect(@Nullable JsonNode input);
 
   @UpdateMethod(name = "hold", description = "Stop charging a user.")

@@ -1,6 +1,5 @@
 package winnow.workflows;
 
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -53,12 +52,11 @@ public record Resolution(
         LowercaseEnum.find(Decision.class, word)
             .orElseThrow(() -> fields.wrong("\"" + Text.line(word, 40) + "\" is not a decision"));
 
-    String note = requireNonNull(json).path("note").asText("");
     return new Resolution(
         decision,
         fields.text("attempt"),
         fields.text("by"),
-        note.isBlank() ? null : note,
+        fields.note(),
         fields.names("without"),
         fields.has("reason") ? fields.text("reason") : null);
   }

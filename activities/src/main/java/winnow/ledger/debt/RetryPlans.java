@@ -32,6 +32,17 @@ public final class RetryPlans {
         .orElseThrow();
   }
 
+  /** Some of the debts that have a retry planned, the soonest first. */
+  public static List<Debt> soonest(Tx tx, long skip, int limit) {
+    return new Debts(tx)
+        .of(
+            tx.list(
+                "SELECT reference FROM debt WHERE retry = 'planned' ORDER BY retry_on, reference LIMIT ? OFFSET ?",
+                row -> row.text("reference"),
+                limit,
+                skip));
+  }
+
   /**
    * The debts whose retry's time has come, a page at a time. {@link SendRule} may still keep one
    * back.

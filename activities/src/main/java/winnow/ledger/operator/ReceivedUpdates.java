@@ -2,6 +2,7 @@ package winnow.ledger.operator;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import okio.ByteString;
 import winnow.calendar.BusinessCalendar;
@@ -66,6 +67,24 @@ public record ReceivedUpdates(Ledger ledger) {
       ledger.change(tx -> markDone(tx, (Receipt.First) receipt));
     }
     return result;
+  }
+
+  /**
+   * For a request that is harmless to repeat until it is done, and must not be lost in a crash.
+   * Empty if it was done before.
+   */
+  public <T> Optional<T> unlessDone(String request, Supplier<T> work) {
+    if (ledger.read(tx -> tx.exists("SELECT 1 FROM operator_update WHERE digest = ?", request))) {
+      return Optional.empty();
+    }
+    T result = work.get();
+    ledger.change(
+        tx ->
+            tx.update(
+                "INSERT INTO operator_update VALUES (?, ?, TRUE) ON CONFLICT DO NOTHING",
+                request,
+                tx.now()));
+    return Optional.of(result);
   }
 
   private static void markDone(Tx tx, Receipt.First receipt) {

@@ -12,7 +12,7 @@ import winnow.ledger.intake.ListStore;
 import winnow.ledger.intake.RecentFiles;
 import winnow.ledger.store.ListKind;
 import winnow.starter.CollectionHandle;
-import winnow.starter.Starter;
+import winnow.starter.TemporalStarter;
 
 /**
  * What a command that starts a list is asked to do.
@@ -25,7 +25,7 @@ public record CollectionJob(ListHeader header, Supplier<Elements> elements, Star
   /** Starts the job's workflow. */
   @FunctionalInterface
   public interface Start {
-    CollectionHandle on(Starter starter);
+    CollectionHandle on(TemporalStarter starter);
   }
 
   /** Each run of a command is a list of its own. Its date is what keeps a second run harmless. */

@@ -22,7 +22,7 @@ import winnow.operations.health.Problem;
 import winnow.operations.health.ShortfallChecks;
 import winnow.report.Wording;
 import winnow.starter.CollectionHandle;
-import winnow.starter.Starter;
+import winnow.starter.TemporalStarter;
 import winnow.temporal.Runs;
 import winnow.temporal.TemporalException;
 import winnow.worker.Embedded;
@@ -105,9 +105,8 @@ public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
         " To be sure, run the same command again" + job.sameDate() + ": nobody is charged twice.";
     try (OnSignal unused =
         OnSignal.run(() -> terminal.note("Stopped. The list may not have been started." + again))) {
-      Starter starter = Starter.on(client, config.taskQueue());
-      String by = job.header().startedBy();
-      return job.start().on(by == null ? starter : starter.by(by));
+      return job.start()
+          .on(new TemporalStarter(client, config.taskQueue(), job.header().startedBy()));
 
     } catch (WorkflowException e) {
       throw new TemporalException(notStarted(e) + again, e);
@@ -134,7 +133,12 @@ public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
   private int finish(Ledger ledger, RunFollower follower, RunFollower.Ending ending) {
     Optional<Totals> totals = follower.totals();
     Returns returns = follower.returns();
-    totals.ifPresent(found -> Display.totals(terminal, found, returns));
+    if (job.header().kind() == ListKind.RETRY
+        && totals.filter(found -> found.total() == 0).isPresent()) {
+      terminal.say("No retry was sent. `winnow retries --dry-run` says why.");
+    } else {
+      totals.ifPresent(found -> Display.totals(terminal, found, returns));
+    }
     follower
         .amounts()
         .map(amounts -> Wording.sums(amounts, returns))

@@ -47,9 +47,7 @@ final class BankChecks {
     long number = first.number();
     List<Remedy> remedies = new ArrayList<>();
     if (first.question() == Question.TRANSFER) {
-      remedies.add(
-          new Remedy(
-              "If it paid the debt", Action.shell("withdraw", "REFERENCE", "--note", "WHY")));
+      remedies.add(new Remedy("If it paid the debt", Action.withdraw()));
     } else {
       Remedy returned = new Remedy("If you know which debit came back", Action.matchDebit(number));
       Remedy settled = new Remedy("If the debit's money is there", Action.matchSettled(number));

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.temporal.activity.ActivityInterface;
 import org.jspecify.annotations.Nullable;
 
-/** What the operator workflow asks of its worker. Both are local activities. */
+/** What the operator workflow asks of its worker. */
 @ActivityInterface(namePrefix = "Operator")
 public interface OperatorActivities {
   OperatorPage page();

@@ -119,13 +119,22 @@ public record Action(List<String> words, InWebUi inWebUi) {
         Stream.of(Stream.of("recollect"), names, Stream.of("--note", "WHY"))
             .flatMap(part -> part)
             .toList();
-    return new Action(words, toOperator("recollect", "references", references));
+    return new Action(
+        words, toOperator("recollect", "references", references, "note", Placeholder.NOTE));
   }
 
   /** Sends a date's skipped entries under a due date that the person chooses. */
   public static Action recollectAs(LocalDate date) {
     InWebUi update = toOperator("recollect", "date", date, "as", Placeholder.DUE_DATE);
     return of(update, "recollect", "--date", date, "--as", "DATE");
+  }
+
+  /** Says that a debt, which the person names, is not to be collected. */
+  public static Action withdraw() {
+    InWebUi update =
+        toOperator(
+            "withdraw", "references", List.of(Placeholder.REFERENCE), "note", Placeholder.NOTE);
+    return of(update, "withdraw", "REFERENCE", "--note", "WHY");
   }
 
   /** Names the debit that a bank line returned. */

@@ -88,6 +88,22 @@ public final class InputFields {
     return names.stream().map(JsonNode::asText).toList();
   }
 
+  /** The field {@code references}, which must name at least one debt. */
+  public List<String> references(int most) {
+    List<String> references = names("references");
+    if (references.isEmpty() || references.size() > most) {
+      throw wrong(
+          "\"references\" must have 1 to " + most + " references, and has " + references.size());
+    }
+    return references;
+  }
+
+  /** The optional field {@code note}. */
+  public @Nullable String note() {
+    String note = object.path("note").asText("");
+    return note.isBlank() ? null : note;
+  }
+
   /** The optional field {@code by}: who starts a list. */
   public @Nullable String by() {
     return has("by") ? Text.line(text("by").strip(), 100) : null;

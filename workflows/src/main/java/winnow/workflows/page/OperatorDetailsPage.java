@@ -58,6 +58,23 @@ public final class OperatorDetailsPage {
         line(
             "Send a date's skipped entries again. Add `\"outcome\"` for rejected, cancelled or returned ones.",
             toOperator("recollect", "date", today)),
+        line(
+            "Send debts again by their references.",
+            toOperator(
+                "recollect",
+                "references",
+                List.of(Placeholder.REFERENCE),
+                "note",
+                Placeholder.NOTE)),
+        line("List the planned retries.", toOperator("planned_retries")),
+        line(
+            "Stop collecting debts that are no longer owed. Add `\"undo\": true` to end that.",
+            toOperator(
+                "withdraw",
+                "references",
+                List.of(Placeholder.REFERENCE),
+                "note",
+                Placeholder.NOTE)),
         line("Record that you have seen a date's problems.", toOperator("ack", "date", today)),
         line("Stop all sending.", toOperator("pause")),
         line("Go on sending.", toOperator("resume")),

@@ -144,7 +144,7 @@ public final class RunStatusView {
         page.result(totals, memo.lastCall(), overview));
   }
 
-  public void endedWithoutList() {
+  public void endedEarly() {
     show(CollectionState.DONE, "Ended early. The run's result says why.", "");
   }
 

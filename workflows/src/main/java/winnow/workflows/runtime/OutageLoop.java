@@ -42,7 +42,7 @@ public record OutageLoop(RunStatusView view, PollTimer timer) {
           throw cancelled;
         }
         if (failure.getCause() instanceof ApplicationFailure cause && cause.isNonRetryable()) {
-          view.endedWithoutList();
+          view.endedEarly();
           throw ApplicationFailure.newNonRetryableFailure(
               cause.getOriginalMessage(), cause.getType());
         }
@@ -52,7 +52,7 @@ public record OutageLoop(RunStatusView view, PollTimer timer) {
         Duration left = outage.giveUpAfter().minus(Duration.between(since, now));
         boolean tooLong = left.toMillis() <= 0;
         if (tooLong && CollectionInput.underCron()) {
-          view.endedWithoutList();
+          view.endedEarly();
           throw ApplicationFailure.newNonRetryableFailure(
               outage.problem() + " This run gives up, so that the next one can fire.", "Outage");
         }

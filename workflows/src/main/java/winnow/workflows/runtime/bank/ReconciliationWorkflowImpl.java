@@ -40,7 +40,7 @@ public final class ReconciliationWorkflowImpl implements ReconciliationWorkflow 
           result.unmatchedReturns() == 0 ? "" : whereToMatch());
       return result;
     } catch (TemporalFailure end) {
-      view.endedWithoutList();
+      view.endedEarly();
       throw end;
     }
   }

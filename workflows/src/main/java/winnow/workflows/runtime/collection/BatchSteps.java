@@ -39,7 +39,7 @@ record BatchSteps(CollectingRun run) {
     if (run.cancel.isRequested()
         && step.orElse(null) instanceof Step.Parked parked
         && parked.cause() == Cause.LEDGER) {
-      run.view.endedWithoutList();
+      run.view.endedEarly();
       throw new CanceledFailure(parked.why());
     }
     return step;

@@ -35,7 +35,7 @@ public abstract class CollectingRun implements CollectingWorkflow {
     } catch (TemporalFailure end) {
       // A try may have stored the list without saying so.
       cancel.writeIfRequested(BatchRef.allOf(origin.runId()));
-      view.endedWithoutList();
+      view.endedEarly();
       throw end;
     }
   }

@@ -30,14 +30,17 @@ public final class RetryCollectionWorkflowImpl extends CollectingRun
             BankActivities.class, "List the retries that are due", Priorities.INHERITED);
     return storeList(origin, Cause.LEDGER, () -> Optional.ofNullable(bank.listDueRetries(origin)))
         .map(list -> runToEnd(list, () -> new ParentSteps(this).collectInChildren(list)))
-        .orElseGet(() -> noneIsDue(origin));
+        .orElseGet(() -> noneIsReady(origin));
   }
 
-  private Totals noneIsDue(ListOrigin origin) {
+  private Totals noneIsReady(ListOrigin origin) {
     // A workflow knows no zone, and these totals belong to no list.
     Totals none = Totals.none(origin.dueDate(ZoneOffset.UTC));
     Workflow.upsertMemo(Map.of(Visibility.TOTALS, none));
-    view.show(CollectionState.DONE, "No retry is due.", "");
+    view.show(
+        CollectionState.DONE,
+        "No retry is ready to be sent.",
+        "The operator workflow's update `planned_retries` lists any that wait, as for the source to confirm them.");
     return none;
   }
 }

@@ -22,6 +22,8 @@ import winnow.workflows.page.OperatorDetailsPage;
 import winnow.workflows.page.RunStatusView;
 import winnow.workflows.runtime.ActivityStubs;
 import winnow.workflows.runtime.PollTimer;
+import winnow.workflows.runtime.Priorities;
+import winnow.workflows.runtime.Versions;
 
 /**
  * Shows the problems, and relays updates to its worker. It has no polling timer: workers wake it
@@ -101,9 +103,14 @@ public final class OperatorWorkflowImpl implements OperatorWorkflow {
 
   private JsonNode perform(@Nullable JsonNode input) {
     UpdateInfo update = Workflow.getCurrentUpdateInfo().orElseThrow();
+    String name = update.getUpdateName();
+    // A recollect fetches the source. As a local activity it would hold up every other update.
+    OperatorActivities activities =
+        name.equals("recollect") && Versions.has("queued-recollect")
+            ? ActivityStubs.queued(OperatorActivities.class, name, Priorities.INHERITED)
+            : activities(name);
     try {
-      return activities(update.getUpdateName())
-          .perform(update.getUpdateName(), update.getUpdateId(), input, lastRead);
+      return activities.perform(name, update.getUpdateId(), input, lastRead);
     } catch (ActivityFailure failure) {
       throw failure.getCause() instanceof ApplicationFailure told && told.isNonRetryable()
           ? ApplicationFailure.newNonRetryableFailure(told.getOriginalMessage(), told.getType())
@@ -157,6 +164,16 @@ public final class OperatorWorkflowImpl implements OperatorWorkflow {
 
   @Override
   public JsonNode ack(@Nullable JsonNode input) {
+    return perform(input);
+  }
+
+  @Override
+  public JsonNode withdraw(@Nullable JsonNode input) {
+    return perform(input);
+  }
+
+  @Override
+  public JsonNode plannedRetries(@Nullable JsonNode input) {
     return perform(input);
   }
 
