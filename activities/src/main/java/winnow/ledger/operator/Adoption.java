@@ -53,7 +53,7 @@ public record Adoption(Ledger ledger) {
             .orElse("");
     batch
         .attempt(tx)
-        .filter(last -> last.state() != AttemptState.SETTLED)
+        .filter(last -> last.state() != AttemptState.ENDED)
         .ifPresent(last -> Transitions.end(tx, last));
     Transitions.move(
         tx,

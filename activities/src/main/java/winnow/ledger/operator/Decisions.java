@@ -253,7 +253,7 @@ public record Decisions(Ledger ledger, Protocol protocol) {
       return DecisionResult.notTaken(
           "this attempt has ended, and a late reply contradicts that. Only recheck applies");
     }
-    if (batch.isHeld(tx)) {
+    if (batch.mayBeCharging(tx)) {
       return DecisionResult.notTaken(
           "the batch's newer attempt " + batch.attemptId() + " must end first");
     }

@@ -106,7 +106,7 @@ public record UnpaidDebt(
   private static String waitsFor(DebtEntry entry) {
     if (entry.mayBeCharged()) {
       return "sent, and waiting for the provider's answer";
-    } else if (entry.batch().attempt() == AttemptState.REFUSED) {
+    } else if (entry.batch().attempt() == AttemptState.PARKED) {
       return "its call was refused, and waits for a decision";
     }
     return entry.list().held() ? "its list is held for review" : "waiting to be sent";

@@ -140,7 +140,7 @@ public record Claims(Ledger ledger, Protocol protocol) {
         VerdictEffects.stop(tx, batch);
         yield Optional.empty();
       }
-      case CALLING, SUBMITTED, IN_DOUBT, CONTRADICTED, REFUSED, FINISHED ->
+      case CALLING, SUBMITTED, IN_DOUBT, CONTRADICTED, PARKED, FINISHED ->
           throw new IllegalStateException(
               batch.workflowId() + " cannot be claimed while it is " + state);
     };

@@ -84,7 +84,7 @@ final class LateReplies {
   private static void recordCharges(
       Tx tx, BatchRow batch, AttemptRow attempt, List<Entry> call, Answer late) {
     Transitions.noteCharge(tx, batch, attempt, attempt.chargeDay(tx.calendar(), late.at()));
-    if (batch.isHeld(tx)) {
+    if (batch.mayBeCharging(tx)) {
       Outcomes.collectLateCharges(tx, batch);
       Outcomes.recount(tx, batch);
     } else {

@@ -154,9 +154,9 @@ public record LookupRecorder(LookupSchedule schedule) {
       LookupRow.end(tx, attempt);
     }
     Instant calledAt = Submissions.calledAt(tx, attempt);
-    if (attempt.state() == AttemptState.SETTLED) {
+    if (attempt.state() == AttemptState.ENDED) {
       LateReplies.checkLookup(tx, attempt, begun.call().entries(), verdict, calledAt);
-    } else if (attempt.state() != AttemptState.REFUSED || verdict.isClear()) {
+    } else if (attempt.state() != AttemptState.PARKED || verdict.isClear()) {
       VerdictEffects.applyLate(tx, attempt, begun.call().entries(), verdict, calledAt);
     }
   }

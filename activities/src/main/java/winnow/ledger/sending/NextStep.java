@@ -59,7 +59,7 @@ public final class NextStep {
               attempt == null ? null : attempt.call(), WorkflowResults.totals(tx, ref), null));
     }
     if (attempt != null
-        && attempt.state() == AttemptState.SETTLED
+        && attempt.state() == AttemptState.ENDED
         && batch.filteredRound() > ref.round()
         && batch.stoppedBy() == null
         && !batch.finished()) {
@@ -82,7 +82,7 @@ public final class NextStep {
           parked(
               Cause.CONTRADICTED,
               AttemptRow.find(tx, requireNonNull(batch.contradicted())).orElseThrow());
-      case REFUSED -> parked(Cause.REFUSED, requireNonNull(attempt));
+      case PARKED -> parked(Cause.REFUSED, requireNonNull(attempt));
       case RESENDING -> reasonToWait(batch, attempt);
       case READY ->
           reviews

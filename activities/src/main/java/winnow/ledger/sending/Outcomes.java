@@ -76,7 +76,7 @@ public final class Outcomes {
   public static void takeBankFacts(Tx tx, BatchRow batch) {
     if (!contradictByBank(tx, batch)) {
       applyBankFacts(tx, batch);
-    } else if (batch.isHeld(tx)) {
+    } else if (batch.mayBeCharging(tx)) {
       collectLateCharges(tx, batch);
       recount(tx, batch);
     } else {

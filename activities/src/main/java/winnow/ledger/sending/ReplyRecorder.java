@@ -101,10 +101,10 @@ public record ReplyRecorder(Ledger ledger) {
   private static void apply(Tx tx, AttemptRow attempt, Attempt sent, Answer answer) {
     Verdict verdict = answer.verdict();
     Reply reply = answer.reply();
-    if (attempt.state() == AttemptState.SETTLED) {
+    if (attempt.state() == AttemptState.ENDED) {
       LateReplies.check(tx, attempt, sent, answer);
     } else if (!verdict.isClear()
-        && (attempt.wasSubmitted() || attempt.state() == AttemptState.REFUSED)) {
+        && (attempt.wasSubmitted() || attempt.state() == AttemptState.PARKED)) {
       return; // A look-up or another send's reply has already given a clearer answer.
     } else if (verdict.kind() == Verdict.Kind.SUBMITTED) {
       VerdictEffects.apply(tx, attempt, sent.entries(), verdict, answer.at());

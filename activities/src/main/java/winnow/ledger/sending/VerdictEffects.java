@@ -34,7 +34,7 @@ public final class VerdictEffects {
     BatchRow batch = BatchRow.of(tx, attempt);
     switch (verdict.kind()) {
       case ACCEPTED, NAMED -> {
-        Transitions.move(tx, attempt, AttemptState.SETTLED, verdict);
+        Transitions.move(tx, attempt, AttemptState.ENDED, verdict);
         recordOutcomes(tx, batch, attempt, call, verdict, endedAt);
         Brake.goodCall(tx);
       }
@@ -108,7 +108,7 @@ public final class VerdictEffects {
     }
     Transitions.countClosedDay(
         tx, batch, tx.calendar().opening(tx.calendar().dateOf(endedAt).plusDays(1)));
-    Transitions.move(tx, attempt, AttemptState.SETTLED, closed);
+    Transitions.move(tx, attempt, AttemptState.ENDED, closed);
     Outcomes.release(tx, batch);
   }
 
@@ -133,7 +133,7 @@ public final class VerdictEffects {
     Instant next =
         Collections.min(List.of(tx.now().plus(BACKOFF.after(batch.failures())), giveUpAt));
     Transitions.countFailure(tx, batch, since, Collections.max(List.of(next, allowed)));
-    Transitions.move(tx, attempt, AttemptState.SETTLED, verdict);
+    Transitions.move(tx, attempt, AttemptState.ENDED, verdict);
     Outcomes.release(tx, batch);
   }
 
@@ -174,11 +174,11 @@ public final class VerdictEffects {
     boolean doubt = verdict.kind() == Verdict.Kind.UNCLEAR;
     // A batch that is cancelled or contradicted will not be sent on, so there is nothing to ask.
     if (!doubt && (batch.stoppedBy() != null || batch.contradicted() != null)) {
-      Transitions.move(tx, attempt, AttemptState.SETTLED, verdict);
+      Transitions.move(tx, attempt, AttemptState.ENDED, verdict);
       Outcomes.release(tx, batch);
       return;
     }
-    Transitions.move(tx, attempt, doubt ? AttemptState.IN_DOUBT : AttemptState.REFUSED, verdict);
+    Transitions.move(tx, attempt, doubt ? AttemptState.IN_DOUBT : AttemptState.PARKED, verdict);
     if (!attempt.state().waitsForAPerson()) {
       Events.attentionNeeded(
           tx, batch, doubt ? Cause.IN_DOUBT : Cause.REFUSED, attempt.id(), verdict.why());
@@ -198,7 +198,7 @@ public final class VerdictEffects {
           batch,
           attempt,
           new Verdict.Unclear(attempt.why() + " It is not resent, since the batch was cancelled."));
-    } else if (!batch.finished() && !batch.isHeld(tx)) {
+    } else if (!batch.finished() && !batch.mayBeCharging(tx)) {
       finish(tx, batch);
     }
   }
@@ -207,7 +207,7 @@ public final class VerdictEffects {
   static void finish(Tx tx, BatchRow batch) {
     batch
         .attempt(tx)
-        .filter(last -> last.state() == AttemptState.REFUSED)
+        .filter(last -> last.state() == AttemptState.PARKED)
         .ifPresent(last -> Transitions.end(tx, last));
     Outcomes.release(tx, batch);
   }

@@ -13,16 +13,26 @@ public enum AttemptState implements LowercaseEnum {
   /** Waits for a person to say whether it was charged. */
   IN_DOUBT,
   /** Charged nobody, and waits for a person. */
-  REFUSED,
-  /** Ended, by a reply or by a decision. This has nothing to do with the bank's settlement. */
-  SETTLED;
+  PARKED,
+  /** Ended, by a reply or by a decision. */
+  ENDED;
+
+  /** The ledger and the reports have two of these states under older words. */
+  @Override
+  public String word() {
+    return switch (this) {
+      case PARKED -> "refused";
+      case ENDED -> "settled";
+      default -> LowercaseEnum.super.word();
+    };
+  }
 
   /** Whether the call may charge, so that no other list may send its users. */
   public boolean holdsUsers() {
-    return this != REFUSED && this != SETTLED;
+    return this != PARKED && this != ENDED;
   }
 
   public boolean waitsForAPerson() {
-    return this == IN_DOUBT || this == REFUSED;
+    return this == IN_DOUBT || this == PARKED;
   }
 }

@@ -100,7 +100,8 @@ public record BatchRow(
     return attemptId == null ? Optional.empty() : AttemptRow.find(tx, attemptId);
   }
 
-  public boolean isHeld(Tx tx) {
+  /** Whether its last call may have charged, or may yet. */
+  public boolean mayBeCharging(Tx tx) {
     return attempt(tx).filter(AttemptRow::holdsUsers).isPresent();
   }
 

@@ -22,7 +22,7 @@ public enum BatchState {
   /** Its call may have charged, and will be sent again under the same key. */
   RESENDING,
   /** Its call charged nobody, and waits for a person. */
-  REFUSED,
+  PARKED,
   /** It is sent as soon as review, the brake and the calendar allow. */
   READY;
 
@@ -32,14 +32,14 @@ public enum BatchState {
     }
     boolean contradicted = batch.contradicted() != null;
     boolean closing = batch.stoppedBy() != null || batch.open() == 0;
-    return switch (attempt == null ? AttemptState.SETTLED : attempt.state()) {
+    return switch (attempt == null ? AttemptState.ENDED : attempt.state()) {
       case CALLING -> CALLING;
       // A person who hears of the contradiction now may still have this call withdrawn.
       case SUBMITTED -> contradicted ? CONTRADICTED : SUBMITTED;
       case IN_DOUBT -> IN_DOUBT;
       case RESENDING -> closing ? CLOSING : RESENDING;
-      case REFUSED -> contradicted ? CONTRADICTED : closing ? CLOSING : REFUSED;
-      case SETTLED ->
+      case PARKED -> contradicted ? CONTRADICTED : closing ? CLOSING : PARKED;
+      case ENDED ->
           contradicted ? CONTRADICTED : batch.finished() ? FINISHED : closing ? CLOSING : READY;
     };
   }

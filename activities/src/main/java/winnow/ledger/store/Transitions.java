@@ -1,10 +1,10 @@
 package winnow.ledger.store;
 
 import static winnow.ledger.store.AttemptState.CALLING;
+import static winnow.ledger.store.AttemptState.ENDED;
 import static winnow.ledger.store.AttemptState.IN_DOUBT;
-import static winnow.ledger.store.AttemptState.REFUSED;
+import static winnow.ledger.store.AttemptState.PARKED;
 import static winnow.ledger.store.AttemptState.RESENDING;
-import static winnow.ledger.store.AttemptState.SETTLED;
 import static winnow.ledger.store.AttemptState.SUBMITTED;
 import static winnow.ledger.store.Entries.OF_BATCH;
 
@@ -30,11 +30,11 @@ public final class Transitions {
   /** What an attempt may become. A late reply, a look-up or a recheck can still move it. */
   private static Set<AttemptState> allowedAfter(AttemptState state) {
     return switch (state) {
-      case CALLING -> EnumSet.of(RESENDING, SUBMITTED, IN_DOUBT, REFUSED, SETTLED);
-      case RESENDING -> EnumSet.of(CALLING, RESENDING, SUBMITTED, IN_DOUBT, REFUSED, SETTLED);
-      case SUBMITTED, IN_DOUBT -> EnumSet.of(SUBMITTED, IN_DOUBT, REFUSED, SETTLED);
-      case REFUSED -> EnumSet.of(SUBMITTED, SETTLED);
-      case SETTLED -> EnumSet.noneOf(AttemptState.class);
+      case CALLING -> EnumSet.of(RESENDING, SUBMITTED, IN_DOUBT, PARKED, ENDED);
+      case RESENDING -> EnumSet.of(CALLING, RESENDING, SUBMITTED, IN_DOUBT, PARKED, ENDED);
+      case SUBMITTED, IN_DOUBT -> EnumSet.of(SUBMITTED, IN_DOUBT, PARKED, ENDED);
+      case PARKED -> EnumSet.of(SUBMITTED, ENDED);
+      case ENDED -> EnumSet.noneOf(AttemptState.class);
     };
   }
 
@@ -89,7 +89,7 @@ public final class Transitions {
 
   /** To settled, because of a person. The attempt keeps the verdict of its last reply. */
   public static void end(Tx tx, AttemptRow attempt) {
-    change(tx, attempt, SETTLED);
+    change(tx, attempt, ENDED);
   }
 
   private static void change(Tx tx, AttemptRow attempt, AttemptState next) {
@@ -323,7 +323,7 @@ public final class Transitions {
         "UPDATE entry SET outcome = 'collected', reason = NULL, round = late_round, version = ?"
             + OF_BATCH
             + " AND late_round IS NOT NULL AND outcome <> 'collected'"
-            + (batch.isHeld(tx) ? " AND outcome <> 'pending'" : "");
+            + (batch.mayBeCharging(tx) ? " AND outcome <> 'pending'" : "");
     tx.update(sql, tx.version(), batch.listId(), batch.number());
   }
 
