@@ -4,6 +4,7 @@ import io.temporal.failure.ApplicationFailure;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.RefusedListException;
 import winnow.ledger.db.Ledger;
@@ -17,35 +18,58 @@ import winnow.workflows.activity.BankActivities;
 import winnow.workflows.activity.ListOrigin;
 import winnow.workflows.activity.Outage;
 
-/** The activities that fetch the statements feed, and list the retries that are due. */
+/**
+ * The activities that read the inbox and the statements feed, and list the retries that are due.
+ */
 public final class BankActivitiesImpl implements BankActivities {
   private final Fetcher fetcher;
   private final Ledger ledger;
   private final @Nullable Source feed;
+  private final @Nullable Supplier<Reconciliation> inbox;
   private final ActivityRunner runner;
 
+  /** {@code inbox} takes the files that have arrived, and may throw {@link SourceException}. */
   public BankActivitiesImpl(
-      Ledger ledger, Fetcher fetcher, @Nullable Source feed, ScheduledExecutorService heartbeats) {
+      Ledger ledger,
+      Fetcher fetcher,
+      @Nullable Source feed,
+      @Nullable Supplier<Reconciliation> inbox,
+      ScheduledExecutorService heartbeats) {
     this.fetcher = fetcher;
     this.ledger = ledger;
     this.feed = feed;
+    this.inbox = inbox;
     this.runner = new ActivityRunner(ledger, heartbeats);
   }
 
   @Override
   public Reconciliation fetchStatement() {
-    if (feed == null) {
+    if (feed == null && inbox == null) {
       throw ApplicationFailure.newNonRetryableFailure(
-          "Nothing was fetched: the worker's configuration has no statements.url.",
+          "Nothing was fetched: the worker's configuration has no statements.url or statements.inbox.",
           "NotConfigured");
     }
-    StatementFeed statements = runner.run(() -> StatementFeed.sinceLastFetch(ledger, feed));
-    return runner.heartbeating(() -> take(statements), statements.fetch()::stop);
+    StatementFeed statements =
+        feed == null ? null : runner.run(() -> StatementFeed.sinceLastFetch(ledger, feed));
+    return runner.heartbeating(
+        () -> take(statements), statements == null ? () -> {} : statements.fetch()::stop);
   }
 
-  private Reconciliation take(StatementFeed statements) {
+  /** The feed is read even while the inbox is out of reach, and the inbox while the feed is. */
+  private Reconciliation take(@Nullable StatementFeed statements) {
     try {
-      return statements.take(ledger);
+      Reconciliation total = Reconciliation.NONE;
+      SourceException inboxIsDown = null;
+      try {
+        total = inbox == null ? total : inbox.get();
+      } catch (SourceException e) {
+        inboxIsDown = e;
+      }
+      total = statements == null ? total : total.plus(statements.take(ledger));
+      if (inboxIsDown != null) {
+        throw inboxIsDown;
+      }
+      return total;
     } catch (SourceException e) {
       throw down(String.valueOf(e.getMessage()), ledger.policy().giveUpAfter());
     } catch (BadStatementException e) {

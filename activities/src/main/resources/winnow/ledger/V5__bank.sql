@@ -23,6 +23,7 @@ ALTER TABLE bank_line ADD COLUMN booked_on TEXT;
 ALTER TABLE bank_line ADD COLUMN debts_of BIGINT;
 ALTER TABLE bank_line ADD COLUMN known_as TEXT;        -- what it names, if the ledger knows that
 ALTER TABLE bank_line ADD COLUMN user_key TEXT;        -- the user's ID that it may hold, until a purge
+ALTER TABLE bank_line ADD COLUMN user_is_known BOOLEAN NOT NULL DEFAULT FALSE;
 UPDATE bank_line SET statement_id = seen_in,
   statement = COALESCE((SELECT name FROM statement WHERE id = seen_in), 'earlier statements')
 WHERE state = 'unmatched';

@@ -6,17 +6,23 @@ import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import winnow.ledger.bank.NamedStatement;
 import winnow.ledger.bank.Reconciler;
+import winnow.ledger.bank.UnmatchedReturns;
+import winnow.ledger.bank.WaitingLine;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.operator.Decisions;
 import winnow.ledger.query.OpenBatches;
+import winnow.ledger.store.Act;
 import winnow.provider.Attempt;
+import winnow.statements.Question;
 import winnow.statements.StatementLine;
 import winnow.statements.StatementLine.Ids;
 import winnow.statements.StatementLine.Kind;
@@ -27,7 +33,7 @@ import winnow.workflows.format.Json;
 
 /**
  * The bank's side. It settles and returns debits, and tells the truth about that, but late, twice,
- * out of order, by several roads and without IDs.
+ * out of order, by several roads and without IDs. Now and then it undoes a return.
  */
 final class BankReports {
   /** One entry in one call, as the bank saw it. */
@@ -40,6 +46,9 @@ final class BankReports {
 
   /** The users for whom Winnow may have heard that the account is closed. */
   final Set<Integer> closedAccounts = new HashSet<>();
+
+  /** The returns that the bank has undone and told Winnow of, by their debit IDs. */
+  private final Map<String, Debit> reversed = new HashMap<>();
 
   private final Set<Seen> seen = new LinkedHashSet<>();
   private final List<Booking> bookings = new ArrayList<>();
@@ -59,6 +68,9 @@ final class BankReports {
 
   void claimed(Attempt attempt) {
     List<Debit> call = teller.read(attempt.request());
+    assertThat(call)
+        .as("sent, though the bank has undone the debt's return")
+        .noneMatch(debit -> reversed.values().stream().anyMatch(debit::hasReferenceOf));
     for (int at = 0; at < call.size(); at++) {
       seen.add(
           new Seen(
@@ -73,7 +85,7 @@ final class BankReports {
       boolean charged = isCharged(one);
       if (charged
           ? dice.chance(60) && !returned.contains(one.debit())
-          : dice.chance(10) && isRejectedForGood(one)) {
+          : dice.chance(10) && isOnRecordAs("rejected", one)) {
         boolean back = !charged || dice.chance(65);
         bookings.add(
             new Booking(
@@ -95,13 +107,71 @@ final class BankReports {
     return teller.charged(one.call()).contains(one.debit());
   }
 
-  private boolean isRejectedForGood(Seen one) {
+  private boolean isOnRecordAs(String outcome, Seen one) {
     return ledger.read(
         tx ->
             tx.exists(
-                "SELECT 1 FROM entry_now WHERE attempt_id = ? AND outcome = 'rejected' AND fields LIKE ?",
+                "SELECT 1 FROM entry_now WHERE attempt_id = ? AND outcome = ? AND fields LIKE ?",
                 one.call(),
+                outcome,
                 "%\"" + one.debit().tag() + "\"%"));
+  }
+
+  /**
+   * Undoes the return of a debt's last debit, whether or not Winnow has heard of that return. A
+   * debt that was sent again before the bank spoke is paid twice through no fault of Winnow's.
+   */
+  List<String> reverse() {
+    List<Seen> calls = List.copyOf(seen);
+    List<Seen> undoable =
+        calls.stream()
+            .filter(one -> returned.contains(one.debit()) && isCharged(one))
+            .filter(one -> one.debit().reference() != null && !reversed.containsKey(one.id()))
+            .filter(
+                one ->
+                    calls.subList(calls.indexOf(one) + 1, calls.size()).stream()
+                        .noneMatch(later -> later.debit().hasReferenceOf(one.debit())))
+            .filter(one -> isOnRecordAs("collected", one))
+            .toList();
+    if (undoable.isEmpty() || !dice.chance(20)) {
+      return List.of();
+    }
+    Seen one = dice.pick(undoable);
+    StatementLine line =
+        new StatementLine(
+            Kind.UNCLEAR_IF_OURS,
+            1,
+            dice.chance(50)
+                ? new Ids(one.id(), null, null)
+                : new Ids(null, one.debit().reference(), null),
+            null,
+            null,
+            null,
+            ledger.policy().calendar().dateOf(time.instant()),
+            List.of(),
+            null,
+            one.id(),
+            Question.REVERSAL);
+    take(List.of(line));
+    reversed.put(one.id(), one.debit());
+    return List.of(line.describe());
+  }
+
+  /** A person confirms a reversal, and ignores any other line. */
+  void decideALine() {
+    List<WaitingLine> waiting = ledger.read(tx -> WaitingLine.oldest(tx, 100));
+    if (waiting.isEmpty() || dice.chance(50)) {
+      return;
+    }
+    WaitingLine line = dice.pick(waiting);
+    UnmatchedReturns person = new UnmatchedReturns(ledger);
+    Act act = new Act("treasurer", null);
+    String debit = line.line().bankReference();
+    if (line.question() != Question.REVERSAL) {
+      var unused = person.ignore(line.number(), act);
+    } else if (reversed.containsKey(debit)) { // If not, the ledger failed while it took the line.
+      var unused = person.matchAsSettled(line.number(), debit, act);
+    }
   }
 
   /** Hands Winnow a new file, or an old one again, and returns its lines. */
@@ -237,6 +307,9 @@ final class BankReports {
                         row -> Json.read(row.text("fields")).path("tag").asText())));
     assertThat(checkReturns())
         .as("returns on record")
-        .containsAll(returned.stream().filter(debit -> kept.contains(debit.tag())).toList());
+        .containsAll(
+            returned.stream()
+                .filter(debit -> kept.contains(debit.tag()) && !reversed.containsValue(debit))
+                .toList());
   }
 }

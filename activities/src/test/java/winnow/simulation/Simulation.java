@@ -310,6 +310,8 @@ final class Simulation implements AutoCloseable {
     if (dice.chance(50)) {
       bank.book();
       note("the bank reports " + bank.report());
+      note("the bank undoes " + bank.reverse());
+      bank.decideALine();
       var unused = bank.checkReturns();
       bank.decideCarelessly(new Decisions(ledger, protocol));
       return;

@@ -31,7 +31,8 @@ public record Searches(Ledger ledger) {
     }
     UserId user = UserId.typed(id);
     UserRecord person = UserRecord.find(ledger, user);
-    if (person.isUnknown()) {
+    if (person.isUnknown()
+        || (person.isOnlyInBankLines() && new DebtOwners(ledger).ofReference(id).isPresent())) {
       return debt(id);
     }
     boolean ambiguous =

@@ -13,6 +13,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import winnow.calendar.BusinessCalendar;
 import winnow.entry.Money;
+import winnow.ledger.bank.WaitingLine;
 import winnow.ledger.debt.DebtRow;
 import winnow.ledger.debt.Try;
 import winnow.ledger.query.RecordedAttempt;
@@ -53,6 +54,10 @@ public final class UserReport {
                     say,
                     heading(own, calendar),
                     own.entries().stream().flatMap(item -> lines(item, calendar).stream())));
+    TextReport.section(
+        say,
+        "Bank lines that wait for `winnow match`:",
+        person.bankLines().stream().map(WaitingLine::describe));
     TextReport.section(
         say,
         "Holds:",
@@ -165,6 +170,8 @@ public final class UserReport {
             .put("collected_by", charge == null ? null : charge.workflowId());
       }
     }
+    ArrayNode bankLines = json.putArray("bank_lines");
+    person.bankLines().forEach(waiting -> bankLines.add(waiting.result().json()));
     json.putPOJO("debts", person.debts().stream().map(UserRecord.OwnDebt::view).toList())
         .putPOJO("hold", person.hold())
         .putPOJO("acts", person.acts())

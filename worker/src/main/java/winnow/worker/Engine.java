@@ -14,6 +14,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,6 +42,7 @@ import winnow.provider.HttpProvider;
 import winnow.provider.Lookup;
 import winnow.provider.Protocol;
 import winnow.temporal.TemporalException;
+import winnow.workflows.Reconciliation;
 import winnow.workflows.activity.BankActivities;
 import winnow.workflows.activity.CollectionActivities;
 import winnow.workflows.runtime.bank.ReconciliationWorkflowImpl;
@@ -119,7 +121,16 @@ final class Engine implements AutoCloseable {
         sender,
         lookups,
         activities,
-        new BankActivitiesImpl(ledger, fetcher, config.statements().orElse(null), heartbeats),
+        new BankActivitiesImpl(
+            ledger,
+            fetcher,
+            config.statements().orElse(null),
+            config
+                .bank()
+                .inbox()
+                .<Supplier<Reconciliation>>map(inbox -> () -> inbox.take(ledger))
+                .orElse(null),
+            heartbeats),
         2 * settings.concurrency() + Fetcher.MOST_AT_ONCE);
   }
 

@@ -13,6 +13,9 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import winnow.ledger.db.Tx;
+import winnow.ledger.debt.Debt;
+import winnow.ledger.debt.Debts;
+import winnow.ledger.store.ListKind;
 import winnow.statements.StatementLine;
 
 /** Ends the questions that the record has answered, so that no person has to. */
@@ -38,27 +41,25 @@ public final class AnsweredLines {
   }
 
   private static List<WaitingLine> transfers(Tx tx) {
-    return tx
-        .list(
-            """
-            SELECT DISTINCT l.id, q.reference FROM bank_line l JOIN questioned_debt q ON q.line_id = l.debts_of
-            WHERE l.question = 'transfer' AND l.state = 'unmatched' AND q.reference || '' IS NOT NULL
-            """,
-            row -> Map.entry(row.number("id"), row.text("reference")))
-        .stream()
-        .filter(line -> transferIsOnRecord(tx, line.getValue()))
-        .flatMap(line -> WaitingLine.where(tx, "AND id = ?", line.getKey()).stream())
-        .toList();
+    Debts debts = new Debts(tx);
+    List<WaitingLine> answered = new ArrayList<>();
+    tx.forEach(
+        "SELECT * FROM bank_line WHERE question = 'transfer' AND state = 'unmatched'",
+        row -> WaitingLine.of(tx, row),
+        line -> {
+          String reference = line.reference(tx);
+          if (reference != null && isPaidAnotherWay(debts.of(reference))) {
+            answered.add(line);
+          }
+        });
+    return answered;
   }
 
-  /** Whether a person has said that this debt was paid another way. */
-  static boolean transferIsOnRecord(Tx tx, String reference) {
-    return tx.exists(
-        """
-        SELECT 1 FROM entry e JOIN list l ON l.id = e.list_id + 0
-        WHERE e.reference = ? AND l.kind = 'import' AND l.stored_at IS NOT NULL AND e.bank IS DISTINCT FROM 'returned'
-        """,
-        reference);
+  /** Whether a person has withdrawn or imported the debt, which is how a transfer is recorded. */
+  static boolean isPaidAnotherWay(Debt debt) {
+    return debt.isWithdrawn()
+        || debt.row().importNoted() > 0
+        || debt.tries().stream().anyMatch(one -> one.kind() == ListKind.IMPORT && one.stands());
   }
 
   /**

@@ -39,14 +39,16 @@ public final class BankPurge {
       ledger.changeThenSleep(
           tx ->
               tx.each(
-                  "UPDATE bank_line SET line = ?, known_as = NULL, user_key = NULL WHERE id = ?",
+                  "UPDATE bank_line SET line = ?, user_key = NULL WHERE id = ?",
                   WaitingLine.where(tx, withUser, before),
-                  waiting -> Tx.args(Json.write(withoutUser(waiting.line())), waiting.number())));
+                  waiting -> Tx.args(Json.write(withoutUser(waiting)), waiting.number())));
     }
   }
 
-  private static StatementLine withoutUser(StatementLine line) {
-    String reference = line.referenceMayBeAUser() ? null : line.ids().reference();
+  private static StatementLine withoutUser(WaitingLine waiting) {
+    StatementLine line = waiting.line();
+    String reference =
+        line.referenceMayBeAUser() && waiting.knownAs() == null ? null : line.ids().reference();
     return line.with(new StatementLine.Ids(line.ids().debitId(), reference, null));
   }
 

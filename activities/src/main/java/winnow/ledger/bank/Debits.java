@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -71,8 +72,8 @@ final class Debits {
   Map<String, StoredDebit> withIds(Tx tx, List<String> debitIds) {
     Map<String, DebitId> ids = new HashMap<>();
     List<List<Object>> keys = new ArrayList<>();
-    for (String text : debitIds) {
-      DebitId id = ids.containsKey(text) ? null : DebitId.parse(text).orElse(null);
+    for (String text : new TreeSet<>(debitIds)) { // In this order, those of a call are together.
+      DebitId id = DebitId.parse(text).orElse(null);
       if (id != null) {
         int[] positions = positions(tx, id.tag());
         if (id.slot() < positions.length) {

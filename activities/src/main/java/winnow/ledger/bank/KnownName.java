@@ -10,30 +10,27 @@ import winnow.workflows.UserId;
 /**
  * What a line names, as far as the ledger knows it.
  *
- * @param text as in "reference inv-7". Null if the ledger knows none of the line's IDs
- * @param userKey the user's ID that the line or the text may hold, known or not
+ * @param text as in "reference inv-7". Null if the ledger knows no such debit or reference
+ * @param userKey the user's ID that the line may hold, known or not, or else its debit's user
  */
-record KnownName(@Nullable String text, @Nullable String userKey) {
+record KnownName(@Nullable String text, @Nullable String userKey, boolean userIsKnown) {
   static KnownName of(Tx tx, StatementLine line, @Nullable StoredDebit named, UserDebits users) {
     String reference = line.ids().reference();
-    String userId = line.ids().userId();
-    String userKey = userId == null ? null : UserId.keyOf(userId);
+    String user = line.ids().userId();
+    String text = null;
     if (named != null) {
-      return named.reference() != null
-          ? new KnownName(
-              "debit " + named.name() + " (reference " + named.reference() + ")", userKey)
-          : new KnownName(
-              "debit " + named.name() + " (user " + named.userKey() + ")",
-              requireNonNullElse(userKey, named.userKey()));
+      text =
+          "debit "
+              + named.name()
+              + (named.reference() == null ? "" : " of reference " + named.reference());
+      user = requireNonNullElse(user, named.userKey());
+    } else if (reference != null && !Debits.entriesOf(tx, reference).isEmpty()) {
+      text = "reference " + reference;
+    } else if (user == null && line.referenceMayBeAUser()) {
+      user = reference;
     }
-    if (userId == null && reference != null && line.referenceMayBeAUser()) {
-      userId = reference;
-    }
-    boolean isUser = userId != null && users.hasAny(userId);
-    if (reference != null && !Debits.entriesOf(tx, reference).isEmpty()) {
-      return new KnownName("reference " + reference, userKey);
-    }
-    return new KnownName(
-        isUser ? "a debit of user " + userId : null, userId == null ? null : UserId.keyOf(userId));
+    return user == null
+        ? new KnownName(text, null, false)
+        : new KnownName(text, UserId.keyOf(user), users.hasAny(user));
   }
 }

@@ -15,15 +15,17 @@ import java.util.stream.Stream;
 import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.DebitId;
-import winnow.entry.EntryKey;
 import winnow.entry.Money;
 import winnow.entry.References;
 import winnow.ledger.bank.Match.Unmatched;
 import winnow.ledger.db.Tx;
+import winnow.ledger.debt.Debt;
+import winnow.ledger.debt.Debts;
 import winnow.ledger.debt.PurgedTries;
 import winnow.statements.Question;
 import winnow.statements.StatementLine;
 import winnow.statements.StatementLine.Kind;
+import winnow.workflows.DebtState;
 import winnow.workflows.UserId;
 import winnow.workflows.format.Text;
 
@@ -87,13 +89,13 @@ final class LineMatcher {
   private Match unclear(StatementLine line, Question question) {
     String reference = line.ids().reference();
     if (question == Question.TRANSFER && line.ids().debitId() == null && reference != null) {
-      List<EntryKey> entries = Debits.entriesOf(tx, reference);
-      if (entries.isEmpty()) {
+      Debt debt = new Debts(tx).of(References.keyOf(reference));
+      if (debt.state() == DebtState.UNKNOWN) {
         return new Match.OtherMoney();
       }
-      return AnsweredLines.transferIsOnRecord(tx, References.keyOf(reference))
+      return AnsweredLines.isPaidAnotherWay(debt)
           ? new Match.NothingNew()
-          : Unmatched.inQuestion(question, entries);
+          : Unmatched.inQuestion(question, Debits.entriesOf(tx, reference));
     }
     Unmatched match = inQuestion(line, question);
     // A refund often has its debt's reference, so only a reversal is ours by a reference alone.

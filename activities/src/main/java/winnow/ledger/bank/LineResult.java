@@ -1,5 +1,6 @@
 package winnow.ledger.bank;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import org.jspecify.annotations.Nullable;
 import winnow.statements.StatementLine;
 import winnow.workflows.Reconciliation;
@@ -36,6 +37,16 @@ public record LineResult(
   /** Whether a person must match or ignore it. */
   public boolean needsAPerson() {
     return kind == Kind.UNCLEAR || (kind == Kind.UNMATCHED && line.kind().takesMoneyBack());
+  }
+
+  /** For a line that did not match. */
+  public ObjectNode json() {
+    ObjectNode json = line.json();
+    return (kind == Kind.UNCLEAR ? json.put("status", "unclear") : json)
+        .put("line", number)
+        .put("why", why)
+        .put("file", statement)
+        .put("place", line.place());
   }
 
   /** This line alone, as a summary that others can be added to. */

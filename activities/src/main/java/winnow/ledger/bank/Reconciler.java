@@ -106,18 +106,25 @@ public final class Reconciler {
           });
       report(applied);
     }
-    while (store.hasBatches(statement)) {
+    applyFacts();
+    if (statement.repeated()) {
+      store.discard(statement.id());
+    }
+  }
+
+  private void applyFacts() {
+    for (Optional<StatementStore.Stored> next = store.nextWithBatches();
+        next.isPresent();
+        next = store.nextWithBatches()) {
+      StatementStore.Stored statement = next.get();
       ledger.changeThenSleep(
           tx -> {
-            for (StatementStore.Batch next : StatementStore.takeBatches(tx, statement)) {
-              BatchRow batch = BatchRow.get(tx, next.listId(), next.number());
+            for (StatementStore.Batch key : StatementStore.takeBatches(tx, statement)) {
+              BatchRow batch = BatchRow.get(tx, key.listId(), key.number());
               Outcomes.takeBankFacts(tx, batch);
               UnconfirmedCalls.heardOf(tx, batch);
             }
           });
-    }
-    if (statement.repeated()) {
-      store.discard(statement.id());
     }
   }
 

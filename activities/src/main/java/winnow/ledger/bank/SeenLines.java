@@ -131,11 +131,12 @@ final class SeenLines {
       long id, StatementLine line, LocalDate readOn, List<EntryKey> entries, KnownName name) {
     Long debtsOf = entries.isEmpty() ? null : linesByEntries.computeIfAbsent(entries, unused -> id);
     tx.update(
-        "UPDATE bank_line SET booked_on = ?, debts_of = ?, known_as = ?, user_key = ? WHERE id = ?",
+        "UPDATE bank_line SET booked_on = ?, debts_of = ?, known_as = ?, user_key = ?, user_is_known = ? WHERE id = ?",
         requireNonNullElse(line.date(), readOn),
         debtsOf,
         name.text(),
         name.userKey(),
+        name.userIsKnown(),
         id);
     if (debtsOf != null && debtsOf == id) {
       tx.each(

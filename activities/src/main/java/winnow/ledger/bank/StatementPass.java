@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -206,6 +207,10 @@ final class StatementPass {
     }
 
     private void storeFacts() {
+      // In the table's order, each of its pages is written once.
+      newFacts.sort(
+          Comparator.comparingLong((BankFacts.Fact fact) -> fact.entry().listId())
+              .thenComparingInt(fact -> fact.entry().batch()));
       BankFacts.add(tx, newFacts);
       StatementStore.addBatches(
           tx,

@@ -27,7 +27,7 @@ import winnow.workflows.format.Text;
  */
 record StatementStore(Ledger ledger) {
   /** How many debits one transaction deals with. */
-  private static final int PART_DEBITS = 2000;
+  private static final int PART_DEBITS = 4000;
 
   /** A credit for a batch may be for a whole call, whatever count it gives. */
   private static final int DEBITS_OF_A_BATCH_CREDIT = 500;
@@ -234,9 +234,19 @@ record StatementStore(Ledger ledger) {
         batch -> Tx.args(statement.id(), batch.listId(), batch.number()));
   }
 
-  boolean hasBatches(Stored statement) {
-    return ledger.read(
-        tx -> tx.exists("SELECT 1 FROM statement_batch WHERE statement_id = ?", statement.id()));
+  /**
+   * A statement whose lines are all matched, and whose facts have yet to take effect. Whoever finds
+   * one applies it, since another file may repeat those facts, and so count as nothing new.
+   */
+  Optional<Stored> nextWithBatches() {
+    return ledger
+        .read(
+            tx ->
+                where(
+                    tx,
+                    "id IN (SELECT statement_id FROM statement_batch) AND NOT EXISTS (SELECT 1 FROM statement_part WHERE statement_id = id)"))
+        .stream()
+        .findFirst();
   }
 
   /** Takes the next of those batches, for this transaction to apply their facts. */

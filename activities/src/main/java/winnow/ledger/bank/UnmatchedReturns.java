@@ -2,20 +2,22 @@ package winnow.ledger.bank;
 
 import static java.util.stream.Collectors.joining;
 
-import java.time.LocalDate;
 import java.util.List;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.References;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
+import winnow.ledger.debt.Debts;
+import winnow.ledger.debt.RetryPlan;
+import winnow.ledger.debt.Unblocked;
 import winnow.ledger.sending.Outcomes;
 import winnow.ledger.store.Act;
 import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.BankFacts;
 import winnow.ledger.store.BankState;
 import winnow.ledger.store.BatchRow;
-import winnow.ledger.store.EntryOutcome;
+import winnow.statements.Question;
 import winnow.statements.StatementLine;
 import winnow.workflows.UserId;
 import winnow.workflows.activity.DecisionResult;
@@ -110,7 +112,8 @@ public record UnmatchedReturns(Ledger ledger) {
     boolean undoes = state == BankState.SETTLED && facts.has(BankState.RETURNED);
     BankFacts.Fact booked = facts.bookedReturn();
     BankFacts.Fact fact = facts.add(waiting.line(), state, true, waiting.bookedOn());
-    if (undoes) {
+    // A reversal may be read before its return, which must then not be taken for a new one.
+    if (undoes || (state == BankState.SETTLED && waiting.question() == Question.REVERSAL)) {
       BankFacts.undoReturn(
           tx, debit.entry(), debit.round(), waiting.number(), booked, waiting.bookedOn());
     }
@@ -118,7 +121,7 @@ public record UnmatchedReturns(Ledger ledger) {
       // Money that undoes a booked return is listed with that return.
       BankFacts.add(tx, List.of(undoes && booked != null ? fact.unbooked() : fact));
     }
-    waiting.close(tx, false);
+    List<String> freed = waiting.close(tx, false);
     // Read again, the line fits this debit, and that is no news.
     tx.update(
         "UPDATE bank_line SET candidates = 1 WHERE id = ? AND candidates = 0", waiting.number());
@@ -134,8 +137,8 @@ public record UnmatchedReturns(Ledger ledger) {
             debit.attempt(),
             debit.userKey(),
             batch.collectionDate());
-    LocalDate retryOn =
-        EntryOutcome.find(tx, batch, debit.entry().position()).orElseThrow().retryOn();
+    RetryPlan retry =
+        new Debts(tx).at(debit.entry()).map(found -> found.debt().plannedRetry()).orElse(null);
     return new DecisionResult(
         true,
         "The "
@@ -144,18 +147,25 @@ public record UnmatchedReturns(Ledger ledger) {
                 ? " is on record as " + state.word() + "."
                 : " will count as " + state.word() + " if its call ends with a charge.")
             + (undoes ? " Its return is undone." : "")
-            + (retryOn == null ? "" : " A retry is planned for " + retryOn + "."));
+            + (retry == null || state == BankState.SETTLED
+                ? ""
+                : " A retry is planned for " + retry.retryOn() + ".")
+            + Unblocked.afterMatch(tx, freed).advice());
   }
 
   public DecisionResult ignore(long number, Act act) {
     return decide(
         number,
         (tx, waiting) -> {
-          waiting.close(tx, true);
+          List<String> freed = waiting.close(tx, true);
           AnsweredLines.close(tx);
           withNote(act, "bank line " + number + " is ignored").record(tx, "match");
           return new DecisionResult(
-              true, "Bank line " + number + " is ignored. No debit was changed.");
+              true,
+              "Bank line "
+                  + number
+                  + " is ignored. No debit was changed."
+                  + Unblocked.afterMatch(tx, freed).advice());
         });
   }
 

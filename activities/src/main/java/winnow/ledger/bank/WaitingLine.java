@@ -2,6 +2,7 @@ package winnow.ledger.bank;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.EntryKey;
+import winnow.entry.References;
 import winnow.ledger.db.Row;
 import winnow.ledger.db.Tx;
 import winnow.statements.Question;
@@ -18,7 +20,8 @@ import winnow.workflows.format.Json;
 /**
  * An unmatched return, or a line in question, that waits for {@code winnow match}.
  *
- * @param knownAs what it names, if the ledger knows that
+ * @param knownAs the debit or the reference that it names, if the ledger knows that
+ * @param knownUser likewise the user
  * @param debtsOf the {@code line_id} of the debts that it stops. Null if it stops none
  */
 public record WaitingLine(
@@ -29,6 +32,7 @@ public record WaitingLine(
     @Nullable Question question,
     LocalDate bookedOn,
     @Nullable String knownAs,
+    @Nullable String knownUser,
     @Nullable Long debtsOf) {
   private static final int MOST_DEBTS_SHOWN = 20;
 
@@ -52,11 +56,11 @@ public record WaitingLine(
         .toList();
   }
 
-  /** The lines that name a user, or that stop a debt of theirs. */
+  /** The lines that name a user, or that name nobody and stop a debt of theirs. */
   public static List<WaitingLine> ofUser(Tx tx, String userKey) {
     return where(
         tx,
-        "AND (user_key = ? OR debts_of IN (SELECT line_id FROM questioned_debt WHERE user_key = ?)) ORDER BY id",
+        "AND (user_key = ? OR (user_key IS NULL AND debts_of IN (SELECT line_id FROM questioned_debt WHERE user_key = ?))) ORDER BY id",
         userKey,
         userKey);
   }
@@ -81,7 +85,7 @@ public record WaitingLine(
         "SELECT * FROM bank_line WHERE state = 'unmatched' " + rest, row -> of(tx, row), args);
   }
 
-  private static WaitingLine of(Tx tx, Row row) throws SQLException {
+  static WaitingLine of(Tx tx, Row row) throws SQLException {
     return new WaitingLine(
         row.number("id"),
         row.text("statement"),
@@ -90,6 +94,7 @@ public record WaitingLine(
         row.textOrNull("question") == null ? null : row.word("question", Question.class),
         requireNonNullElse(row.dateOrNull("booked_on"), tx.calendar().dateOf(row.time("found_at"))),
         row.textOrNull("known_as"),
+        row.flag("user_is_known") ? row.textOrNull("user_key") : null,
         row.textOrNull("debts_of") == null ? null : row.number("debts_of"));
   }
 
@@ -139,14 +144,34 @@ public record WaitingLine(
     return shown;
   }
 
-  /** Ends its wait. Its debts may be sent again, unless an equal line still waits. */
-  void close(Tx tx, boolean ignored) {
+  /** The reference of the first debt that it may mean, or else its own. As they are compared. */
+  public @Nullable String reference(Tx tx) {
+    String own = line.ids().reference();
+    return debtsOf == null
+        ? own == null ? null : References.keyOf(own)
+        : references(tx, " LIMIT 1").stream().findAny().orElse(null);
+  }
+
+  private List<String> references(Tx tx, String limit) {
+    return tx.list(
+        "SELECT reference FROM questioned_debt WHERE line_id = ? AND reference || '' IS NOT NULL"
+            + limit,
+        row -> row.text("reference"),
+        debtsOf);
+  }
+
+  /** Ends its wait, and returns the references that it no longer stops. An equal line may still. */
+  @CanIgnoreReturnValue
+  List<String> close(Tx tx, boolean ignored) {
     tx.update(
         "UPDATE bank_line SET state = ? WHERE id = ?", ignored ? "ignored" : "matched", number);
-    if (debtsOf != null
-        && !tx.exists(
+    if (debtsOf == null
+        || tx.exists(
             "SELECT 1 FROM bank_line WHERE state = 'unmatched' AND debts_of = ?", debtsOf)) {
-      tx.update("DELETE FROM questioned_debt WHERE line_id = ?", debtsOf);
+      return List.of();
     }
+    List<String> references = references(tx, "");
+    tx.update("DELETE FROM questioned_debt WHERE line_id = ?", debtsOf);
+    return references;
   }
 }

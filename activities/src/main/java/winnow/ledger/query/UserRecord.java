@@ -12,6 +12,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.EntryKey;
 import winnow.entry.References;
+import winnow.ledger.bank.WaitingLine;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Row;
 import winnow.ledger.db.Tx;
@@ -31,6 +32,7 @@ import winnow.workflows.UserId;
  * and no note on a whole batch.
  *
  * @param acts each hold and release
+ * @param bankLines those that wait for a person, and name the user or may mean a debit of theirs
  * @param purgedBefore lists before this date may be gone
  */
 public record UserRecord(
@@ -38,6 +40,7 @@ public record UserRecord(
     List<OwnDebt> debts,
     @Nullable Hold hold,
     List<HoldAct> acts,
+    List<WaitingLine> bankLines,
     @Nullable LocalDate purgedBefore) {
 
   /**
@@ -89,6 +92,7 @@ public record UserRecord(
                   "SELECT * FROM act WHERE user_key = ? ORDER BY id",
                   row -> holdAct(tx, RecordedAct.of(row)),
                   key),
+              WaitingLine.ofUser(tx, key),
               purgedBefore(tx));
         });
   }
@@ -105,7 +109,7 @@ public record UserRecord(
               debt.state() == DebtState.UNKNOWN
                   ? List.of()
                   : List.of(new OwnDebt(debt, new DebtViews(tx).of(debt), List.of()));
-          return new UserRecord(List.of(), debts, null, List.of(), purgedBefore(tx));
+          return new UserRecord(List.of(), debts, null, List.of(), List.of(), purgedBefore(tx));
         });
   }
 
@@ -125,6 +129,7 @@ public record UserRecord(
         debts.stream().filter(own -> reference.equals(own.debt().reference())).toList(),
         hold,
         acts,
+        bankLines,
         purgedBefore);
   }
 
@@ -144,6 +149,11 @@ public record UserRecord(
   }
 
   public boolean isUnknown() {
+    return isOnlyInBankLines() && bankLines.isEmpty();
+  }
+
+  /** Whether the ledger has nothing of its own on this ID. */
+  public boolean isOnlyInBankLines() {
     return entries.isEmpty() && hold == null && acts.isEmpty();
   }
 

@@ -24,10 +24,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import winnow.ledger.RetryPolicy;
 import winnow.ledger.operator.Imports;
+import winnow.ledger.operator.Withdrawals;
 import winnow.ledger.store.ListKind;
 import winnow.provider.Attempt;
 import winnow.statements.StatementLine;
 import winnow.workflows.activity.BatchRef;
+import winnow.workflows.activity.Step;
 import winnow.workflows.format.Json;
 
 /** No line about a debit is ignored. Where its meaning is not sure, a person decides. */
@@ -146,6 +148,44 @@ class LinesInQuestionTest extends BankFileCase {
   }
 
   @Test
+  void undoingAReturnWhoseRetryHasChargedIsAnOverpayment() {
+    retries = new RetryPolicy(Set.of("AM04"), List.of(DAY), RetryPolicy.DEFAULT_WITHIN, Set.of());
+    Attempt first = call(list("1:a=10"), SUCCESS);
+    reconcile(returned(first));
+    clock.advance(DAY);
+    call(dueRetries().orElseThrow(), SUCCESS);
+    camt("CRDT", REVERSAL, item(debit(first, 0)));
+
+    assertThat(person().matchAsSettled(lastLine(), debit(first, 0), OPS).taken()).isTrue();
+
+    assertThat(ledger().<Long>read(tx -> tx.count("SELECT COUNT(*) FROM overpayment"))).isOne();
+  }
+
+  @Test
+  void aReturnThatIsReadAfterItsReversalIsInQuestion() {
+    String debit = debit(call(list("1:a=10"), SUCCESS), 0);
+    camt("CRDT", REVERSAL, item(debit));
+    assertThat(person().matchAsSettled(lastLine(), debit, OPS).taken()).isTrue();
+
+    assertThat(camt("DBIT", item(debit, RETURN))).isEqualTo("unclear");
+  }
+
+  @Test
+  void theAnswerOfMatchNamesThePlannedRetryOrTheCommandForADebtThatWasSkipped() {
+    retries = new RetryPolicy(Set.of("AM04"), List.of(DAY), RetryPolicy.DEFAULT_WITHIN, Set.of());
+    Attempt call = call(list("1:a=10"), SUCCESS);
+    reconcile(returned("'reference': 'a', 'amount': 13"));
+    assertThat(person().match(lastLine(), debit(call, 0), OPS).message())
+        .contains("user 1, reference a", "A retry is planned for 2027-01-05");
+
+    BatchRef list = list("2:b=10");
+    camt("CRDT", code("RCDT", "ESCT"), item("b"));
+    assertThat(step(list)).isInstanceOf(Step.Done.class);
+    assertThat(person().ignore(lastLine(), OPS).message())
+        .contains("winnow recollect --reference b");
+  }
+
+  @Test
   void aSettlementAfterABookedReturnIsInQuestionAndOneBeforeItIsNot() {
     Attempt call = call(list("1:a=10, 2:b=10, 3:c=10, 4:d=10"), SUCCESS);
     camt("CRDT", item(debit(call, 0)));
@@ -175,7 +215,7 @@ class LinesInQuestionTest extends BankFileCase {
   }
 
   @Test
-  void aTransferWithADebtsReferenceIsInQuestionUntilTheDebtIsImported() {
+  void aTransferWithADebtsReferenceIsInQuestionUntilTheDebtIsImportedOrWithdrawn() {
     reconcile(returned(call(list("1:a=10"), SUCCESS)));
     list("2:b=10");
     String transfer = code("RCDT", "ESCT");
@@ -186,9 +226,12 @@ class LinesInQuestionTest extends BankFileCase {
     assertThat(stopped()).containsExactly("a", "b");
 
     new Imports(ledger(), rules()).record(feed("1:a=10"), MONDAY, OPS);
-    new Reconciler(ledger(), result -> {}).finishAbandoned();
+
     assertThat(stopped()).containsExactly("b");
-    assertThat(camt("CRDT", code("RCDT", "DMCT"), item("a"), text("again"))).isEqualTo("no_change");
+    var unused = new Withdrawals(ledger()).withdraw(List.of("b"), OPS);
+    assertThat(waitingReturns()).isZero();
+    assertThat(take(Camt.file(entry(TUESDAY, "CRDT", "5.00", transfer, item("a")))))
+        .isEqualTo("no_change");
   }
 
   @Test
@@ -299,8 +342,10 @@ class LinesInQuestionTest extends BankFileCase {
     assertThat(ledger().<List<WaitingLine>>read(tx -> WaitingLine.oldest(tx, 5)))
         .extracting(line -> line.describeSafely().replaceFirst(" is .*", ""))
         .containsExactly(
-            "Bank line 1 (return of a debit, 5)",
-            "Bank line 2 (return of a debit of user 7, 5, code AM04)");
+            "Bank line 1 (return of a debit, 5)", "Bank line 2 (return of a debit, 5, code AM04)");
+    assertThat(ledger().<List<WaitingLine>>read(tx -> WaitingLine.oldest(tx, 5)))
+        .extracting(WaitingLine::knownUser)
+        .containsExactly(null, "7");
   }
 
   @Test

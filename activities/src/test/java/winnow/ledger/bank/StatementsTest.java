@@ -18,7 +18,7 @@ import winnow.workflows.activity.BatchRef;
 /** A statement is taken whole or not at all, and taking it again changes nothing. */
 class StatementsTest extends BankCase {
   /** More than one transaction takes. */
-  private static final int MANY = 2200;
+  private static final int MANY = 4200;
 
   private StatementLine[] collectMany() {
     batchSize = MANY;
@@ -64,7 +64,7 @@ class StatementsTest extends BankCase {
               throw new IllegalStateException("killed");
             });
     assertThatThrownBy(() -> dying.take(file(lines))).hasMessage("killed");
-    assertThat(rows("bank_fact")).isEqualTo(2000);
+    assertThat(rows("bank_fact")).isEqualTo(4000);
 
     pass(61);
     new Reconciler(ledger(), line -> {}).finishAbandoned();

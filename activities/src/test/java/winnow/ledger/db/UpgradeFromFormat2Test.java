@@ -13,11 +13,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
+import okio.ByteString;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import winnow.ledger.EventType;
 import winnow.ledger.RetryPolicy;
+import winnow.ledger.bank.LineResult;
 import winnow.ledger.debt.DebtCase;
 import winnow.ledger.query.OpenBatches;
 import winnow.provider.Attempt;
@@ -61,6 +63,33 @@ class UpgradeFromFormat2Test extends DebtCase {
             "failed 1 MS03 null",
             "unsent 0 null null");
     assertThat(events(EventType.DEBTS_CHANGED)).isZero();
+  }
+
+  @Test
+  void anUnmatchedReturnStopsItsDebtAndIsKnownWhenItIsReadAgain() {
+    String line =
+        """
+        {"kind":"returned","place":2,"ids":{"reference":"planned"},"amount":13,"code":"AM04","date":"2027-01-06","calls":[]}""";
+    String fingerprint =
+        ByteString.encodeUtf8(
+                """
+                ["returned",{"reference":"planned"},"13",null,"AM04","2027-01-06",[],null,null]""")
+            .sha256()
+            .substring(0, 16)
+            .hex();
+    Jdbi.create(url())
+        .useHandle(
+            handle ->
+                handle.execute(
+                    "INSERT INTO bank_line VALUES (900, ?, 1, 1, 'unmatched', 0, ?, 'it was for another amount')",
+                    fingerprint,
+                    line));
+
+    reconcile(returned("'reference': 'planned', 'amount': 13, 'date': '2027-01-06'"));
+
+    assertThat(results).extracting(LineResult::number).containsExactly(900L);
+    clock.advance(DAY);
+    assertThat(dueRetries("friday")).isEmpty();
   }
 
   @Test

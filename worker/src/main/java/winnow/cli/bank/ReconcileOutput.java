@@ -1,6 +1,5 @@
 package winnow.cli.bank;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Reader;
@@ -85,18 +84,7 @@ final class ReconcileOutput implements Consumer<LineResult>, AutoCloseable {
         (inQuestion ? unclear : result.needsAPerson() ? unmatchedReturns : unmatchedSettlements)
             .add(result);
         if (json) {
-          ObjectNode line =
-              result
-                  .line()
-                  .json()
-                  .put("line", result.number())
-                  .put("why", result.why())
-                  .put("file", result.statement())
-                  .put("place", result.line().place());
-          if (inQuestion) {
-            line.put("status", "unclear");
-          }
-          unmatchedJson.append(separator).append("\n  ").append(Json.write(line));
+          unmatchedJson.append(separator).append("\n  ").append(Json.write(result.json()));
           separator = ",";
         }
       }

@@ -16,6 +16,7 @@ import winnow.config.ContainerStorage;
 import winnow.config.LakeConfig;
 import winnow.config.ProviderConfig;
 import winnow.entry.RefusedListException;
+import winnow.file.Inbox;
 import winnow.http.Endpoint;
 import winnow.http.NoTokenException;
 import winnow.kafka.KafkaUnavailableException;
@@ -32,6 +33,7 @@ import winnow.temporal.Runs;
 import winnow.temporal.Server;
 import winnow.temporal.ServerVersion;
 import winnow.temporal.TemporalException;
+import winnow.workflows.format.Text;
 
 @Command(
     name = "check",
@@ -77,6 +79,7 @@ public final class CheckCommand extends Subcommand {
     Optional<LakeSettings> lake = config.lake().map(LakeConfig::settings);
     Optional<Source> source = config.source();
     Optional<Source> statements = config.statements();
+    Optional<Inbox> inbox = config.bank().inbox();
     var unusedTargets = config.targets();
     var unusedListen = config.listen();
     ContainerStorage.requireLasting(config.ledgerUrl(), terminal().environment());
@@ -103,6 +106,11 @@ public final class CheckCommand extends Subcommand {
         "Source",
         () -> source.map(sources::fetchDue).orElse("none is set, so there are no daily runs"));
     statements.ifPresent(feed -> check("Statements", () -> sources.readStatements(feed)));
+    inbox.ifPresent(
+        files ->
+            check(
+                "Inbox",
+                () -> Text.count(files.list().size(), "file") + " in " + files.location()));
     check(
         "Provider", () -> new ProviderCheck(config, provider.get()).run(sources.firstValidEntry()));
     new CalendarPreview(config.calendar(), config.today()).lines().forEach(this::say);

@@ -5,6 +5,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import winnow.file.Inbox;
 import winnow.ledger.bank.InboxFiles;
 import winnow.ledger.bank.StatementNames;
@@ -34,7 +35,12 @@ final class BankChecks {
                   problems.addAll(
                       Problem.firstOf(
                           statement.lines(),
-                          List.of(problem(statement, StatementNames.of(statement, all), first))));
+                          List.of(
+                              problem(
+                                  statement,
+                                  StatementNames.of(statement, all),
+                                  first,
+                                  first.reference(tx)))));
                 }
               }
               return problems;
@@ -43,11 +49,14 @@ final class BankChecks {
   }
 
   private static Problem problem(
-      WaitingLine.OfStatement statement, String name, WaitingLine first) {
+      WaitingLine.OfStatement statement,
+      String name,
+      WaitingLine first,
+      @Nullable String reference) {
     long number = first.number();
     List<Remedy> remedies = new ArrayList<>();
-    if (first.question() == Question.TRANSFER) {
-      remedies.add(new Remedy("If it paid the debt", Action.withdraw()));
+    if (first.question() == Question.TRANSFER && reference != null) {
+      remedies.add(new Remedy("If it paid the debt", Action.withdraw(reference)));
     } else {
       Remedy returned = new Remedy("If you know which debit came back", Action.matchDebit(number));
       Remedy settled = new Remedy("If the debit's money is there", Action.matchSettled(number));
@@ -55,6 +64,11 @@ final class BankChecks {
           first.question() == null
               ? List.of(returned)
               : first.line().bringsMoneyIn() ? List.of(settled) : List.of(returned, settled));
+    }
+    if (first.knownUser() != null) {
+      remedies.add(
+          new Remedy(
+              "See the debits of user " + first.knownUser(), Action.user(first.knownUser())));
     }
     remedies.add(
         new Remedy("If it is about none, or tells nothing new", Action.match(number, "ignore")));

@@ -69,6 +69,20 @@ class ReconcileTest {
   }
 
   @Test
+  void aLineThatWaitsIsListedWithItsDebitsAndIsFoundByItsUser() {
+    site.winnow(
+        "reconcile",
+        site.write("a.csv", "user_id,status,amount\n1,returned,\n77,returned,5\n").toString());
+
+    assertThat(site.winnow("match").out())
+        .contains("a.csv:", "Bank line 1", "It may mean the debit", "(user 1, reference a)");
+    assertThat(site.winnow("status").out()).contains("See the debits of user 1");
+    assertThat(site.winnow("user", "77").out()).contains("Bank line 2");
+    assertThat(site.winnow("match", "--statement", "a.csv", "--ignore").out())
+        .contains("Ignored 1 line");
+  }
+
+  @Test
   void oneBadFileRefusesThemAllByNameAndPlace() {
     String good = site.write("good.json", RETURN).toString();
 

@@ -129,12 +129,11 @@ public record Action(List<String> words, InWebUi inWebUi) {
     return of(update, "recollect", "--date", date, "--as", "DATE");
   }
 
-  /** Says that a debt, which the person names, is not to be collected. */
-  public static Action withdraw() {
+  /** Says that a debt is not to be collected. */
+  public static Action withdraw(String reference) {
     InWebUi update =
-        toOperator(
-            "withdraw", "references", List.of(Placeholder.REFERENCE), "note", Placeholder.NOTE);
-    return of(update, "withdraw", "REFERENCE", "--note", "WHY");
+        toOperator("withdraw", "references", List.of(reference), "note", Placeholder.NOTE);
+    return of(update, "withdraw", reference, "--note", "WHY");
   }
 
   /** Names the debit that a bank line returned. */
