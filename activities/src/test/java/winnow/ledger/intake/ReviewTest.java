@@ -201,7 +201,7 @@ class ReviewTest extends LedgerCase {
     review = new ReviewLimits(BigDecimal.ZERO, Map.of(), Map.of(), 0, false, true);
 
     assertParked(
-        daily(MONDAY.minusDays(3), "1"), Cause.REVIEW, "so the source gave the list of 2027-01-04");
+        daily(MONDAY.minusDays(3), "1"), Cause.REVIEW, "so it gave the list of 2027-01-04");
     assertThat(sent(claim(daily(MONDAY, "1")))).containsExactly("1");
   }
 
