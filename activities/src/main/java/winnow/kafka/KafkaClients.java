@@ -30,12 +30,20 @@ public final class KafkaClients {
   /** Small fetches and polls bound the heap, even when a compressed batch holds large records. */
   private static final Map<String, String> CONSUMER_DEFAULTS =
       Map.of(
-          "fetch.max.bytes", "2097152",
-          "max.partition.fetch.bytes", "2097152",
-          "max.poll.records", "32",
-          "receive.buffer.bytes", "-1",
+          "fetch.max.bytes",
+          "2097152",
+          "max.partition.fetch.bytes",
+          "2097152",
+          "max.poll.records",
+          "32",
+          "receive.buffer.bytes",
+          "-1",
+          // Also the least time between two topics' metadata. After failures it grows to a second.
+          "retry.backoff.ms",
+          "5",
           // A copy reads only records that are there, so a fetch has nothing to wait for.
-          "fetch.max.wait.ms", "5");
+          "fetch.max.wait.ms",
+          "5");
 
   private static final Map<String, String> CONSUMER_FIXED =
       Map.of(

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import winnow.lake.store.JsonFile;
 import winnow.lake.store.LakeException;
 import winnow.lake.store.Store;
 import winnow.lake.store.WriteProof;
@@ -34,6 +36,7 @@ public final class Lake implements AutoCloseable {
   private final @Nullable KafkaTopics kafka;
   private final Decoding decoding;
   private volatile boolean proven;
+  private volatile JsonFile.@Nullable Seen<Catalog> lastCatalog;
 
   public Lake(LakeSettings settings, Clock clock) {
     this(settings, Store.at(settings.location()), clock, RANGE_BYTES);
@@ -108,10 +111,20 @@ public final class Lake implements AutoCloseable {
         new TopicArchive.Setup(
             store, kafka(), settings.zone(), settings.every(), topics.grace(), clock, rangeBytes),
         topic,
-        new TopicTable(
-            topic, Catalog.read(store), decoding, (unused, fields) -> saveColumns(topic, fields)),
+        new TopicTable(topic, catalog(), decoding, (unused, fields) -> saveColumns(topic, fields)),
         acknowledged,
         checkpoint);
+  }
+
+  /** Each topic's step needs it, and it grows with the topics, so it is read only if it changed. */
+  private Catalog catalog() {
+    JsonFile<Catalog> file = Catalog.file(store);
+    JsonFile.Seen<Catalog> seen = lastCatalog;
+    if (seen == null || !store.version(file.key()).equals(Optional.of(seen.version()))) {
+      seen = file.see().orElse(null);
+      lastCatalog = seen;
+    }
+    return seen == null ? Catalog.EMPTY : seen.value();
   }
 
   /** Other workers may be adding columns too, and the catalog decides their names and order. */

@@ -26,9 +26,14 @@ public final class SchemaFile {
       Store store, String key, BiFunction<List<Table<?>>, String, String> dialect) {
     // It is read before the catalog, so the write fails if another was made from a newer catalog.
     Optional<Store.Versioned> before = store.read(key);
-    String ddl = dialect.apply(tables(Catalog.read(store)), store.url());
-    if (before.filter(file -> file.text().equals(ddl)).isEmpty()
-        && !store.write(key, Content.of(ddl), before.map(Store.Versioned::version).orElse(null))
+    List<Table<?>> tables = tables(Catalog.read(store));
+    String ddl = dialect.apply(tables, store.url());
+    if (before.filter(file -> file.text().equals(ddl)).isPresent()) {
+      return;
+    }
+    // Trino refuses a table whose folder does not exist.
+    tables.forEach(table -> store.createFolder(table.folder()));
+    if (!store.write(key, Content.of(ddl), before.map(Store.Versioned::version).orElse(null))
         && !store.read(key).equals(before)) {
       write(store, key, dialect);
     }

@@ -180,6 +180,16 @@ final class FolderStore implements Store {
   }
 
   @Override
+  public void createFolder(String folder) {
+    var unused =
+        locked(
+            () -> {
+              makeFolder(root.resolve(folder));
+              return true;
+            });
+  }
+
+  @Override
   public void delete(String key) {
     Path file = root.resolve(key);
     var unused =

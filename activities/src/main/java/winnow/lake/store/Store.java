@@ -67,6 +67,9 @@ public interface Store extends AutoCloseable {
   /** The files directly in a folder, sorted by name. The folder "" is the location itself. */
   List<Listed> files(String folder);
 
+  /** Makes a folder that has no file yet. S3 has no folders, so there it does nothing. */
+  default void createFolder(String folder) {}
+
   void delete(String key);
 
   /** Deletes a file that is about to be written again. A folder keeps its mode for that write. */

@@ -21,6 +21,7 @@ public final class Ddl {
   public static String forTrino(List<Table<?>> tables, String lakeUrl) {
     return """
         -- For Trino's Hive connector, with hive.partition-projection-enabled=true.
+        -- A lake in a folder also needs hive.ignore-absent-partitions=true.
         -- Run this in a schema of its own, and again when a topic or a column is added. It drops nothing.
         """
         + tables.stream().map(table -> "\n" + forTrino(table, lakeUrl)).collect(joining());

@@ -1,6 +1,5 @@
 package winnow.lake.topics;
 
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -16,11 +15,8 @@ import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.data.TimeConversions;
 import org.apache.avro.generic.GenericData;
-import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericFixed;
 import org.apache.avro.generic.IndexedRecord;
-import org.apache.avro.io.BinaryDecoder;
-import org.apache.avro.io.DecoderFactory;
 import org.jspecify.annotations.Nullable;
 import winnow.lake.table.Catalog;
 import winnow.lake.table.ColumnType;
@@ -52,7 +48,7 @@ final class AvroSchema {
   }
 
   private static GenericData model() {
-    GenericData model = new GenericData();
+    GenericData model = new GenericData().setFastReaderEnabled(false);
     Stream.of(
             new Conversions.DecimalConversion(),
             new TimeConversions.DateConversion(),
@@ -74,7 +70,7 @@ final class AvroSchema {
 
   /** {@code columns} are the topic's, and have one for each of {@link #fields}. For one thread. */
   Decoder decoder(List<Catalog.Field> columns) {
-    GenericDatumReader<Object> reader = new GenericDatumReader<>(schema, schema, model);
+    AvroReader reader = new AvroReader(schema, model);
     List<List<Placed>> placed =
         branches.stream()
             .map(
@@ -84,7 +80,7 @@ final class AvroSchema {
                         .toList())
             .toList();
     return value -> {
-      Object datum = read(reader, value);
+      Object datum = reader.readFramed(value);
       List<Placed> fields = placed.get(schema.isUnion() ? model.resolveUnion(schema, datum) : 0);
       @Nullable Object[] cells = new Object[columns.size()];
       for (int at = 0; at < fields.size(); at++) {
@@ -95,20 +91,6 @@ final class AvroSchema {
       }
       return cells;
     };
-  }
-
-  private Object read(GenericDatumReader<Object> reader, byte[] value) throws IOException {
-    int length = value.length - Framing.BYTES;
-    if (schema.getType() == Schema.Type.BYTES && schema.getLogicalType() == null) {
-      // The registry's clients send plain bytes as they are, with no length before them.
-      return ByteBuffer.wrap(value, Framing.BYTES, length);
-    }
-    BinaryDecoder in = DecoderFactory.get().binaryDecoder(value, Framing.BYTES, length, null);
-    Object datum = reader.read(null, in);
-    if (!in.isEnd()) {
-      throw new IOException("The value is longer than its schema says.");
-    }
-    return datum;
   }
 
   private List<Part> parts(Schema branch) {

@@ -45,10 +45,12 @@ public final class KafkaTopics implements AutoCloseable {
   static final String NO_ID = "0".repeat(32);
 
   private final KafkaClients clients;
+  private final Consumers consumers;
   private @Nullable Admin admin;
 
   public KafkaTopics(KafkaClients clients) {
     this.clients = clients;
+    consumers = new Consumers(clients);
   }
 
   /** Made at first use, so that a broker whose name does not resolve yet stops no worker. */
@@ -100,7 +102,7 @@ public final class KafkaTopics implements AutoCloseable {
 
   /** {@code checkpoint} runs between polls, and throws to end a read. */
   PartitionReader reader(Runnable checkpoint) {
-    return new PartitionReader(clients, checkpoint);
+    return new PartitionReader(consumers, checkpoint);
   }
 
   private static <T> T answer(KafkaFuture<T> request) {
@@ -116,6 +118,7 @@ public final class KafkaTopics implements AutoCloseable {
 
   @Override
   public synchronized void close() {
+    consumers.close();
     if (admin != null) {
       admin.close(Duration.ZERO);
     }

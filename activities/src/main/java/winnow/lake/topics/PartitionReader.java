@@ -6,16 +6,17 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
-import winnow.kafka.KafkaClients;
 import winnow.kafka.KafkaUnavailableException;
 
-/** Reads committed records by offset, in no consumer group. It connects when it is first used. */
+/**
+ * Reads one topic's committed records by offset, in no consumer group. It connects when it is first
+ * used.
+ */
 final class PartitionReader implements AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(500);
 
@@ -29,12 +30,12 @@ final class PartitionReader implements AutoCloseable {
    */
   record Bounds(long start, long committedEnd) {}
 
-  private final KafkaClients clients;
+  private final Consumers consumers;
   private final Runnable checkpoint;
-  private @Nullable KafkaConsumer<byte[], byte[]> consumer;
+  private Consumers.@Nullable Lent consumer;
 
-  PartitionReader(KafkaClients clients, Runnable checkpoint) {
-    this.clients = clients;
+  PartitionReader(Consumers consumers, Runnable checkpoint) {
+    this.consumers = consumers;
     this.checkpoint = checkpoint;
   }
 
@@ -83,12 +84,15 @@ final class PartitionReader implements AutoCloseable {
 
   private <T> T using(TopicPartition partition, Function<KafkaConsumer<byte[], byte[]>, T> work) {
     if (consumer == null) {
-      consumer = clients.consumer();
+      consumer = consumers.lendFor(partition.topic());
     }
     try {
-      consumer.assign(List.of(partition));
-      return work.apply(consumer);
+      consumer.kafka().assign(List.of(partition));
+      return work.apply(consumer.kafka());
     } catch (KafkaException e) {
+      // A consumer can keep an error, such as a denied topic, and throw it at the next one.
+      consumer.close();
+      consumer = null;
       throw new KafkaUnavailableException(e);
     }
   }
@@ -96,7 +100,7 @@ final class PartitionReader implements AutoCloseable {
   @Override
   public void close() {
     if (consumer != null) {
-      consumer.close(CloseOptions.timeout(Duration.ofSeconds(1)));
+      consumers.takeBack(consumer);
     }
   }
 }

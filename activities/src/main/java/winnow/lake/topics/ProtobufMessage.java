@@ -237,10 +237,16 @@ public final class ProtobufMessage {
     return value.getIndex() < 0 ? String.valueOf(value.getNumber()) : value.getName();
   }
 
-  /** JsonFormat prints only whole messages, so this prints one that has no other field. */
   private String listJson(DynamicMessage message, FieldDescriptor field) throws IOException {
-    String json =
-        printer.print(DynamicMessage.newBuilder(type).setField(field, message.getField(field)));
+    List<?> items = (List<?>) message.getField(field);
+    // JsonFormat is slow, and these common lists do not need it.
+    if (items.isEmpty()) {
+      return field.isMapField() ? "{}" : "[]";
+    } else if (field.getType() == FieldDescriptor.Type.STRING) {
+      return Json.write(items);
+    }
+    // It prints only whole messages, so this prints one that has no other field.
+    String json = printer.print(DynamicMessage.newBuilder(type).setField(field, items));
     return Json.read(json).path(field.getName()).toString();
   }
 }

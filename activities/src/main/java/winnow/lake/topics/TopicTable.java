@@ -126,9 +126,6 @@ public final class TopicTable {
     } catch (IOException | RuntimeException e) {
       // Both libraries throw unchecked exceptions too, as for a Timestamp that is out of range.
       return undecoded(record, String.valueOf(e.getMessage()));
-    } catch (StackOverflowError e) {
-      // Avro sets no limit on the depth of a record that holds its own type.
-      return undecoded(record, "The value is nested too deeply.");
     }
   }
 

@@ -176,6 +176,7 @@ class AvroTest extends TopicCase {
     register(2, field("next", "['null', 'Visit']"));
     register(3, field("nulls", "{'type': 'array', 'items': 'null'}"));
     register(4, field("at", "{'type': 'long', 'logicalType': 'timestamp-millis'}"));
+    register(7, field("huge", "{'type': 'fixed', 'name': 'Huge', 'size': 2000000000}"));
     register(5, field("what", "'nonsense'"));
     register(6, field("price", "{'type': 'bytes', 'logicalType': 'decimal', 'precision': 2}"));
     sendHex(
@@ -186,6 +187,8 @@ class AvroTest extends TopicCase {
         framed(1, "80fcffff0f"),
         framed(2, "02".repeat(500_000) + "00"),
         framed(3, "80fcffff0f 00"),
+        framed(3, "80897a 00"),
+        framed(7, "00"),
         framed(4, "feffffffffffffffff01"),
         framed(5, "00"),
         framed(6, "047fff"),
@@ -194,11 +197,11 @@ class AvroTest extends TopicCase {
     pass();
 
     assertThat(query("SELECT kafka_offset, text FROM $table WHERE decode_error IS NULL"))
-        .containsExactly("11 A");
+        .containsExactly("12 A");
     assertThat(
             query(
                 "SELECT count(kafka_value), first(decode_error ORDER BY kafka_offset) FROM $table"))
-        .containsExactly("12 The registry has no schema with the ID 9.");
+        .containsExactly("13 The registry has no schema with the ID 9.");
   }
 
   @Test

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -20,6 +21,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import winnow.kafka.KafkaClients;
 import winnow.lake.Lake;
 import winnow.testing.KafkaBroker;
 
@@ -149,6 +151,19 @@ class TopicArchiveTest extends TopicCase {
     assertThat(query("SELECT value, kafka_offset FROM $table ORDER BY 1"))
         .containsExactly("new 0", "old 0");
     assertManifestsCountTheirRows();
+  }
+
+  @Test
+  void aConsumerGoesOnToOtherTopicsButNeverBackToOne() {
+    try (Consumers consumers = new Consumers(new KafkaClients(kafkaSettings))) {
+      List<Consumers.Lent> lent = new ArrayList<>();
+      for (String name : List.of("a", "b", "a")) {
+        lent.add(0, consumers.lendFor(name));
+        consumers.takeBack(lent.get(0));
+      }
+
+      assertThat(lent.get(1)).isSameAs(lent.get(2)).isNotSameAs(lent.get(0));
+    }
   }
 
   @Test
