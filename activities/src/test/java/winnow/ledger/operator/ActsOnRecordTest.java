@@ -22,6 +22,7 @@ class ActsOnRecordTest extends BankCase {
     review = new ReviewLimits(BigDecimal.ZERO, Map.of(), Map.of(), 0, true, false);
     BatchRef list = list("1:a");
     new Approvals(ledger()).approve(list.list(), new Approval("ann", "checked", List.of()));
+    new Approvals(ledger()).approve(list.list(), new Approval("dan", "agreed", List.of()));
     Attempt call = abandon(list);
     decide(call, Decision.COLLECTED);
     new Imports(ledger(), rules()).record(feed("2:b"), MONDAY, new Act("bob", "cut-over"));
@@ -38,6 +39,7 @@ class ActsOnRecordTest extends BankCase {
                             row -> row.text("text"))))
         .satisfiesExactly(
             act -> assertThat(act).startsWith("ann: approve").endsWith("checked"),
+            act -> assertThat(act).startsWith("dan: approve").endsWith("agreed"),
             act -> assertThat(act).startsWith("ops: resolve collected"),
             act -> assertThat(act).isEqualTo("bob: import, cut-over"),
             act -> assertThat(act).isEqualTo("cat: match, bank line 1 is ignored: not ours"),

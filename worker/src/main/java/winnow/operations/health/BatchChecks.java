@@ -107,7 +107,8 @@ final class BatchChecks {
             .filter(newest -> !newest.list().equals(batch.runId()))
             .isPresent();
     Advice advice =
-        Advice.onHeldList(childWaits || idIsReused ? batch.runId() : batch.listWorkflowId());
+        Advice.withoutACall(
+            Cause.REVIEW, childWaits || idIsReused ? batch.runId() : batch.listWorkflowId());
     return Problem.of(
             ProblemKind.REVIEW,
             batch.runId(),

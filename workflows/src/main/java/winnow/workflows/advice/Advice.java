@@ -38,7 +38,12 @@ public record Advice(String money, List<Remedy> remedies) {
     };
   }
 
-  public static Advice onHeldList(String workflowId) {
+  /** For a run that is parked with no call to decide: its list is held, or its ledger is wrong. */
+  public static Advice withoutACall(Cause cause, String workflowId) {
+    if (cause != Cause.REVIEW) {
+      return new Advice(
+          money(cause), List.of(new Remedy("To give up", Action.cancel(workflowId, false))));
+    }
     return new Advice(
         money(Cause.REVIEW),
         List.of(

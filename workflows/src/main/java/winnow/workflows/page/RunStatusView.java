@@ -94,7 +94,7 @@ public final class RunStatusView {
     String id = Workflow.getInfo().getWorkflowId();
     Advice advice =
         attempt == null
-            ? Advice.onHeldList(id)
+            ? Advice.withoutACall(parked.cause(), id)
             : Advice.on(
                 parked.cause(),
                 new Advice.ParkedCall(

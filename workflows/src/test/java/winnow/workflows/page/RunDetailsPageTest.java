@@ -62,6 +62,13 @@ class RunDetailsPageTest {
   }
 
   @Test
+  void aBatchThatTheLedgerDoesNotKnowIsOfferedOnlyACancel() {
+    assertThat(page.parked(Advice.withoutACall(Cause.LEDGER, "march"), null))
+        .contains("Request Cancellation")
+        .doesNotContain("approve");
+  }
+
+  @Test
   void pastTheFirstHundredItSaysHowToGetTheRestOfThatDate() {
     LeftOut first = new LeftOut(UserId.of(1), Outcome.SKIPPED, null);
     Totals totals = new Totals(DATE, 300, 0, 0, 0, 300, 0, 0, 0, Collections.nCopies(100, first));
