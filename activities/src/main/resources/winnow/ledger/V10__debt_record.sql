@@ -59,6 +59,8 @@ CREATE TABLE debt (
   version BIGINT NOT NULL DEFAULT 0,
   import_noted BIGINT NOT NULL DEFAULT 0,
   announced TEXT,
+  daily_list BIGINT,
+  daily_due TEXT,
 
   withdrawn_by TEXT,
   withdrawn_at BIGINT,
@@ -87,6 +89,7 @@ CREATE TABLE debt (
 ) ${clustered};
 INSERT INTO debt (reference, retry, failed_list, failed_batch, failed_position, first_tried_at, first_date, due_at, retry_on, expires_at)
 SELECT reference, state, list_id, batch, position, first_tried_at, first_date, due_at, retry_on, expires_at FROM retry;
+CREATE INDEX debt_unlisted ON debt (reference) WHERE NOT listed;
 CREATE INDEX debt_with_retry ON debt (reference) WHERE retry = 'planned';
 CREATE INDEX debt_by_retry_expiry ON debt (expires_at) WHERE retry = 'planned';
 
@@ -100,10 +103,11 @@ CREATE TABLE shortfall (
   for_batch INTEGER NOT NULL,
   for_position INTEGER NOT NULL,
   version BIGINT NOT NULL,
+  closed TEXT,                   -- why a row that is kept is no problem: seen or withdrawn
   PRIMARY KEY (list_id, batch, position, cause)
 ) ${clustered};
 
-INSERT INTO shortfall
+INSERT INTO shortfall (list_id, batch, position, cause, for_list, for_batch, for_position, version)
 SELECT s.list_id, s.batch, s.position,
        CASE WHEN s.kind = 'other_debt' AND e.reference IS NOT NULL AND (s.for_list = 0 OR o.reference = e.reference)
             THEN 'other_amount' ELSE s.kind END,
@@ -113,7 +117,7 @@ LEFT JOIN entry e ON e.list_id = s.list_id AND e.batch = s.batch AND e.position 
 LEFT JOIN entry o ON o.list_id = s.for_list AND o.batch = s.for_batch AND o.position = s.for_position;
 DROP TABLE risky_skip;
 
-INSERT INTO shortfall
+INSERT INTO shortfall (list_id, batch, position, cause, for_list, for_batch, for_position, version)
 SELECT list_id, batch, position,
        CASE WHEN lost_why LIKE 'retries.within%' THEN 'retry_expired' WHEN lost_why LIKE 'a list%' THEN 'retry_changed'
             WHEN lost_why LIKE 'the retry%' THEN 'retry_not_sent' ELSE 'retry_adopted' END, 0, 0, 0, 0
@@ -121,7 +125,7 @@ FROM retry WHERE lost_at IS NOT NULL;
 DROP TABLE retry;
 
 -- A batch had only the number of its invalid entries that nobody had seen, which are its newest.
-INSERT INTO shortfall
+INSERT INTO shortfall (list_id, batch, position, cause, for_list, for_batch, for_position, version)
 SELECT list_id, batch, position, 'invalid', 0, 0, 0, 0
 FROM (SELECT e.list_id, e.batch, e.position, b.invalid - b.invalid_seen AS unseen,
              ROW_NUMBER() OVER (PARTITION BY e.list_id, e.batch ORDER BY e.round DESC, e.position) AS newness
@@ -132,7 +136,8 @@ WITH RECURSIVE purged (list_id, batch, n) AS (
   SELECT list_id, number, invalid - invalid_seen FROM batch b
   WHERE invalid > invalid_seen AND NOT EXISTS (SELECT 1 FROM entry e WHERE e.list_id = b.list_id AND e.batch = b.number AND e.outcome = 'invalid')
   UNION ALL SELECT list_id, batch, n - 1 FROM purged WHERE n > 1)
-INSERT INTO shortfall SELECT list_id, batch, -n, 'invalid', 0, 0, 0, 0 FROM purged;
+INSERT INTO shortfall (list_id, batch, position, cause, for_list, for_batch, for_position, version)
+SELECT list_id, batch, -n, 'invalid', 0, 0, 0, 0 FROM purged;
 
 -- The newest charge of each debt for which a customer may have paid too much.
 CREATE TABLE overpayment (

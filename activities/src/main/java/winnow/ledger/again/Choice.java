@@ -91,9 +91,7 @@ public final class Choice implements Elements, AutoCloseable {
       forEachCandidate(
           ledger,
           (tx, one) -> {
-            if (one.askSource()
-                && one.debt().dailyListing() != null
-                && beforeAsking(tx, one) == null) {
+            if (one.askSource() && one.debt().daily() != null && beforeAsking(tx, one) == null) {
               source.want(one.debt());
             }
           });
@@ -156,13 +154,13 @@ public final class Choice implements Elements, AutoCloseable {
   private @Nullable Obstacle takeIfConfirmed(Tx tx, Candidate one) {
     Debt debt = one.debt();
     Details details = debt.details();
-    DebtEntry daily = debt.dailyListing();
+    Debt.Daily daily = debt.daily();
     boolean confirmed = true;
     if (answers != null && daily != null) {
       SourceAnswer answer =
           answers
               .about(requireNonNull(debt.reference()))
-              .filter(said -> said.about() == daily.key().listId())
+              .filter(said -> said.about() == daily.listId())
               .orElse(null);
       confirmed = answer != null;
       details = answer != null && dryRun ? debt.with(answer).details() : details;
@@ -204,7 +202,8 @@ public final class Choice implements Elements, AutoCloseable {
     if (one.way() != Way.RETRY) {
       changed += SendRule.needsReview(debt, details) ? 1 : 0;
       cancelledInReview +=
-          picked.wasCancelledInReview() || requireNonNull(debt.listing()).wasCancelledInReview()
+          debt.wasCancelledInReviewBeside(picked)
+                  || debt.wasCancelledInReviewBeside(requireNonNull(debt.listing()))
               ? 1
               : 0;
     }

@@ -11,6 +11,7 @@ import winnow.calendar.BusinessCalendar;
 import winnow.ledger.control.Brake;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
+import winnow.ledger.debt.Confirmations;
 import winnow.ledger.debt.Debt;
 import winnow.ledger.debt.Debts;
 import winnow.ledger.debt.Obstacle;
@@ -47,6 +48,9 @@ public record DueRetries(Ledger ledger, @Nullable DatedSource source) {
         ledger.read(tx -> ListRow.find(tx, origin.runId())).map(ListRow::allBatches);
     if (stored.isPresent()) {
       return stored;
+    }
+    if (source == null) {
+      Confirmations.forgetUnlisted(ledger);
     }
     RetryPlans.expire(ledger);
     if (whyNotNow().isPresent()) {

@@ -27,7 +27,6 @@ import winnow.ledger.db.Row;
 import winnow.ledger.db.Tx;
 import winnow.ledger.debt.Confirmations;
 import winnow.ledger.debt.Debt;
-import winnow.ledger.debt.DebtEntry;
 import winnow.ledger.debt.Debts;
 import winnow.ledger.debt.Details;
 import winnow.ledger.debt.SourceAnswer;
@@ -74,12 +73,12 @@ final class SourceAnswers {
 
   /** For a debt that a daily list brought. */
   void want(Debt debt) {
-    DebtEntry listing = requireNonNull(debt.dailyListing());
+    Debt.Daily listing = requireNonNull(debt.daily());
     Details details = requireNonNull(debt.details());
     scratch.update(
         "INSERT OR IGNORE INTO asked VALUES (?, ?, ?, ?, ?)",
         debt.reference(),
-        listing.key().listId(),
+        listing.listId(),
         listing.dueDate(),
         debt.wasEverReturned(),
         details.canBeSent() ? details.digest() : 0);

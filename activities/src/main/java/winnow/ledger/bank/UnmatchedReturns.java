@@ -150,7 +150,7 @@ public record UnmatchedReturns(Ledger ledger) {
             + (retry == null || state == BankState.SETTLED
                 ? ""
                 : " A retry is planned for " + retry.retryOn() + ".")
-            + Unblocked.afterMatch(tx, freed).advice());
+            + Unblocked.after(tx, freed).advice());
   }
 
   public DecisionResult ignore(long number, Act act) {
@@ -165,7 +165,7 @@ public record UnmatchedReturns(Ledger ledger) {
               "Bank line "
                   + number
                   + " is ignored. No debit was changed."
-                  + Unblocked.afterMatch(tx, freed).advice());
+                  + Unblocked.after(tx, freed).advice());
         });
   }
 

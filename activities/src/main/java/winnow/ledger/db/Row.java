@@ -48,12 +48,21 @@ public record Row(ResultSet columns) {
   }
 
   public LocalDate date(String name) throws SQLException {
-    return LocalDate.parse(text(name));
+    return requireNonNull(dateOrNull(name));
   }
 
   public @Nullable LocalDate dateOrNull(String name) throws SQLException {
-    String text = textOrNull(name);
-    return text == null ? null : LocalDate.parse(text);
+    String text = utf8(name);
+    if (text == null) {
+      return null;
+    }
+    // A formatter would take longer than reading the rest of the row.
+    return text.length() != 10
+        ? LocalDate.parse(text)
+        : LocalDate.of(
+            Integer.parseInt(text, 0, 4, 10),
+            Integer.parseInt(text, 5, 7, 10),
+            Integer.parseInt(text, 8, 10, 10));
   }
 
   public <E extends Enum<E> & LowercaseEnum> E word(String name, Class<E> type)

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Map;
 import winnow.entry.EntryKey;
+import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.ShortfallCause;
 import winnow.ledger.store.ShortfallRow;
@@ -29,6 +30,16 @@ public final class Confirmations {
 
   private static ShortfallCause unlisted(boolean returned) {
     return returned ? ShortfallCause.UNLISTED_RETURNED : ShortfallCause.UNLISTED;
+  }
+
+  /** For a worker whose source no longer confirms debts: what it did not list stops counting. */
+  public static void forgetUnlisted(Ledger ledger) {
+    if (ledger.read(tx -> tx.exists("SELECT 1 FROM debt WHERE NOT listed"))) {
+      ledger.change(
+          tx ->
+              tx.update(
+                  "UPDATE debt SET listed = TRUE, version = ? WHERE NOT listed", tx.version()));
+    }
   }
 
   /** {@code answers} are by reference. */

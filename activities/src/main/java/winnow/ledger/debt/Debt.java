@@ -1,10 +1,13 @@
 package winnow.ledger.debt;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Lists;
+import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.EntryAmount;
@@ -31,11 +34,16 @@ public record Debt(
     TOO_MANY
   }
 
-  /** A cancelled or held listing counts last. Within a list, the entry that was taken counts. */
-  private static final Comparator<DebtEntry> NEWEST_LISTING_LAST =
-      Comparator.comparing(
-              (DebtEntry one) -> one.outcome() != Outcome.CANCELLED && !one.list().held())
-          .thenComparingLong(one -> one.list().serial())
+  /**
+   * The daily list whose due date the source is asked for.
+   *
+   * @param serial as that of an entry's list, or 0 once the list is purged
+   */
+  public record Daily(long listId, long serial, LocalDate dueDate) {}
+
+  /** Within a list, the entry that was taken counts, and not its repeats. */
+  private static final Comparator<DebtEntry> NEWEST_LAST =
+      Comparator.comparingLong((DebtEntry one) -> one.list().serial())
           .thenComparingLong(one -> one.key().listId())
           .thenComparing(one -> one.outcome() != Outcome.INVALID)
           .thenComparingInt(one -> -one.key().position());
@@ -138,29 +146,46 @@ public record Debt(
     return listing != null ? listing : newest(entry -> true);
   }
 
-  /** The listing whose due date the source is asked for. Null if the source cannot confirm it. */
-  public @Nullable DebtEntry dailyListing() {
-    return reference == null ? null : newest(entry -> entry.list().kind() == ListKind.DAILY);
+  /** Its newest daily listing. Null if the source cannot confirm it. */
+  public @Nullable Daily daily() {
+    DebtEntry entry = reference == null ? null : newest(one -> one.list().kind() == ListKind.DAILY);
+    return entry == null
+        ? row.purgedDaily()
+        : new Daily(entry.key().listId(), entry.list().serial(), entry.dueDate());
   }
 
+  /** One that was cancelled, or whose list is held for review, counts only if there is no other. */
   private @Nullable DebtEntry newest(Predicate<DebtEntry> wanted) {
-    DebtEntry newest = null;
-    for (DebtEntry entry : entries) {
-      if (wanted.test(entry)
-          && (newest == null || NEWEST_LISTING_LAST.compare(entry, newest) > 0)) {
-        newest = entry;
-      }
+    if (entries.size() == 1) {
+      return first(wanted);
     }
-    return newest;
+    Set<Long> cancelledIn =
+        entries.stream()
+            .filter(one -> one.outcome() == Outcome.CANCELLED)
+            .map(one -> one.key().listId())
+            .collect(toSet());
+    Predicate<DebtEntry> counts =
+        one ->
+            !one.list().held()
+                && (one.result() != null
+                    || one.isOpen()
+                    || !cancelledIn.contains(one.key().listId()));
+    return entries.stream()
+        .filter(wanted)
+        .max(Comparator.comparing(counts::test).thenComparing(NEWEST_LAST))
+        .orElse(null);
+  }
+
+  /** Whether a person stopped its entry on this one's list while that list was held for review. */
+  public boolean wasCancelledInReviewBeside(DebtEntry entry) {
+    return has(one -> one.key().listId() == entry.key().listId() && one.wasCancelledInReview());
   }
 
   /** What the source last said, unless a daily list has brought the debt since. */
   public @Nullable SourceAnswer answer() {
     SourceAnswer answer = row.answer();
-    DebtEntry daily = answer == null ? null : dailyListing();
-    return answer != null && daily != null && daily.key().listId() == answer.about()
-        ? answer
-        : null;
+    Daily daily = answer == null ? null : daily();
+    return answer != null && answer.about() == (daily == null ? 0 : daily.listId()) ? answer : null;
   }
 
   /** Its current details. Null if none of its entries is on record. */
@@ -172,11 +197,20 @@ public record Debt(
     SourceAnswer answer = answer();
     boolean unlisted = answer != null && !answer.listed();
     // An answer about an old date does not replace a later listing from a file or a service.
-    if (answer != null && answer.entry() != null && listing.key().listId() == answer.about()) {
+    if (answer != null && answer.entry() != null && !isLaterThanTheDailyListing(listing)) {
       return new Details(answer.entry(), answer.problem(), unlisted);
     }
     String problem = listing.outcome() == Outcome.INVALID ? listing.reason() : null;
     return new Details(listing.entry(), problem, unlisted);
+  }
+
+  private boolean isLaterThanTheDailyListing(DebtEntry listing) {
+    Daily daily = daily();
+    return listing.list().kind() == ListKind.GIVEN
+        && (daily == null
+            || listing.list().serial() > daily.serial()
+            || (listing.list().serial() == daily.serial()
+                && listing.key().listId() > daily.listId()));
   }
 
   /** That of its charge if it has one, and otherwise the current one. */

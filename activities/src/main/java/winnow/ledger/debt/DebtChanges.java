@@ -131,19 +131,24 @@ public final class DebtChanges implements Runnable {
     return changed.with(row);
   }
 
-  /** Notes that these references were imported while Winnow's own charge of each stood. */
-  public static void noteImport(Tx tx, List<String> references) {
+  /**
+   * Notes that these references were imported while Winnow's own charge of each stood. Returns
+   * whether that is news.
+   */
+  public static boolean noteImport(Tx tx, List<String> references) {
     List<Debt> debts =
         new Debts(tx).of(references).stream().filter(DebtChanges::hasOnlyOwnCharge).toList();
     apply(tx, debts, debt -> debt.with(debt.row().withImportNoted(tx.version())))
         .forEach(debt -> notePaidAnotherWay(tx, debt));
+    return !debts.isEmpty();
   }
 
   private static boolean hasOnlyOwnCharge(Debt debt) {
     Try last = debt.lastTry();
+    // The charge may have come back since the import found it.
     return last != null
-        && last.result() != Try.Result.REJECTED
-        && last.kind() != ListKind.IMPORT
+        && (debt.isPaid() || last.result() == Try.Result.RETURNED)
+        && debt.newestTry(one -> one.stands() && one.kind() == ListKind.IMPORT) == null
         && last.version() >= debt.row().importNoted();
   }
 

@@ -17,6 +17,7 @@ import winnow.ledger.store.AttemptState;
 import winnow.ledger.store.BankFacts;
 import winnow.ledger.store.BankState;
 import winnow.ledger.store.ListKind;
+import winnow.ledger.store.ReviewHolds;
 import winnow.workflows.Outcome;
 import winnow.workflows.format.LowercaseEnum;
 
@@ -29,7 +30,7 @@ final class DebtEntries {
    * An entry as it was read.
    *
    * @param copied whether it has no reference, and a recollect has copied it
-   * @param alone whether it is certain that its debt has nothing but this entry
+   * @param alone whether it is certain that its debt has no other entry
    */
   record Read(DebtEntry entry, boolean copied, boolean alone) {}
 
@@ -45,18 +46,13 @@ final class DebtEntries {
       Sql.exists("questioned_debt q WHERE q.reference = e.reference");
 
   /**
-   * Whether the entry's debt may have more to it than the entry. {@code :twins} is false if other
-   * entries of its user and date do not matter, and {@code :two_dates} true if a due date has two
-   * collection dates.
+   * Whether the entry's debt may have another entry. {@code :twins} is false if other entries of
+   * its user and date do not matter, and {@code :two_dates} true if a due date has two collection
+   * dates.
    */
-  static final String HAS_HISTORY =
+  private static final String HAS_OTHERS =
       "CASE WHEN e.reference IS NOT NULL THEN "
-          + String.join(
-              " OR ",
-              Sql.exists("entry o WHERE o.reference = e.reference" + ANOTHER),
-              Sql.exists("debt d WHERE d.reference = e.reference"),
-              Sql.exists("purged_try p WHERE p.reference = e.reference"),
-              REFERENCE_IN_QUESTION)
+          + Sql.exists("entry o WHERE o.reference = e.reference" + ANOTHER)
           + " ELSE e.follows_list IS NOT NULL OR :two_dates OR (:twins AND ("
           + HAS_COPY
           + " OR "
@@ -65,17 +61,39 @@ final class DebtEntries {
                   + ANOTHER)
           + ")) END";
 
+  /** Whether the entry's debt may have more to it than the entry. */
+  static final String HAS_HISTORY =
+      "("
+          + HAS_OTHERS
+          + " OR (e.reference || '' IS NOT NULL AND ("
+          + String.join(
+              " OR ",
+              Sql.exists("debt d WHERE d.reference = e.reference"),
+              Sql.exists("purged_try p WHERE p.reference = e.reference"),
+              REFERENCE_IN_QUESTION)
+          + ")))";
+
+  /**
+   * Whether it was left out of a list that has its reference again. A broken source can give a
+   * million such.
+   */
+  static final String IS_A_REPEAT =
+      "(e.outcome IN ('invalid', 'skipped') AND "
+          + Sql.exists(
+              "entry o WHERE o.reference = e.reference AND o.list_id + 0 = e.list_id AND o.position < e.position")
+          + ")";
+
   private static final String SELECT =
       """
       SELECT e.*, l.kind, l.due_date AS list_due_date, l.stored_serial, l.named, l.purged_at, l.version AS list_version,
-        l.cancelled_in_review, (l.review IS NOT NULL AND l.approved_by IS NULL) AS held,
+        (l.cancelled_in_review OR (l.review IS NOT NULL AND l.approved_by IS NULL)) AS held, %s AS has_twin,
         b.workflow_id, b.contradicted, COALESCE(e.round, b.round) AS last_round,
         t.state, COALESCE(t.claimed_at, l.stored_at) AS sent_at, t.deadline, t.charged_on, t.version AS call_version,
         (SELECT held_by FROM user_hold h WHERE h.user_key = e.user_key) AS on_hold_by,
         CASE WHEN e.bank = 'returned' THEN %s END AS returned,
         CASE WHEN e.reference IS NULL THEN %s ELSE %s END AS in_question,
         CASE WHEN e.reference IS NULL THEN %s END AS copied,
-        %%s AS has_history
+        %%s AS has_others
       FROM entry e
       LEFT JOIN list l ON l.id = e.list_id + 0
       LEFT JOIN batch b ON b.list_id = e.list_id + 0 AND b.number = e.batch + 0
@@ -83,6 +101,7 @@ final class DebtEntries {
       WHERE COALESCE(l.stored_at, -1) >= 0 AND
       """
           .formatted(
+              Sql.exists("twin w WHERE w.list_id = e.list_id"),
               BankFacts.WHOLLY_RETURNED,
               Sql.exists(
                   "questioned_debt q WHERE q.list_id = e.list_id AND q.batch = e.batch AND q.position = e.position"),
@@ -90,7 +109,7 @@ final class DebtEntries {
               HAS_COPY);
 
   private static final String SELECT_PLAIN = SELECT.formatted("TRUE");
-  private static final String SELECT_WITH_HISTORY = SELECT.formatted(HAS_HISTORY);
+  private static final String SELECT_WITH_OTHERS = SELECT.formatted(HAS_OTHERS);
 
   private final Tx tx;
   private final Map<Long, DebtEntry.InList> lists = new HashMap<>();
@@ -107,11 +126,11 @@ final class DebtEntries {
   }
 
   /**
-   * As {@link #forEach}, and it finds out which are alone. See {@link #HAS_HISTORY} for its
+   * As {@link #forEach}, and it finds out which are alone. See {@link #HAS_OTHERS} for its
    * arguments.
    */
-  void forEachWithHistory(String condition, Map<String, ?> args, Consumer<Read> action) {
-    tx.forEach(SELECT_WITH_HISTORY + " " + condition, this::read, action, args);
+  void forEachNotingOthers(String condition, Map<String, ?> args, Consumer<Read> action) {
+    tx.forEach(SELECT_WITH_OTHERS + " " + condition, this::read, action, args);
   }
 
   Optional<Read> at(EntryKey key) {
@@ -160,7 +179,7 @@ final class DebtEntries {
             row.textOrNull("on_hold_by"),
             row.flag("in_question")),
         entry.reference() == null && row.flag("copied"),
-        !row.flag("has_history"));
+        !row.flag("has_others"));
   }
 
   private static Try.@Nullable Result result(Outcome outcome, Row row) throws SQLException {
@@ -186,8 +205,7 @@ final class DebtEntries {
               row.date("collection_date"),
               row.number("stored_serial"),
               row.flag("named"),
-              row.flag("held"),
-              row.flag("cancelled_in_review"),
+              row.flag("held") || (row.flag("has_twin") && ReviewHolds.twinOf(tx, id).isPresent()),
               row.timeOrNull("purged_at") != null);
       lists.put(id, list);
       listVersions.put(id, row.number("list_version"));

@@ -3,6 +3,7 @@ package winnow.ledger.debt;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Comparator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.Entry;
 import winnow.entry.EntryKey;
@@ -48,7 +49,7 @@ public record DebtEntry(
    *
    * @param serial rises in the order in which lists were stored
    * @param named whether it is a recollect of debts that a person named
-   * @param held whether it tripped a limit, and nobody has approved it
+   * @param held whether it is held for review, or was when it was cancelled
    */
   public record InList(
       ListKind kind,
@@ -57,7 +58,6 @@ public record DebtEntry(
       long serial,
       boolean named,
       boolean held,
-      boolean cancelledInReview,
       boolean purged) {}
 
   /**
@@ -106,15 +106,16 @@ public record DebtEntry(
   }
 
   /** Whether a person stopped it while its list was held, perhaps because its amount is wrong. */
-  public boolean wasCancelledInReview() {
+  boolean wasCancelledInReview() {
     return outcome == Outcome.CANCELLED
-        && (list.held()
-            || list.cancelledInReview()
-            || (reason != null && reason.startsWith(LEFT_OUT)));
+        && (list.held() || (reason != null && reason.startsWith(LEFT_OUT)));
   }
 
-  boolean wasSkippedFor(Obstacle obstacle) {
-    return outcome == Outcome.SKIPPED && reason != null && reason.startsWith(obstacle.reason());
+  /** Whether it was skipped for something that a person can end. */
+  boolean wasBlocked() {
+    return outcome == Outcome.SKIPPED
+        && Stream.of(Obstacle.ON_HOLD, Obstacle.WITHDRAWN, Obstacle.IN_QUESTION)
+            .anyMatch(one -> reason != null && reason.startsWith(one.reason()));
   }
 
   boolean follows(EntryKey other) {

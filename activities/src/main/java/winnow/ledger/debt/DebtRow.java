@@ -20,6 +20,7 @@ import winnow.workflows.DebtState;
  *
  * @param importNoted when it was imported while Winnow's own charge stood, as a version, or 0
  * @param announced its state, code and retry day as {@code debts.changed} last gave them
+ * @param purgedDaily its newest daily listing, if that is purged and other entries are not
  */
 public record DebtRow(
     long version,
@@ -27,37 +28,42 @@ public record DebtRow(
     long importNoted,
     @Nullable RetryPlan retry,
     @Nullable SourceAnswer answer,
-    @Nullable String announced) {
+    @Nullable String announced,
+    Debt.@Nullable Daily purgedDaily) {
 
-  static final DebtRow NONE = new DebtRow(0, null, 0, null, null, null);
+  static final DebtRow NONE = new DebtRow(0, null, 0, null, null, null, null);
 
   /** Who said that the debt is not to be collected, and when. */
   public record Withdrawal(String by, Instant at, long version) {}
 
   DebtRow withVersion(long next) {
-    return new DebtRow(next, withdrawal, importNoted, retry, answer, announced);
+    return new DebtRow(next, withdrawal, importNoted, retry, answer, announced, purgedDaily);
   }
 
   DebtRow withWithdrawal(@Nullable Withdrawal next) {
     // A target that has heard nothing of this debt must still hear that it is owed again.
     String told = announced == null && withdrawal != null ? DebtState.WITHDRAWN.word() : announced;
-    return new DebtRow(version, next, importNoted, retry, answer, told);
+    return new DebtRow(version, next, importNoted, retry, answer, told, purgedDaily);
   }
 
   DebtRow withImportNoted(long next) {
-    return new DebtRow(version, withdrawal, next, retry, answer, announced);
+    return new DebtRow(version, withdrawal, next, retry, answer, announced, purgedDaily);
   }
 
   DebtRow withRetry(RetryPlan next) {
-    return new DebtRow(version, withdrawal, importNoted, next, answer, announced);
+    return new DebtRow(version, withdrawal, importNoted, next, answer, announced, purgedDaily);
   }
 
   DebtRow withAnswer(@Nullable SourceAnswer next) {
-    return new DebtRow(version, withdrawal, importNoted, retry, next, announced);
+    return new DebtRow(version, withdrawal, importNoted, retry, next, announced, purgedDaily);
+  }
+
+  DebtRow afterPurge(Debt.@Nullable Daily daily, @Nullable SourceAnswer kept) {
+    return new DebtRow(version, withdrawal, importNoted, retry, kept, announced, daily);
   }
 
   DebtRow withAnnounced(String next) {
-    return new DebtRow(version, withdrawal, importNoted, retry, answer, next);
+    return new DebtRow(version, withdrawal, importNoted, retry, answer, next, purgedDaily);
   }
 
   static Map<String, DebtRow> read(Tx tx, Collection<String> references) {
@@ -101,7 +107,10 @@ public record DebtRow(
                 row.flag("listed"),
                 row.textOrNull("user_key") == null ? null : row.entry(),
                 row.textOrNull("problem")),
-        row.textOrNull("announced"));
+        row.textOrNull("announced"),
+        row.textOrNull("daily_due") == null
+            ? null
+            : new Debt.Daily(row.number("daily_list"), 0, row.date("daily_due")));
   }
 
   /** Replaces the rows of these references. {@link #NONE} deletes one. */
@@ -109,10 +118,10 @@ public record DebtRow(
     tx.each("DELETE FROM debt WHERE reference = ?", rows.keySet(), reference -> Tx.args(reference));
     tx.each(
         """
-        INSERT INTO debt (reference, version, import_noted, announced, withdrawn_by, withdrawn_at, withdrawn_version,
+        INSERT INTO debt (reference, version, import_noted, announced, daily_list, daily_due, withdrawn_by, withdrawn_at, withdrawn_version,
           retry, failed_list, failed_batch, failed_position, first_tried_at, first_date, due_at, retry_on, expires_at,
           asked_about, asked_on, listed, problem, user_key, user_id, fields, amount, currency)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
         rows.entrySet().stream().filter(row -> !row.getValue().equals(NONE)).toList(),
         row -> row.getValue().columns(row.getKey()));
   }
@@ -121,6 +130,9 @@ public record DebtRow(
     Entry listed = answer == null ? null : answer.entry();
     return Stream.of(
             Tx.args(reference, version, importNoted, announced),
+            purgedDaily == null
+                ? new Object[2]
+                : Tx.args(purgedDaily.listId(), purgedDaily.dueDate()),
             withdrawal == null
                 ? new Object[3]
                 : Tx.args(withdrawal.by(), withdrawal.at(), withdrawal.version()),

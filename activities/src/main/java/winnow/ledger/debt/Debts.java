@@ -168,7 +168,7 @@ public final class Debts {
     all.putIfAbsent("twins", true);
     all.put("two_dates", lists.stream().anyMatch(withoutReference::hasTwoDates));
     List<DebtEntries.Read> some = new ArrayList<>();
-    entries.forEachWithHistory(
+    entries.forEachNotingOthers(
         condition,
         all,
         read -> {
@@ -193,19 +193,23 @@ public final class Debts {
                 .map(read -> read.entry().entry().reference())
                 .filter(Objects::nonNull)
                 .toList());
+    Map<String, List<DebtEntry>> alone = new HashMap<>();
+    for (DebtEntries.Read read : some) {
+      if (read.alone() && read.entry().entry().reference() != null) {
+        alone.put(read.entry().entry().reference(), List.of(read.entry()));
+      }
+    }
+    if (!alone.isEmpty()) {
+      referenced.putAll(withRows(alone.keySet(), alone));
+    }
     List<Found> found = new ArrayList<>(some.size());
     for (DebtEntries.Read read : some) {
       DebtEntry entry = read.entry();
       String reference = entry.entry().reference();
-      Debt debt;
-      if (reference == null) {
-        debt = read.alone() ? withoutReference.alone(entry) : bare.get(entry.key());
-      } else {
-        debt =
-            read.alone()
-                ? debt(reference, List.of(entry), List.of(), DebtRow.NONE, Debt.Gap.NONE)
-                : referenced.get(reference);
-      }
+      Debt debt =
+          reference != null
+              ? referenced.get(reference)
+              : read.alone() ? withoutReference.alone(entry) : bare.get(entry.key());
       found.add(new Found(entry, requireNonNull(debt)));
     }
     return found;
@@ -242,21 +246,32 @@ public final class Debts {
     leftOut.forEach(
         (key, entry) ->
             found.computeIfAbsent(key.reference(), unused -> new ArrayList<>(2)).add(entry));
+    debts.putAll(withRows(references, found));
+    counts.forEach(
+        (reference, count) -> {
+          if (count > MANY_ENTRIES) {
+            large.put(reference, debts.get(reference));
+          }
+        });
+  }
+
+  /** The debts of references whose entries have been read. */
+  private Map<String, Debt> withRows(
+      Collection<String> references, Map<String, List<DebtEntry>> own) {
     Map<String, DebtRow> rows = DebtRow.read(tx, references);
     Map<String, List<Try>> purged = PurgedTries.read(tx, references);
+    Map<String, Debt> debts = new HashMap<>();
     for (String reference : references) {
-      Debt debt =
+      debts.put(
+          reference,
           debt(
               reference,
-              found.getOrDefault(reference, List.of()),
+              own.getOrDefault(reference, List.of()),
               purged.getOrDefault(reference, List.of()),
               rows.getOrDefault(reference, DebtRow.NONE),
-              Debt.Gap.NONE);
-      debts.put(reference, debt);
-      if (counts.getOrDefault(reference, 0) > MANY_ENTRIES) {
-        large.put(reference, debt);
-      }
+              Debt.Gap.NONE));
     }
+    return debts;
   }
 
   static Debt debt(

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -56,42 +55,43 @@ public final class PurgedTries {
 
   /** For a batch whose entries this transaction is about to delete. */
   public static void keep(Tx tx, long listId, int batch) {
-    Map<Try, String> kept = new LinkedHashMap<>();
+    List<Map.Entry<String, Try>> kept = new ArrayList<>();
     Set<String> forgotten = new HashSet<>();
     Map<String, DebtRow> rows = new HashMap<>();
     new Debts(tx)
         .forEachIn(
             listId,
             batch,
-            "e.reference || '' IS NOT NULL",
+            "e.reference || '' IS NOT NULL AND NOT " + DebtEntries.IS_A_REPEAT,
             Map.of(),
             found -> {
               Debt debt = found.debt();
               String reference = requireNonNull(debt.reference());
               Try own = found.entry().asTry();
-              SourceAnswer answer = debt.row().answer();
+
               if (!outlivesPurge(debt)) {
                 forgotten.add(reference);
                 rows.put(reference, DebtRow.NONE);
                 return;
               }
               if (own != null) {
-                kept.put(own, reference);
+                kept.add(Map.entry(reference, own));
               }
-              if (answer != null && answer.about() == listId) {
-                rows.put(reference, debt.row().withAnswer(null));
+              DebtRow row = rowAfterPurge(debt, listId);
+              if (!row.equals(debt.row())) {
+                rows.put(reference, row);
               }
             });
     tx.each(
         "DELETE FROM purged_try WHERE reference = ?", forgotten, reference -> Tx.args(reference));
     tx.each(
         "INSERT INTO purged_try VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        kept.entrySet(),
+        kept,
         keep -> {
-          Try one = keep.getKey();
+          Try one = keep.getValue();
           String code = one.code() == null ? "" : one.code().strip();
           return Tx.args(
-              keep.getValue(),
+              keep.getKey(),
               listId,
               batch,
               one.key().position(),
@@ -106,7 +106,40 @@ public final class PurgedTries {
               one.amount().currency());
         });
     DebtRow.save(tx, rows);
+    tx.update(
+        "DELETE FROM shortfall WHERE list_id = ? AND batch = ? AND closed IS NOT NULL",
+        listId,
+        batch);
     DebtViews.raiseAllVersions(tx);
+  }
+
+  /**
+   * While it has an entry that could be sent again, the source must still be asked, and its details
+   * stay current.
+   */
+  private static DebtRow rowAfterPurge(Debt debt, long listId) {
+    if (!debt.has(entry -> !entry.list().purged())) {
+      return debt.row().afterPurge(null, null);
+    }
+    Debt.Daily daily = debt.daily();
+    Debt.Daily purged =
+        daily != null && daily.listId() == listId
+            ? new Debt.Daily(listId, 0, daily.dueDate())
+            : debt.row().purgedDaily();
+    DebtEntry listing = requireNonNull(debt.listing());
+    Details details = requireNonNull(debt.details());
+    if (listing.key().listId() != listId || !listing.isListing()) {
+      return debt.row().afterPurge(purged, debt.row().answer());
+    }
+    return debt.row()
+        .afterPurge(
+            purged,
+            new SourceAnswer(
+                daily == null ? 0 : daily.listId(),
+                listing.dueDate(),
+                !details.unlisted(),
+                details.entry(),
+                details.problem()));
   }
 
   private static boolean outlivesPurge(Debt debt) {

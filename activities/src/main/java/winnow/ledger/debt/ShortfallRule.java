@@ -21,6 +21,8 @@ public final class ShortfallRule {
     OWED,
     /** An entry of its debt has yet to be sent, so it is no problem yet. */
     ON_ITS_WAY,
+    /** Ended, unless the withdrawal is undone. */
+    WITHDRAWN,
     ENDED
   }
 
@@ -39,15 +41,19 @@ public final class ShortfallRule {
           : null;
     }
     Try tried = debt.isPaid() ? debt.charge() : debt.lastTry();
-    boolean charged = debt.isPaid() || debt.wasEverReturned();
-    if (tried != null
-        && tried.hasOtherMoneyThan(own.entry())
-        && (debt.isPaid()
+    // No later list will send such a debt either.
+    boolean over =
+        debt.isPaid()
+            || debt.wasEverReturned()
             || obstacle == Obstacle.RETRIES_OVER
-            || (charged && debt.plannedRetry() == null))) {
+            || SendRule.needsPerson(debt) != null;
+    if (over
+        && tried != null
+        && tried.hasOtherMoneyThan(own.entry())
+        && debt.plannedRetry() == null) {
       return ShortfallCause.OTHER_AMOUNT;
     }
-    return debt.reference() != null && (charged || debt.isWithdrawn()) && comesAgainLate(own, debt)
+    return debt.reference() != null && (over || debt.isWithdrawn()) && comesAgainLate(own, debt)
         ? ShortfallCause.REUSED
         : null;
   }
@@ -105,7 +111,7 @@ public final class ShortfallRule {
               wasDealtWith(row, debt);
         };
     if (ended) {
-      return Standing.ENDED;
+      return debt.state() == DebtState.WITHDRAWN ? Standing.WITHDRAWN : Standing.ENDED;
     }
     boolean mayEndIt =
         !debt.isPaid()

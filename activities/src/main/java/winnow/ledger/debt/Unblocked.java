@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import winnow.ledger.db.Tx;
@@ -42,39 +43,43 @@ public record Unblocked(long count, List<String> references) {
             Map.of("keys", some.stream().map(user -> date + user).toList()));
       }
     }
-    return after(tx, references, Obstacle.ON_HOLD);
+    return after(tx, references);
   }
 
-  /** For the debts of a bank line that this transaction has decided. */
-  public static Unblocked afterMatch(Tx tx, Collection<String> references) {
-    return after(tx, references, Obstacle.IN_QUESTION);
-  }
-
-  public static Unblocked afterUndo(Tx tx, Collection<String> references) {
-    return after(tx, references, Obstacle.WITHDRAWN);
-  }
-
-  private static Unblocked after(Tx tx, Collection<String> references, Obstacle ended) {
+  /** For debts whose withdrawal, hold or bank line this transaction has ended. */
+  public static Unblocked after(Tx tx, Collection<String> references) {
     Unblocked all = NONE;
     for (List<String> some : Iterables.partition(new LinkedHashSet<>(references), Debts.AT_ONCE)) {
       for (Debt debt : new Debts(tx).of(some)) {
-        Try last = debt.lastTry();
-        // The newest skip since its last try, so that the shortfall is on the latest date.
-        DebtEntry skipped =
-            Lists.reverse(debt.entries()).stream()
-                .filter(
-                    entry ->
-                        entry.wasSkippedFor(ended)
-                            && (last == null || entry.version() >= last.version()))
-                .findFirst()
-                .orElse(null);
-        if (skipped != null && debt.state().isOwed() && debt.plannedRetry() == null) {
-          ShortfallRow.note(tx, skipped.key(), ShortfallCause.UNBLOCKED);
+        if (!debt.isWithdrawn()) {
+          ShortfallRow.reopen(tx, debt.entries().stream().map(DebtEntry::key).toList());
+        }
+        if (note(tx, debt)
+            && !debt.has(DebtEntry::isOpen)
+            && SendRule.ofDetails(tx, debt, debt.details(), Way.RECOLLECT_NAMED) == null) {
           all = all.plus(new Unblocked(1, List.of(requireNonNull(debt.reference()))));
         }
       }
     }
     return all;
+  }
+
+  /** A debt that is still blocked for another cause is noted when that one ends. */
+  private static boolean note(Tx tx, Debt debt) {
+    if (!debt.state().isOwed()
+        || debt.plannedRetry() != null
+        || SendRule.forEveryList(debt, debt.onHoldBy() != null) != null) {
+      return false;
+    }
+    Try last = debt.lastTry();
+    // The newest skip since its last try, so that the shortfall is on the latest date.
+    Optional<DebtEntry> skipped =
+        Lists.reverse(debt.entries()).stream()
+            .filter(
+                entry -> entry.wasBlocked() && (last == null || entry.version() >= last.version()))
+            .findFirst();
+    skipped.ifPresent(entry -> ShortfallRow.note(tx, entry.key(), ShortfallCause.UNBLOCKED));
+    return skipped.isPresent();
   }
 
   public Unblocked plus(Unblocked other) {

@@ -182,6 +182,8 @@ public record Approvals(Ledger ledger) {
           list.review() + " The first approval is by " + approval.by() + ".",
           list.id());
     } else if (list.review() != null) {
+      // Its entries now count as their debts' newest listings.
+      tx.update("UPDATE list SET version = ? WHERE id = ?", tx.version(), list.id());
       tx.update(
           "UPDATE list SET approved_by = ? WHERE id = ?",
           (list.firstApprover() == null ? "" : list.firstApprover() + " and ") + approval.by(),

@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 import winnow.entry.EntryRules;
 import winnow.entry.Feed;
 import winnow.entry.RefusedListException;
@@ -102,7 +104,7 @@ public record Imports(Ledger ledger, EntryRules rules) {
         ListDraft.discard(ledger, header.runId());
       }
       if (result.known() > 0) {
-        noteThoseThatWinnowCharged(feed);
+        noteThoseThatWinnowCharged(feed, result.imported() == 0 ? act : null, date);
       }
       return result;
     } catch (RefusedListException e) {
@@ -114,7 +116,8 @@ public record Imports(Ledger ledger, EntryRules rules) {
   /**
    * If such a charge comes back, the customer may have paid another way, so a person must decide.
    */
-  private void noteThoseThatWinnowCharged(Feed feed) {
+  private void noteThoseThatWinnowCharged(Feed feed, @Nullable Act unrecorded, LocalDate date) {
+    AtomicBoolean recorded = new AtomicBoolean();
     feed.inChunks(
         Debts.AT_ONCE,
         some -> {
@@ -125,7 +128,15 @@ public record Imports(Ledger ledger, EntryRules rules) {
                   .distinct()
                   .toList();
           if (!references.isEmpty()) {
-            ledger.change(tx -> DebtChanges.noteImport(tx, references));
+            ledger.change(
+                tx -> {
+                  if (DebtChanges.noteImport(tx, references)) {
+                    AnsweredLines.closeTransfers(tx);
+                    if (unrecorded != null && !recorded.getAndSet(true)) {
+                      unrecorded.record(tx, "import", null, null, null, date);
+                    }
+                  }
+                });
           }
         });
   }

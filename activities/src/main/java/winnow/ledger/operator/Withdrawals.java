@@ -68,7 +68,7 @@ public record Withdrawals(Ledger ledger) {
           return new Result(
               keys.stream().map(key -> views.of(requireNonNull(debts.get(key)))).toList(),
               changed.size(),
-              withdraw ? Unblocked.NONE : Unblocked.afterUndo(tx, changed));
+              withdraw ? Unblocked.NONE : Unblocked.after(tx, changed));
         });
   }
 

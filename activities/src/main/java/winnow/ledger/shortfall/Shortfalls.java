@@ -1,10 +1,13 @@
 package winnow.ledger.shortfall;
 
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.EntryKey;
 import winnow.ledger.db.Ledger;
@@ -12,6 +15,7 @@ import winnow.ledger.db.Sql;
 import winnow.ledger.db.Tx;
 import winnow.ledger.debt.Debts;
 import winnow.ledger.debt.ShortfallRule;
+import winnow.ledger.store.ListKind;
 import winnow.ledger.store.ListRow;
 import winnow.ledger.store.ShortfallCause;
 import winnow.ledger.store.ShortfallRow;
@@ -47,7 +51,7 @@ public record Shortfalls(Ledger ledger) {
     for (Batch batch : batches(tx, date)) {
       if (examined >= MOST_EXAMINED) {
         tx.forEach(
-            "SELECT cause, COUNT(*) AS n FROM shortfall WHERE list_id = ? AND batch = ? GROUP BY cause",
+            "SELECT cause, COUNT(*) AS n FROM shortfall WHERE list_id = ? AND batch = ? AND closed IS NULL GROUP BY cause",
             row -> Map.entry(row.word("cause", ShortfallCause.class), row.number("n")),
             count -> owed.count(count.getKey(), count.getValue()),
             batch.listId(),
@@ -75,29 +79,68 @@ public record Shortfalls(Ledger ledger) {
   /** Forgets those whose debts have been dealt with, so that they are not examined again. */
   public void tidy() {
     for (LocalDate date : ledger.read(Shortfalls::dates)) {
-      forget(date, ShortfallRule.Standing.ENDED::equals, 10 * MOST_EXAMINED);
+      forget(date, false);
     }
   }
 
   /** One whose debt is still on its way is no problem yet, so nobody can have seen it as one. */
   void forgetSeen(LocalDate date) {
-    forget(date, standing -> standing != ShortfallRule.Standing.ON_ITS_WAY, Integer.MAX_VALUE);
+    forget(date, true);
   }
 
-  private void forget(LocalDate date, Predicate<ShortfallRule.Standing> over, int mostKept) {
-    long kept = 0;
-    for (Batch batch : ledger.read(tx -> batches(tx, date))) {
-      List<Examined> all = ledger.snapshot(tx -> examine(tx, new Debts(tx), batch));
-      List<ShortfallRow> rows =
-          all.stream().filter(one -> over.test(one.standing())).map(Examined::row).toList();
-      if (!rows.isEmpty()) {
-        ledger.change(tx -> ShortfallRow.forget(tx, rows));
-      }
-      kept += all.size() - rows.size();
-      if (kept > mostKept) {
-        return;
+  /** It reads one snapshot, so that a debt with entries in every batch is read once. */
+  private void forget(LocalDate date, boolean seen) {
+    var unused =
+        ledger.snapshot(
+            tx -> {
+              Debts debts = new Debts(tx);
+              long kept = 0;
+              for (Iterator<Batch> batches = batches(tx, date).iterator();
+                  batches.hasNext() && (seen || kept < 10 * MOST_EXAMINED); ) {
+                kept += forget(examine(tx, debts, batches.next()), seen);
+              }
+              return kept;
+            });
+  }
+
+  /** Returns how many stay open. */
+  private int forget(List<Examined> all, boolean seen) {
+    List<ShortfallRow> ended = new ArrayList<>();
+    List<ShortfallRow> withdrawn = new ArrayList<>();
+    List<ShortfallRow> ofRetries = new ArrayList<>();
+    for (Examined one : all) {
+      if (one.standing() == ShortfallRule.Standing.WITHDRAWN) {
+        withdrawn.add(one.row());
+      } else if (one.standing() == ShortfallRule.Standing.ENDED) {
+        ended.add(one.row());
+      } else if (seen && one.standing() == ShortfallRule.Standing.OWED) {
+        (one.found() != null
+                    && one.found().entry().list().kind() == ListKind.RETRY
+                    && one.row().skippedFor() != null
+                ? ofRetries
+                : ended)
+            .add(one.row());
       }
     }
+    int over = ended.size() + withdrawn.size() + ofRetries.size();
+    if (over > 0) {
+      ledger.change(
+          tx -> {
+            ShortfallRow.forget(tx, ended);
+            ShortfallRow.close(tx, ofRetries, ShortfallRow.Closed.SEEN);
+            // The withdrawal may have been undone since the snapshot.
+            Set<EntryKey> still = new HashSet<>();
+            new Debts(tx)
+                .at(withdrawn.stream().map(ShortfallRow::entry).distinct().toList()).stream()
+                    .filter(found -> found.debt().isWithdrawn())
+                    .forEach(found -> still.add(found.entry().key()));
+            ShortfallRow.close(
+                tx,
+                withdrawn.stream().filter(row -> still.contains(row.entry())).toList(),
+                ShortfallRow.Closed.WITHDRAWN);
+          });
+    }
+    return all.size() - over;
   }
 
   private static List<Examined> examine(Tx tx, Debts debts, Batch batch) {
@@ -118,7 +161,9 @@ public record Shortfalls(Ledger ledger) {
 
   private static List<Batch> batches(Tx tx, LocalDate date) {
     return tx.list(
-        "SELECT DISTINCT list_id, batch FROM shortfall WHERE " + ListRow.OF_DATE + " ORDER BY 1, 2",
+        "SELECT DISTINCT list_id, batch FROM shortfall WHERE closed IS NULL AND "
+            + ListRow.OF_DATE
+            + " ORDER BY 1, 2",
         row -> new Batch(row.number("list_id"), row.integer("batch")),
         date);
   }
@@ -126,7 +171,7 @@ public record Shortfalls(Ledger ledger) {
   private static List<LocalDate> dates(Tx tx) {
     return tx.list(
         "SELECT DISTINCT collection_date FROM stored_list l WHERE smallest_usual IS NOT NULL OR "
-            + Sql.exists("shortfall WHERE list_id = l.id")
+            + Sql.exists("shortfall WHERE list_id = l.id AND closed IS NULL")
             + " ORDER BY 1 DESC",
         row -> row.date("collection_date"));
   }

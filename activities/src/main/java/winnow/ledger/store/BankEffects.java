@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.EntryAmount;
+import winnow.ledger.RetryPolicy;
 import winnow.ledger.db.Tx;
 
 /** What the bank's facts do to a collected entry: its state, and the sums. */
@@ -75,7 +76,10 @@ public final class BankEffects {
         changed);
   }
 
-  /** An entry's return code is the first that the bank gave. */
+  /**
+   * An entry's return code is the first that the bank gave, unless a later one says that the
+   * customer refused it.
+   */
   private static Change changeOf(List<Effect> effects) {
     Effect first = effects.get(0);
     boolean returned = first.returnStands();
@@ -83,7 +87,11 @@ public final class BankEffects {
     for (Effect effect : effects) {
       if (effect.state() == BankState.RETURNED) {
         returned = true;
-        code = code != null || effect.code().isEmpty() ? code : effect.code();
+        code =
+            (code == null && !effect.code().isEmpty())
+                    || RetryPolicy.isRefusedByCustomer(effect.code())
+                ? effect.code()
+                : code;
       }
     }
     return new Change(first.position(), returned ? BankState.RETURNED : BankState.SETTLED, code);

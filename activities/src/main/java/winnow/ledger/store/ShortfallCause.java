@@ -12,7 +12,7 @@ public enum ShortfallCause implements LowercaseEnum {
   UNCONFIRMED("Skipped for a call that then did not charge them"),
   OTHER_AMOUNT("Skipped, since the reference was sent before with another amount or currency"),
   REUSED(
-      "Skipped as paid, withdrawn or returned, but listed again after a week or more, so the reference may be in use for a new debt"),
+      "Skipped as paid, withdrawn or failed, but listed again after a week or more, so the reference may be in use for a new debt"),
   UNBLOCKED("Skipped for a hold, a withdrawal or a bank line that has ended since"),
   DETAILS_CHANGED("Skipped by a recollect, since their details changed while it waited"),
   PAID_ANOTHER_WAY(

@@ -8,10 +8,12 @@ import winnow.entry.EntryKey;
 import winnow.ledger.db.Row;
 import winnow.ledger.db.Tx;
 import winnow.workflows.Outcome;
+import winnow.workflows.format.LowercaseEnum;
 
 /**
  * A row of {@code shortfall}: an entry for which money may not have been collected. It is deleted
- * once its debt has been dealt with, or a person has seen it.
+ * once its debt has been dealt with, or a person has seen it. One that may be needed again is
+ * closed instead.
  *
  * @param skippedFor the entry that it was skipped for, if there is one
  * @param version when it was noted
@@ -44,7 +46,7 @@ public record ShortfallRow(
 
   private static void insert(Tx tx, List<ShortfallRow> rows) {
     tx.each(
-        "INSERT INTO shortfall VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+        "INSERT INTO shortfall VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL) ON CONFLICT DO NOTHING",
         rows,
         row -> {
           EntryKey other = row.skippedFor() == null ? new EntryKey(0, 0, 0) : row.skippedFor();
@@ -71,7 +73,7 @@ public record ShortfallRow(
 
   public static List<ShortfallRow> ofBatch(Tx tx, long listId, int batch) {
     return tx.list(
-        "SELECT * FROM shortfall" + Entries.OF_BATCH + " ORDER BY position",
+        "SELECT * FROM shortfall" + Entries.OF_BATCH + " AND closed IS NULL ORDER BY position",
         ShortfallRow::of,
         listId,
         batch);
@@ -99,6 +101,34 @@ public record ShortfallRow(
                 row.entry().position(),
                 row.cause(),
                 row.version()));
+  }
+
+  /** Why a row that is kept is no problem. */
+  public enum Closed implements LowercaseEnum {
+    /** It still says what a retry was skipped for. */
+    SEEN,
+    WITHDRAWN
+  }
+
+  public static void close(Tx tx, List<ShortfallRow> rows, Closed why) {
+    tx.each(
+        "UPDATE shortfall SET closed = ?" + OF_ENTRY + " AND cause = ?",
+        rows,
+        row ->
+            Tx.args(
+                why,
+                row.entry().listId(),
+                row.entry().batch(),
+                row.entry().position(),
+                row.cause()));
+  }
+
+  /** For the entries of a debt whose withdrawal is undone. */
+  public static void reopen(Tx tx, List<EntryKey> entries) {
+    tx.each(
+        "UPDATE shortfall SET closed = NULL" + OF_ENTRY + " AND closed = 'withdrawn'",
+        entries,
+        entry -> Tx.args(entry.listId(), entry.batch(), entry.position()));
   }
 
   public static void forgetAll(Tx tx, ShortfallCause cause) {

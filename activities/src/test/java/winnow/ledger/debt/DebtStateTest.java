@@ -10,12 +10,15 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import winnow.ledger.RetryPolicy;
 import winnow.ledger.ReviewLimits;
 import winnow.ledger.again.RecollectChoice;
 import winnow.ledger.operator.Adoption;
+import winnow.ledger.operator.Approvals;
 import winnow.ledger.shortfall.Shortfall;
 import winnow.ledger.shortfall.Shortfalls;
 import winnow.provider.Attempt;
+import winnow.workflows.Approval;
 import winnow.workflows.DebtView;
 import winnow.workflows.activity.BatchRef;
 
@@ -173,5 +176,34 @@ class DebtStateTest extends DebtCase {
     assertThat(ledger().<Debt>read(tx -> new Debts(tx).of("a")).entries()).hasSize(2);
     assertThat(sent(claim(recollect(ofMonday(RecollectChoice.Pick.SKIPPED)))))
         .containsExactly("1:a");
+  }
+
+  @Test
+  void aMonthlyReferenceThatNoListWillSendAgainIsAShortfall() {
+    retries = new RetryPolicy(Set.of("AM04"), List.of(DAY), DAY.multipliedBy(9), Set.of());
+    call(daily(MONDAY, "1:a=10"), rejecting("a", "AM04"));
+    call(daily(MONDAY, "2:b=10"), rejecting("b", "MS02"));
+    clock.advance(DAY);
+    call(dueRetries().orElseThrow(), rejecting("a", "AM04"));
+    clock.advance(DAY.multipliedBy(27));
+
+    step(daily(MONDAY.plusDays(28), "1:a=10, 2:b=25"));
+
+    assertThat(shortfalls()).containsExactly("2027-02-01 other_amount 1", "2027-02-01 reused 1");
+  }
+
+  @Test
+  void anApprovalMakesAListCountAndRaisesTheVersion() {
+    review =
+        new ReviewLimits(
+            BigDecimal.ZERO, Map.of("EUR", BigDecimal.valueOf(100)), Map.of(), 0, false, false);
+    call(list("1:a=10"), rejecting("a", "no"));
+    BatchRef held = list("1:a=1000");
+    long before = debt("a").version();
+
+    new Approvals(ledger()).approve(held.list(), new Approval("ann", null, List.of()));
+
+    assertThat(debt("a").amount()).isEqualTo("1000.00");
+    assertThat(debt("a").version()).isGreaterThan(before);
   }
 }

@@ -6,16 +6,24 @@ import static winnow.ledger.again.RecollectChoice.Pick.REJECTED;
 import static winnow.ledger.again.RecollectChoice.Pick.RETURNED;
 import static winnow.ledger.again.RecollectChoice.Pick.SKIPPED;
 
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import winnow.ledger.RetryPolicy;
+import winnow.ledger.ReviewLimits;
+import winnow.ledger.operator.Approvals;
 import winnow.ledger.operator.Holds;
 import winnow.ledger.query.OpenBatches;
+import winnow.ledger.shortfall.Acks;
 import winnow.ledger.shortfall.Shortfalls;
 import winnow.provider.Attempt;
+import winnow.workflows.Approval;
 import winnow.workflows.Cause;
+import winnow.workflows.DebtView;
+import winnow.workflows.Decision;
 import winnow.workflows.UserId;
 import winnow.workflows.activity.BatchRef;
 import winnow.workflows.format.Json;
@@ -199,5 +207,74 @@ class SendRuleTest extends DebtCase {
 
     assertThat(dueRetries()).isEmpty();
     assertThat(leftOut(named("a"))).containsExactly(Obstacle.IN_QUESTION);
+  }
+
+  @Test
+  void aCustomersRefusalCountsEvenAsTheDebitsSecondCode() {
+    retryAfterADay("AM04");
+    Attempt call = bounce(list("1:a=10"), "AM04");
+
+    reconcile(returned("'code': 'MD06', 'debit_id': '" + debit(call, 0) + "'"));
+    clock.advance(DAY);
+
+    assertThat(dueRetries()).isEmpty();
+    assertThat(debt("a"))
+        .extracting(DebtView::code, DebtView::retryOn)
+        .containsExactly("MD06", null);
+  }
+
+  @Test
+  void anImportIsNotedAndRecordedWhicheverTryHoldsTheCharge() {
+    Attempt first = abandon(list("1:a=10"));
+    decide(first, Decision.CANCEL);
+    call(list("1:a=10"), rejecting("a", "no"));
+    reconcile(settled(first));
+
+    importAsPaid("1:a=10");
+    importAsPaid("1:a=10");
+    reconcile(returned(first));
+
+    assertThat(leftOut(ofMonday(RETURNED))).containsExactly(Obstacle.PAID_ANOTHER_WAY);
+    assertThat(
+            ledger().<Long>read(tx -> tx.count("SELECT COUNT(*) FROM act WHERE action = 'import'")))
+        .isOne();
+  }
+
+  @Test
+  void theRepeatOfAnEntryThatWasLeftOutAtApprovalIsHeld() {
+    review =
+        new ReviewLimits(
+            BigDecimal.ZERO, Map.of("EUR", new BigDecimal(5000)), Map.of(), 0, false, false);
+    BatchRef wrong = list("1:a=1000, 1:a=1000, 2:b=9000");
+    new Approvals(ledger()).approve(wrong.list(), new Approval("ann", null, List.of("a")));
+    call(wrong, SUCCESS);
+
+    assertParked(recollect(ofMonday(SKIPPED)), Cause.REVIEW, "cancelled");
+  }
+
+  @Test
+  void aListThatIsHeldForATwinGivesNoDetails() {
+    retryAfterADay("AM04");
+    bounce(list(withMandate("good")), "AM04");
+    list("2:b=10");
+    assertParked(list(withMandate("wrong") + ", 2:b=1000"), Cause.REVIEW, "different amounts");
+    clock.advance(DAY);
+
+    assertThat(claim(dueRetries().orElseThrow()).request().utf8()).contains("good");
+  }
+
+  @Test
+  void theAckOfARetryThatPromiseOneSkippedLasts() {
+    retryAfterADay("AM04");
+    bounce(list("1:a=10"), "AM04");
+    clock.advance(DAY);
+    call(list(TUESDAY, "1=10"), SUCCESS);
+    step(dueRetries().orElseThrow());
+    assertThat(shortfalls()).containsExactly("2027-01-05 other_debt 1");
+
+    new Acks(ledger()).record(TUESDAY, OPS);
+
+    assertThat(dueRetries()).isEmpty();
+    assertThat(shortfalls()).isEmpty();
   }
 }

@@ -15,9 +15,12 @@ import winnow.ledger.again.DatedSource;
 import winnow.ledger.again.DueRetries;
 import winnow.ledger.again.RecollectChoice;
 import winnow.ledger.control.Brake;
+import winnow.ledger.operator.Holds;
+import winnow.ledger.shortfall.Acks;
 import winnow.provider.Attempt;
 import winnow.workflows.DebtState;
 import winnow.workflows.DebtView;
+import winnow.workflows.UserId;
 import winnow.workflows.activity.BatchRef;
 
 class SourceConfirmationTest extends DebtCase {
@@ -121,11 +124,7 @@ class SourceConfirmationTest extends DebtCase {
                     Map.of(
                         "a",
                         new SourceAnswer(
-                            new Debts(tx).of("a").dailyListing().key().listId(),
-                            TUESDAY,
-                            false,
-                            null,
-                            null))));
+                            new Debts(tx).of("a").daily().listId(), TUESDAY, false, null, null))));
 
     assertEnds(waiting, "skipped: " + Obstacle.DETAILS_CHANGED.reason());
   }
@@ -175,5 +174,67 @@ class SourceConfirmationTest extends DebtCase {
 
     assertThat(dueRetries()).isEmpty();
     assertThat(asked).isEmpty();
+  }
+
+  @Test
+  void aPurgeOfTheDailyListEndsNeitherTheAskingNorTheAnswer() {
+    listed = withMandate("old");
+    bounceAll(listed);
+    bounce(dueRetries().orElseThrow(), "AM04");
+    clock.advance(DAY);
+    listed = "";
+    assertThat(dueRetries()).isEmpty();
+
+    purgeBefore(TUESDAY);
+
+    assertThat(dueRetries()).isEmpty();
+    assertThat(debt("a").why()).isEqualTo("The source no longer lists it.");
+    clock.advance(DAY);
+    listed = withMandate("new");
+    assertThat(claim(dueRetries().orElseThrow()).request().utf8()).contains("new");
+    assertThat(asked).containsOnly(MONDAY);
+  }
+
+  @Test
+  void aPurgeKeepsTheNewestDetailsOnlyWhileTheDebtHasAnEntry() {
+    bounce(list(withMandate("old")), "MS03");
+    BatchRef waiting =
+        recollect(new RecollectChoice(MONDAY, RecollectChoice.Pick.RETURNED, TUESDAY));
+    step(list(withMandate("new")));
+    clock.advance(DAY);
+    step(waiting);
+
+    purgeBefore(TUESDAY);
+    assertThat(call(recollect(named("a")), SUCCESS).request().utf8()).contains("new");
+    clock.advance(DAY);
+    purgeBefore(TUESDAY.plusDays(1));
+
+    assertThat(
+            ledger().<Long>read(tx -> tx.count("SELECT COUNT(fields) + COUNT(user_key) FROM debt")))
+        .isZero();
+  }
+
+  @Test
+  void anAnswerReplacesAnEarlierListingByHand() {
+    bounce(list(withMandate("old")), "AM04");
+    listed = withMandate("new");
+    cancel(daily(MONDAY, listed));
+    clock.advance(DAY);
+
+    assertThat(claim(dueRetries().orElseThrow()).request().utf8()).contains("new");
+  }
+
+  @Test
+  void onceTheCheckIsOffAnUnlistedRetryThatRunsOutIsAShortfall() {
+    bounceAll("1:a=10");
+    assertThat(dueRetries()).isEmpty();
+    new Acks(ledger()).record(MONDAY, OPS);
+    new Holds(ledger()).hold(UserId.of(1), OPS);
+
+    source = null;
+    clock.advance(DAY.multipliedBy(29));
+
+    assertThat(dueRetries()).isEmpty();
+    assertThat(shortfalls()).containsExactly("2027-01-04 retry_expired 1");
   }
 }

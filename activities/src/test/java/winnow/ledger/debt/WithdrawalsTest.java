@@ -6,13 +6,16 @@ import java.util.Comparator;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import winnow.ledger.Policy;
+import winnow.ledger.operator.Holds;
 import winnow.ledger.operator.Withdrawals;
 import winnow.ledger.shortfall.Acks;
+import winnow.ledger.shortfall.Shortfalls;
 import winnow.provider.Attempt;
 import winnow.workflows.Cause;
 import winnow.workflows.DebtState;
 import winnow.workflows.DebtView;
 import winnow.workflows.Decision;
+import winnow.workflows.UserId;
 import winnow.workflows.activity.BatchRef;
 import winnow.workflows.format.Json;
 
@@ -166,5 +169,31 @@ class WithdrawalsTest extends DebtCase {
     decide(lost, Decision.RETRY);
 
     assertThat(announced("a")).containsExactly("withdrawn");
+  }
+
+  @Test
+  void aDebtThatWasBlockedTwiceIsAShortfallOnceBothCausesEnd() {
+    new Holds(ledger()).hold(UserId.of(1), OPS);
+    step(list("1:a=10, 1:b=10"));
+    withdraw("a", "b");
+
+    assertThat(undo("b").unblocked()).as("while its user is on hold").isEqualTo(Unblocked.NONE);
+    assertThat(new Holds(ledger()).release(List.of(UserId.of(1)), OPS).unblocked().references())
+        .containsExactly("b");
+    assertThat(undo("a").unblocked().references()).containsExactly("a");
+
+    assertThat(shortfalls()).containsExactly("2027-01-04 unblocked 2");
+  }
+
+  @Test
+  void anUndoBringsBackTheShortfallThatTheWithdrawalEnded() {
+    step(list("1:a=0"));
+    withdraw("a");
+    new Shortfalls(ledger()).tidy();
+    assertThat(shortfalls()).isEmpty();
+
+    undo("a");
+
+    assertThat(shortfalls()).containsExactly("2027-01-04 invalid 1");
   }
 }
