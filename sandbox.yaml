@@ -1,5 +1,5 @@
 # For `./winnow sandbox` only. It has a task queue and a ledger of its own, so that nothing tried
-# here counts against a real provider. Write a new winnow.yaml for that: see docs/configuration.md.
+# here counts against a real provider. Write a new winnow.yaml for that: see docs/reference/configuration.md.
 task_queue: sandbox
 provider:
   url: http://127.0.0.1:8750/process-user-ids

@@ -217,7 +217,7 @@
 
   <profiles>
     <profile>
-      <!-- Mutation tests of the packages that decide about money. docs/promises.md has the command. -->
+      <!-- Mutation tests of the packages that decide about money. docs/concepts/promises.md has the command. -->
       <id>mutation</id>
       <build>
         <plugins>

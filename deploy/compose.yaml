@@ -1,4 +1,4 @@
-# One machine: Winnow, PostgreSQL, Temporal with its Web UI, and Prometheus. See docs/deployment.md.
+# One machine: Winnow, PostgreSQL, Temporal with its Web UI, and Prometheus. See docs/how-to/deployment.md.
 name: winnow
 
 x-password: &password ${POSTGRES_PASSWORD:?Set it in deploy/.env}

@@ -1,4 +1,4 @@
-# The worker's configuration under Compose. docs/configuration.md lists every setting.
+# The worker's configuration under Compose. docs/reference/configuration.md lists every setting.
 provider:
   url: ${PROVIDER_URL}
   headers:
@@ -16,7 +16,7 @@ ledger:
   url: jdbc:postgresql://postgres/winnow?user=winnow&password=${POSTGRES_PASSWORD}
 monitoring:
   listen: 0.0.0.0:9464
-# With `docker compose --profile lake up`, this fills the bucket `lake` in MinIO. See docs/lake.md.
+# With `docker compose --profile lake up`, this fills the bucket `lake` in MinIO. See docs/how-to/lake.md.
 # lake:
 #   url: s3://lake/winnow
 #   topics: ".*"

@@ -12,7 +12,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "Problems of the kind {{ $labels.cause }} that wait for a person: {{ $value }}. See `winnow status`."
-          runbook_url: "docs/runbook.md#{{ $labels.cause }}"
+          runbook_url: "docs/how-to/runbook.md#{{ $labels.cause }}"
 
       # A frozen ledger gives no list of problems, so winnow_ledger_up counts too.
       - alert: WinnowLedgerDown
@@ -21,7 +21,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: A worker cannot write to the ledger, and sends nothing.
-          runbook_url: docs/runbook.md#ledger
+          runbook_url: docs/how-to/runbook.md#ledger
 
       - alert: WinnowTemporalDown
         expr: max by (job) (winnow_problems{kind="temporal"}) > 0
@@ -29,21 +29,21 @@ groups:
         labels: {severity: page}
         annotations:
           summary: Temporal is out of reach while entries are open, or has lost a search attribute or a schedule.
-          runbook_url: docs/runbook.md#temporal
+          runbook_url: docs/how-to/runbook.md#temporal
 
       - alert: WinnowSourceDown
         expr: max by (job) (winnow_problems{kind="source"}) > 0
         labels: {severity: page}
         annotations:
           summary: The daily list cannot be fetched.
-          runbook_url: docs/runbook.md#source
+          runbook_url: docs/how-to/runbook.md#source
 
       - alert: WinnowBrakeOn
         expr: max by (job) (winnow_problems{kind="brake"}) > 0
         labels: {severity: page}
         annotations:
           summary: The brake is on. Nothing is sent until `winnow resume`.
-          runbook_url: docs/runbook.md#brake
+          runbook_url: docs/how-to/runbook.md#brake
 
       # A worker that is gone, or that cannot reach Temporal, collects nothing and may report no problem.
       - alert: WinnowNoWorker
@@ -54,14 +54,14 @@ groups:
         labels: {severity: page}
         annotations:
           summary: No worker is running and in touch with Temporal.
-          runbook_url: docs/runbook.md#no_worker
+          runbook_url: docs/how-to/runbook.md#no_worker
 
       - alert: WinnowDayMissing
         expr: max by (job) (winnow_problems{kind="missing_list"}) > 0
         labels: {severity: page}
         annotations:
           summary: "Scheduled dates that have no list: {{ $value }}."
-          runbook_url: docs/runbook.md#missing_list
+          runbook_url: docs/how-to/runbook.md#missing_list
 
       # The second gauge adds the date.
       - alert: WinnowDayLate
@@ -70,14 +70,14 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "The hours of {{ $labels.date }} are over, and entries are still open."
-          runbook_url: docs/runbook.md#overdue
+          runbook_url: docs/how-to/runbook.md#overdue
 
       - alert: WinnowCalendarEnding
         expr: max by (job) (winnow_problems{kind="calendar"}) > 0
         labels: {severity: ticket}
         annotations:
           summary: The holiday files end within a month.
-          runbook_url: docs/runbook.md#calendar
+          runbook_url: docs/how-to/runbook.md#calendar
 
       - alert: WinnowEventsUndelivered
         expr: max by (job) (winnow_problems{kind="undelivered_events"}) > 0
@@ -85,14 +85,14 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: A notify target has not taken its events for 15 minutes.
-          runbook_url: docs/runbook.md#undelivered_events
+          runbook_url: docs/how-to/runbook.md#undelivered_events
 
       - alert: WinnowArchiveProblem
         expr: max by (job) (winnow_problems{kind="archive"}) > 0
         labels: {severity: ticket}
         annotations:
           summary: The lake is behind, or lacks records. See `winnow status`.
-          runbook_url: docs/runbook.md#archive
+          runbook_url: docs/how-to/runbook.md#archive
 
       # A small lag is normal on a topic whose producers use transactions.
       - alert: WinnowArchiveLag
@@ -101,7 +101,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "The lake has not caught up with the topic {{ $labels.topic }} for three hours."
-          runbook_url: docs/runbook.md#archive
+          runbook_url: docs/how-to/runbook.md#archive
 
       # An unmatched return pages through WinnowNeedsAttention.
       - alert: WinnowReturnRateHigh
@@ -112,4 +112,4 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: Over 5% of the last week's debits came back.
-          runbook_url: docs/runbook.md#return_rate
+          runbook_url: docs/how-to/runbook.md#return_rate

@@ -21,15 +21,15 @@ tests:
           - exp_labels: {job: winnow, severity: page, cause: in_doubt}
             exp_annotations:
               summary: "Problems of the kind in_doubt that wait for a person: 2. See `winnow status`."
-              runbook_url: docs/runbook.md#in_doubt
+              runbook_url: docs/how-to/runbook.md#in_doubt
           - exp_labels: {job: winnow, severity: page, cause: refused}
             exp_annotations:
               summary: "Problems of the kind refused that wait for a person: 1. See `winnow status`."
-              runbook_url: docs/runbook.md#refused
+              runbook_url: docs/how-to/runbook.md#refused
           - exp_labels: {job: winnow, severity: page, cause: contradicted}
             exp_annotations:
               summary: "Problems of the kind contradicted that wait for a person: 1. See `winnow status`."
-              runbook_url: docs/runbook.md#contradicted
+              runbook_url: docs/how-to/runbook.md#contradicted
       - {eval_time: 3m, alertname: WinnowNeedsAttention, exp_alerts: []}
 
   - name: a ledger that stays down pages, and a blip does not
@@ -48,7 +48,7 @@ tests:
           - exp_labels: {job: winnow, severity: page}
             exp_annotations:
               summary: "A worker cannot write to the ledger, and sends nothing."
-              runbook_url: docs/runbook.md#ledger
+              runbook_url: docs/how-to/runbook.md#ledger
 
   - name: a ledger that can be read but not written pages
     interval: 1m
@@ -64,7 +64,7 @@ tests:
           - exp_labels: {job: winnow, severity: page}
             exp_annotations:
               summary: "A worker cannot write to the ledger, and sends nothing."
-              runbook_url: docs/runbook.md#ledger
+              runbook_url: docs/how-to/runbook.md#ledger
 
   - name: a shortfall pages, as does any kind without a rule of its own
     interval: 1m
@@ -79,7 +79,7 @@ tests:
           - exp_labels: {job: winnow, cause: shortfall, severity: page}
             exp_annotations:
               summary: "Problems of the kind shortfall that wait for a person: 1. See `winnow status`."
-              runbook_url: docs/runbook.md#shortfall
+              runbook_url: docs/how-to/runbook.md#shortfall
 
   - name: a Temporal that stays down pages, and a blip does not
     interval: 1m
@@ -95,7 +95,7 @@ tests:
           - exp_labels: {job: winnow, severity: page}
             exp_annotations:
               summary: "Temporal is out of reach while entries are open, or has lost a search attribute or a schedule."
-              runbook_url: docs/runbook.md#temporal
+              runbook_url: docs/how-to/runbook.md#temporal
 
   - name: a source that is down past give_up_after pages
     interval: 1m
@@ -111,7 +111,7 @@ tests:
           - exp_labels: {job: winnow, severity: page}
             exp_annotations:
               summary: "The daily list cannot be fetched."
-              runbook_url: docs/runbook.md#source
+              runbook_url: docs/how-to/runbook.md#source
 
   - name: holiday files that are about to end make a ticket
     interval: 1m
@@ -127,7 +127,7 @@ tests:
           - exp_labels: {job: winnow, severity: ticket}
             exp_annotations:
               summary: "The holiday files end within a month."
-              runbook_url: docs/runbook.md#calendar
+              runbook_url: docs/how-to/runbook.md#calendar
 
   - name: the brake pages
     interval: 1m
@@ -142,7 +142,7 @@ tests:
           - exp_labels: {job: winnow, severity: page}
             exp_annotations:
               summary: "The brake is on. Nothing is sent until `winnow resume`."
-              runbook_url: docs/runbook.md#brake
+              runbook_url: docs/how-to/runbook.md#brake
 
   - name: only the death of the last worker pages
     interval: 1m
@@ -159,7 +159,7 @@ tests:
           - exp_labels: {severity: page}
             exp_annotations:
               summary: "No worker is running and in touch with Temporal."
-              runbook_url: docs/runbook.md#no_worker
+              runbook_url: docs/how-to/runbook.md#no_worker
 
   - name: a worker that is cut off from Temporal is no worker
     interval: 1m
@@ -173,7 +173,7 @@ tests:
           - exp_labels: {severity: page}
             exp_annotations:
               summary: "No worker is running and in touch with Temporal."
-              runbook_url: docs/runbook.md#no_worker
+              runbook_url: docs/how-to/runbook.md#no_worker
 
   - name: a day that never ran pages
     interval: 1m
@@ -188,7 +188,7 @@ tests:
           - exp_labels: {job: winnow, severity: page}
             exp_annotations:
               summary: "Scheduled dates that have no list: 1."
-              runbook_url: docs/runbook.md#missing_list
+              runbook_url: docs/how-to/runbook.md#missing_list
 
   - name: a late day pages by its date
     interval: 1m
@@ -206,7 +206,7 @@ tests:
           - exp_labels: {job: winnow, severity: page, date: "2027-01-04"}
             exp_annotations:
               summary: "The hours of 2027-01-04 are over, and entries are still open."
-              runbook_url: docs/runbook.md#overdue
+              runbook_url: docs/how-to/runbook.md#overdue
 
   - name: a target that fails for 15 minutes makes a ticket
     interval: 1m
@@ -222,7 +222,7 @@ tests:
           - exp_labels: {job: winnow, severity: ticket}
             exp_annotations:
               summary: "A notify target has not taken its events for 15 minutes."
-              runbook_url: docs/runbook.md#undelivered_events
+              runbook_url: docs/how-to/runbook.md#undelivered_events
 
   - name: the lake's problems and a lasting lag make tickets
     interval: 1m
@@ -242,14 +242,14 @@ tests:
           - exp_labels: {job: winnow, severity: ticket}
             exp_annotations:
               summary: The lake is behind, or lacks records. See `winnow status`.
-              runbook_url: docs/runbook.md#archive
+              runbook_url: docs/how-to/runbook.md#archive
       - eval_time: 3h5m
         alertname: WinnowArchiveLag
         exp_alerts:
           - exp_labels: {job: winnow, severity: ticket, topic: clicks}
             exp_annotations:
               summary: "The lake has not caught up with the topic clicks for three hours."
-              runbook_url: docs/runbook.md#archive
+              runbook_url: docs/how-to/runbook.md#archive
 
   - name: a return rate over 5% is a ticket, and one under it is not
     interval: 1m
@@ -266,4 +266,4 @@ tests:
           - exp_labels: {job: winnow, severity: ticket}
             exp_annotations:
               summary: Over 5% of the last week's debits came back.
-              runbook_url: docs/runbook.md#return_rate
+              runbook_url: docs/how-to/runbook.md#return_rate

@@ -9,8 +9,8 @@ import org.junit.jupiter.api.io.TempDir;
 import winnow.testing.TemporalServer;
 
 /**
- * A benchmark is not a test: it prints the figures of docs/performance.md, and checks only that the
- * charges are right.
+ * A benchmark is not a test: it prints the figures of docs/reference/performance.md, and checks
+ * only that the charges are right.
  */
 abstract class BenchmarkCase {
   @AutoClose final TemporalServer temporal = new TemporalServer();

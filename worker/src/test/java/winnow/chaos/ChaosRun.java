@@ -44,7 +44,7 @@ import winnow.workflows.format.Text;
 
 /**
  * Two overlapping daily runs on real servers, while everything is killed in turn. It takes minutes,
- * so its name keeps it out of the usual test run: docs/promises.md has the command.
+ * so its name keeps it out of the usual test run: docs/concepts/promises.md has the command.
  */
 class ChaosRun {
   private static final int USERS = Integer.getInteger("users", 100_000);

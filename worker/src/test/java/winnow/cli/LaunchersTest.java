@@ -62,7 +62,7 @@ class LaunchersTest {
 
   @Test
   void theKubernetesExampleStopsOldWorkersBeforeItStartsNewOnes() throws IOException {
-    assertThat(Files.readString(Path.of("../docs/deployment.md")))
+    assertThat(Files.readString(Path.of("../docs/how-to/deployment.md")))
         .containsSubsequence("kind: Deployment", "strategy: {type: Recreate}");
   }
 

@@ -20,7 +20,7 @@ import winnow.workflows.Outcome;
 import winnow.workflows.Totals;
 import winnow.workflows.UserId;
 
-/** The Java examples of docs/billing.md, as they stand there. They run with no Temporal. */
+/** The Java examples of docs/how-to/billing.md, as they stand there. They run with no Temporal. */
 class BillingGuideTest {
   record Billing(Starter winnow) {
     /** Returns whether the customer has paid twice, or may yet. */
@@ -67,7 +67,7 @@ class BillingGuideTest {
     String source = Files.readString(Path.of("src/test/java/winnow/starter/BillingGuideTest.java"));
     List<String> examples =
         Pattern.compile("(?s)```java\n(.*?)```")
-            .matcher(Files.readString(Path.of("../docs/billing.md")))
+            .matcher(Files.readString(Path.of("../docs/how-to/billing.md")))
             .results()
             .map(block -> block.group(1))
             .toList();

@@ -26,7 +26,7 @@ import winnow.workflows.format.Json;
 
 /**
  * Runs {@code schema.trino.sql} on a real Trino. That is slow to start, so the name keeps it out of
- * {@code mvn verify}. docs/lake.md has the command.
+ * {@code mvn verify}. docs/how-to/lake.md has the command.
  */
 class QueryOnTrino extends OnServer {
   private static Trino trino;

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import winnow.testing.Site;
 
-/** Runs the configuration of docs/first-day.md, with a SQLite file for its database. */
+/** Runs the configuration of docs/how-to/first-day.md, with a SQLite file for its database. */
 class FirstDayGuideTest {
   @AutoClose Site site;
 
@@ -22,7 +22,7 @@ class FirstDayGuideTest {
     site = new Site(folder);
     String example =
         Pattern.compile("```yaml\n(.*?)```", Pattern.DOTALL)
-            .matcher(Files.readString(Path.of("../docs/first-day.md")))
+            .matcher(Files.readString(Path.of("../docs/how-to/first-day.md")))
             .results()
             .findFirst()
             .orElseThrow()

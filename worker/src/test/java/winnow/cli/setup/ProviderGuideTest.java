@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import winnow.testing.Bank;
 import winnow.testing.Site;
 
-/** Runs the examples of docs/providers.md, as they stand there, over mutual TLS. */
+/** Runs the examples of docs/how-to/providers.md, as they stand there, over mutual TLS. */
 class ProviderGuideTest {
   private static final Pattern BLOCK =
       Pattern.compile("```(?:json|yaml)\n(.*?)```", Pattern.DOTALL);
@@ -67,7 +67,7 @@ class ProviderGuideTest {
   }
 
   private static List<String> sections() throws IOException {
-    String guide = Files.readString(Path.of("../docs/providers.md"));
+    String guide = Files.readString(Path.of("../docs/how-to/providers.md"));
     return List.of(
         guide
             .substring(guide.indexOf("## Examples"), guide.indexOf("## Which jq"))
