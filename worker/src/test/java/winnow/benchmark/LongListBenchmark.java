@@ -49,6 +49,9 @@ class LongListBenchmark extends BenchmarkCase {
       print(
           "  reconcile, where all have come back (s)",
           bench.time("reconcile", bench.site.write("returns.csv", returns).toString()));
+      print(
+          "  movements (s)",
+          bench.time("movements", "--from", today, "--to", today, "--format", "csv"));
       print("  status (s)", bench.time("status"));
       print("  retries --dry-run (s)", bench.time("retries", "--dry-run"));
       print("  retries --wait (s)", bench.time("retries", "--wait"));

@@ -1,5 +1,8 @@
 package winnow.ledger.bank;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -13,6 +16,7 @@ import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.DebitId;
 import winnow.entry.EntryKey;
@@ -40,14 +44,15 @@ final class Debits {
       COLUMNS + "FROM attempt a JOIN entry e ON e.list_id = a.list_id AND e.batch = a.batch WHERE ";
 
   /** Each entry in the last attempt that held it. One that was never in a call has no row. */
-  private static final String LAST_OF_ENTRY =
-      COLUMNS
-          + """
-          FROM entry e
-          LEFT JOIN batch b ON b.list_id = e.list_id + 0 AND b.number = e.batch + 0
-          JOIN attempt a ON a.list_id = e.list_id + 0 AND a.batch = e.batch + 0 AND a.round = COALESCE(e.round, b.round)
-          WHERE
-          """;
+  private static final String LAST_ATTEMPT =
+      """
+       entry e
+      LEFT JOIN batch b ON b.list_id = e.list_id + 0 AND b.number = e.batch + 0
+      JOIN attempt a ON a.list_id = e.list_id + 0 AND a.batch = e.batch + 0 AND a.round = COALESCE(e.round, b.round)
+      WHERE
+      """;
+
+  private static final String LAST_OF_ENTRY = COLUMNS + "FROM" + LAST_ATTEMPT;
 
   /** No index has the slot, since every list would pay for it. A batch's slots never change. */
   private final Map<String, int[]> positionsByTag = new HashMap<>();
@@ -127,6 +132,17 @@ final class Debits {
       positionsByTag.put(tag, positions);
     }
     return positions;
+  }
+
+  /** By each reference as it is compared. One that was never in a call is left out. */
+  static Map<String, List<StoredDebit>> withReferences(Tx tx, Stream<String> references) {
+    return ValueRows.select(
+            tx,
+            COLUMNS + "FROM %s v CROSS JOIN" + LAST_ATTEMPT + "e.reference = v.column1",
+            references.map(References::keyOf).distinct().sorted().map(List::<Object>of).toList(),
+            row -> debit(tx, row))
+        .stream()
+        .collect(groupingBy(debit -> requireNonNull(debit.reference())));
   }
 
   static List<StoredDebit> withReference(Tx tx, String reference) {

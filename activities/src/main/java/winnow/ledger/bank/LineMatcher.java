@@ -49,6 +49,8 @@ final class LineMatcher {
   private final BatchCreditMatcher batches;
   private final UserDebits users;
   private final Map<String, StoredDebit> byId;
+  private final Map<String, List<StoredDebit>> byReference;
+  private final boolean anyIsPurged;
 
   /** A payer with thousands of equal debits has as many equal lines, each with the same answer. */
   private final Map<ByteString, Match> ofUserLines = new HashMap<>();
@@ -60,6 +62,10 @@ final class LineMatcher {
     this.byId =
         debits.withIds(
             tx, lines.stream().map(line -> line.ids().debitId()).filter(Objects::nonNull).toList());
+    this.byReference =
+        Debits.withReferences(
+            tx, lines.stream().map(line -> line.ids().reference()).filter(Objects::nonNull));
+    this.anyIsPurged = tx.exists("SELECT 1 FROM control WHERE purged_before IS NOT NULL");
   }
 
   Match match(StatementLine line) {
@@ -84,6 +90,10 @@ final class LineMatcher {
 
   private @Nullable StoredDebit debitWithId(StatementLine line) {
     return line.ids().debitId() == null ? null : byId.get(line.ids().debitId());
+  }
+
+  private List<StoredDebit> withReference(String reference) {
+    return byReference.getOrDefault(References.keyOf(reference), List.of());
   }
 
   private Match unclear(StatementLine line, Question question) {
@@ -113,7 +123,7 @@ final class LineMatcher {
     if (named != null) {
       meant.add(named);
     } else if (line.ids().reference() != null) {
-      meant.addAll(Debits.withReference(tx, line.ids().reference()));
+      meant.addAll(withReference(line.ids().reference()));
       meant.addAll(ofUserInReference(line));
     } else if (line.ids().userId() != null) {
       meant.addAll(users.fitting(line.ids().userId(), line));
@@ -136,7 +146,7 @@ final class LineMatcher {
     }
     List<StoredDebit> entries;
     if (ids.reference() != null) {
-      entries = Debits.withReference(tx, ids.reference());
+      entries = withReference(ids.reference());
     } else if (ids.userId() != null) {
       entries = users.fitting(ids.userId(), line);
     } else {
@@ -246,7 +256,9 @@ final class LineMatcher {
         return "the line names another call";
       }
     }
-    return mayMeanAPurgedEntry(tx, line) ? "an earlier entry may have been purged" : null;
+    return anyIsPurged && mayMeanAPurgedEntry(tx, line)
+        ? "an earlier entry may have been purged"
+        : null;
   }
 
   private static boolean mayMeanAPurgedEntry(Tx tx, StatementLine line) {

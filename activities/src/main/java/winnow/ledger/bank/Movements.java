@@ -79,7 +79,11 @@ public final class Movements {
     for (LocalDate day = next(tx, from);
         day != null && !day.isAfter(to);
         day = next(tx, day.plusDays(1))) {
-      tx.forEach(BOOKED, Movements::movement, action, day);
+      tx.forEach(
+          BOOKED + " ORDER BY m.list_id, m.batch, m.position, m.round, m.state DESC",
+          Movements::movement,
+          action,
+          day);
       tx.forEach(UNDONE, Movements::movement, action, day, day);
     }
   }

@@ -4,9 +4,12 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import winnow.ledger.EventType;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.ListKind;
 import winnow.provider.Attempt;
@@ -85,6 +88,22 @@ class StatementsTest extends BankCase {
 
     assertThat(reconcile(lines)).isEqualTo("200 settled");
     assertThat(rows("entry WHERE bank = 'settled'")).isEqualTo(MANY);
+  }
+
+  @Test
+  void aStatementRaisesOneEventForEachBatchWhateverTheOrderOfItsLines() {
+    batchSize = 2;
+    BatchRef list = list("1, 2, 3, 4");
+    List<Attempt> calls = List.of(call(list.batch(1), SUCCESS), call(list.batch(2), SUCCESS));
+    // Other money keeps each line in a part of its own.
+    List<StatementLine> lines = new ArrayList<>();
+    for (int at = 0; at < 4; at++) {
+      lines.add(settled("'debit_id': '" + debit(calls.get(at % 2), at / 2) + "'"));
+      lines.addAll(Collections.nCopies(MANY, as(StatementLine.Kind.OTHER, lines.get(0))));
+    }
+
+    assertThat(reconcile(lines.toArray(StatementLine[]::new))).isEqualTo("4 settled");
+    assertThat(events(EventType.ENTRIES_SETTLED)).isEqualTo(2);
   }
 
   @Test
