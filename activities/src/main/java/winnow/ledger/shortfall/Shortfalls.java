@@ -1,13 +1,11 @@
 package winnow.ledger.shortfall;
 
+import com.google.common.collect.Lists;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.EntryKey;
 import winnow.ledger.db.Ledger;
@@ -15,7 +13,6 @@ import winnow.ledger.db.Sql;
 import winnow.ledger.db.Tx;
 import winnow.ledger.debt.Debts;
 import winnow.ledger.debt.ShortfallRule;
-import winnow.ledger.store.ListKind;
 import winnow.ledger.store.ListRow;
 import winnow.ledger.store.ShortfallCause;
 import winnow.ledger.store.ShortfallRow;
@@ -27,6 +24,8 @@ import winnow.ledger.store.ShortfallRow;
 public record Shortfalls(Ledger ledger) {
   /** Once this many of a date's entries are found to be owed, the rest are only counted. */
   private static final int MOST_EXAMINED = 1000;
+
+  private static final int BATCHES_IN_A_SNAPSHOT = 200;
 
   private record Batch(long listId, int number) {}
 
@@ -88,59 +87,30 @@ public record Shortfalls(Ledger ledger) {
     forget(date, true);
   }
 
-  /** It reads one snapshot, so that a debt with entries in every batch is read once. */
   private void forget(LocalDate date, boolean seen) {
-    var unused =
-        ledger.snapshot(
-            tx -> {
-              Debts debts = new Debts(tx);
-              long kept = 0;
-              for (Iterator<Batch> batches = batches(tx, date).iterator();
-                  batches.hasNext() && (seen || kept < 10 * MOST_EXAMINED); ) {
-                kept += forget(examine(tx, debts, batches.next()), seen);
-              }
-              return kept;
-            });
-  }
-
-  /** Returns how many stay open. */
-  private int forget(List<Examined> all, boolean seen) {
-    List<ShortfallRow> ended = new ArrayList<>();
-    List<ShortfallRow> withdrawn = new ArrayList<>();
-    List<ShortfallRow> ofRetries = new ArrayList<>();
-    for (Examined one : all) {
-      if (one.standing() == ShortfallRule.Standing.WITHDRAWN) {
-        withdrawn.add(one.row());
-      } else if (one.standing() == ShortfallRule.Standing.ENDED) {
-        ended.add(one.row());
-      } else if (seen && one.standing() == ShortfallRule.Standing.OWED) {
-        (one.found() != null
-                    && one.found().entry().list().kind() == ListKind.RETRY
-                    && one.row().skippedFor() != null
-                ? ofRetries
-                : ended)
-            .add(one.row());
-      }
+    long kept = 0;
+    // A debt with entries in every batch is read once for each snapshot.
+    for (List<Batch> some :
+        Lists.partition(ledger.read(tx -> batches(tx, date)), BATCHES_IN_A_SNAPSHOT)) {
+      List<OverShortfalls> found = new ArrayList<>();
+      long keptBefore = kept;
+      kept =
+          ledger.snapshot(
+              tx -> {
+                Debts debts = new Debts(tx);
+                long open = keptBefore;
+                for (int at = 0; at < some.size() && (seen || open < 10 * MOST_EXAMINED); at++) {
+                  OverShortfalls over = new OverShortfalls(seen);
+                  open +=
+                      examine(tx, debts, some.get(at)).stream()
+                          .filter(one -> !over.add(one.row(), one.found(), one.standing()))
+                          .count();
+                  found.add(over);
+                }
+                return open;
+              });
+      found.stream().filter(over -> !over.isEmpty()).forEach(over -> ledger.change(over::store));
     }
-    int over = ended.size() + withdrawn.size() + ofRetries.size();
-    if (over > 0) {
-      ledger.change(
-          tx -> {
-            ShortfallRow.forget(tx, ended);
-            ShortfallRow.close(tx, ofRetries, ShortfallRow.Closed.SEEN);
-            // The withdrawal may have been undone since the snapshot.
-            Set<EntryKey> still = new HashSet<>();
-            new Debts(tx)
-                .at(withdrawn.stream().map(ShortfallRow::entry).distinct().toList()).stream()
-                    .filter(found -> found.debt().isWithdrawn())
-                    .forEach(found -> still.add(found.entry().key()));
-            ShortfallRow.close(
-                tx,
-                withdrawn.stream().filter(row -> still.contains(row.entry())).toList(),
-                ShortfallRow.Closed.WITHDRAWN);
-          });
-    }
-    return all.size() - over;
   }
 
   private static List<Examined> examine(Tx tx, Debts debts, Batch batch) {
