@@ -235,7 +235,12 @@ final class Audit {
                 other ->
                     invalid
                         ? other.user() == left.user() && tried().contains(other)
-                        : teller.repeats.isCopy(other) && !is(other, "cancelled"));
+                        : (teller.repeats.isCopy(other) && !is(other, "cancelled"))
+                            || (is(other, "collected")
+                                && !entries
+                                    .get(left.tag())
+                                    .reason()
+                                    .endsWith(" " + entries.get(other.tag()).workflowId())));
   }
 
   private boolean mayBeOwed(Debit skipped) {

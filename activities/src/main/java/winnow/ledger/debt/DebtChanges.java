@@ -29,10 +29,19 @@ public final class DebtChanges implements Runnable {
   /** The entries that this transaction has changed, or whose call it has. */
   private static final String CHANGED = "(e.version = :version OR t.version = :version)";
 
-  /** Nothing follows from the outcome of any other entry, unless it is announced. */
+  /**
+   * Nothing follows from the outcome of any other entry, unless it is announced. A retry that this
+   * transaction has planned needs no second look.
+   */
   private static final String MATTERS =
-      "(e.reference || '' IS NOT NULL OR e.follows_list IS NOT NULL OR e.bank = 'settled') AND "
-          + DebtEntries.HAS_HISTORY;
+      "(e.reference || '' IS NOT NULL OR e.follows_list IS NOT NULL OR e.bank = 'settled') AND ("
+          + DebtEntries.HAS_OTHERS
+          + " OR "
+          + Sql.exists(
+              "debt d WHERE d.reference = e.reference AND (d.version <> :version OR d.withdrawn_by IS NOT NULL OR d.import_noted > 0)")
+          + " OR "
+          + Sql.exists("purged_try p WHERE p.reference = e.reference")
+          + ")";
 
   /** An entry that was left out when its list was stored is announced when its batch finishes. */
   private static final String TO_ANNOUNCE =

@@ -50,7 +50,7 @@ final class DebtEntries {
    * its user and date do not matter, and {@code :two_dates} true if a due date has two collection
    * dates.
    */
-  private static final String HAS_OTHERS =
+  static final String HAS_OTHERS =
       "CASE WHEN e.reference IS NOT NULL THEN "
           + Sql.exists("entry o WHERE o.reference = e.reference" + ANOTHER)
           + " ELSE e.follows_list IS NOT NULL OR :two_dates OR (:twins AND ("
