@@ -53,7 +53,9 @@ public final class UserReport {
                 TextReport.section(
                     say,
                     heading(own, calendar),
-                    own.entries().stream().flatMap(item -> lines(item, calendar).stream())));
+                    own.entries().isEmpty()
+                        ? Stream.of("None of its entries is on record.")
+                        : own.entries().stream().flatMap(item -> lines(item, calendar).stream())));
     TextReport.section(
         say,
         "Bank lines that wait for `winnow match`:",

@@ -28,7 +28,7 @@ class LargeLedgerBenchmark extends BenchmarkCase {
       old.write();
       print(
           database + ", " + OldLedger.DAYS * old.entriesADay() + " entries: the migration (s)",
-          large.time("status"));
+          large.time("migrate"));
       old.addBankFacts();
       empty.start();
       large.start();

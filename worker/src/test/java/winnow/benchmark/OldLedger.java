@@ -52,8 +52,8 @@ record OldLedger(String url, LocalDate today, int entriesADay) {
         """
         UPDATE entry SET bank = CASE position % 100 WHEN 0 THEN 'returned' ELSE 'settled' END,
           return_code = CASE position % 100 WHEN 0 THEN 'AM04' END;
-        INSERT INTO bank_fact
-        SELECT list_id, batch, position, 1, bank, COALESCE(return_code, ''), collection_date, 0, TRUE, FALSE, TRUE FROM entry;
+        INSERT INTO bank_fact (list_id, batch, position, round, state, code, bank_date, recorded_at, named, unchecked, applied)
+          SELECT list_id, batch, position, 1, bank, COALESCE(return_code, ''), collection_date, 0, TRUE, FALSE, TRUE FROM entry;
         INSERT INTO bank_sum SELECT list_id, number, 'settled', 'EUR', TRUE, 495, '9850.50' FROM batch;
         INSERT INTO bank_sum SELECT list_id, number, 'returned', 'EUR', TRUE, 5, '99.50' FROM batch
         """);

@@ -25,7 +25,7 @@ public record InboxFiles(Ledger ledger) {
     return ledger.read(
         tx ->
             tx.find(
-                "SELECT * FROM (SELECT MIN(stored_at) AS stored_at, MIN(collection_date) AS collection_date FROM list WHERE stored_at IS NOT NULL) first WHERE stored_at IS NOT NULL",
+                "SELECT * FROM (SELECT MIN(stored_at) AS stored_at, MIN(collection_date) AS collection_date FROM stored_list) first WHERE stored_at IS NOT NULL",
                 row ->
                     Collections.min(
                         List.of(

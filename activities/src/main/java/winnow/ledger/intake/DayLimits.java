@@ -21,7 +21,7 @@ import winnow.workflows.format.Text;
  */
 public record DayLimits(Tx tx, LocalDate date) {
   private static final String LISTS =
-      "SELECT id FROM list WHERE collection_date = ? AND stored_at IS NOT NULL AND kind <> 'import'"
+      "SELECT id FROM stored_list WHERE collection_date = ? AND kind <> 'import'"
           + " AND (id = ? OR review IS NULL OR approved_by IS NOT NULL)";
 
   private static final Set<Outcome> SENT =

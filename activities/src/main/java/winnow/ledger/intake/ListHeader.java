@@ -104,7 +104,7 @@ public record ListHeader(
     // The ledger no longer knows who was charged for a purged date, so it could charge them again.
     tx.find(
             "SELECT purged_before FROM control WHERE purged_before > ?"
-                + " OR purged_before > (SELECT MIN(collection_date) FROM list WHERE due_date = ? AND stored_at IS NOT NULL)",
+                + " OR purged_before > (SELECT MIN(collection_date) FROM stored_list WHERE due_date = ?)",
             row -> row.text("purged_before"),
             collectionDate,
             dueDate)

@@ -81,9 +81,7 @@ public record ListStore(Ledger ledger, EntryRules rules) {
             dueDates.stream()
                 .filter(
                     due ->
-                        !tx.exists(
-                            "SELECT 1 FROM list WHERE due_date = ? AND daily AND stored_at IS NOT NULL",
-                            due))
+                        !tx.exists("SELECT 1 FROM stored_list WHERE due_date = ? AND daily", due))
                 .toList());
   }
 

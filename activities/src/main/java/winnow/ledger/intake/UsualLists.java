@@ -39,8 +39,8 @@ record UsualLists(
    */
   private static final String USUAL =
       """
-      SELECT id, due_date, (SELECT SUM(total) FROM batch WHERE list_id = l.id) AS entries FROM list l
-      WHERE daily AND due_date >= ? AND run_id <> ? AND stored_at IS NOT NULL
+      SELECT id, due_date, (SELECT SUM(total) FROM batch WHERE list_id = l.id) AS entries FROM stored_list l
+      WHERE daily AND due_date >= ? AND run_id <> ?
         AND (review IS NULL OR approved_by IS NOT NULL)
         AND NOT EXISTS (SELECT 1 FROM twin WHERE list_id = l.id)
         AND NOT EXISTS (SELECT 1 FROM batch WHERE list_id = l.id AND stopped_by IS NOT NULL)

@@ -52,7 +52,7 @@ public record Approvals(Ledger ledger) {
     return ledger.write(
         tx ->
             tx.find(
-                    "SELECT * FROM list WHERE run_id = ? AND stored_at IS NOT NULL",
+                    "SELECT * FROM stored_list WHERE run_id = ?",
                     row ->
                         new Target(
                             row.number("id"),

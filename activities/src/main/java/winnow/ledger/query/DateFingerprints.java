@@ -23,7 +23,7 @@ public record DateFingerprints(Ledger ledger) {
    */
   private static final List<String> ENTRY_CHANGES =
       List.of(
-          "SELECT COUNT(*) FROM list WHERE collection_date = ? AND stored_at IS NOT NULL",
+          "SELECT COUNT(*) FROM stored_list WHERE collection_date = ?",
           "SELECT SUM(a.sends) FROM list l JOIN attempt a ON a.list_id = l.id WHERE l.collection_date = ?",
           "SELECT COUNT(a.charged_on) FROM list l JOIN attempt a ON a.list_id = l.id WHERE l.collection_date = ?",
           "SELECT COUNT(*) FROM list l JOIN attempt a ON a.list_id = l.id JOIN reply r ON r.attempt_id = a.id WHERE l.collection_date = ?",

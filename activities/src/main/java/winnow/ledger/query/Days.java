@@ -86,8 +86,8 @@ public record Days(Ledger ledger) {
   /** Those that were due in this range, and are collected after it. */
   public static List<Moved> movedPast(Tx tx, LocalDate from, LocalDate to) {
     return tx.list(
-        "SELECT l.due_date, l.collection_date, SUM(b.total) AS entries FROM list l JOIN batch b ON b.list_id = l.id"
-            + " WHERE l.due_date BETWEEN ? AND ? AND l.collection_date > ? AND l.stored_at IS NOT NULL GROUP BY 1, 2 ORDER BY 1, 2",
+        "SELECT l.due_date, l.collection_date, SUM(b.total) AS entries FROM stored_list l JOIN batch b ON b.list_id = l.id"
+            + " WHERE l.due_date BETWEEN ? AND ? AND l.collection_date > ? GROUP BY 1, 2 ORDER BY 1, 2",
         row -> new Moved(row.date("due_date"), row.date("collection_date"), row.number("entries")),
         from,
         to,
@@ -182,8 +182,8 @@ public record Days(Ledger ledger) {
         tx ->
             tx.find(
                 """
-        SELECT COALESCE((SELECT MAX(finished_at) FROM batch WHERE list_id = l.id), stored_at) AS finished FROM list l
-        WHERE daily AND stored_at IS NOT NULL
+        SELECT COALESCE((SELECT MAX(finished_at) FROM batch WHERE list_id = l.id), stored_at) AS finished FROM stored_list l
+        WHERE daily
           AND NOT EXISTS (SELECT 1 FROM batch WHERE list_id = l.id AND finished_at IS NULL)
         ORDER BY id DESC LIMIT 1
         """,

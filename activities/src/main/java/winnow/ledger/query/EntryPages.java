@@ -79,9 +79,8 @@ public record EntryPages(Ledger ledger) {
               tx.list(
                   "SELECT b.list_id, b.number, "
                       + kind.count
-                      + " AS left_out FROM list l JOIN batch b ON b.list_id = l.id"
-                      + " WHERE l.collection_date = ? AND l.stored_at IS NOT NULL AND l.purged_at IS NULL "
-                      + " ORDER BY 1, 2",
+                      + " AS left_out FROM stored_list l JOIN batch b ON b.list_id = l.id"
+                      + " WHERE l.collection_date = ? AND l.purged_at IS NULL ORDER BY 1, 2",
                   row ->
                       new Count(
                           row.number("list_id"), row.integer("number"), row.integer("left_out")),

@@ -157,7 +157,7 @@ public record OpenBatches(Ledger ledger) {
     return ledger.read(
         tx ->
             tx.find(
-                    "SELECT run_id FROM list WHERE (workflow_id = ? OR run_id = ?) AND stored_at IS NOT NULL ORDER BY id DESC LIMIT 1",
+                    "SELECT run_id FROM stored_list WHERE workflow_id = ? OR run_id = ? ORDER BY id DESC LIMIT 1",
                     row -> row.text("run_id"),
                     workflowId,
                     workflowId)

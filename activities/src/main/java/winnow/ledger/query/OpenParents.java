@@ -20,7 +20,7 @@ public record OpenParents(Map<String, Instant> storedAt) {
         .read(
             tx ->
                 tx.list(
-                    "SELECT workflow_id, stored_at FROM list WHERE batches > 1 AND stored_at IS NOT NULL AND id IN"
+                    "SELECT workflow_id, stored_at FROM stored_list WHERE batches > 1 AND id IN"
                         + " (SELECT list_id FROM batch WHERE "
                         + BatchRow.OPEN
                         + " AND stopped_by IS NULL) ORDER BY stored_at",

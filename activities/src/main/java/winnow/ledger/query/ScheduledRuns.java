@@ -33,7 +33,7 @@ public record ScheduledRuns(Ledger ledger) {
           Set<LocalDate> fetched =
               Set.copyOf(
                   tx.list(
-                      "SELECT DISTINCT due_date FROM list WHERE daily AND stored_at IS NOT NULL",
+                      "SELECT DISTINCT due_date FROM stored_list WHERE daily",
                       row -> row.date("due_date")));
           Instant adoptedAt = Instant.ofEpochMilli(tx.count("SELECT adopted_at FROM control"));
           // With lead days, today's firing is for due dates that are still to come.

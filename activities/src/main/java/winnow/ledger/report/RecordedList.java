@@ -28,7 +28,7 @@ public record RecordedList(
             + ofList
             + " AS entries, (SELECT SUM(open)"
             + ofList
-            + " AS open_entries FROM list WHERE "
+            + " AS open_entries FROM stored_list list WHERE "
             + selected(selection)
             + " ORDER BY collection_date, id LIMIT "
             + most,
@@ -45,13 +45,14 @@ public record RecordedList(
   }
 
   static long count(Tx tx, Selection selection) {
-    return tx.count("SELECT COUNT(*) FROM list WHERE " + selected(selection), selection.args());
+    return tx.count(
+        "SELECT COUNT(*) FROM stored_list WHERE " + selected(selection), selection.args());
   }
 
   /** An empty list has no batch to be found by. */
   private static String selected(Selection selection) {
     return selection.by() == Selection.By.COLLECTION_DATE
-        ? "stored_at IS NOT NULL AND " + selection.batches()
+        ? selection.batches()
         : "id IN (SELECT list_id FROM batch_now WHERE " + selection.batches() + ")";
   }
 }

@@ -128,7 +128,7 @@ public final class Purge {
             BatchRow.OPEN
                 + " AND open > 0 AND (collection_date < ?"
                 // A holiday that was added later can give one due date two collection dates.
-                + " OR due_date IN (SELECT due_date FROM list WHERE collection_date < ? AND stored_at IS NOT NULL)) LIMIT 1",
+                + " OR due_date IN (SELECT due_date FROM stored_list WHERE collection_date < ?)) LIMIT 1",
             before,
             before);
     if (!open.isEmpty()) {

@@ -30,8 +30,7 @@ record PurgePlan(
           + LookupRow.DECIDED_DOUBT
           + ")))";
 
-  private static final String DATED_BEFORE =
-      " FROM list l WHERE collection_date < ? AND stored_at IS NOT NULL";
+  private static final String DATED_BEFORE = " FROM stored_list l WHERE collection_date < ?";
 
   record OldList(long id, int batches, long entries, int largestBatch) {}
 
