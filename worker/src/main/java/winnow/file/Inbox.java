@@ -24,6 +24,7 @@ import winnow.ledger.bank.LineResult;
 import winnow.ledger.bank.NamedStatement;
 import winnow.ledger.bank.Reconciler;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.db.LedgerException;
 import winnow.ledger.db.Tx;
 import winnow.ledger.shortfall.Acks;
 import winnow.source.SourceException;
@@ -144,6 +145,12 @@ public record Inbox(String location, Pattern names) {
               ? "the worker's user may not read it"
               : "it cannot be read (" + Text.line(String.valueOf(e.getMessage()), 300) + ")";
       return new BadStatementException(why).in(file.name());
+    } catch (LedgerException e) {
+      throw e;
+    } catch (RuntimeException e) { // Its message may quote the file.
+      return new BadStatementException(
+              "reading it met a fault in Winnow: " + e, "reading it met a fault in Winnow")
+          .in(file.name());
     }
   }
 

@@ -2,6 +2,7 @@ package winnow.ledger.bank;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
 
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -23,36 +24,45 @@ public final class AnsweredLines {
   /** A booking date's money in one currency. */
   record Day(LocalDate date, @Nullable String currency) {}
 
-  /** The sums whose items are on record, and the transfers whose debts are no longer owed. */
-  static List<WaitingLine> find(Tx tx) {
-    List<WaitingLine> answered = new ArrayList<>(transfers(tx));
-    answered.addAll(
-        sums(tx, WaitingLine.where(tx, "AND question = 'sum'"), WaitingLine::line, Map.of()));
+  /** A date with more is left to a person, as the file of another account. */
+  private static final int MOST_SUMS_OF_A_DATE = 100;
+
+  /** The sums whose items are on record. */
+  static List<WaitingLine> findSums(Tx tx) {
+    List<WaitingLine> answered = new ArrayList<>();
+    for (LocalDate date :
+        tx.list(
+            "SELECT DISTINCT booked_on FROM bank_line WHERE question = 'sum' AND state = 'unmatched'",
+            row -> row.date("booked_on"))) {
+      List<WaitingLine> open =
+          WaitingLine.where(
+              tx,
+              "AND question = 'sum' AND booked_on = ? ORDER BY id + 0 LIMIT ?",
+              date,
+              MOST_SUMS_OF_A_DATE);
+      answered.addAll(sums(tx, open, WaitingLine::line, Map.of()));
+    }
     return answered;
   }
 
-  static void close(Tx tx) {
-    find(tx).forEach(line -> line.close(tx, false));
+  static void closeSums(Tx tx) {
+    findSums(tx).forEach(line -> line.close(tx, false));
   }
 
   /** For a withdrawal or an import, in its transaction. */
   public static void closeTransfers(Tx tx) {
-    transfers(tx).forEach(line -> line.close(tx, false));
-  }
-
-  private static List<WaitingLine> transfers(Tx tx) {
-    Debts debts = new Debts(tx);
-    List<WaitingLine> answered = new ArrayList<>();
-    tx.forEach(
-        "SELECT * FROM bank_line WHERE question = 'transfer' AND state = 'unmatched'",
-        row -> WaitingLine.of(tx, row),
-        line -> {
-          String reference = line.reference(tx);
-          if (reference != null && isPaidAnotherWay(debts.of(reference))) {
-            answered.add(line);
-          }
-        });
-    return answered;
+    String sql = "AND question = 'transfer' AND id + 0 > ? ORDER BY id + 0 LIMIT " + Debts.AT_ONCE;
+    List<WaitingLine> some = WaitingLine.where(tx, sql, 0L);
+    while (!some.isEmpty()) {
+      Map<String, List<WaitingLine>> byReference =
+          some.stream().collect(groupingBy(line -> requireNonNullElse(line.reference(tx), "")));
+      new Debts(tx)
+          .of(byReference.keySet()).stream()
+              .filter(AnsweredLines::isPaidAnotherWay)
+              .flatMap(debt -> byReference.getOrDefault(debt.reference(), List.of()).stream())
+              .forEach(line -> line.close(tx, false));
+      some = WaitingLine.where(tx, sql, some.get(some.size() - 1).number());
+    }
   }
 
   /** Whether a person has withdrawn or imported the debt, which is how a transfer is recorded. */

@@ -2,6 +2,7 @@ package winnow.ledger.bank;
 
 import static java.util.Objects.requireNonNull;
 
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,7 +13,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.DebitId;
 import winnow.entry.Money;
@@ -52,8 +52,18 @@ final class LineMatcher {
   private final Map<String, List<StoredDebit>> byReference;
   private final boolean anyIsPurged;
 
-  /** A payer with thousands of equal debits has as many equal lines, each with the same answer. */
-  private final Map<ByteString, Match> ofUserLines = new HashMap<>();
+  /** All that decides the match of a line that may name a user. */
+  private record UserLine(
+      Kind kind,
+      StatementLine.Ids ids,
+      @Nullable BigDecimal amount,
+      @Nullable String currency,
+      @Nullable LocalDate date,
+      List<String> calls,
+      @Nullable Question question) {}
+
+  /** A payer with thousands of equal debits has as many such lines, each with the same answer. */
+  private final Map<UserLine, Match> ofUserLines = new HashMap<>();
 
   LineMatcher(Tx tx, Debits debits, BatchCreditMatcher batches, List<StatementLine> lines) {
     this.tx = tx;
@@ -69,17 +79,40 @@ final class LineMatcher {
   }
 
   Match match(StatementLine line) {
+    Question question = line.question() != null ? line.question() : questionOfItsCode(line);
+    StatementLine.Ids ids = line.ids();
+    boolean mayNameAUser =
+        ids.reference() == null
+            ? ids.userId() != null
+            : line.referenceMayBeAUser() && line.kind() != Kind.CREDIT;
+    if (ids.debitId() != null || !mayNameAUser) {
+      return match(line, question);
+    }
+    return ofUserLines.computeIfAbsent(
+        new UserLine(
+            line.kind(), ids, line.amount(), line.currency(), line.date(), line.calls(), question),
+        unused -> match(line, question));
+  }
+
+  private static @Nullable Question questionOfItsCode(StatementLine line) {
+    if (!line.kind().takesMoneyBack() || line.code() == null) {
+      return null;
+    }
+    return DUPLICATE.matcher(line.code()).matches()
+        ? Question.DUPLICATE
+        : DISHONOURED.matcher(line.code()).matches() ? Question.DISHONOURED : null;
+  }
+
+  private Match match(StatementLine line, @Nullable Question question) {
     return switch (line.kind()) {
       case OTHER, NOTICE -> new Match.OtherMoney();
       case ACCEPTED -> new Match.NothingNew();
       case BATCH_CREDIT -> batches.match(tx, line);
       case FILE_REJECTED ->
           Unmatched.of("it names no debit, so ask the bank which of them were not collected");
-      case UNCLEAR, UNCLEAR_IF_OURS -> unclear(line, requireNonNull(line.question()));
+      case UNCLEAR, UNCLEAR_IF_OURS -> unclear(line, requireNonNull(question));
       case SETTLED, CREDIT, RETURNED, REJECTED ->
-          line.ids().debitId() == null && line.ids().reference() == null
-              ? ofUserLines.computeIfAbsent(line.fingerprint(), unused -> oneDebit(line))
-              : oneDebit(line);
+          question != null ? inQuestion(line, question) : oneDebit(line);
     };
   }
 
@@ -133,13 +166,6 @@ final class LineMatcher {
   }
 
   private Match oneDebit(StatementLine line) {
-    if (line.kind().takesMoneyBack() && line.code() != null) {
-      if (DUPLICATE.matcher(line.code()).matches()) {
-        return inQuestion(line, Question.DUPLICATE);
-      } else if (DISHONOURED.matcher(line.code()).matches()) {
-        return inQuestion(line, Question.DISHONOURED);
-      }
-    }
     StatementLine.Ids ids = line.ids();
     if (ids.debitId() != null) {
       return byDebitId(line, ids.debitId());

@@ -78,7 +78,7 @@ public final class Movements {
   public static void forEach(Tx tx, LocalDate from, LocalDate to, Consumer<Movement> action) {
     for (LocalDate day = next(tx, from);
         day != null && !day.isAfter(to);
-        day = next(tx, day.plusDays(1))) {
+        day = day.equals(to) ? null : next(tx, day.plusDays(1))) {
       tx.forEach(
           BOOKED + " ORDER BY m.list_id, m.batch, m.position, m.round, m.state DESC",
           Movements::movement,

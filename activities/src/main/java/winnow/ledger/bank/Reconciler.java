@@ -42,7 +42,7 @@ public final class Reconciler {
       }
       apply(statement);
     }
-    closeAnsweredLines();
+    closeAnsweredSums();
     reportSums(
         ledger.read(
             tx ->
@@ -87,7 +87,7 @@ public final class Reconciler {
   /** Applies the rest of each statement whose process died, and discards what was never whole. */
   public void finishAbandoned() {
     store.abandoned().forEach(this::apply);
-    closeAnsweredLines();
+    closeAnsweredSums();
     store.discardAbandonedDrafts();
   }
 
@@ -128,9 +128,9 @@ public final class Reconciler {
     }
   }
 
-  private void closeAnsweredLines() {
-    if (!ledger.read(AnsweredLines::find).isEmpty()) {
-      ledger.change(AnsweredLines::close);
+  private void closeAnsweredSums() {
+    if (!ledger.read(AnsweredLines::findSums).isEmpty()) {
+      ledger.change(AnsweredLines::closeSums);
     }
   }
 

@@ -127,7 +127,7 @@ public record UnmatchedReturns(Ledger ledger) {
         "UPDATE bank_line SET candidates = 1 WHERE id = ? AND candidates = 0", waiting.number());
     Outcomes.takeBankFacts(tx, batch);
     UnconfirmedCalls.heardOf(tx, batch);
-    AnsweredLines.close(tx);
+    AnsweredLines.closeSums(tx);
     String verb = state == BankState.RETURNED ? " returns " : " settles ";
     withNote(act, "bank line " + waiting.number() + verb + debit.name())
         .record(
@@ -158,7 +158,7 @@ public record UnmatchedReturns(Ledger ledger) {
         number,
         (tx, waiting) -> {
           List<String> freed = waiting.close(tx, true);
-          AnsweredLines.close(tx);
+          AnsweredLines.closeSums(tx);
           withNote(act, "bank line " + number + " is ignored").record(tx, "match");
           return new DecisionResult(
               true,

@@ -85,7 +85,7 @@ public record WaitingLine(
         "SELECT * FROM bank_line WHERE state = 'unmatched' " + rest, row -> of(tx, row), args);
   }
 
-  static WaitingLine of(Tx tx, Row row) throws SQLException {
+  private static WaitingLine of(Tx tx, Row row) throws SQLException {
     return new WaitingLine(
         row.number("id"),
         row.text("statement"),

@@ -315,8 +315,8 @@ class LinesInQuestionTest extends BankFileCase {
   @Test
   void equalLinesShareTheirDebtsUntilTheLastIsDecided() {
     call(list("1:a=10, 1:b=10, 1:c=20"), SUCCESS);
-    StatementLine line = returned("'user_id': 1, 'amount': 10");
-    reconcile(line, line);
+    String payer = "'user_id': 1, 'amount': 10";
+    reconcile(returned(payer), returned(payer + ", 'code': 'MS03'"));
 
     assertThat(ledger().<Long>read(tx -> tx.count("SELECT COUNT(*) FROM questioned_debt")))
         .isEqualTo(2);
