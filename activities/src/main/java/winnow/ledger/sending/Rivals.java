@@ -42,6 +42,24 @@ final class Rivals {
 
   /** {@code candidates} are the batch's entries that have this outcome. */
   Rivals(Tx tx, BatchRow batch, Outcome outcome, List<Candidate> candidates) {
+    this(
+        tx,
+        batch,
+        outcome,
+        candidates,
+        candidates.stream().anyMatch(candidate -> candidate.entry().reference() != null));
+  }
+
+  /**
+   * {@code sharedReferences} is false if it is known that no other entry has one of their
+   * references.
+   */
+  Rivals(
+      Tx tx,
+      BatchRow batch,
+      Outcome outcome,
+      List<Candidate> candidates,
+      boolean sharedReferences) {
     this.tx = tx;
     this.batch = batch;
     args.putAll(Map.of("list", batch.listId(), "batch", batch.number(), "outcome", outcome));
@@ -49,7 +67,7 @@ final class Rivals {
         .map(this::countsFrom)
         .min(Comparator.naturalOrder())
         .ifPresent(this::findByUser);
-    if (candidates.stream().anyMatch(candidate -> candidate.entry().reference() != null)) {
+    if (sharedReferences) {
       findByReference();
     }
   }

@@ -44,8 +44,14 @@ final class Screening {
   Screening(Tx tx, BatchRow batch, List<Candidate> candidates) {
     this.tx = tx;
     this.batch = batch;
-    this.rivals = new Rivals(tx, batch, Outcome.PENDING, candidates);
     this.debts = new Debts(tx).pendingWithHistory(batch);
+    this.rivals =
+        new Rivals(
+            tx,
+            batch,
+            Outcome.PENDING,
+            candidates,
+            debts.values().stream().anyMatch(found -> found.entry().entry().reference() != null));
     this.holds = UsersOnHold.in(tx, batch);
     for (Candidate candidate : candidates) {
       Debts.Found found = debts.get(candidate.entry().position());
