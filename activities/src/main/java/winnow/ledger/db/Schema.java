@@ -19,8 +19,11 @@ import org.slf4j.LoggerFactory;
 final class Schema {
   private static final Logger LOG = LoggerFactory.getLogger(Schema.class);
 
-  /** The newest migration. Ledger format 1 is migration 1, and format 2 is migrations 2 and 3. */
-  private static final int VERSION = 11;
+  /**
+   * The newest migration. Ledger format 1 is migration 1, format 2 is migrations 2 and 3, and
+   * format 3 is 4 and 5.
+   */
+  private static final int VERSION = 5;
 
   /**
    * Without {@code lastStep} it only makes a new ledger, and refuses that of an earlier release.

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Lists;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -47,6 +48,21 @@ public record Debt(
           .thenComparingLong(one -> one.key().listId())
           .thenComparing(one -> one.outcome() != Outcome.INVALID)
           .thenComparingInt(one -> -one.key().position());
+
+  static Debt of(
+      @Nullable String reference, List<DebtEntry> entries, List<Try> purged, DebtRow row, Gap gap) {
+    List<DebtEntry> sorted = new ArrayList<>(entries);
+    sorted.sort(DebtEntry.OLDEST_FIRST);
+    List<Try> tries = new ArrayList<>(purged);
+    for (DebtEntry entry : entries) {
+      Try one = entry.asTry();
+      if (one != null) {
+        tries.add(one);
+      }
+    }
+    tries.sort(Try.OLDEST_FIRST);
+    return new Debt(reference, sorted, tries, row, gap);
+  }
 
   public DebtState state() {
     if (has(DebtEntry::mayBeCharged)) {

@@ -1,7 +1,9 @@
 package winnow.ledger.debt;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -10,27 +12,21 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 import winnow.entry.EntryKey;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.BatchRow;
 import winnow.workflows.Outcome;
 
 /**
- * Reads debts. All entries with one reference are one debt, and {@link DebtsWithoutReference}
- * groups the others. It keeps some of what it has read, so make a new one after a change.
+ * Reads debts, as {@link DebtsWithReference} and {@link DebtsWithoutReference} group their entries.
+ * It keeps some of what it has read, so make a new one after a change.
  */
 public final class Debts {
   /** How many debts are read with one query. */
   public static final int AT_ONCE = 500;
-
-  /** A broken source can give a million entries one reference. Such a debt is read only once. */
-  private static final int MANY_ENTRIES = 1000;
 
   private static final String OF_BATCH = "e.list_id = :list AND e.batch = :batch";
 
@@ -43,16 +39,15 @@ public final class Debts {
     }
   }
 
-  private record LeftOut(String reference, long listId, Outcome outcome) {}
-
   private final Tx tx;
   private final DebtEntries entries;
   private final DebtsWithoutReference withoutReference;
-  private final Map<String, Debt> large = new HashMap<>();
+  private final DebtsWithReference withReference;
 
   public Debts(Tx tx) {
     this.tx = tx;
     this.entries = new DebtEntries(tx);
+    this.withReference = new DebtsWithReference(tx, entries);
     this.withoutReference = new DebtsWithoutReference(tx, entries);
   }
 
@@ -63,7 +58,9 @@ public final class Debts {
 
   /** One debt for each reference, in their order. */
   public List<Debt> of(Collection<String> references) {
-    Map<String, Debt> debts = byReference(references);
+    Map<String, Debt> debts = new HashMap<>();
+    Iterables.partition(references, AT_ONCE)
+        .forEach(some -> debts.putAll(withReference.of(some, List.of())));
     return references.stream().map(reference -> requireNonNull(debts.get(reference))).toList();
   }
 
@@ -182,114 +179,23 @@ public final class Debts {
   }
 
   private List<Found> withDebts(List<DebtEntries.Read> some) {
-    List<DebtEntries.Read> related = some.stream().filter(read -> !read.alone()).toList();
-    Map<EntryKey, Debt> bare =
-        withoutReference.of(
-            related.stream().filter(read -> read.entry().entry().reference() == null).toList(),
-            this::of);
+    Map<Boolean, List<DebtEntries.Read>> byKind =
+        some.stream().collect(partitioningBy(read -> read.entry().entry().reference() != null));
+    List<DebtEntries.Read> known = requireNonNull(byKind.get(true));
     Map<String, Debt> referenced =
-        byReference(
-            related.stream()
-                .map(read -> read.entry().entry().reference())
-                .filter(Objects::nonNull)
-                .toList());
-    Map<String, List<DebtEntry>> alone = new HashMap<>();
-    for (DebtEntries.Read read : some) {
-      if (read.alone() && read.entry().entry().reference() != null) {
-        alone.put(read.entry().entry().reference(), List.of(read.entry()));
-      }
-    }
-    if (!alone.isEmpty()) {
-      referenced.putAll(withRows(alone.keySet(), alone));
-    }
+        withReference.of(
+            known.stream().map(read -> requireNonNull(read.entry().entry().reference())).toList(),
+            known);
+    Map<EntryKey, Debt> bare = withoutReference.of(requireNonNull(byKind.get(false)), this::of);
     List<Found> found = new ArrayList<>(some.size());
     for (DebtEntries.Read read : some) {
-      DebtEntry entry = read.entry();
-      String reference = entry.entry().reference();
-      Debt debt =
-          reference != null
-              ? referenced.get(reference)
-              : read.alone() ? withoutReference.alone(entry) : bare.get(entry.key());
-      found.add(new Found(entry, requireNonNull(debt)));
+      String reference = read.entry().entry().reference();
+      found.add(
+          new Found(
+              read.entry(),
+              requireNonNull(
+                  reference != null ? referenced.get(reference) : bare.get(read.entry().key()))));
     }
     return found;
-  }
-
-  private Map<String, Debt> byReference(Collection<String> references) {
-    Map<String, Debt> debts = new HashMap<>(large);
-    List<String> wanted =
-        references.stream().distinct().filter(one -> !large.containsKey(one)).toList();
-    Lists.partition(wanted, AT_ONCE).forEach(some -> read(some, debts));
-    return debts;
-  }
-
-  private void read(List<String> references, Map<String, Debt> debts) {
-    Map<String, List<DebtEntry>> found = new HashMap<>();
-    Map<String, Integer> counts = new HashMap<>();
-    Map<LeftOut, DebtEntry> leftOut = new HashMap<>();
-    entries.forEach(
-        "e.reference IN (:references)",
-        Map.of("references", references),
-        read -> {
-          DebtEntry entry = read.entry();
-          String reference = requireNonNull(entry.entry().reference());
-          counts.merge(reference, 1, Integer::sum);
-          if (entry.outcome() == Outcome.INVALID || entry.outcome() == Outcome.SKIPPED) {
-            leftOut.merge(
-                new LeftOut(reference, entry.key().listId(), entry.outcome()),
-                entry,
-                BinaryOperator.minBy(DebtEntry.OLDEST_FIRST));
-          } else {
-            found.computeIfAbsent(reference, unused -> new ArrayList<>(2)).add(entry);
-          }
-        });
-    leftOut.forEach(
-        (key, entry) ->
-            found.computeIfAbsent(key.reference(), unused -> new ArrayList<>(2)).add(entry));
-    debts.putAll(withRows(references, found));
-    counts.forEach(
-        (reference, count) -> {
-          if (count > MANY_ENTRIES) {
-            large.put(reference, debts.get(reference));
-          }
-        });
-  }
-
-  /** The debts of references whose entries have been read. */
-  private Map<String, Debt> withRows(
-      Collection<String> references, Map<String, List<DebtEntry>> own) {
-    Map<String, DebtRow> rows = DebtRow.read(tx, references);
-    Map<String, List<Try>> purged = PurgedTries.read(tx, references);
-    Map<String, Debt> debts = new HashMap<>();
-    for (String reference : references) {
-      debts.put(
-          reference,
-          debt(
-              reference,
-              own.getOrDefault(reference, List.of()),
-              purged.getOrDefault(reference, List.of()),
-              rows.getOrDefault(reference, DebtRow.NONE),
-              Debt.Gap.NONE));
-    }
-    return debts;
-  }
-
-  static Debt debt(
-      @Nullable String reference,
-      List<DebtEntry> entries,
-      List<Try> purged,
-      DebtRow row,
-      Debt.Gap gap) {
-    List<DebtEntry> sorted = new ArrayList<>(entries);
-    sorted.sort(DebtEntry.OLDEST_FIRST);
-    List<Try> tries = new ArrayList<>(purged);
-    for (DebtEntry entry : entries) {
-      Try one = entry.asTry();
-      if (one != null) {
-        tries.add(one);
-      }
-    }
-    tries.sort(Try.OLDEST_FIRST);
-    return new Debt(reference, sorted, tries, row, gap);
   }
 }

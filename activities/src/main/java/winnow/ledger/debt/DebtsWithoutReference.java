@@ -66,20 +66,21 @@ public final class DebtsWithoutReference {
                 id));
   }
 
-  Debt alone(DebtEntry entry) {
-    return debt(List.of(entry), gap(entry));
-  }
-
   /**
    * {@code ofReference} gives the debt of an entry that corrects an invalid one and has a
    * reference.
    */
-  Map<EntryKey, Debt> of(List<DebtEntries.Read> some, Function<String, Debt> ofReference) {
+  Map<EntryKey, Debt> of(List<DebtEntries.Read> all, Function<String, Debt> ofReference) {
+    Map<EntryKey, Debt> debts = new HashMap<>();
+    all.stream()
+        .filter(DebtEntries.Read::alone)
+        .map(DebtEntries.Read::entry)
+        .forEach(entry -> debts.put(entry.key(), debt(List.of(entry), gap(entry))));
+    List<DebtEntries.Read> some = all.stream().filter(read -> !read.alone()).toList();
     Map<EntryKey, DebtEntries.Read> originals = new HashMap<>();
     some.forEach(read -> originals.put(read.entry().key(), original(read)));
     Map<String, OfUser> users =
         read(originals.values().stream().map(DebtEntries.Read::entry).toList());
-    Map<EntryKey, Debt> debts = new HashMap<>();
     for (DebtEntries.Read read : some) {
       EntryKey key = read.entry().key();
       if (!debts.containsKey(key)) {
@@ -208,6 +209,6 @@ public final class DebtsWithoutReference {
   }
 
   private static Debt debt(List<DebtEntry> entries, Debt.Gap gap) {
-    return Debts.debt(null, entries, List.of(), DebtRow.NONE, gap);
+    return Debt.of(null, entries, List.of(), DebtRow.NONE, gap);
   }
 }

@@ -1,19 +1,15 @@
 package winnow.ledger.intake;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
-import com.google.common.collect.ObjectArrays;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import winnow.entry.Entry;
 import winnow.entry.EntryAmount;
 import winnow.entry.EntryKey;
-import winnow.entry.Lineage;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
 import winnow.ledger.db.Tx;
@@ -151,25 +147,21 @@ public final class ListDraft {
         slot -> {
           NewEntry added = entries.get(slot);
           Entry entry = added.entry();
-          @Nullable Object[] own =
-              Tx.args(
-                  id,
-                  number,
-                  date,
-                  slot,
-                  entry.position(),
-                  entry.userKey(),
-                  entry.userJson(),
-                  entry.reference(),
-                  entry.fields(),
-                  entry.amount().storedAmount(),
-                  entry.amount().currency(),
-                  added.outcome(),
-                  added.reason(),
-                  added.outcome() == Outcome.PENDING ? null : 0);
-          return copies
-              ? ObjectArrays.concat(own, columnsOf(requireNonNull(added.lineage())), Object.class)
-              : own;
+          return added.withLineage(
+              id,
+              number,
+              date,
+              slot,
+              entry.position(),
+              entry.userKey(),
+              entry.userJson(),
+              entry.reference(),
+              entry.fields(),
+              entry.amount().storedAmount(),
+              entry.amount().currency(),
+              added.outcome(),
+              added.reason(),
+              added.outcome() == Outcome.PENDING ? null : 0);
         });
     ShortfallRow.note(
         tx,
@@ -179,18 +171,6 @@ public final class ListDraft {
             .filter(added -> added.outcome() != Outcome.PENDING)
             .map(this::closing)
             .toList());
-  }
-
-  private static @Nullable Object[] columnsOf(Lineage lineage) {
-    EntryKey follows = lineage.follows();
-    return Tx.args(
-        follows.listId(),
-        follows.batch(),
-        follows.position(),
-        lineage.dueDate(),
-        lineage.screenFrom(),
-        lineage.tryNumber(),
-        lineage.details());
   }
 
   private Closing closing(NewEntry added) {

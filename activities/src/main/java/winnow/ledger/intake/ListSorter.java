@@ -14,7 +14,6 @@ import winnow.jq.TimeLimit;
 import winnow.ledger.Policy;
 import winnow.ledger.db.Scratch;
 import winnow.ledger.db.Tx;
-import winnow.workflows.format.Json;
 
 /**
  * Validates and sorts a list without the ledger's lock. A long one, or one with references or
@@ -41,6 +40,7 @@ public final class ListSorter implements AutoCloseable {
   private TimeLimit patternTime = new TimeLimit();
   private boolean hasReferences;
   private boolean hasAmounts;
+  private boolean copies;
 
   private ListSorter(Policy policy) {
     this.policy = policy;
@@ -65,6 +65,7 @@ public final class ListSorter implements AutoCloseable {
     }
     EntryRules.Checked checked = rules.check(++size, element, patternTime);
     Entry entry = checked.entry();
+    copies = lineage != null;
     hasReferences |= entry.reference() != null;
     hasAmounts |= entry.amount() != EntryAmount.Missing.ABSENT;
     buffer.add(
@@ -87,7 +88,8 @@ public final class ListSorter implements AutoCloseable {
       scratch
           .tables()
           .update(
-              "CREATE TABLE item (position INTEGER PRIMARY KEY, user_key, user_id, reference, fields, amount, currency, money, lineage, problem)");
+              "CREATE TABLE item (position INTEGER PRIMARY KEY, user_key, user_id, reference, fields, amount, currency, money, problem,"
+                  + " follows_list, follows_batch, follows_position, due_date, screen_from, try_number, details)");
     }
     return scratch.tables();
   }
@@ -95,22 +97,23 @@ public final class ListSorter implements AutoCloseable {
   private void flush() {
     scratch()
         .each(
-            "INSERT INTO item VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            copies
+                ? "INSERT INTO item VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+                : "INSERT INTO item VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, NULL, NULL, NULL, NULL, NULL)",
             buffer,
             item -> {
               Entry entry = item.added().entry();
-              Lineage lineage = item.added().lineage();
-              return Tx.args(
-                  entry.position(),
-                  entry.userKey(),
-                  entry.userJson(),
-                  entry.reference(),
-                  entry.fields(),
-                  entry.amount().storedAmount(),
-                  entry.amount().currency(),
-                  item.money(),
-                  lineage == null ? null : Json.write(lineage),
-                  item.added().reason());
+              return item.added()
+                  .withLineage(
+                      entry.position(),
+                      entry.userKey(),
+                      entry.userJson(),
+                      entry.reference(),
+                      entry.fields(),
+                      entry.amount().storedAmount(),
+                      entry.amount().currency(),
+                      item.money(),
+                      item.added().reason());
             });
     buffer.clear();
     bufferedChars = 0;
@@ -142,15 +145,8 @@ public final class ListSorter implements AutoCloseable {
     scratch()
         .forEach(
             "SELECT * FROM item ORDER BY user_key, reference, position",
-            row -> {
-              String lineage = row.textOrNull("lineage");
-              return NewEntry.of(
-                  row.entry(),
-                  lineage == null
-                      ? null
-                      : Json.MAPPER.convertValue(Json.read(lineage), Lineage.class),
-                  row.textOrNull("problem"));
-            },
+            row ->
+                NewEntry.of(row.entry(), copies ? row.lineage() : null, row.textOrNull("problem")),
             action);
   }
 

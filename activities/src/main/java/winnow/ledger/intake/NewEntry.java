@@ -1,9 +1,11 @@
 package winnow.ledger.intake;
 
+import com.google.common.collect.ObjectArrays;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.Entry;
 import winnow.entry.EntryKey;
 import winnow.entry.Lineage;
+import winnow.ledger.db.Tx;
 import winnow.workflows.Outcome;
 
 /**
@@ -21,5 +23,26 @@ public record NewEntry(
   static NewEntry of(Entry entry, @Nullable Lineage lineage, @Nullable String problem) {
     return new NewEntry(
         entry, lineage, problem == null ? Outcome.PENDING : Outcome.INVALID, problem, null);
+  }
+
+  /**
+   * These columns, and then those of its lineage if it is a copy. A list has only copies, or none.
+   */
+  @Nullable Object[] withLineage(@Nullable Object... columns) {
+    if (lineage == null) {
+      return columns;
+    }
+    EntryKey follows = lineage.follows();
+    return ObjectArrays.concat(
+        columns,
+        Tx.args(
+            follows.listId(),
+            follows.batch(),
+            follows.position(),
+            lineage.dueDate(),
+            lineage.screenFrom(),
+            lineage.tryNumber(),
+            lineage.details()),
+        Object.class);
   }
 }

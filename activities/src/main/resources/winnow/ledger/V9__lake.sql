@@ -1,1 +1,0 @@
--- Ledger format 3.
