@@ -54,6 +54,7 @@ public final class Choice implements Elements, AutoCloseable {
   }
 
   private final Scratch scratch;
+  private final Inserts copies;
   private final Wanted wanted;
   private final @Nullable SourceAnswers answers;
   private final boolean dryRun;
@@ -67,6 +68,7 @@ public final class Choice implements Elements, AutoCloseable {
 
   private Choice(Ledger ledger, Wanted wanted, @Nullable DatedSource source, boolean dryRun) {
     this.scratch = new Scratch(ledger.policy());
+    this.copies = new Inserts(scratch.tables(), "INSERT INTO copy VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
     this.wanted = wanted;
     this.dryRun = dryRun;
     LocalDate today = ledger.policy().calendar().dateOf(ledger.clock().instant());
@@ -105,6 +107,7 @@ public final class Choice implements Elements, AutoCloseable {
         .update(
             "CREATE TABLE copy (element, follows_list, follows_batch, follows_position, due_date, screen_from, try_number, details)");
     forEachCandidate(ledger, this::choose);
+    copies.flush();
     for (List<String> some :
         Lists.partition(dryRun ? List.<String>of() : toReview, Debts.AT_ONCE)) {
       ledger.changeThenSleep(
@@ -157,13 +160,12 @@ public final class Choice implements Elements, AutoCloseable {
     Debt.Daily daily = debt.daily();
     boolean confirmed = true;
     if (answers != null && daily != null) {
-      SourceAnswer answer =
-          answers
-              .about(requireNonNull(debt.reference()))
-              .filter(said -> said.about() == daily.listId())
-              .orElse(null);
-      confirmed = answer != null;
-      details = answer != null && dryRun ? debt.with(answer).details() : details;
+      String reference = requireNonNull(debt.reference());
+      if (!answers.agrees(reference, daily)) {
+        SourceAnswer answer = answers.about(reference, daily).orElse(null);
+        confirmed = answer != null;
+        details = answer != null && dryRun ? debt.with(answer).details() : details;
+      }
     } else if (details != null) {
       details =
           new Details(
@@ -186,18 +188,15 @@ public final class Choice implements Elements, AutoCloseable {
     }
     Try last = debt.lastTry();
     EntryKey follows = last != null ? last.key() : picked.key();
-    scratch
-        .tables()
-        .update(
-            "INSERT INTO copy VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            details.fields() != null ? details.fields() : details.userJson(),
-            follows.listId(),
-            follows.batch(),
-            follows.position(),
-            due,
-            later != null ? tx.calendar().collectionDate(later) : screenFrom(one, picked),
-            debt.tries().size() + 1,
-            requireNonNull(debt.details()).digest());
+    copies.add(
+        details.fields() != null ? details.fields() : details.userJson(),
+        follows.listId(),
+        follows.batch(),
+        follows.position(),
+        due,
+        later != null ? tx.calendar().collectionDate(later) : screenFrom(one, picked),
+        debt.tries().size() + 1,
+        requireNonNull(debt.details()).digest());
     taken++;
     if (one.way() != Way.RETRY) {
       changed += SendRule.needsReview(debt, details) ? 1 : 0;

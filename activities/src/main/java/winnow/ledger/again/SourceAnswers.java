@@ -40,13 +40,9 @@ final class SourceAnswers {
   private static final String TWO_ENTRIES =
       "the source lists the reference twice, with another user, amount or currency";
 
-  private record Asked(
-      String reference, long about, LocalDate due, boolean returned, long digest) {}
+  private record Asked(String reference, long about, LocalDate due) {}
 
   private record Listed(Entry entry, @Nullable String problem) {}
-
-  /** Which kinds of debt the source has listed again. */
-  private final Set<Boolean> confirmedReturned = new HashSet<>();
 
   private final Tx scratch;
   private final DatedSource source;
@@ -59,6 +55,8 @@ final class SourceAnswers {
   private final BloomFilter<CharSequence> mayBeAsked =
       BloomFilter.create(Funnels.stringFunnel(UTF_8), 1_000_000, 0.1);
 
+  private final Inserts asked;
+  private final Inserts listed;
   private @Nullable String problem;
 
   SourceAnswers(Tx scratch, DatedSource source, LocalDate today) {
@@ -66,17 +64,18 @@ final class SourceAnswers {
     this.source = source;
     this.today = today;
     scratch.update(
-        "CREATE TABLE asked (reference PRIMARY KEY, about, due, returned, digest) WITHOUT ROWID");
+        "CREATE TABLE asked (reference PRIMARY KEY, about, due, returned, digest, same) WITHOUT ROWID");
     scratch.update(
-        "CREATE TABLE listed (due, position, user_key, user_id, reference, fields, amount, currency, problem)");
+        "CREATE TABLE listed (due, position, user_key, user_id, reference, fields, amount, currency, problem, digest)");
+    asked = new Inserts(scratch, "INSERT OR IGNORE INTO asked VALUES (?, ?, ?, ?, ?, FALSE)");
+    listed = new Inserts(scratch, "INSERT INTO listed VALUES (?, 0, ?, ?, ?, ?, ?, ?, ?, ?)");
   }
 
   /** For a debt that a daily list brought. */
   void want(Debt debt) {
     Debt.Daily listing = requireNonNull(debt.daily());
     Details details = requireNonNull(debt.details());
-    scratch.update(
-        "INSERT OR IGNORE INTO asked VALUES (?, ?, ?, ?, ?)",
+    asked.add(
         debt.reference(),
         listing.listId(),
         listing.dueDate(),
@@ -98,7 +97,13 @@ final class SourceAnswers {
         problem = String.valueOf(e.getMessage());
       }
     }
-    scratch.update("CREATE INDEX by_reference ON listed (reference, due)");
+    asked.flush();
+    listed.flush();
+    scratch.update("CREATE INDEX by_reference ON listed (reference, due, digest)");
+    scratch.each(
+        "UPDATE asked SET same = COALESCE((SELECT MIN(l.digest = asked.digest) FROM listed l WHERE l.reference = asked.reference AND l.due = asked.due), FALSE) WHERE due = ?",
+        read,
+        due -> Tx.args(due));
   }
 
   private void keep(LocalDate due, JsonNode element) {
@@ -108,8 +113,7 @@ final class SourceAnswers {
     if (reference != null && mayBeAsked.mightContain(reference)) {
       EntryRules.Checked checked = source.rules().check(0, element);
       Entry entry = checked.entry();
-      scratch.update(
-          "INSERT INTO listed VALUES (?, 0, ?, ?, ?, ?, ?, ?, ?)",
+      listed.add(
           due,
           entry.userKey(),
           entry.userJson(),
@@ -117,7 +121,8 @@ final class SourceAnswers {
           entry.fields(),
           entry.amount().storedAmount(),
           entry.amount().currency(),
-          checked.problem());
+          checked.problem(),
+          new Details(entry, checked.problem(), false).digest());
     }
   }
 
@@ -126,33 +131,41 @@ final class SourceAnswers {
     return problem;
   }
 
-  /** Empty if the source was not asked about it, or its list could not be read. */
-  Optional<SourceAnswer> about(String reference) {
+  /** Whether the source gave this debt just as the ledger has it. */
+  boolean agrees(String reference, Debt.Daily daily) {
+    return scratch.count(
+            "SELECT COUNT(*) FROM asked WHERE reference = ? AND about = ? AND same",
+            reference,
+            daily.listId())
+        > 0;
+  }
+
+  /** Empty if the source was not asked about it for this list, or that could not be read. */
+  Optional<SourceAnswer> about(String reference, Debt.Daily daily) {
     return scratch
-        .find("SELECT * FROM asked WHERE reference = ?", SourceAnswers::asked, reference)
+        .find(
+            "SELECT * FROM asked WHERE reference = ? AND about = ?",
+            SourceAnswers::asked,
+            reference,
+            daily.listId())
         .flatMap(this::answer);
   }
 
   private static Asked asked(Row row) throws SQLException {
-    return new Asked(
-        row.text("reference"),
-        row.number("about"),
-        row.date("due"),
-        row.flag("returned"),
-        row.number("digest"));
+    return new Asked(row.text("reference"), row.number("about"), row.date("due"));
   }
 
-  private Optional<SourceAnswer> answer(Asked asked) {
+  private Optional<SourceAnswer> answer(Asked one) {
     List<Listed> found =
         scratch.list(
             "SELECT * FROM listed WHERE reference = ? AND due = ? ORDER BY rowid LIMIT 100",
             row -> new Listed(row.entry(), row.textOrNull("problem")),
-            asked.reference(),
-            asked.due());
-    if (!(found.isEmpty() ? readWhole : read).contains(asked.due())) {
+            one.reference(),
+            one.due());
+    if (!(found.isEmpty() ? readWhole : read).contains(one.due())) {
       return Optional.empty();
     } else if (found.isEmpty()) {
-      return Optional.of(new SourceAnswer(asked.about(), today, false, null, null));
+      return Optional.of(new SourceAnswer(one.about(), today, false, null, null));
     }
     Entry first = found.get(0).entry();
     boolean agree =
@@ -164,24 +177,19 @@ final class SourceAnswers {
                         && other.moneyKey().equals(first.moneyKey()));
     return Optional.of(
         new SourceAnswer(
-            asked.about(), today, true, first, agree ? found.get(0).problem() : TWO_ENTRIES));
+            one.about(), today, true, first, agree ? found.get(0).problem() : TWO_ENTRIES));
   }
 
-  /**
-   * Stores the answers that say something new. Those that list a debt go first, since they show
-   * that the source can.
-   */
+  /** Stores the answers that say something new. */
   void record(Ledger ledger) {
-    record(ledger, true);
-    for (boolean returned : confirmedReturned) {
-      if (!ledger.read(tx -> Confirmations.hasConfirmed(tx, returned))) {
+    for (boolean returned : List.of(true, false)) {
+      if (!ledger.read(tx -> Confirmations.hasConfirmed(tx, returned))
+          && scratch.exists(
+              "SELECT 1 FROM asked JOIN listed USING (reference, due) WHERE returned = ?",
+              returned)) {
         ledger.change(tx -> Confirmations.noteConfirmed(tx, returned));
       }
     }
-    record(ledger, false);
-  }
-
-  private void record(Ledger ledger, boolean listed) {
     Map<String, SourceAnswer> some = new HashMap<>();
     Runnable store =
         () -> {
@@ -189,26 +197,14 @@ final class SourceAnswers {
           some.clear();
         };
     scratch.forEach(
-        "SELECT * FROM asked a WHERE ? = EXISTS (SELECT 1 FROM listed l WHERE l.reference = a.reference AND l.due = a.due)",
+        "SELECT * FROM asked WHERE NOT same",
         SourceAnswers::asked,
-        asked ->
-            answer(asked)
-                .ifPresent(
-                    answer -> {
-                      Entry entry = answer.entry();
-                      if (entry != null) {
-                        confirmedReturned.add(asked.returned());
-                      }
-                      if (entry == null
-                          || new Details(entry, answer.problem(), false).digest()
-                              != asked.digest()) {
-                        some.put(asked.reference(), answer);
-                      }
-                      if (some.size() == Debts.AT_ONCE) {
-                        store.run();
-                      }
-                    }),
-        listed);
+        one -> {
+          answer(one).ifPresent(answer -> some.put(one.reference(), answer));
+          if (some.size() == Debts.AT_ONCE) {
+            store.run();
+          }
+        });
     if (!some.isEmpty()) {
       store.run();
     }

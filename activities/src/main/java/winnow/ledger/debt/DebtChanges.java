@@ -29,18 +29,38 @@ public final class DebtChanges implements Runnable {
   /** The entries that this transaction has changed, or whose call it has. */
   private static final String CHANGED = "(e.version = :version OR t.version = :version)";
 
+  private static final String UNRETURNED =
+      "%1$s.outcome = 'collected' AND %1$s.bank IS DISTINCT FROM 'returned'";
+
   /**
-   * Nothing follows from the outcome of any other entry, unless it is announced. A retry that this
-   * transaction has planned needs no second look.
+   * The entries from whose change something may follow: those of a debt with a planned retry, a
+   * withdrawal or a noted import, and a charge that may be a second one. The claim of an entry that
+   * is no copy found no other charge, and any that has turned up since has contradicted its own
+   * batch.
    */
   private static final String MATTERS =
-      "(e.reference || '' IS NOT NULL OR e.follows_list IS NOT NULL OR e.bank = 'settled') AND ("
-          + DebtEntries.HAS_OTHERS
-          + " OR "
+      "("
           + Sql.exists(
-              "debt d WHERE d.reference = e.reference AND (d.version <> :version OR d.withdrawn_by IS NOT NULL OR d.import_noted > 0)")
+              "debt d WHERE d.reference = e.reference AND (d.withdrawn_by IS NOT NULL OR d.import_noted > 0"
+                  + " OR (d.retry IN ('planned', 'paused') AND d.version <> :version))")
+          + " OR ("
+          + UNRETURNED.formatted("e")
+          + " AND (e.version = :version OR e.follows_list IS NOT NULL)"
+          + " AND CASE WHEN e.reference IS NULL THEN "
+          + DebtEntries.HAS_OTHERS
+          + " ELSE "
+          + Sql.exists(
+              "entry o WHERE o.reference = e.reference AND o.list_id + 0 <> e.list_id AND "
+                  + UNRETURNED.formatted("o"))
           + " OR "
           + Sql.exists("purged_try p WHERE p.reference = e.reference")
+          + " END))";
+
+  /** What {@link RetryPlans#review} does to a paid debt, for all the retries of a batch at once. */
+  private static final String END_PAID_PLANS =
+      "UPDATE debt SET retry = 'over', version = :version WHERE retry || '' IN ('planned', 'paused') AND reference IN"
+          + " (SELECT reference FROM entry e WHERE list_id = :list AND batch = :batch AND follows_list + 0 > 0 AND "
+          + UNRETURNED.formatted("e")
           + ")";
 
   /** An entry that was left out when its list was stored is announced when its batch finishes. */
@@ -170,6 +190,9 @@ public final class DebtChanges implements Runnable {
   @Override
   public void run() {
     for (Batch batch : batches) {
+      tx.update(
+          END_PAID_PLANS,
+          Map.of("version", tx.version(), "list", batch.listId(), "batch", batch.number()));
       List<Debt> debts = new ArrayList<>();
       new Debts(tx)
           .forEachIn(
