@@ -110,9 +110,10 @@ public record RequestWriter(
     ArrayNode entries = Json.MAPPER.createArrayNode();
     ArrayNode withIds = Json.MAPPER.createArrayNode();
     for (Debit debit : debits) {
-      entries.add(debit.entry().asObject());
+      JsonNode fields = debit.entry().asObject();
+      entries.add(fields);
       if (usesDebits) {
-        withIds.add(debit.asObject());
+        withIds.add(debit.asObject(fields));
       }
     }
     JsonNode body =

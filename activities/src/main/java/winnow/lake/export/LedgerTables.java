@@ -146,7 +146,11 @@ public final class LedgerTables {
                 STRING,
                 row -> Objects.toString(row.debitId(), null),
                 "Its debit ID in that attempt"),
-            entry("try_number", INT, EntryOutcome::tryNumber, "1, unless it is a retry"),
+            entry(
+                "try_number",
+                INT,
+                EntryOutcome::tryNumber,
+                "1 more than the earlier tries of its debt"),
             entry(
                 "bank",
                 STRING,
