@@ -164,6 +164,40 @@
       </properties>
     </profile>
     <profile>
+      <!-- `mvn test -Pfast`: the tests that need no server, on SQLite alone and with fewer seeds. -->
+      <id>fast</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>winnow/workflows/**/*Test.java</include>
+                <include>winnow/calendar/*Test.java</include>
+                <include>winnow/entry/*Test.java</include>
+                <include>winnow/statements/*Test.java</include>
+                <include>winnow/ledger/**/*Test.java</include>
+                <include>winnow/simulation/*Test.java</include>
+                <include>winnow/config/*Test.java</include>
+                <include>winnow/manual/*Test.java</include>
+                <include>**/ReplyClassifierTest.java</include>
+                <include>**/RequestCheckTest.java</include>
+                <include>**/ArchitectureTest.java</include>
+                <include>**/ReplayTest.java</include>
+              </includes>
+              <excludes>
+                <exclude>winnow/ledger/db/*</exclude>
+              </excludes>
+              <systemPropertyVariables>
+                <sqliteOnly>true</sqliteOnly>
+                <seeds>10</seeds>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <id>checks</id>
       <activation>
         <property>

@@ -1,5 +1,7 @@
 package winnow.simulation;
 
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -36,6 +38,7 @@ class SimulationTest {
 
   @Test
   void nobodyIsChargedTwiceOrLostOnPostgresql() {
+    assumeFalse(Boolean.getBoolean("sqliteOnly"));
     for (long seed : seeds(5)) {
       String url = Postgres.shared().newDatabase();
       try (Handle tables = Jdbi.open(url)) {
