@@ -60,7 +60,7 @@ public final class Sandbox implements AutoCloseable {
     serve("/get-list-of-user-ids", (query, body) -> due);
     serve("/debts", (query, body) -> debts(query));
     serve("/statement", (query, body) -> statement());
-    serve("/process-user-ids", (query, body) -> process(body));
+    serve("/process-user-ids", (query, body) -> answerAtOnce(body));
     serve("/submit-user-ids", (query, body) -> submit(body));
     serve("/result", (query, body) -> result(query.replaceFirst("^key=", "")));
     serve("/summary", (query, body) -> summary());
@@ -77,13 +77,13 @@ public final class Sandbox implements AutoCloseable {
         path,
         exchange -> {
           try (exchange) {
-            byte[] body =
-                Json.MAPPER.writeValueAsBytes(
-                    answer.apply(
-                        Objects.toString(exchange.getRequestURI().getQuery(), ""),
-                        Json.MAPPER.readTree(exchange.getRequestBody())));
+            Object reply =
+                answer.apply(
+                    Objects.toString(exchange.getRequestURI().getQuery(), ""),
+                    Json.MAPPER.readTree(exchange.getRequestBody()));
+            byte[] body = Json.MAPPER.writeValueAsBytes(reply);
             exchange.getResponseHeaders().set("Content-Type", "application/json");
-            exchange.sendResponseHeaders(200, body.length);
+            exchange.sendResponseHeaders(reply instanceof BadGateway ? 502 : 200, body.length);
             exchange.getResponseBody().write(body);
           }
         });
@@ -110,6 +110,16 @@ public final class Sandbox implements AutoCloseable {
 
   private synchronized List<SandboxBank.Line> statement() {
     return bank.statement();
+  }
+
+  private record BadGateway(String message) {}
+
+  /** A call with an entry whose field {@code sandbox} is {@code doubt} loses its reply. */
+  private Object answerAtOnce(JsonNode request) {
+    Object reply = process(request);
+    return request.findValuesAsText("sandbox").contains("doubt")
+        ? new BadGateway("Bad Gateway")
+        : reply;
   }
 
   /** Takes {@code user_ids} or {@code debits}. All or nothing: one bad user fails the call. */

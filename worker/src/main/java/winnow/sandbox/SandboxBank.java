@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The sandbox's bank. It settles each debit at once, but returns some first tries for lack of
- * funds.
+ * funds: one in 250, and those of entries whose field {@code sandbox} is {@code return}.
  */
 final class SandboxBank {
   private static final int RETURN_EVERY = 250;
@@ -45,7 +45,8 @@ final class SandboxBank {
     }
     boolean returned =
         debit.path("try_number").asInt() == 1
-            && statement.size() % RETURN_EVERY == RETURN_EVERY - 1;
+            && (statement.size() % RETURN_EVERY == RETURN_EVERY - 1
+                || debit.path("sandbox").asText().equals("return"));
     if (returned) {
       paid.remove(debt);
       returns++;

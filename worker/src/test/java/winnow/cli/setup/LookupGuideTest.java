@@ -40,8 +40,8 @@ import winnow.testing.Site;
 import winnow.workflows.format.Json;
 
 /**
- * Runs the look-up examples of docs/how-to/providers.md, as they stand there. Each mock first says
- * that the batch is pending, and then fails one debit, on the last of several pages.
+ * Runs the manual's examples of look-ups and signed requests, as they stand there. Each mock first
+ * says that the batch is pending, and then fails one debit, on the last of several pages.
  */
 class LookupGuideTest {
   private static final Pattern YAML = Pattern.compile("```yaml\n(.*?)```", Pattern.DOTALL);
@@ -65,7 +65,9 @@ class LookupGuideTest {
   }
 
   private void configure(String heading, String origin) throws IOException {
-    String guide = Files.readString(Path.of("../docs/how-to/providers.md"));
+    String guide =
+        Files.readString(Path.of("../docs/reference/provider-examples.md"))
+            + Files.readString(Path.of("../docs/how-to/providers.md"));
     String example =
         YAML.matcher(guide.substring(guide.indexOf("### " + heading)))
             .results()

@@ -25,7 +25,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 import winnow.testing.Bank;
 import winnow.testing.Site;
 
-/** Runs the examples of docs/how-to/providers.md, as they stand there, over mutual TLS. */
+/**
+ * Runs the examples of docs/reference/provider-examples.md, as they stand there, over mutual TLS.
+ */
 class ProviderGuideTest {
   private static final Pattern BLOCK =
       Pattern.compile("```(?:json|yaml)\n(.*?)```", Pattern.DOTALL);
@@ -67,11 +69,8 @@ class ProviderGuideTest {
   }
 
   private static List<String> sections() throws IOException {
-    String guide = Files.readString(Path.of("../docs/how-to/providers.md"));
-    return List.of(
-        guide
-            .substring(guide.indexOf("## Examples"), guide.indexOf("## Which jq"))
-            .split("### ", -1));
+    String guide = Files.readString(Path.of("../docs/reference/provider-examples.md"));
+    return List.of(guide.substring(guide.indexOf("## An answer at once")).split("### ", -1));
   }
 
   private static List<String> blocks(String section) {
