@@ -235,15 +235,19 @@
             <configuration>
               <targetClasses>
                 <class>winnow.entry.*</class>
+                <class>winnow.ledger.again.*</class>
                 <class>winnow.ledger.bank.*</class>
+                <class>winnow.ledger.debt.*</class>
                 <class>winnow.ledger.intake.*</class>
                 <class>winnow.ledger.operator.*</class>
                 <class>winnow.ledger.sending.*</class>
                 <class>winnow.ledger.store.*</class>
+                <class>winnow.statements.*</class>
               </targetClasses>
               <targetTests>
                 <test>winnow.entry.*</test>
                 <test>winnow.ledger.*</test>
+                <test>winnow.statements.*</test>
               </targetTests>
               <excludedTestClasses>
                 <class>winnow.ledger.db.ConnectionsTest</class>

@@ -55,10 +55,6 @@ abstract class LaunchCommand extends Subcommand {
     return dryRun;
   }
 
-  final boolean isEmbedded() {
-    return embedded;
-  }
-
   final int run(Config config, CollectionJob job) {
     config.requireProvider();
     if (dryRun) {
