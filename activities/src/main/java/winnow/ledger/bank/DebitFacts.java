@@ -58,9 +58,23 @@ final class DebitFacts {
     if (returned == null || (date != null && !date.isAfter(dayOf(returned)))) {
       return null;
     }
-    return first(BankState.SETTLED, fact -> date == null || date.equals(fact.date())) == null
+    return first(
+                BankState.SETTLED,
+                fact -> date == null || date.equals(fact.date()) || date.equals(fact.bookedOn()))
+            == null
         ? Question.PAID_AFTER_FAILURE
         : null;
+  }
+
+  /** A settlement on record that is dated after this line, if that is the first booked return. */
+  @Nullable Fact settlementAfter(StatementLine line) {
+    return line.takesMoneyOut() && bookedReturn() == null
+        ? first(BankState.SETTLED, fact -> isAfter(fact.date(), line.date()))
+        : null;
+  }
+
+  private static boolean isAfter(@Nullable LocalDate day, @Nullable LocalDate other) {
+    return day != null && other != null && day.isAfter(other);
   }
 
   /**
@@ -75,7 +89,13 @@ final class DebitFacts {
     boolean movedMoney = returned ? line.takesMoneyOut() : line.bringsMoneyIn();
     LocalDate bookedOn = movedMoney ? newBooking(line, state, readOn) : null;
     Fact same = first(state, fact -> Objects.equals(fact.code(), code));
-    if (same != null && bookedOn == null && (same.named() || !named)) {
+    // The latest settlement's date is kept, since a return from before it may yet be read.
+    boolean settledAgain =
+        !returned
+            && same != null
+            && line.kind() != StatementLine.Kind.BATCH_CREDIT
+            && isAfter(line.date(), same.date() == null ? same.bookedOn() : same.date());
+    if (same != null && bookedOn == null && !settledAgain && (same.named() || !named)) {
       return null;
     }
     Money amount =

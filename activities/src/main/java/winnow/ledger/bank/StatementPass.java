@@ -51,6 +51,7 @@ final class StatementPass {
     private final Map<String, DebitFacts> factsByDebit = new HashMap<>();
     private final List<BankFacts.Fact> newFacts = new ArrayList<>();
     private final Set<LocalDate> daysWithUnmatchedSettlements = new HashSet<>();
+    private final List<LineResult> earlierSettlements = new ArrayList<>();
     private int newReturns;
 
     Part(Tx tx, List<StatementLine> lines) {
@@ -63,7 +64,8 @@ final class StatementPass {
 
     List<LineResult> takeAll() {
       seenLines.lookUp(lines.stream().filter(this::isLookedUpFirst).toList());
-      List<LineResult> results = lines.stream().map(this::take).toList();
+      List<LineResult> results = new ArrayList<>(lines.stream().map(this::take).toList());
+      results.addAll(earlierSettlements);
       if (dryRun == null) {
         storeFacts();
         seenLines.flush();
@@ -169,6 +171,14 @@ final class StatementPass {
         Question question = factsOf(debit).questionAbout(line);
         if (question != null) {
           return unmatched(line, Match.Unmatched.inQuestion(question, List.of(debit.entry())));
+        }
+        // Lines come in any order, and a settlement after a return is in question in either.
+        BankFacts.Fact paid = factsOf(debit).settlementAfter(line);
+        if (paid != null) {
+          earlierSettlements.add(
+              unmatched(
+                  debit.lineOf(paid),
+                  Match.Unmatched.inQuestion(Question.PAID_AFTER_FAILURE, List.of(debit.entry()))));
         }
       }
       if (isLookedUpFirst(line)) {

@@ -77,11 +77,13 @@ record StoredDebit(
             && !line.currency().equals(money.currency()));
   }
 
-  /** The line that a stored return of this debit stands for. */
-  StatementLine returnLine(BankFacts.Fact fact) {
+  /** The line that a stored fact of this debit stands for. */
+  StatementLine lineOf(BankFacts.Fact fact) {
     Money money = amount instanceof Money known ? known : null;
     return new StatementLine(
-        fact.rejection() ? StatementLine.Kind.REJECTED : StatementLine.Kind.RETURNED,
+        fact.state() == BankState.SETTLED
+            ? StatementLine.Kind.SETTLED
+            : fact.rejection() ? StatementLine.Kind.REJECTED : StatementLine.Kind.RETURNED,
         0,
         new StatementLine.Ids(name, null, null),
         money == null ? null : money.amount(),

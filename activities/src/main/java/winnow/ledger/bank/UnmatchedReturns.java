@@ -113,7 +113,9 @@ public record UnmatchedReturns(Ledger ledger) {
     BankFacts.Fact booked = facts.bookedReturn();
     BankFacts.Fact fact = facts.add(waiting.line(), state, true, waiting.bookedOn());
     // A reversal may be read before its return, which must then not be taken for a new one.
-    if (undoes || (state == BankState.SETTLED && waiting.question() == Question.REVERSAL)) {
+    boolean reverses =
+        waiting.question() == Question.REVERSAL || waiting.question() == Question.DISHONOURED;
+    if (undoes || (state == BankState.SETTLED && reverses)) {
       BankFacts.undoReturn(
           tx, debit.entry(), debit.round(), waiting.number(), booked, waiting.bookedOn());
     }
@@ -243,7 +245,7 @@ public record UnmatchedReturns(Ledger ledger) {
     for (BankFacts.Fact fact : BankFacts.returnsWaitingFor(tx, call)) {
       StoredDebit debit =
           new Debits().named(tx, call.id() + "/" + fact.entry().position()).orElseThrow();
-      StatementLine line = debit.returnLine(fact);
+      StatementLine line = debit.lineOf(fact);
       Debits.sinceAdoption(tx, debit)
           .ifPresent(
               later -> {

@@ -27,7 +27,7 @@ public final class BankFacts {
    *
    * @param named whether the bank gave the debit's ID or its call's. Only such a settlement shows a
    *     charge.
-   * @param date the bank's own, if it gave one
+   * @param date the bank's own, if it gave one. Of several settlements it is the latest
    * @param bookedOn the day on which the money moved. Null if none did, if another fact of this
    *     debit has that day, or if an earlier release stored the fact
    * @param rejection whether it is a return that moved no money
@@ -116,6 +116,8 @@ public final class BankFacts {
         ON CONFLICT (list_id, batch, position, round, state, code) DO UPDATE SET
           named = bank_fact.named OR excluded.named,
           unchecked = bank_fact.unchecked OR (excluded.unchecked AND NOT bank_fact.named),
+          bank_date = CASE WHEN excluded.state = 'settled' AND excluded.bank_date > COALESCE(bank_fact.bank_date, bank_fact.booked_on)
+            THEN excluded.bank_date ELSE bank_fact.bank_date END,
           booked_on = COALESCE(bank_fact.booked_on, excluded.booked_on),
           rejection = bank_fact.rejection AND excluded.rejection,
           amount = COALESCE(bank_fact.amount, excluded.amount),

@@ -171,6 +171,15 @@ class LinesInQuestionTest extends BankFileCase {
   }
 
   @Test
+  void aReturnThatIsReadAfterItWasDishonouredIsInQuestion() {
+    String debit = debit(call(inDollars("1:a"), SUCCESS), 0);
+    take(nacha(26, debit, "R68", "1"));
+    assertThat(person().matchAsSettled(lastLine(), debit, OPS).taken()).isTrue();
+
+    assertThat(take(nacha(26, debit, "R01", "2"))).isEqualTo("unclear");
+  }
+
+  @Test
   void theAnswerOfMatchNamesThePlannedRetryOrTheCommandForADebtThatWasSkipped() {
     retries = new RetryPolicy(Set.of("AM04"), List.of(DAY), RetryPolicy.DEFAULT_WITHIN, Set.of());
     Attempt call = call(list("1:a=10"), SUCCESS);
@@ -205,6 +214,30 @@ class LinesInQuestionTest extends BankFileCase {
         .isEqualTo("1 unmatched");
     assertThat(reconcile(settled("'reference': 'c'"))).isEqualTo("1 unmatched");
     assertThat(List.of(waitingReturns(), stopped())).containsExactly(2L, List.of("a", "c"));
+  }
+
+  @Test
+  void aSettlementAfterAReturnIsInQuestionEvenIfItIsReadFirst() {
+    retries = new RetryPolicy(Set.of("AM04"), List.of(DAY), RetryPolicy.DEFAULT_WITHIN, Set.of());
+    BatchRef list = list("1:a=10, 2:b=10");
+    Attempt call = call(list, SUCCESS);
+    camt("CRDT", item(debit(call, 0)));
+    take(Camt.file(entry(MONDAY.plusDays(2), "CRDT", "10.00", item(debit(call, 1)))));
+    String newestFirst =
+        Camt.file(
+            entry(MONDAY.plusDays(2), "CRDT", "10.00", item(debit(call, 0))),
+            entry(TUESDAY, "DBIT", "10.00", item(debit(call, 1), RETURN)),
+            entry(TUESDAY, "DBIT", "10.00", item(debit(call, 0), RETURN)));
+
+    assertThat(List.of(preview(newestFirst), take(newestFirst)))
+        .containsOnly("no_change, returned, returned, unclear, unclear");
+    clock.advance(DAY.multipliedBy(3));
+    assertThat(dueRetries()).isEmpty();
+
+    assertThat(person().matchAsSettled(lastLine(), debit(call, 0), OPS).taken()).isTrue();
+    assertThat(take(newestFirst)).isEqualTo("no_change, no_change, no_change");
+    assertThat(List.of(bank(list), stopped()))
+        .containsExactly(List.of("settled", "returned AM04"), List.of("b"));
   }
 
   @Test
