@@ -64,7 +64,10 @@ record CamtBooking(Fields entry, Fields details, Set<String> mentioned, boolean 
       return Optional.of(new Meaning(Kind.RETURNED, null, ids));
     }
     if (isTransfer() && named && !idIsInReferences) {
-      return unclear(Question.TRANSFER, ids, true);
+      return unclear(isCredit() ? Question.TRANSFER : Question.TRANSFER_SENT_BACK, ids, true);
+    }
+    if (!isCredit() && isReversal() && named) {
+      return unclear(Question.SETTLEMENT_REVERSED, ids, true);
     }
     if (!isCredit()) {
       return unclear(isItem() || named ? Question.TAKEN_BACK : Question.SUM, ids, namesACall);

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
+import java.util.regex.MatchResult;
 import javax.xml.stream.XMLStreamException;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.Money;
@@ -96,7 +97,7 @@ final class CamtEntry {
       mentioned.addAll(entry.debitIds);
     }
     remember(mentioned);
-    List<String> calls = calls();
+    List<String> calls = calls(entry);
     CamtBooking booking = new CamtBooking(entry, item, mentioned, !calls.isEmpty());
     List<Meaning> meanings = isBooked(entry) ? booking.meanings() : List.of();
     boolean isPartOfBatch =
@@ -116,7 +117,7 @@ final class CamtEntry {
   /** A batch is a line of its own if it has no items, or if it takes back more than it lists. */
   private void endBatch(Fields entry) {
     endItem(entry);
-    List<String> calls = calls();
+    List<String> calls = calls(entry);
     Set<String> mentioned = linesOfBatch == 0 && items <= 1 ? entry.debitIds : Set.of();
     CamtBooking booking = new CamtBooking(entry, entry, mentioned, !calls.isEmpty());
     boolean isWhole =
@@ -235,13 +236,25 @@ final class CamtEntry {
     return batch == null ? null : CamtTotals.count(batch, "NbOfTxs");
   }
 
-  private List<String> calls() {
+  private List<String> calls(Fields entry) {
     Set<String> calls = new LinkedHashSet<>();
     if (batch != null) {
       calls.addAll(batch.all("MsgId", "PmtInfId"));
     }
     if (item != null) {
       calls.addAll(item.all("Refs/MsgId", "Refs/PmtInfId"));
+    }
+    // Money that went out with no reason may name its call anywhere.
+    if ("DBIT".equals(entry.get("CdtDbtInd")) && (item == null || !item.has("RtrInf"))) {
+      List<String> texts = entry.all("NtryRef", "AddtlNtryInf");
+      if (item != null) {
+        texts.addAll(item.all("Refs/EndToEndId", "Refs/InstrId", "RmtInf/Ustrd", "AddtlTxInf"));
+      }
+      StatementLine.ATTEMPT_ID
+          .matcher(String.join(" ", texts))
+          .results()
+          .map(MatchResult::group)
+          .forEach(calls::add);
     }
     return List.copyOf(calls);
   }

@@ -10,6 +10,7 @@ public enum Question implements LowercaseEnum {
       "it names no items, and the returns on record for its booking date do not add up to it."
           + " Read the bank's file that has the items"),
   REVERSAL("reversal", "money came back in, so the bank may have undone a return"),
+  SETTLEMENT_REVERSED("reversal of a credit", "the bank took back money that it had paid in"),
   TRANSFER(
       "credit transfer",
       "the customer may have paid this debt by transfer. It ends when the debt is withdrawn or imported"),
@@ -49,6 +50,6 @@ public enum Question implements LowercaseEnum {
 
   /** Whether such a line is a booking that took money out of the account. */
   boolean isMoneyOut() {
-    return this == TAKEN_BACK || this == SUM || this == NACHA_ENTRY;
+    return this == TAKEN_BACK || this == SETTLEMENT_REVERSED || this == SUM || this == NACHA_ENTRY;
   }
 }

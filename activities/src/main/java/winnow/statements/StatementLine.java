@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.DebitId;
@@ -42,6 +43,11 @@ public record StatementLine(
     @Nullable Integer count,
     @Nullable String bankReference,
     @Nullable Question question) {
+
+  /** Banks' fields take 35 characters, so senders often drop an attempt ID's hyphens. */
+  public static final Pattern ATTEMPT_ID =
+      Pattern.compile(
+          "(\\p{XDigit}{8})-?(\\p{XDigit}{4})-?(\\p{XDigit}{4})-?(\\p{XDigit}{4})-?(\\p{XDigit}{12})(?!\\p{XDigit})");
 
   /** A line whose meaning is clear. */
   public StatementLine(

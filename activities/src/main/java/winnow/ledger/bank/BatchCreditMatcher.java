@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.Money;
@@ -23,11 +22,6 @@ import winnow.workflows.format.Text;
 
 /** Finds the call that a credit for a whole batch settles. One instance serves one statement. */
 final class BatchCreditMatcher {
-  /** Banks' fields take 35 characters, so senders often drop an attempt ID's hyphens. */
-  private static final Pattern ATTEMPT =
-      Pattern.compile(
-          "(\\p{XDigit}{8})-?(\\p{XDigit}{4})-?(\\p{XDigit}{4})-?(\\p{XDigit}{4})-?(\\p{XDigit}{12})(?!\\p{XDigit})");
-
   private record Call(String attempt, long listId, int batch, LocalDate sentOn) {}
 
   private record Shape(long count, String currency, BigDecimal sum) {
@@ -63,7 +57,7 @@ final class BatchCreditMatcher {
   /** The ledger's attempts whose IDs the line gives as those of its message or its batch. */
   static List<String> callsNamed(Tx tx, StatementLine line) {
     return line.calls().stream()
-        .flatMap(id -> ATTEMPT.matcher(id).results())
+        .flatMap(id -> StatementLine.ATTEMPT_ID.matcher(id).results())
         .map(
             id ->
                 IntStream.rangeClosed(1, 5)

@@ -144,7 +144,7 @@ final class LineMatcher {
     // A refund often has its debt's reference, so only a reversal is ours by a reference alone.
     boolean ours =
         line.kind() == Kind.UNCLEAR
-            || (question == Question.REVERSAL && !match.entries().isEmpty())
+            || (question != Question.TAKEN_BACK && !match.entries().isEmpty())
             || !BatchCreditMatcher.callsNamed(tx, line).isEmpty();
     return ours ? match : new Match.OtherMoney();
   }

@@ -78,6 +78,26 @@ class LinesInQuestionTest extends BankFileCase {
   }
 
   @Test
+  void aDebitThatReversesADebtsCreditOrHasAnAttemptIdInItsTextIsInQuestion() {
+    Attempt call = call(list("1:a=10"), SUCCESS);
+    new Imports(ledger(), rules()).record(feed("2:b=10"), MONDAY, OPS);
+
+    assertThat(
+            List.of(
+                camt("DBIT", REVERSAL, item("a")),
+                camt("DBIT", code("RCDT", "RRTN"), item("b")),
+                camt("DBIT", text("/PREF/" + call.id().replace("-", "") + "/")),
+                camt("DBIT", item(call.id()))))
+        .containsExactly("unclear", "unclear", "unclear", "unclear");
+    assertThat(
+            List.of(
+                camt("DBIT", REVERSAL, item("rent")),
+                camt("DBIT", code("RCDT", "RRTN"), item("rent")),
+                camt("DBIT", text(UUID.randomUUID().toString()))))
+        .containsOnly("other_money");
+  }
+
+  @Test
   void aSumIsInQuestionUntilItsDaysReturnsAddUpToIt() {
     Attempt call = call(list("1:a=10, 2:b=10, 3:c=10"), SUCCESS);
     String sum = entry(MONDAY, "DBIT", "20.00", code("IDDT", "UPDD"), batch(2, "x"));
