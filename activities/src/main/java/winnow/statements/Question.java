@@ -27,6 +27,8 @@ public enum Question implements LowercaseEnum {
       "the report names fewer rejections than it counts, so ask the bank which were not collected"),
   PAID_AFTER_FAILURE(
       "settlement", "the money came in after the debit had failed, so the debt may be paid"),
+  ACCEPTED_AFTER_FAILURE(
+      "acceptance", "the bank accepted the debit after it had failed, so it may be collected"),
   OTHER_SETTLEMENT("settlement", "it has a debit ID, and does not agree with the ledger"),
   RETURN_WAS_UNDONE(
       "return", "a return of this debit was undone, and this may be that one or a new one");

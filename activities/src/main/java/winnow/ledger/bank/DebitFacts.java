@@ -73,6 +73,10 @@ final class DebitFacts {
         : null;
   }
 
+  boolean failedBefore(StatementLine line) {
+    return first(BankState.RETURNED, fact -> isAfter(line.date(), dayOf(fact))) != null;
+  }
+
   private static boolean isAfter(@Nullable LocalDate day, @Nullable LocalDate other) {
     return day != null && other != null && day.isAfter(other);
   }

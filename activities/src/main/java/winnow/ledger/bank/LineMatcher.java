@@ -106,7 +106,7 @@ final class LineMatcher {
   private Match match(StatementLine line, @Nullable Question question) {
     return switch (line.kind()) {
       case OTHER, NOTICE -> new Match.OtherMoney();
-      case ACCEPTED -> new Match.NothingNew();
+      case ACCEPTED -> accepted(line);
       case BATCH_CREDIT -> batches.match(tx, line);
       case FILE_REJECTED ->
           Unmatched.of("it names no debit, so ask the bank which of them were not collected");
@@ -127,6 +127,14 @@ final class LineMatcher {
 
   private List<StoredDebit> withReference(String reference) {
     return byReference.getOrDefault(References.keyOf(reference), List.of());
+  }
+
+  /** A bank may repair a debit that it has rejected, and collect it after all. */
+  private Match accepted(StatementLine line) {
+    StoredDebit debit = debitWithId(line);
+    return debit != null && new DebitFacts(tx, debit).failedBefore(line)
+        ? inQuestion(line, Question.ACCEPTED_AFTER_FAILURE)
+        : new Match.NothingNew();
   }
 
   private Match unclear(StatementLine line, Question question) {

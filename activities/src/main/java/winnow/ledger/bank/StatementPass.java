@@ -74,11 +74,11 @@ final class StatementPass {
       return results;
     }
 
-    /** A settlement of one debit is remembered only if it is in question. */
+    /** A settlement or an acceptance of one debit is remembered only if it is in question. */
     private boolean isLookedUpFirst(StatementLine line) {
       return switch (line.kind()) {
-        case OTHER, NOTICE, ACCEPTED -> false;
-        case SETTLED, CREDIT -> statement.repeated();
+        case OTHER, NOTICE -> false;
+        case SETTLED, CREDIT, ACCEPTED -> statement.repeated();
         case RETURNED, REJECTED, FILE_REJECTED, BATCH_CREDIT, UNCLEAR, UNCLEAR_IF_OURS -> true;
       };
     }
@@ -113,6 +113,7 @@ final class StatementPass {
     /** Whether matching it asks the ledger what the bank has said so far. */
     private boolean readsStoredFacts(StatementLine line) {
       return line.kind() == StatementLine.Kind.BATCH_CREDIT
+          || (line.kind() == StatementLine.Kind.ACCEPTED && newReturns > 0)
           || (line.bringsMoneyIn() && line.ids().debitId() == null && newReturns > 0);
     }
 

@@ -11,6 +11,7 @@ import static winnow.ledger.bank.Camt.entry;
 import static winnow.ledger.bank.Camt.item;
 import static winnow.ledger.bank.Camt.text;
 
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -332,6 +333,26 @@ class LinesInQuestionTest extends BankFileCase {
         .isEqualTo("other_money");
     assertThat(take(statusReport("PAIN.008.001.02", twoRejected, status("c", "RJCT", "AC01"))))
         .isEqualTo("returned, unclear");
+  }
+
+  @Test
+  void anAcceptanceThatIsDatedAfterItsDebitsRejectionIsInQuestion() {
+    Attempt call = call(list("1:a, 2:b"), SUCCESS);
+    String rejected = status(debit(call, 0), "RJCT", "AM04");
+    String accepted = status(debit(call, 0), "ACSC", "") + status(debit(call, 1), "ACSC", "");
+    take(statusReportOf(TUESDAY, rejected));
+
+    assertThat(take(statusReportOf(MONDAY, accepted))).isEqualTo("no_change, no_change");
+    String later = statusReportOf(MONDAY.plusDays(2), accepted);
+    assertThat(List.of(take(later), take(later))).containsOnly("unclear, no_change");
+    assertThat(List.of(waitingReturns(), stopped())).containsExactly(1L, List.of("a"));
+  }
+
+  private static String statusReportOf(LocalDate date, String items) {
+    return statusReport(DEBITS, "", items)
+        .replace(
+            "<CstmrPmtStsRpt>",
+            "<CstmrPmtStsRpt><GrpHdr><CreDtTm>" + date + "T09:00:00</CreDtTm></GrpHdr>");
   }
 
   @Test
