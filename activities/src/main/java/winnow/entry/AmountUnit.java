@@ -2,6 +2,7 @@ package winnow.entry;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -80,7 +81,11 @@ public enum AmountUnit implements LowercaseEnum {
   private static @Nullable String currencyOf(JsonNode entry) {
     JsonNode field = entry.path("currency");
     String text = field.isContainerNode() ? field.toString() : field.asText("").strip();
-    return text.isEmpty() ? null : Text.line(text.toUpperCase(Locale.ROOT), LONGEST_CURRENCY);
+    String upper = Text.line(text.toUpperCase(Locale.ROOT), LONGEST_CURRENCY);
+    // Sums go to Temporal by their currency, and a shifted column can put an account number here.
+    return text.isEmpty()
+        ? null
+        : upper.length() <= 3 ? upper : AccountData.blank(upper, List.of());
   }
 
   private static Result unreadable(String problem) {

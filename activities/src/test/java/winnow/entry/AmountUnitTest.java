@@ -62,6 +62,12 @@ class AmountUnitTest {
   }
 
   @Test
+  void anAccountNumberInPlaceOfTheCurrencyStaysOutOfTheSums() {
+    assertThat(read(AmountUnit.MAJOR, "10", "'DE89370400440532013000'").amount())
+        .hasToString("[...] 10");
+  }
+
+  @Test
   void anObjectIsPassedOnUnread() {
     assertThat(read(AmountUnit.MAJOR, "{'value': -1}", "null"))
         .isEqualTo(new AmountUnit.Result(EntryAmount.Missing.UNREADABLE, null));
