@@ -152,7 +152,9 @@ final class LineMatcher {
     // A refund often has its debt's reference, so only a reversal is ours by a reference alone.
     boolean ours =
         line.kind() == Kind.UNCLEAR
-            || (question != Question.TAKEN_BACK && !match.entries().isEmpty())
+            || (question != Question.TAKEN_BACK
+                && (!match.entries().isEmpty()
+                    || (reference != null && mayMeanAPurgedEntry(tx, line))))
             || !BatchCreditMatcher.callsNamed(tx, line).isEmpty();
     return ours ? match : new Match.OtherMoney();
   }

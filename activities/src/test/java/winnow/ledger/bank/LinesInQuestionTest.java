@@ -423,6 +423,15 @@ class LinesInQuestionTest extends BankFileCase {
   }
 
   @Test
+  void theReversalOfAPurgedDebitIsInQuestion() {
+    call(list("1:a=10"), SUCCESS);
+    clock.advance(DAY);
+    purgeBefore(TUESDAY);
+
+    assertThat(camt("CRDT", REVERSAL, item("a"))).isEqualTo("unclear");
+  }
+
+  @Test
   void aPurgeTakesTheUserOutOfALineThatStillWaits() {
     call(list("4242:a=10, 4242:b=10"), SUCCESS);
     reconcile(returned("'user_id': 4242, 'amount': 10"));
