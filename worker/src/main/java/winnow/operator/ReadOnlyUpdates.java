@@ -208,9 +208,10 @@ record ReadOnlyUpdates(Ledger ledger) {
     return json;
   }
 
-  /** A reason from the provider or from jq may quote the fields of any of the user's entries. */
+  /** A reason or a return code may quote the fields of any of the user's entries. */
   private static ObjectNode outcome(
       EntryOutcome entry, @Nullable String reason, List<Entry> sameUser) {
+    String code = entry.returnCode();
     String blanked = reason;
     if (blanked != null
         && (entry.outcome() == Outcome.REJECTED || entry.outcome() == Outcome.INVALID)) {
@@ -220,6 +221,7 @@ record ReadOnlyUpdates(Ledger ledger) {
         .json()
         .putPOJO("collection_date", entry.collectionDate())
         .put("reason", blanked == null ? null : Text.line(blanked, 300))
+        .put("return_code", code == null ? null : AccountData.blank(code, sameUser))
         .put("attempt", entry.attempt());
   }
 

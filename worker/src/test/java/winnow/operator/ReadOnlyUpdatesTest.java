@@ -96,6 +96,21 @@ class ReadOnlyUpdatesTest extends BooksCase {
   }
 
   @Test
+  void anAccountNumberInAReturnCodeIsBlanked() {
+    books.send(books.store(MONDAY, true, "[{'user_id': 1, 'reference': 'a'}]"));
+    books.bankSays(
+        "{'reference': 'a', 'status': 'returned', 'code': 'DE89370400440532013000 closed'}");
+    ReadOnlyUpdates updates = new ReadOnlyUpdates(books.ledger());
+
+    assertThat(
+            List.of(
+                updates.user("1", false, ANN),
+                updates.leftOut(LocalDate.parse(MONDAY), EntryPages.Kind.RETURNED, 1, ANN)))
+        .extracting(answer -> answer.at("/entries/0/return_code").asText())
+        .containsOnly("[...] closed");
+  }
+
+  @Test
   void aLookUpIsOnRecordAndIsNoDecision() {
     books.daily("[21]");
 
