@@ -5,6 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -92,5 +97,22 @@ class LongListBenchmark extends BenchmarkCase {
     bench.workflows.awaitState(workflow, CollectionState.NEEDS_ATTENTION);
     print("  " + command[0] + ", until it is held (s)", (System.nanoTime() - began) / 1e9);
     return workflow;
+  }
+
+  @Test
+  void anInboxOfOldFiles() throws IOException {
+    try (Bench bench = new Bench(temporal, folder, Database.SQLITE)) {
+      Path inbox = Files.createDirectory(folder.resolve("inbox"));
+      FileTime old = FileTime.from(Instant.now().minus(Duration.ofDays(30)));
+      for (int at = 0; at < sized(5000); at++) {
+        Files.setLastModifiedTime(
+            Files.writeString(inbox.resolve(at + ".csv"), "reference,status\nold,settled\n"), old);
+      }
+      bench.site.set("statements.inbox", inbox.toString());
+      bench.start();
+      print(
+          sized(5000) + " old files in the inbox: reconcile --fetch --wait (s)",
+          bench.time("reconcile", "--fetch", "--wait"));
+    }
   }
 }
