@@ -42,8 +42,14 @@ final class DebtEntries {
 
   private static final String ANOTHER = " AND (o.list_id <> e.list_id OR o.position <> e.position)";
 
-  private static final String REFERENCE_IN_QUESTION =
-      Sql.exists("questioned_debt q WHERE q.reference = e.reference");
+  /** Whether a bank line that waits for a person may mean the entry's debt. */
+  private static final String IN_QUESTION =
+      "CASE WHEN e.reference IS NULL THEN "
+          + Sql.exists(
+              "questioned_debt q WHERE q.list_id = e.list_id AND q.batch = e.batch AND q.position = e.position")
+          + " ELSE "
+          + Sql.exists("questioned_debt q WHERE q.reference = e.reference")
+          + " END";
 
   /**
    * Whether the entry's debt may have another entry. {@code :twins} is false if other entries of
@@ -65,12 +71,12 @@ final class DebtEntries {
   static final String HAS_HISTORY =
       "("
           + HAS_OTHERS
+          + " OR "
+          + IN_QUESTION
           + " OR (e.reference || '' IS NOT NULL AND ("
-          + String.join(
-              " OR ",
-              Sql.exists("debt d WHERE d.reference = e.reference"),
-              Sql.exists("purged_try p WHERE p.reference = e.reference"),
-              REFERENCE_IN_QUESTION)
+          + Sql.exists("debt d WHERE d.reference = e.reference")
+          + " OR "
+          + Sql.exists("purged_try p WHERE p.reference = e.reference")
           + ")))";
 
   /**
@@ -91,7 +97,7 @@ final class DebtEntries {
         t.state, COALESCE(t.claimed_at, l.stored_at) AS sent_at, t.deadline, t.charged_on, t.version AS call_version,
         (SELECT held_by FROM user_hold h WHERE h.user_key = e.user_key) AS on_hold_by,
         CASE WHEN e.bank = 'returned' THEN %s END AS returned,
-        CASE WHEN e.reference IS NULL THEN %s ELSE %s END AS in_question,
+        %s AS in_question,
         CASE WHEN e.reference IS NULL THEN %s END AS copied,
         %%s AS has_others
       FROM entry e
@@ -102,10 +108,7 @@ final class DebtEntries {
       """
           .formatted(
               Sql.exists("twin w WHERE w.list_id = e.list_id"),
-              BankFacts.WHOLLY_RETURNED,
-              Sql.exists(
-                  "questioned_debt q WHERE q.list_id = e.list_id AND q.batch = e.batch AND q.position = e.position"),
-              REFERENCE_IN_QUESTION,
+              BankFacts.WHOLLY_RETURNED, IN_QUESTION,
               HAS_COPY);
 
   private static final String SELECT_PLAIN = SELECT.formatted("TRUE");

@@ -187,14 +187,22 @@ public final class BankFacts {
         .orElse(null);
   }
 
-  /** Whether the bank has settled a debit of this attempt, which therefore did charge. */
+  /**
+   * Whether the bank has settled a debit of this attempt, which therefore did charge. A settlement
+   * that is in question only because it follows a return counts until a person ignores it.
+   */
   public static boolean hasSettledDebit(Tx tx, AttemptRow attempt) {
-    return tx.count(
-            "SELECT COUNT(*) FROM bank_fact WHERE list_id = ? AND batch = ? AND round = ? AND state = 'settled' AND named",
-            attempt.listId(),
-            attempt.batch(),
-            attempt.round())
-        > 0;
+    return tx.exists(
+        """
+        SELECT 1 FROM bank_fact f WHERE list_id = ? AND batch = ? AND round = ?
+        AND ((state = 'settled' AND named) OR EXISTS (
+          SELECT 1 FROM questioned_debt q JOIN bank_line l ON l.debts_of = q.line_id
+          WHERE q.list_id = f.list_id AND q.batch = f.batch AND q.position = f.position
+          AND l.state = 'unmatched' AND l.question = 'paid_after_failure'))
+        """,
+        attempt.listId(),
+        attempt.batch(),
+        attempt.round());
   }
 
   /** The positions of this attempt's entries that the bank has settled, by whatever ID. */

@@ -1,5 +1,6 @@
 package winnow.ledger.bank;
 
+import winnow.workflows.Decision;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -262,7 +263,27 @@ class LinesInQuestionTest extends BankFileCase {
   }
 
   @Test
-  void aPartPaymentOfAFailedDebtIsInQuestion() {
+  void aDoubtWhoseDebitWasReturnedAndThenSettledCannotBeRetried() {
+    Attempt call = abandon(list("1:a=10, 2:b=10"));
+    camt("DBIT", item(debit(call, 0), RETURN));
+
+    assertThat(take(Camt.file(entry(TUESDAY, "CRDT", "10.00", item(debit(call, 0))))))
+        .isEqualTo("unclear");
+    assertThat(decide(call, Decision.RETRY).message()).contains("the bank has settled");
+  }
+
+  @Test
+  void aRetriedCallLeavesOutAnEntryInQuestionEvenIfItHasNoReference() {
+    BatchRef list = list("1=10, 2:b=10, 3=10");
+    Attempt call = abandon(list);
+    camt("DBIT", item(debit(call, 0)));
+    camt("DBIT", item(debit(call, 1)));
+
+    assertThat(decide(call, Decision.RETRY).taken()).isTrue();
+    assertThat(sent(claim(list))).containsExactly("3");
+  }
+
+  @Test void aPartPaymentOfAFailedDebtIsInQuestion() {
     reconcile(returned(call(list("1:a=25"), SUCCESS)));
 
     assertThat(camt("CRDT", item("a"))).isEqualTo("unclear");

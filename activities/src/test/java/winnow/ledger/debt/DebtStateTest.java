@@ -1,5 +1,6 @@
 package winnow.ledger.debt;
 
+import winnow.workflows.Decision;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;
@@ -134,7 +135,19 @@ class DebtStateTest extends DebtCase {
   }
 
   @Test
-  void aReferenceThatComesAgainAfterAWeekIsAShortfall() {
+  void anotherAmountStaysAShortfallWhenALaterChargeOfTheFirstIsReturned() {
+    Attempt first = abandon(list("1:a=10"));
+    step(list("1:a=12"));
+    decide(first, Decision.COLLECTED);
+    new Shortfalls(ledger()).tidy();
+
+    reconcile(returned(first));
+    new Shortfalls(ledger()).tidy();
+
+    assertThat(shortfalls()).containsExactly("2027-01-04 other_amount 1");
+  }
+
+  @Test void aReferenceThatComesAgainAfterAWeekIsAShortfall() {
     call(daily(MONDAY, "1:a=10"), SUCCESS);
     clock.advance(DAY.multipliedBy(4));
     step(daily(MONDAY.plusDays(4), "1:a=10"));
