@@ -99,6 +99,7 @@ class RecordHistories extends OnServer {
       save("held", held, null);
 
       workflows.stub(held).update("approve", String.class, Map.of("by", "ops"));
+      workflows.stub(held).update("approve", String.class, Map.of("by", "finance"));
       eventually(() -> assertThat(later.lookups).isNotEmpty());
       save("submitted", held, null);
       later.insteadOfResult = () -> null;
