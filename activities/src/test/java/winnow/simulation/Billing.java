@@ -149,7 +149,8 @@ final class Billing {
     List<String> counting =
         listings(
             details.reference(),
-            "kind IN ('daily', 'given') AND outcome <> 'cancelled' AND (review IS NULL OR approved_by IS NOT NULL)");
+            "kind IN ('daily', 'given') AND outcome <> 'cancelled' AND (review IS NULL OR approved_by IS NOT NULL)"
+                + " AND COALESCE(reason, '') <> 'repeated in the list'");
     List<String> answered =
         tables
             .select(

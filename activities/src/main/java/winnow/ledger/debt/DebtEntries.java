@@ -108,7 +108,8 @@ final class DebtEntries {
       """
           .formatted(
               Sql.exists("twin w WHERE w.list_id = e.list_id"),
-              BankFacts.WHOLLY_RETURNED, IN_QUESTION,
+              BankFacts.WHOLLY_RETURNED,
+              IN_QUESTION,
               HAS_COPY);
 
   private static final String SELECT_PLAIN = SELECT.formatted("TRUE");

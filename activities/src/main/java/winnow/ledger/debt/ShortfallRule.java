@@ -88,7 +88,13 @@ public final class ShortfallRule {
           case OTHER_AMOUNT ->
               charge != null
                   ? !charge.hasOtherMoneyThan(entry) || (charge.isCopy() && isSince(row, charge))
-                  : debt.isWithdrawn() || debt.newestTry(one -> isSince(row, one) && (one.isCopy() || !one.hasOtherMoneyThan(entry))) != null; case REUSED ->
+                  : debt.isWithdrawn()
+                      || debt.newestTry(
+                              one ->
+                                  isSince(row, one)
+                                      && (one.isCopy() || !one.hasOtherMoneyThan(entry)))
+                          != null;
+          case REUSED ->
               debt.newestTry(one -> isSince(row, one)) != null
                   || (charge == null && withdrawal != null && withdrawal.version() > row.version());
           case UNLISTED, UNLISTED_RETURNED ->

@@ -1,6 +1,5 @@
 package winnow.ledger.bank;
 
-import winnow.workflows.Decision;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -30,6 +29,7 @@ import winnow.ledger.operator.Withdrawals;
 import winnow.ledger.store.ListKind;
 import winnow.provider.Attempt;
 import winnow.statements.StatementLine;
+import winnow.workflows.Decision;
 import winnow.workflows.activity.BatchRef;
 import winnow.workflows.activity.Step;
 import winnow.workflows.format.Json;
@@ -283,7 +283,8 @@ class LinesInQuestionTest extends BankFileCase {
     assertThat(sent(claim(list))).containsExactly("3");
   }
 
-  @Test void aPartPaymentOfAFailedDebtIsInQuestion() {
+  @Test
+  void aPartPaymentOfAFailedDebtIsInQuestion() {
     reconcile(returned(call(list("1:a=25"), SUCCESS)));
 
     assertThat(camt("CRDT", item("a"))).isEqualTo("unclear");

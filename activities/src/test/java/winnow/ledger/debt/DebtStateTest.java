@@ -1,6 +1,5 @@
 package winnow.ledger.debt;
 
-import winnow.workflows.Decision;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;
@@ -21,6 +20,7 @@ import winnow.ledger.shortfall.Shortfalls;
 import winnow.provider.Attempt;
 import winnow.workflows.Approval;
 import winnow.workflows.DebtView;
+import winnow.workflows.Decision;
 import winnow.workflows.activity.BatchRef;
 
 class DebtStateTest extends DebtCase {
@@ -147,7 +147,8 @@ class DebtStateTest extends DebtCase {
     assertThat(shortfalls()).containsExactly("2027-01-04 other_amount 1");
   }
 
-  @Test void aReferenceThatComesAgainAfterAWeekIsAShortfall() {
+  @Test
+  void aReferenceThatComesAgainAfterAWeekIsAShortfall() {
     call(daily(MONDAY, "1:a=10"), SUCCESS);
     clock.advance(DAY.multipliedBy(4));
     step(daily(MONDAY.plusDays(4), "1:a=10"));
