@@ -72,7 +72,8 @@ public final class DebtChanges implements Runnable {
           + " ELSE "
           + CHANGED
           + " OR (e.version IS NULL AND e.outcome = 'invalid' AND NOT "
-          + Sql.exists("debt d WHERE d.reference = e.reference AND d.announced IS NOT NULL")
+          + Sql.exists(
+              "debt d WHERE d.reference = e.reference AND substr(d.announced, 1, 7) <> 'unknown'")
           + ") END";
 
   private record Batch(long listId, int number) {}

@@ -144,6 +144,16 @@ class WithdrawalsTest extends DebtCase {
   }
 
   @Test
+  void aDebtThatWasAnnouncedAsUnknownIsAnnouncedAgainWhenItIsListedAsInvalid() {
+    withdraw("a");
+    undo("a");
+
+    step(list("1:a=0"));
+
+    assertThat(announced("a")).containsExactly("withdrawn", "unknown", "unsent");
+  }
+
+  @Test
   void eachChangeThatBillingNeedsIsAnnouncedOnce() {
     retryAfterADay("AM04");
     bounce(list("1:a=10"), "AM04");
