@@ -195,7 +195,7 @@ final class Views {
           case UNKNOWN -> newest != null;
           // An entry that was invalid from the start is announced when its batch is first taken up.
           case UNSENT ->
-              newest != null
+              (newest != null && !newest.path("state").asText().equals("unknown"))
                   || tables
                           .select("SELECT COUNT(*) FROM batch_now WHERE finished_at IS NULL")
                           .mapTo(Long.class)

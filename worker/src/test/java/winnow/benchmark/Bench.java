@@ -56,7 +56,8 @@ final class Bench implements AutoCloseable {
         .set("monitoring.listen", "127.0.0.1:" + Programs.freePort());
     server = Server.connect(site.environment, "the benchmark", null);
     workflows = new Workflows(server.client(), site.taskQueue);
-    var unused = run("--version"); // The launcher may have to build, which no figure should include.
+    var unused =
+        run("--version"); // The launcher may have to build, which no figure should include.
   }
 
   /** Starts the worker, and warms it up. */

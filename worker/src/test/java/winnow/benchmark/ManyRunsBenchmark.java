@@ -1,6 +1,7 @@
 package winnow.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
@@ -61,7 +62,11 @@ class ManyRunsBenchmark extends BenchmarkCase {
       print("  resolve --all recheck (s)", bench.time("resolve", "--all", "recheck"));
       print(
           "  update resolve_all (s)",
-          bench.timeUpdate("resolve_all", Map.of("decision", "recheck")));
+          Bench.seconds(
+              () ->
+                  assertThatThrownBy(
+                          () -> bench.timeUpdate("resolve_all", Map.of("decision", "recheck")))
+                      .hasStackTraceContaining("Decided 0 of " + count)));
       assertThat(bench.site.bank.calls).hasSize(count);
     }
   }
