@@ -182,10 +182,9 @@ public record Debt(
             .collect(toSet());
     Predicate<DebtEntry> counts =
         one ->
-            !one.list().held()
-                && (one.result() != null
-                    || one.isOpen()
-                    || !cancelledIn.contains(one.key().listId()));
+            one.result() != null
+                || (!one.list().held()
+                    && (one.isOpen() || !cancelledIn.contains(one.key().listId())));
     return entries.stream()
         .filter(wanted)
         .max(Comparator.comparing(counts::test).thenComparing(NEWEST_LAST))

@@ -80,10 +80,14 @@ public final class ShortfallRule {
     DebtRow.Withdrawal withdrawal = debt.row().withdrawal();
     boolean ended =
         switch (row.cause()) {
-          // The charge of another user, or an earlier one, does not say what this entry was for.
+          // An earlier charge, or one of another or a purged user, does not answer this entry.
           case INVALID ->
               debt.state() == DebtState.WITHDRAWN
-                  || debt.newestTry(one -> isSince(row, one) && !one.hasOtherUserThan(entry))
+                  || debt.newestTry(
+                          one ->
+                              isSince(row, one)
+                                  && one.entry() != null
+                                  && !one.hasOtherUserThan(entry))
                       != null;
           case OTHER_AMOUNT ->
               charge != null

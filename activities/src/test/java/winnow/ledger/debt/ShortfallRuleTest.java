@@ -75,6 +75,18 @@ class ShortfallRuleTest extends DebtCase {
   }
 
   @Test
+  void anInvalidEntryStaysAShortfallWhenAnotherUsersChargeIsPurged() {
+    BatchRef other = list("1:a=10");
+    step(list(TUESDAY, "2:a=0"));
+    call(other, SUCCESS);
+    clock.advance(DAY);
+
+    purgeBefore(TUESDAY);
+
+    assertThat(shortfalls()).containsExactly("2027-01-05 invalid 1");
+  }
+
+  @Test
   void aSkipForAnOpenCallOutlastsThatCallsRejectionAndEndsWithARecollect() {
     BatchRef first = list("1:a=10");
     Attempt doubt = abandon(first);
