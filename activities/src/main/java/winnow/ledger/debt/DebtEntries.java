@@ -92,7 +92,7 @@ final class DebtEntries {
   private static final String SELECT =
       """
       SELECT e.*, l.kind, l.due_date AS list_due_date, l.stored_serial, l.named, l.purged_at, l.version AS list_version,
-        (l.cancelled_in_review OR (l.review IS NOT NULL AND l.approved_by IS NULL)) AS held, %s AS has_twin,
+        l.cancelled_in_review, (l.review IS NOT NULL AND l.approved_by IS NULL) AS held, %s AS has_twin,
         b.workflow_id, b.contradicted, COALESCE(e.round, b.round) AS last_round,
         t.state, COALESCE(t.claimed_at, l.stored_at) AS sent_at, t.deadline, t.charged_on, t.version AS call_version,
         (SELECT held_by FROM user_hold h WHERE h.user_key = e.user_key) AS on_hold_by,
@@ -210,6 +210,7 @@ final class DebtEntries {
               row.number("stored_serial"),
               row.flag("named"),
               row.flag("held") || (row.flag("has_twin") && ReviewHolds.twinOf(tx, id).isPresent()),
+              row.flag("cancelled_in_review"),
               row.timeOrNull("purged_at") != null);
       lists.put(id, list);
       listVersions.put(id, row.number("list_version"));

@@ -49,7 +49,8 @@ public record DebtEntry(
    *
    * @param serial rises in the order in which lists were stored
    * @param named whether it is a recollect of debts that a person named
-   * @param held whether it is held for review, or was when it was cancelled
+   * @param held whether it is held for review now
+   * @param cancelledInReview whether a batch of it was cancelled while it was held
    */
   public record InList(
       ListKind kind,
@@ -58,6 +59,7 @@ public record DebtEntry(
       long serial,
       boolean named,
       boolean held,
+      boolean cancelledInReview,
       boolean purged) {}
 
   /**
@@ -108,7 +110,9 @@ public record DebtEntry(
   /** Whether a person stopped it while its list was held, perhaps because its amount is wrong. */
   boolean wasCancelledInReview() {
     return outcome == Outcome.CANCELLED
-        && (list.held() || (reason != null && reason.startsWith(LEFT_OUT)));
+        && (list.held()
+            || list.cancelledInReview()
+            || (reason != null && reason.startsWith(LEFT_OUT)));
   }
 
   /** Whether it was skipped for something that a person can end. */

@@ -99,6 +99,22 @@ class DebtStateTest extends DebtCase {
   }
 
   @Test
+  void anApprovedListingCountsBeforeItIsSentThoughAnotherBatchWasCancelledInReview() {
+    review =
+        new ReviewLimits(
+            BigDecimal.ZERO, Map.of("EUR", BigDecimal.valueOf(100)), Map.of(), 0, false, false);
+    batchSize = 1;
+    call(list("2:a=10"), rejecting("a", "no"));
+    BatchRef held = list(TUESDAY, "1:b=1990, 2:a=8");
+    cancel(held.batch(1));
+    assertThat(debt("a").amount()).isEqualTo("10.00");
+
+    new Approvals(ledger()).approve(held.list(), new Approval("ann", null, List.of()));
+
+    assertThat(debt("a").amount()).isEqualTo("8.00");
+  }
+
+  @Test
   void aPurgeAndAnAdoptionKeepTheStateAndNeverLowerTheVersion() {
     bounce(list("1:a=10"), "MD06");
     call(list("2:b=10"), SUCCESS);
