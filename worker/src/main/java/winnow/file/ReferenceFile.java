@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import winnow.entry.EntryRules;
 import winnow.entry.Feed;
 
@@ -14,6 +15,11 @@ import winnow.entry.Feed;
 public record ReferenceFile(Path file) {
   private static final Table.Layout ONE_A_LINE =
       new Table.Layout(',', 0, 0, List.of(Header.REFERENCE));
+
+  private static final Pattern TOTAL = Pattern.compile(TotalsCheck.LABEL + "( [\\d.,]+)?");
+
+  /** How a code fence, a table's row, an item of a list or a heading starts. */
+  private static final Pattern MARKDOWN = Pattern.compile("`|~~~|\\||([-*]|#+) ");
 
   /** Reads it to the end, and throws {@link BadFileException} at the first thing wrong. */
   public void check() {
@@ -49,11 +55,42 @@ public record ReferenceFile(Path file) {
                           text.layout().orElse(ONE_A_LINE),
                           Header.Content.REFERENCES,
                           cell -> cell.matches("\\S*\\d\\S*"));
-                  text.readRows(table, row -> each.accept(new Line(row.line(), row.fields())));
+                  TotalsCheck totals = new TotalsCheck();
+                  text.readRows(
+                      table,
+                      row -> {
+                        refuseIfNoDebt(row);
+                        totals.add(row);
+                        each.accept(new Line(row.line(), row.fields()));
+                      });
+                  totals.end();
                 }
                 return true;
               });
     };
+  }
+
+  /**
+   * Any text can be a reference, so these rows would be withdrawn as debts that are not known yet.
+   */
+  private static void refuseIfNoDebt(Table.Row row) {
+    String text = row.fields().path(Header.REFERENCE).asText(row.cells().get(0));
+    if (TOTAL.matcher(text).matches()) {
+      throw notAReference(row, text, "a row of totals");
+    } else if (MARKDOWN.matcher(text).lookingAt()) {
+      throw notAReference(row, text, "Markdown");
+    } else if (text.equalsIgnoreCase(Header.REFERENCE)) {
+      throw notAReference(row, text, "a repeated header");
+    }
+  }
+
+  private static BadFileException notAReference(Table.Row row, String text, String what) {
+    return BadFileException.at(
+        row.line(),
+        text,
+        "this looks like "
+            + what
+            + ". Remove it. If it is a real reference, give it on the command line or in a JSON list");
   }
 
   private static JsonNode reference(Line line) {

@@ -231,7 +231,7 @@ final class Table {
             line,
             String.join(separator, cells),
             bare
-                ? "a line must hold one ID, unless a header names a user_id column"
+                ? "a line must hold one ID, unless a header names a " + names.get(0) + " column"
                 : "the row has a cell that the header does not name. Name its column, or quote a cell that holds \"%s\""
                     .formatted(separator));
       }

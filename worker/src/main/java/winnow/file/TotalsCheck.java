@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * 30, so it takes two.
  */
 final class TotalsCheck {
-  private static final Pattern LABEL =
+  static final Pattern LABEL =
       Pattern.compile(
           "(?i)((grand|sub|batch|control)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt|count|trailer)"
               + "( (amount|due|rows|records|entries|users|\\(?[a-z]{3}\\)?))? ?:?");

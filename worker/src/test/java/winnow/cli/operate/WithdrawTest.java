@@ -3,10 +3,12 @@ package winnow.cli.operate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import winnow.provider.Attempt;
 import winnow.testing.BooksCase;
@@ -55,6 +57,41 @@ class WithdrawTest extends BooksCase {
             books.out(
                 "withdraw", "--file", books.site.write("paid", text).toString(), "--note", "paid"))
         .contains("INV-1, 007.");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '>',
+      textBlock =
+          """
+          reference,amount~a,10~b,5~Total,15    > line 4, "Total": this looks like a row of totals
+          reference~a~Subtotal~b~Subtotal~c     > line 3, "Subtotal": this looks like a row of totals
+          a~b~TOTAL: 15.00                      > line 3, "TOTAL: 15.00": this looks like a row of totals
+          name,reference~Ann,a~Bob,b~Total,     > line 4, "Total": this looks like a row of totals
+          name,reference~Ann,a~Bob,b~Total,2    > line 4, "Total, 2": this looks like a row of totals
+          ```~a~b~```                           > line 1, "```": this looks like Markdown
+          ```csv~name,reference~Ann,a~```~      > line 4, "```": this looks like Markdown
+          | Reference |~| --- |~| a |           > line 2, "| --- |": this looks like Markdown
+          a~- b                                 > line 2, "- b": this looks like Markdown
+          Reference~a~Reference~b               > line 3, "Reference": this looks like a repeated header
+          a,10~b,5                              > unless a header names a reference column
+          """)
+  void aRowThatIsNoReferenceRefusesTheWholeFile(String text, String message) {
+    Path file = books.site.write("paid", text.replace('~', '\n'));
+
+    Site.Ran ran = books.site.winnow("withdraw", "--file", file.toString(), "--note", "paid");
+
+    assertThat(ran.code()).isEqualTo(2);
+    assertThat(ran.err()).contains("Nothing was changed", message);
+    assertThat(debt("a").isMissingNode()).isTrue();
+  }
+
+  @Test
+  void aReferenceMayResembleATotal() {
+    Path file = books.site.write("paid", "TOTAL-7\nsum1\n#12\n-3\n");
+
+    assertThat(books.out("withdraw", "--file", file.toString(), "--note", "paid"))
+        .contains("TOTAL-7, sum1, #12, -3.");
   }
 
   @Test
