@@ -133,7 +133,12 @@ record OperatorUpdates(Config config, Ledger ledger, Runs runs, boolean mayBeSta
     return new Acknowledging(config, ledger).ack(input.date(), input.act());
   }
 
+  /**
+   * Closing a line lets the debts that it stopped be sent, and a restored ledger may have given its
+   * number to another line.
+   */
   private Object match(UpdateInput input) {
+    requireFresh();
     String debit = input.fields().has("debit") ? input.fields().text("debit") : null;
     return new ReturnMatching(ledger)
         .decide(

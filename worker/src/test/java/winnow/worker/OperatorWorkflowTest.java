@@ -141,6 +141,7 @@ class OperatorWorkflowTest extends OnServer {
     sendAndGiveUp("resume", "{'by': 'earlier'}");
     sendAndGiveUp("release", "{'id': 7, 'by': 'earlier'}");
     sendAndGiveUp("withdraw", "{'references': ['a'], 'undo': true, 'by': 'earlier'}");
+    sendAndGiveUp("match", "{'line': 1, 'ignore': true, 'by': 'earlier'}");
     site.winnow("pause");
     site.winnow("hold", "7");
     site.winnow("withdraw", "a", "--note", "paid by card");
@@ -150,7 +151,7 @@ class OperatorWorkflowTest extends OnServer {
     eventually(
         () ->
             assertThat(failedUpdates())
-                .hasSize(3)
+                .hasSize(4)
                 .allMatch(why -> why.contains("may be an old one")));
     assertThat(site.winnow("status").out()).contains("The brake is on");
     assertThat(send("release", "{'id': 7, 'by': 'ann'}").asText()).contains("7 is released");
