@@ -8,6 +8,7 @@ import winnow.ledger.control.LedgerBinding;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.operator.Decisions;
 import winnow.ledger.query.OpenBatches;
+import winnow.ledger.query.OpenBatches.OpenBatch;
 import winnow.ledger.store.Act;
 import winnow.provider.Protocol;
 import winnow.provider.Verdict;
@@ -44,7 +45,7 @@ public record Resolutions(Ledger ledger, Protocol protocol, Optional<Runs> runs)
 
   /** Decides one attempt of this workflow or its children. */
   public Resolved one(String workflowId, Resolution resolution, boolean dryRun) {
-    Optional<OpenBatches.OpenBatch> batch =
+    Optional<OpenBatch> batch =
         parked().stream().filter(open -> attemptOf(open).equals(resolution.attempt())).findAny();
     if (batch.isPresent()) {
       return decide(workflowId, batch.get(), resolution, false, dryRun);
@@ -70,7 +71,7 @@ public record Resolutions(Ledger ledger, Protocol protocol, Optional<Runs> runs)
           "Nothing was changed: only recheck and retry can be decided for all batches. A doubt is never decided in bulk.");
     }
     List<Resolved> results = new ArrayList<>();
-    for (OpenBatches.OpenBatch batch : parked()) {
+    for (OpenBatch batch : parked()) {
       Cause cause = batch.parked().orElseThrow().cause();
       Resolution resolution =
           new Resolution(decision, attemptOf(batch), act.by(), act.note(), List.of());
@@ -91,11 +92,7 @@ public record Resolutions(Ledger ledger, Protocol protocol, Optional<Runs> runs)
   }
 
   private Resolved decide(
-      String named,
-      OpenBatches.OpenBatch batch,
-      Resolution resolution,
-      boolean inBulk,
-      boolean dryRun) {
+      String named, OpenBatch batch, Resolution resolution, boolean inBulk, boolean dryRun) {
     String id = batch.workflowId();
     boolean sendAgain = resolution.decision() == Decision.RETRY;
     Optional<String> obstacle = sendAgain ? againstSendingAgain(batch) : Optional.empty();
@@ -110,7 +107,7 @@ public record Resolutions(Ledger ledger, Protocol protocol, Optional<Runs> runs)
     return record(named, id, resolution, inBulk);
   }
 
-  private Optional<String> againstSendingAgain(OpenBatches.OpenBatch batch) {
+  private Optional<String> againstSendingAgain(OpenBatch batch) {
     if (runs.isEmpty()) {
       return Optional.of(
           "retry needs Temporal, to know that a workflow is there to send the batch.");
@@ -137,14 +134,14 @@ public record Resolutions(Ledger ledger, Protocol protocol, Optional<Runs> runs)
   }
 
   /** The batches that have an attempt to decide. */
-  private List<OpenBatches.OpenBatch> parked() {
+  private List<OpenBatch> parked() {
     return new OpenBatches(ledger)
         .open().stream()
             .filter(batch -> batch.parked().map(Step.Parked::call).isPresent())
             .toList();
   }
 
-  private static String attemptOf(OpenBatches.OpenBatch batch) {
+  private static String attemptOf(OpenBatch batch) {
     return batch.parked().map(Step.Parked::call).orElseThrow().attempt();
   }
 }

@@ -10,11 +10,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import winnow.ledger.query.OpenBatches;
+import winnow.ledger.query.OpenBatches.OpenBatch;
 
 /** Finds open batches that no workflow will ever send: it was terminated, or it was embedded. */
 public record AbandonedBatches(Runs runs, OpenBatches openBatches) {
   /** {@code listed} is from {@link Runs#running}, asked after {@code open} was read. */
-  public List<OpenBatches.OpenBatch> among(List<OpenBatches.OpenBatch> open, Set<String> listed) {
+  public List<OpenBatch> among(List<OpenBatch> open, Set<String> listed) {
     Map<String, Runs.RunState> asked = new HashMap<>();
     Function<String, Runs.RunState> runState =
         id ->
@@ -22,8 +23,8 @@ public record AbandonedBatches(Runs runs, OpenBatches openBatches) {
     // Once a list has a child that its running parent has yet to start, Temporal is not asked about
     // its later batches that have made no call. A terminated one among them is found afterwards.
     Set<String> startingLists = new HashSet<>();
-    List<OpenBatches.OpenBatch> gone = new ArrayList<>();
-    for (OpenBatches.OpenBatch batch : open) {
+    List<OpenBatch> gone = new ArrayList<>();
+    for (OpenBatch batch : open) {
       if (batch.open() == 0
           || batch.submitted()
           || (!batch.started() && !batch.replaced() && startingLists.contains(batch.runId()))) {
@@ -43,8 +44,8 @@ public record AbandonedBatches(Runs runs, OpenBatches openBatches) {
     return gone.isEmpty() ? gone : stillOpen(gone);
   }
 
-  private List<OpenBatches.OpenBatch> stillOpen(List<OpenBatches.OpenBatch> batches) {
-    Function<OpenBatches.OpenBatch, String> key = batch -> batch.runId() + batch.workflowId();
+  private List<OpenBatch> stillOpen(List<OpenBatch> batches) {
+    Function<OpenBatch, String> key = batch -> batch.runId() + batch.workflowId();
     Set<String> open = openBatches.open().stream().map(key).collect(toSet());
     return batches.stream().filter(batch -> open.contains(key.apply(batch))).toList();
   }

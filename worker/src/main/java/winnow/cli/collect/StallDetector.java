@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import winnow.cli.support.Terminal;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.query.OpenBatches;
+import winnow.ledger.query.OpenBatches.OpenBatch;
 import winnow.starter.CollectionHandle;
 import winnow.temporal.AbandonedBatches;
 import winnow.temporal.LedgerCheck;
@@ -78,8 +79,8 @@ final class StallDetector {
       return outageAsks >= OUTAGE_ASKS;
     }
     Set<String> reasons = new LinkedHashSet<>();
-    List<OpenBatches.OpenBatch> moving = new ArrayList<>();
-    for (OpenBatches.OpenBatch batch : openBatches.openOf(run.listId().orElseThrow())) {
+    List<OpenBatch> moving = new ArrayList<>();
+    for (OpenBatch batch : openBatches.openOf(run.listId().orElseThrow())) {
       if (batch.obstacle() instanceof Step.Parked parked) {
         reasons.add("Needs attention (" + parked.cause().word() + "): " + parked.why());
       } else if (batch.obstacle() instanceof Step.Waiting waiting) {

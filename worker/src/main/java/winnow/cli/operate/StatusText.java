@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import winnow.cli.support.Display;
 import winnow.cli.support.Terminal;
 import winnow.ledger.query.Days;
-import winnow.ledger.query.OpenBatches;
+import winnow.ledger.query.OpenBatches.OpenBatch;
 import winnow.operations.health.Assessment;
 import winnow.operations.health.HealthReport;
 import winnow.operations.health.Problem;
@@ -38,7 +38,7 @@ record StatusText(Terminal terminal, boolean everyProblem) {
 
   /** The batches that need nobody, one line for each thing that they wait for. */
   void open(HealthReport report) {
-    Map<String, List<OpenBatches.OpenBatch>> byReason =
+    Map<String, List<OpenBatch>> byReason =
         report.open().stream()
             .filter(batch -> batch.parked().isEmpty())
             .collect(groupingBy(StatusText::why, LinkedHashMap::new, Collectors.toList()));
@@ -46,25 +46,24 @@ record StatusText(Terminal terminal, boolean everyProblem) {
     byReason.values().stream()
         .limit(shown)
         .forEach(batches -> sayOpen(batches, why(batches.get(0))));
-    List<OpenBatches.OpenBatch> rest =
-        byReason.values().stream().skip(shown).flatMap(List::stream).toList();
+    List<OpenBatch> rest = byReason.values().stream().skip(shown).flatMap(List::stream).toList();
     if (!rest.isEmpty()) {
       sayOpen(rest, "`winnow status --all` says what they wait for.");
     }
   }
 
-  private void sayOpen(List<OpenBatches.OpenBatch> batches, String why) {
+  private void sayOpen(List<OpenBatch> batches, String why) {
     terminal.say(
         "Open: "
             + batches.get(0).workflowId()
             + (batches.size() > 1 ? " and " + (batches.size() - 1) + " more" : "")
             + ", "
-            + Text.entries(batches.stream().mapToLong(OpenBatches.OpenBatch::open).sum())
+            + Text.entries(batches.stream().mapToLong(OpenBatch::open).sum())
             + ". "
             + why);
   }
 
-  static String why(OpenBatches.OpenBatch batch) {
+  static String why(OpenBatch batch) {
     return batch.obstacle() instanceof Step.Waiting waiting
         ? waiting.why()
         : "Queued, or in a call.";

@@ -4,7 +4,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import winnow.ledger.query.OpenBatches;
+import winnow.ledger.query.OpenBatches.OpenBatch;
 import winnow.ledger.query.Returns;
 import winnow.operations.health.Problem;
 import winnow.provider.Verdict;
@@ -47,11 +47,9 @@ public final class Display {
 
   /** Each parked batch, and what to type for the first of each kind. */
   public static void parked(
-      Terminal terminal,
-      List<OpenBatches.OpenBatch> batches,
-      Predicate<OpenBatches.OpenBatch> sendable) {
+      Terminal terminal, List<OpenBatch> batches, Predicate<OpenBatch> sendable) {
     Set<List<String>> advised = new HashSet<>();
-    for (OpenBatches.OpenBatch batch : batches) {
+    for (OpenBatch batch : batches) {
       if (batch.obstacle() instanceof Step.Parked parked && parked.call() != null) {
         terminal.say(batch.headline());
         terminal.say("  " + parked.why());

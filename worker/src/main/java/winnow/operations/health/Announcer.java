@@ -79,7 +79,7 @@ public final class Announcer {
 
   /** For an embedded run, which ends before a second look. */
   public void announceShortfalls() {
-    announce(ShortfallChecks.all(announcements.ledger()).toList(), kind -> false);
+    announce(ShortfallChecks.all(announcements.ledger()), kind -> false);
   }
 
   private void announce(List<Problem> problems, Predicate<ProblemKind> checked) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -32,19 +33,14 @@ public final class ArchiveChecks {
 
   private static final Remedy RUN_A_PASS = new Remedy("To try again now", Action.archive());
 
-  private final Situation now;
-  private final ArchiveLog log;
+  private final Config config;
+  private final Ledger ledger;
   private final Duration grace;
 
-  private ArchiveChecks(Situation now, Duration every) {
-    this.now = now;
-    this.log = new ArchiveLog(now.ledger());
+  ArchiveChecks(Config config, Ledger ledger, Duration every) {
+    this.config = config;
+    this.ledger = ledger;
     this.grace = every.multipliedBy(2);
-  }
-
-  static Stream<Problem> all(Situation now) {
-    return now.config().lake().stream()
-        .flatMap(lake -> new ArchiveChecks(now, lake.every()).problems());
   }
 
   /** Whether a loss is no longer a problem. One that this ledger has yet to show still is. */
@@ -59,17 +55,21 @@ public final class ArchiveChecks {
     return ledger.read(tx -> Acks.since(tx, config.calendar().dateOf(foundAt), foundAt));
   }
 
-  private Stream<Problem> problems() {
+  List<Problem> problems() {
+    ArchiveLog log = new ArchiveLog(ledger);
     List<SourceState> sources = log.sources();
-    return Stream.of(losses(), failures(sources), noPass(sources))
-        .map(Stream::toList)
-        .flatMap(
-            all ->
-                Problem.firstOf(all.size(), all.stream().limit(MOST_OF_A_KIND).toList()).stream());
+    List<Problem> problems = new ArrayList<>();
+    problems.addAll(listFirst(log.losses().stream().flatMap(this::loss).toList()));
+    problems.addAll(listFirst(failures(sources).toList()));
+    sources.stream()
+        .map(SourceState::triedAt)
+        .max(Comparator.naturalOrder())
+        .ifPresent(last -> noPassSince(last).forEach(problems::add));
+    return problems;
   }
 
-  private Stream<Problem> losses() {
-    return log.losses().stream().flatMap(this::loss);
+  private static List<Problem> listFirst(List<Problem> all) {
+    return Problem.firstOf(all.size(), all.stream().limit(MOST_OF_A_KIND).toList());
   }
 
   private Stream<Problem> loss(Loss loss) {
@@ -108,38 +108,26 @@ public final class ArchiveChecks {
         RUN_A_PASS);
   }
 
-  private Stream<Problem> noPass(List<SourceState> sources) {
-    return sources.stream()
-        .map(SourceState::triedAt)
-        .max(Comparator.naturalOrder())
-        .filter(last -> isPast(last.plus(grace).plus(LONG_PASS)))
-        .stream()
-        .flatMap(
-            last ->
-                unlessSeen(
-                    last.plus(grace).plus(LONG_PASS),
-                    "no pass",
-                    "No pass over the lake has ended since "
-                        + last
-                        + ". See whether a worker runs, and whether the archive schedule is paused.",
-                    RUN_A_PASS));
+  private Stream<Problem> noPassSince(Instant last) {
+    Instant overdue = last.plus(grace).plus(LONG_PASS);
+    String text =
+        "No pass over the lake has ended since "
+            + last
+            + ". See whether a worker runs, and whether the archive schedule is paused.";
+    return isPast(overdue) ? unlessSeen(overdue, "no pass", text, RUN_A_PASS) : Stream.empty();
   }
 
   private Stream<Problem> unlessSeen(
       Instant foundAt, String subject, String text, Remedy... remedies) {
-    LocalDate day = dayOf(foundAt);
+    LocalDate day = config.calendar().dateOf(foundAt);
     Remedy ack = new Remedy("If there is nothing more to do", Action.ack(day));
     List<Remedy> all = Stream.concat(Stream.of(remedies), Stream.of(ack)).toList();
-    return isSeen(foundAt, now.ledger(), now.config())
+    return isSeen(foundAt, ledger, config)
         ? Stream.empty()
         : Stream.of(Problem.of(ProblemKind.ARCHIVE, subject, text, all).onDate(day));
   }
 
-  private LocalDate dayOf(Instant moment) {
-    return now.config().calendar().dateOf(moment);
-  }
-
   private boolean isPast(Instant moment) {
-    return now.config().clock().instant().isAfter(moment);
+    return config.clock().instant().isAfter(moment);
   }
 }

@@ -4,13 +4,16 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import winnow.config.Config;
 import winnow.file.Inbox;
 import winnow.ledger.bank.InboxFiles;
 import winnow.ledger.bank.StatementNames;
 import winnow.ledger.bank.UnconfirmedCalls;
 import winnow.ledger.bank.WaitingLine;
+import winnow.ledger.db.Ledger;
+import winnow.ledger.db.Tx;
 import winnow.ledger.shortfall.Acks;
 import winnow.statements.Question;
 import winnow.workflows.advice.Action;
@@ -18,37 +21,32 @@ import winnow.workflows.advice.Remedy;
 import winnow.workflows.format.Text;
 
 /** The problems that statements raise, and their absence. */
-final class BankChecks {
+record BankChecks(Config config, Ledger ledger) {
   /** Each problem is announced, so it is the newest that are listed. */
   private static final int MOST_LISTED = 100;
 
-  /** One for each statement, so that a file with thousands of lines hides no other. */
-  static Stream<Problem> unmatchedReturns(Situation now) {
-    return now
-        .ledger()
-        .read(
-            tx -> {
-              List<WaitingLine.OfStatement> all = WaitingLine.byStatement(tx);
-              List<Problem> problems = new ArrayList<>();
-              for (WaitingLine.OfStatement statement : newest(all)) {
-                for (WaitingLine first : WaitingLine.of(tx, statement, 1)) {
-                  problems.addAll(
-                      Problem.firstOf(
-                          statement.lines(),
-                          List.of(
-                              problem(
-                                  statement,
-                                  StatementNames.of(statement, all),
-                                  first,
-                                  first.reference(tx)))));
-                }
-              }
-              return problems;
-            })
-        .stream();
+  List<Problem> problems() {
+    List<Problem> problems = ledger.read(BankChecks::unmatchedReturns);
+    problems.addAll(listNewest(ledger.read(Inbox::problems), this::unreadFile));
+    problems.addAll(listNewest(unconfirmedDates(), BankChecks::unconfirmed));
+    return problems;
   }
 
-  private static Problem problem(
+  /** One for each statement, so that a file with thousands of lines hides no other. */
+  private static List<Problem> unmatchedReturns(Tx tx) {
+    List<WaitingLine.OfStatement> all = WaitingLine.byStatement(tx);
+    List<Problem> problems = new ArrayList<>();
+    for (WaitingLine.OfStatement statement : newest(all)) {
+      for (WaitingLine first : WaitingLine.of(tx, statement, 1)) {
+        String name = StatementNames.of(statement, all);
+        Problem problem = unmatched(statement, name, first, first.reference(tx));
+        problems.add(problem.andUnlisted(statement.lines() - 1));
+      }
+    }
+    return problems;
+  }
+
+  private static Problem unmatched(
       WaitingLine.OfStatement statement,
       String name,
       WaitingLine first,
@@ -71,7 +69,7 @@ final class BankChecks {
               "See the debits of user " + first.knownUser(), Action.user(first.knownUser())));
     }
     remedies.add(
-        new Remedy("If it is about none, or tells nothing new", Action.match(number, "ignore")));
+        new Remedy("If it is about none, or tells nothing new", Action.ignoreLine(number)));
     remedies.add(
         new Remedy("To list the lines, with the debits that each may mean", Action.shell("match")));
     if (statement.stoppingNoDebt() > 1) {
@@ -98,15 +96,8 @@ final class BankChecks {
         remedies);
   }
 
-  static Stream<Problem> unreadFiles(Situation now) {
-    List<InboxFiles.Unread> files = now.ledger().read(Inbox::problems);
-    return Problem.firstOf(
-        files.size(), newest(files).stream().map(file -> problem(now, file)).toList())
-        .stream();
-  }
-
-  private static Problem problem(Situation now, InboxFiles.Unread file) {
-    LocalDate found = now.config().calendar().dateOf(file.foundAt());
+  private Problem unreadFile(InboxFiles.Unread file) {
+    LocalDate found = config.calendar().dateOf(file.foundAt());
     return Problem.of(
             ProblemKind.STATEMENT,
             file.name() + " " + file.foundAt(),
@@ -120,23 +111,19 @@ final class BankChecks {
         .onDate(found);
   }
 
-  static Stream<Problem> unconfirmed(Situation now) {
-    Duration within = now.config().bank().expectWithin().orElse(null);
+  private List<UnconfirmedCalls.OfDate> unconfirmedDates() {
+    Duration within = config.bank().expectWithin().orElse(null);
     if (within == null) {
-      return Stream.empty();
+      return List.of();
     }
-    List<UnconfirmedCalls.OfDate> dates =
-        now.ledger()
-            .read(
-                tx ->
-                    UnconfirmedCalls.find(tx, within).stream()
-                        .filter(calls -> !Acks.since(tx, calls.date(), calls.lastDue()))
-                        .toList());
-    return Problem.firstOf(dates.size(), newest(dates).stream().map(BankChecks::problem).toList())
-        .stream();
+    return ledger.read(
+        tx ->
+            UnconfirmedCalls.find(tx, within).stream()
+                .filter(calls -> !Acks.since(tx, calls.date(), calls.lastDue()))
+                .toList());
   }
 
-  private static Problem problem(UnconfirmedCalls.OfDate calls) {
+  private static Problem unconfirmed(UnconfirmedCalls.OfDate calls) {
     return Problem.of(
             ProblemKind.UNCONFIRMED,
             calls.date().toString(),
@@ -155,5 +142,7 @@ final class BankChecks {
     return oldestFirst.subList(Math.max(0, oldestFirst.size() - MOST_LISTED), oldestFirst.size());
   }
 
-  private BankChecks() {}
+  private static <T> List<Problem> listNewest(List<T> oldestFirst, Function<T, Problem> problem) {
+    return Problem.firstOf(oldestFirst.size(), newest(oldestFirst).stream().map(problem).toList());
+  }
 }

@@ -1,14 +1,20 @@
 package winnow.operations.health;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.groupingBy;
 
-import java.util.LinkedHashMap;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Set;
 import java.util.stream.Stream;
+import winnow.calendar.BusinessCalendar;
+import winnow.config.Config;
 import winnow.ledger.control.Brake;
+import winnow.ledger.db.Ledger;
 import winnow.ledger.query.OpenBatches;
+import winnow.ledger.query.OpenBatches.OpenBatch;
+import winnow.ledger.sending.StalledLookups;
 import winnow.workflows.Cause;
 import winnow.workflows.Decision;
 import winnow.workflows.activity.Call;
@@ -18,47 +24,49 @@ import winnow.workflows.advice.Advice;
 import winnow.workflows.advice.Remedy;
 import winnow.workflows.format.Text;
 
-/** The problems of open batches, and the brake that stops them all. */
-final class BatchChecks {
-  static Stream<Problem> brake(Situation now) {
-    return new Brake(now.ledger())
-        .reason().stream()
-            .map(
-                why ->
-                    Problem.of(
-                        ProblemKind.BRAKE,
-                        "",
-                        "The brake is on: " + why + ". Nothing is sent until a person lifts it.",
-                        new Remedy(
-                            "After you have fixed the cause, lift the brake",
-                            Action.resume(now.ledger().read(Brake::isOnSinceAdoption)))));
+/** The problems of open batches, and of the brake and the look-ups that they wait for. */
+record BatchChecks(
+    Config config, Ledger ledger, List<OpenBatch> open, TemporalChecks.Findings temporal) {
+  List<Problem> problems() {
+    List<Problem> problems = new ArrayList<>();
+    new Brake(ledger).reason().map(this::brake).ifPresent(problems::add);
+    for (Cause cause : List.of(Cause.CONTRADICTED, Cause.IN_DOUBT, Cause.REFUSED)) {
+      List<OpenBatch> alike = parkedFor(cause);
+      for (OpenBatch batch : alike) {
+        boolean firstOfSeveral = alike.size() > 1 && batch.equals(alike.get(0));
+        problems.add(parked(batch, firstOfSeveral ? inBulk(cause) : List.of()));
+      }
+    }
+    // One problem for each list, however many batches it has.
+    Set<String> heldLists = new HashSet<>();
+    for (OpenBatch batch : parkedFor(Cause.REVIEW)) {
+      if (heldLists.add(batch.runId())) {
+        problems.add(heldForReview(batch));
+      }
+    }
+    open.stream().filter(this::isAbandoned).map(BatchChecks::abandoned).forEach(problems::add);
+    ledger.read(StalledLookups::find).map(this::stalled).ifPresent(problems::add);
+    return problems;
   }
 
-  static Stream<Problem> parked(Situation now) {
-    return Stream.of(Cause.CONTRADICTED, Cause.IN_DOUBT, Cause.REFUSED)
-        .flatMap(
-            cause -> {
-              List<OpenBatches.OpenBatch> alike = parkedFor(cause, now).toList();
-              return alike.stream()
-                  .map(
-                      batch ->
-                          parked(
-                              now,
-                              batch,
-                              alike.size() > 1 && batch.equals(alike.get(0))
-                                  ? inBulk(cause)
-                                  : List.of()));
-            });
+  private Problem brake(String why) {
+    Action resume = Action.resume(ledger.read(Brake::isOnSinceAdoption));
+    return Problem.of(
+        ProblemKind.BRAKE,
+        "",
+        "The brake is on: " + why + ". Nothing is sent until a person lifts it.",
+        new Remedy("After you have fixed the cause, lift the brake", resume));
   }
 
-  private static Stream<OpenBatches.OpenBatch> parkedFor(Cause cause, Situation now) {
-    return now.open().stream()
-        .filter(batch -> batch.parked().filter(parked -> parked.cause() == cause).isPresent());
+  private List<OpenBatch> parkedFor(Cause cause) {
+    return open.stream()
+        .filter(batch -> batch.parked().filter(parked -> parked.cause() == cause).isPresent())
+        .toList();
   }
 
-  private static Problem parked(Situation now, OpenBatches.OpenBatch batch, List<Remedy> inBulk) {
+  private Problem parked(OpenBatch batch, List<Remedy> inBulk) {
     Step.Parked parked = batch.parked().orElseThrow();
-    Advice advice = batch.advice(!isAbandoned(now, batch));
+    Advice advice = batch.advice(!isAbandoned(batch));
     return Problem.of(
             ProblemKind.of(parked.cause()),
             requireNonNull(parked.call()).attempt(),
@@ -85,24 +93,14 @@ final class BatchChecks {
     };
   }
 
-  /** One problem for each list, however many batches it has. */
-  static Stream<Problem> heldForReview(Situation now) {
-    return parkedFor(Cause.REVIEW, now)
-        .collect(groupingBy(OpenBatches.OpenBatch::runId, LinkedHashMap::new, Collectors.toList()))
-        .values()
-        .stream()
-        .map(batches -> heldForReview(now, batches.get(0)));
-  }
-
-  private static Problem heldForReview(Situation now, OpenBatches.OpenBatch batch) {
+  private Problem heldForReview(OpenBatch batch) {
     // Under cron a batch's own workflow waits, and the list's workflow ID stands for the whole
     // series.
     boolean childWaits =
         !batch.workflowId().equals(batch.listWorkflowId())
-            && now.temporal() != null
-            && now.temporal().running().contains(batch.workflowId());
+            && temporal.running().contains(batch.workflowId());
     boolean idIsReused =
-        new OpenBatches(now.ledger())
+        new OpenBatches(ledger)
             .batchesOf(batch.listWorkflowId())
             .filter(newest -> !newest.list().equals(batch.runId()))
             .isPresent();
@@ -123,11 +121,7 @@ final class BatchChecks {
         .onDate(batch.collectionDate());
   }
 
-  static Stream<Problem> abandoned(Situation now) {
-    return now.open().stream().filter(batch -> isAbandoned(now, batch)).map(BatchChecks::abandoned);
-  }
-
-  private static Problem abandoned(OpenBatches.OpenBatch batch) {
+  private static Problem abandoned(OpenBatch batch) {
     // Its workflow ID may name a newer run by now, which must not be cancelled with it.
     Action cancel = Action.cancel(batch.replaced() ? batch.runId() : batch.workflowId(), true);
     Call call = batch.parked().map(Step.Parked::call).orElse(null);
@@ -148,9 +142,28 @@ final class BatchChecks {
         .onDate(batch.collectionDate());
   }
 
-  private static boolean isAbandoned(Situation now, OpenBatches.OpenBatch batch) {
-    return now.temporal() != null && now.temporal().abandoned().contains(batch);
+  private boolean isAbandoned(OpenBatch batch) {
+    return temporal.abandoned().contains(batch);
   }
 
-  private BatchChecks() {}
+  /** Waiting for a call's result is no problem, unless the look-ups for it get nowhere. */
+  private Problem stalled(StalledLookups stalled) {
+    BusinessCalendar calendar = config.calendar();
+    Instant heldUntil = stalled.heldUntil();
+    String cause =
+        heldUntil != null
+            ? "The provider has asked for no look-ups until " + calendar.show(heldUntil) + "."
+            : stalled.lastFailure() != null
+                ? "The last look-up failed. " + stalled.lastFailure()
+                : "No look-up has ended since then. No worker may be running, or provider.lookup.next may never give null.";
+    return Problem.of(
+        ProblemKind.LOOKUP,
+        "lookup",
+        "Winnow cannot learn the result of %s, which the provider may have charged. A look-up has been due since %s. %s"
+            .formatted(
+                Text.count(stalled.calls(), "submitted call"),
+                calendar.show(stalled.since()),
+                cause),
+        new Remedy("To see the last look-up", Action.attempt(stalled.attemptId())));
+  }
 }

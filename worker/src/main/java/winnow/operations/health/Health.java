@@ -6,7 +6,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -17,6 +16,7 @@ import winnow.ledger.db.LedgerException;
 import winnow.ledger.db.WriteProbe;
 import winnow.ledger.query.Days;
 import winnow.ledger.query.OpenBatches;
+import winnow.ledger.query.OpenBatches.OpenBatch;
 import winnow.temporal.Runs;
 import winnow.temporal.TemporalException;
 import winnow.workflows.Status;
@@ -27,30 +27,6 @@ import winnow.workflows.Status;
  */
 public final class Health {
   private static final int RECENT_DAYS = 7;
-
-  private static final List<Function<Situation, Stream<Problem>>> CHECKS =
-      List.of(
-          BatchChecks::brake,
-          BatchChecks::parked,
-          BatchChecks::heldForReview,
-          BatchChecks::abandoned,
-          DayChecks::overdue,
-          LookupCheck::find,
-          DayChecks::missingLists,
-          DayChecks::missingCharges,
-          BankChecks::unmatchedReturns,
-          BankChecks::unreadFiles,
-          BankChecks::unconfirmed,
-          ShortfallChecks::overpaid,
-          ShortfallChecks::find,
-          CalendarCheck::find,
-          ServiceChecks::temporalLostSomething,
-          ServiceChecks::noWorker,
-          ServiceChecks::otherLedger,
-          ServiceChecks::troubledRuns,
-          ServiceChecks::slowFetches,
-          ServiceChecks::undeliveredEvents,
-          ArchiveChecks::all);
 
   /** These keep every open batch from being sent. */
   private static final Set<ProblemKind> STOP_EVERYTHING =
@@ -99,27 +75,34 @@ public final class Health {
 
   private HealthReport read(@Nullable Supplier<Runs> temporal) {
     List<Problem> problems = new ArrayList<>();
-    List<OpenBatches.OpenBatch> open = new OpenBatches(ledger).open();
+    List<OpenBatch> open = new OpenBatches(ledger).open();
     List<Days.Day> days = new Days(ledger).recent(RECENT_DAYS);
+    TemporalChecks.Findings fromTemporal = TemporalChecks.Findings.NONE;
+    HealthReport.Coverage coverage = HealthReport.Coverage.LEDGER_ONLY;
     if (temporal != null) {
       probe.problem().map(ServiceChecks::ledgerIsDown).ifPresent(problems::add);
-    }
-    TemporalFacts facts = null;
-    try {
-      facts = temporal == null ? null : TemporalFacts.read(config, ledger, temporal.get(), open);
-    } catch (TemporalException e) {
-      long entries = open.stream().mapToLong(OpenBatches.OpenBatch::open).sum();
-      if (entries > 0) {
-        problems.add(ServiceChecks.temporalIsDown(String.valueOf(e.getMessage()), entries));
+      try {
+        fromTemporal = new TemporalChecks(config, ledger, temporal.get()).read(open);
+        coverage = HealthReport.Coverage.EVERYTHING;
+      } catch (TemporalException e) {
+        long entries = open.stream().mapToLong(OpenBatch::open).sum();
+        if (entries > 0) {
+          problems.add(ServiceChecks.temporalIsDown(String.valueOf(e.getMessage()), entries));
+        }
       }
     }
-    Situation now = new Situation(config, ledger, open, days, facts);
-    CHECKS.stream().flatMap(check -> check.apply(now)).forEach(problems::add);
-    return new HealthReport(
-        problems,
-        days,
-        open,
-        facts == null ? HealthReport.Coverage.LEDGER_ONLY : HealthReport.Coverage.EVERYTHING);
+    problems.addAll(fromTemporal.problems());
+    problems.addAll(new BatchChecks(config, ledger, open, fromTemporal).problems());
+    problems.addAll(new DayChecks(config, ledger, days).problems());
+    problems.addAll(new BankChecks(config, ledger).problems());
+    problems.addAll(ShortfallChecks.overpaid(ledger));
+    problems.addAll(ShortfallChecks.all(ledger));
+    problems.addAll(ServiceChecks.undeliveredEvents(ledger));
+    config
+        .lake()
+        .ifPresent(
+            lake -> problems.addAll(new ArchiveChecks(config, ledger, lake.every()).problems()));
+    return new HealthReport(problems, days, open, coverage);
   }
 
   /**
@@ -130,7 +113,7 @@ public final class Health {
   public HealthReport checkWorkflow(
       String id, boolean running, Optional<Status> own, Supplier<Runs> temporal) {
     HealthReport all = check(temporal);
-    List<OpenBatches.OpenBatch> open =
+    List<OpenBatch> open =
         all.open().stream()
             .filter(
                 batch ->
@@ -150,10 +133,10 @@ public final class Health {
       }
     }
     if (problems.isEmpty() && running && all.covers(ProblemKind.NO_WORKER)) {
-      if (own.filter(TemporalFacts::isOutage).isPresent()) {
-        problems.add(ServiceChecks.troubledRun(id, own.get()));
-      } else if (own.isEmpty() && temporal.get().pollers(config.clock().instant()).isEmpty()) {
-        problems.add(ServiceChecks.noWorker(config));
+      if (own.isPresent()) {
+        TemporalChecks.outageOf(id, own.get()).ifPresent(problems::add);
+      } else if (temporal.get().pollers(config.clock().instant()).isEmpty()) {
+        problems.add(TemporalChecks.noWorker(config));
       }
     }
     return new HealthReport(problems, List.of(), open, all.coverage());

@@ -43,6 +43,10 @@ public record Problem(
     return new Problem(kind, subject, text, remedies, workflowId, day, unlisted);
   }
 
+  Problem andUnlisted(long more) {
+    return new Problem(kind, subject, text, remedies, workflowId, date, more);
+  }
+
   /** The first problems of {@code total}. The last of them counts those that are not listed. */
   static List<Problem> firstOf(long total, List<Problem> listed) {
     if (listed.isEmpty() || total <= listed.size()) {
@@ -50,15 +54,7 @@ public record Problem(
     }
     List<Problem> counted = new ArrayList<>(listed);
     Problem last = counted.remove(listed.size() - 1);
-    counted.add(
-        new Problem(
-            last.kind,
-            last.subject,
-            last.text,
-            last.remedies,
-            last.workflowId,
-            last.date,
-            total - listed.size()));
+    counted.add(last.andUnlisted(total - listed.size()));
     return counted;
   }
 

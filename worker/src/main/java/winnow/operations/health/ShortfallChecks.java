@@ -4,7 +4,6 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import winnow.ledger.again.RecollectChoice;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.debt.Overpayments;
@@ -18,17 +17,12 @@ import winnow.workflows.format.Text;
 
 /** Says what a date may have failed to collect, and what to do about it. */
 public final class ShortfallChecks {
-  static Stream<Problem> find(Situation now) {
-    return all(now.ledger());
+  static List<Problem> all(Ledger ledger) {
+    return new Shortfalls(ledger).all().stream().map(one -> problem(ledger, one)).toList();
   }
 
-  static Stream<Problem> all(Ledger ledger) {
-    return new Shortfalls(ledger).all().stream().map(shortfall -> problem(ledger, shortfall));
-  }
-
-  static Stream<Problem> overpaid(Situation now) {
-    return now.ledger().snapshot(Overpayments::unseen).stream()
-        .map(found -> problem(now.ledger(), found));
+  static List<Problem> overpaid(Ledger ledger) {
+    return ledger.snapshot(Overpayments::unseen).stream().map(one -> problem(ledger, one)).toList();
   }
 
   private static Problem problem(Ledger ledger, Overpayments.OnDate found) {

@@ -19,8 +19,8 @@ class ArchiveChecksTest extends BooksCase {
   }
 
   private List<String> problems() {
-    Situation now = new Situation(books.site.config(), books.ledger(), List.of(), List.of(), null);
-    return ArchiveChecks.all(now).map(Problem::text).toList();
+    HealthReport report = new Health(books.site.config(), books.ledger()).checkLedger();
+    return report.of(ProblemKind.ARCHIVE).stream().map(Problem::text).toList();
   }
 
   @ParameterizedTest

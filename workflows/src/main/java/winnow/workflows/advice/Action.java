@@ -148,9 +148,8 @@ public record Action(List<String> words, InWebUi inWebUi) {
     return of(update, "match", line, "--debit", "ID", "--settled");
   }
 
-  /** {@code flag} is an option of {@code match} that takes no value, such as ignore. */
-  public static Action match(long line, String flag) {
-    return of(toOperator("match", "line", line, flag, true), "match", line, "--" + flag);
+  public static Action ignoreLine(long line) {
+    return of(toOperator("match", "line", line, "ignore", true), "match", line, "--ignore");
   }
 
   public static Action archive() {
