@@ -2,6 +2,7 @@ package winnow.statements;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -10,9 +11,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import winnow.statements.StatementLine.Kind;
 
 class CamtReaderTest extends StatementCase {
   private static final String RETURN = "<RtrInf><Rsn><Cd>AM04</Cd></Rsn></RtrInf>";
+  private static final String NAMES_THE_DEBIT = "<AddtlNtryInf>EREF+" + DEBIT + "</AddtlNtryInf>";
 
   private static String camt(String... entries) {
     return "<Document xmlns='urn:iso:std:iso:20022:tech:xsd:camt.053.001.08'><BkToCstmrStmt>"
@@ -38,6 +41,22 @@ class CamtReaderTest extends StatementCase {
 
   private static String amount(String amount) {
     return "<Amt Ccy='EUR'>" + amount + "</Amt>";
+  }
+
+  private static String batchOf(int count) {
+    return "<Btch><NbOfTxs>" + count + "</NbOfTxs></Btch>";
+  }
+
+  /** Puts an element into the entry, before its details. */
+  private static String with(String element, String entry) {
+    return entry.replace("<NtryDtls>", element + "<NtryDtls>");
+  }
+
+  /** Each line's question, or its kind if it has none. */
+  private List<String> questions(String entry) throws IOException {
+    return read(camt(entry)).stream()
+        .map(line -> line.question() == null ? line.kind().word() : line.question().word())
+        .toList();
   }
 
   @Test
@@ -127,6 +146,97 @@ class CamtReaderTest extends StatementCase {
             "settlement of reference a, EUR 3.00, dated 2027-01-05",
             "settlement of reference b, EUR 4.00, dated 2027-01-05");
     assertThat(lines.get(0).count()).isEqualTo(2);
+  }
+
+  @Test
+  void eachBatchOfAnEntryHasOnlyItsOwnAmount() throws IOException {
+    String first = "<Btch><PmtInfId>call-1</PmtInfId><TtlAmt Ccy='EUR'>3.00</TtlAmt></Btch>";
+    String second = "<Btch><PmtInfId>call-2</PmtInfId></Btch>";
+
+    assertThat(described(camt(entry("CRDT", "7.00", first, second))))
+        .containsExactly(
+            "credit for a batch call-1, EUR 3.00, dated 2027-01-05",
+            "credit for a batch call-2, dated 2027-01-05");
+  }
+
+  @Test
+  void feesAreNotPartOfABatchsAmount() throws IOException {
+    String fee = "<Chrgs><TtlChrgsAndTaxAmt Ccy='EUR'>1.00</TtlChrgsAndTaxAmt></Chrgs>";
+    String batch = "<Btch><PmtInfId>call-1</PmtInfId></Btch>";
+
+    assertThat(
+            read(
+                camt(
+                    with(fee, entry("CRDT", "6.00", batch)),
+                    with(fee, entry("DBIT", "8.00", batch)))))
+        .extracting(line -> String.valueOf(line.amount()))
+        .containsExactly("7.00", "7.00");
+  }
+
+  @Test
+  void creditedItemsWithoutIdsAreOneCreditForTheirBatch() throws IOException {
+    String unnamed = item("NOTPROVIDED", "");
+
+    assertThat(read(camt(entry("CRDT", "7.00", batchOf(2), unnamed, unnamed))))
+        .extracting(StatementLine::kind, StatementLine::count)
+        .containsExactly(tuple(Kind.BATCH_CREDIT, 2));
+  }
+
+  @Test
+  void aBatchThatListsOnlySomeOfItsReturnsIsAlsoASumInQuestion() throws IOException {
+    String returned = item("a", RETURN);
+
+    assertThat(questions(entry("DBIT", "7.00", batchOf(1), returned))).containsExactly("returned");
+    assertThat(questions(entry("DBIT", "7.00", batchOf(2), returned)))
+        .containsExactly("returned", "sum");
+    assertThat(questions(entry("DBIT", "7.00", batchOf(2), item(DEBIT, ""))))
+        .containsExactly("taken_back");
+  }
+
+  @Test
+  void aSumIsInQuestionIfOnlyItsItemIsCodedAsADirectDebit() throws IOException {
+    String coded = "<TxDtls><BkTxCd><Domn><Fmly><Cd>IDDT</Cd></Fmly></Domn></BkTxCd></TxDtls>";
+
+    assertThat(questions(entry("DBIT", "7.00", coded))).containsExactly("sum");
+  }
+
+  @Test
+  void anEntrysTextNamesTheDebitOfItsOnlyItem() throws IOException {
+    assertThat(
+            described(
+                camt(with(NAMES_THE_DEBIT, entry("DBIT", "7.00", item("NOTPROVIDED", RETURN))))))
+        .containsExactly("return of debit " + DEBIT + ", EUR 7.00, code AM04, dated 2027-01-05");
+  }
+
+  @Test
+  void aDebitThatAnEntryNamesAndNoneOfItsItemsDoesIsInQuestion() throws IOException {
+    assertThat(
+            questions(
+                with(NAMES_THE_DEBIT, entry("DBIT", "7.00", item("a", RETURN), item("b", RETURN)))))
+        .containsExactly("returned", "returned", "taken_back");
+    assertThat(
+            questions(with(NAMES_THE_DEBIT, entry("CRDT", "7.00", item("a", ""), item("b", "")))))
+        .containsExactly("credit", "credit", "other_settlement");
+    assertThat(
+            questions(with(NAMES_THE_DEBIT, entry("CRDT", "7.00", item(DEBIT, ""), item("b", "")))))
+        .containsExactly("credit", "credit");
+  }
+
+  @Test
+  void theBanksOwnIdsTellEqualLinesApart() throws IOException {
+    String returned =
+        "<TxDtls><Refs><AcctSvcrRef>item-1</AcctSvcrRef><MndtId>m-7</MndtId></Refs>"
+            + RETURN
+            + "</TxDtls>";
+
+    assertThat(
+            read(
+                camt(
+                    with(
+                        "<AcctSvcrRef>entry-1</AcctSvcrRef>",
+                        entry("DBIT", "7.00", batchOf(2), returned)))))
+        .extracting(StatementLine::bankReference, StatementLine::count)
+        .containsExactly(tuple("entry-1 item-1 m-7", null), tuple("entry-1", 2));
   }
 
   @Test

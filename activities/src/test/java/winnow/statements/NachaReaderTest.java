@@ -1,6 +1,7 @@
 package winnow.statements;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -32,6 +33,18 @@ class NachaReaderTest extends StatementCase {
     return "6%d123456780%-17s%010d%-15sA CUSTOMER".formatted(code, "555", cents, id);
   }
 
+  /** A file of one batch, whose one entry is a debit of USD 12.50. */
+  private static String fileOf(String... entryAndAddenda) {
+    String totals = "%010d%012d%012d".formatted(12345678, 1250, 0);
+    return String.join(
+        "\n",
+        RECORDS.get(0),
+        RECORDS.get(1),
+        String.join("\n", entryAndAddenda),
+        "8200%06d%s".formatted(entryAndAddenda.length, totals),
+        "9000001000001%08d%s".formatted(entryAndAddenda.length, totals));
+  }
+
   @Test
   void recordsAreReadWithOrWithoutLineBreaksAndTrailingBlanks() throws IOException {
     for (String file :
@@ -61,5 +74,47 @@ class NachaReaderTest extends StatementCase {
         String.join("\n", RECORDS.subList(0, 11)), "cut off", "the file's control record");
     assertRefused(
         FILE.replace("0000001250", "0000001251"), "line 11", "control totals", "13.49", "13.50");
+  }
+
+  @Test
+  void theFilesOwnControlRecordIsCheckedToo() {
+    assertRefused(
+        FILE.replace("900000100000200000008", "900000100000200000009"),
+        "line 12",
+        "the file's control totals",
+        "9 records");
+    assertRefused(FILE.replace("9000001000002", "9000002000002"), "2 as the number of batches");
+  }
+
+  @Test
+  void aFileOfPaymentsIsRefusedAndOneWithNoEntriesIsNot() throws IOException {
+    assertRefused(fileOf(entry(27, 1250, "inv-1")), "a NACHA file of payments");
+    assertThat(read(RECORDS.get(0) + "\n9" + "0".repeat(54))).isEmpty();
+  }
+
+  @Test
+  void aReturnWithoutItsAddendaIsRefusedUnlessTheFileIsCutOffThere() {
+    assertRefused(fileOf(entry(26, 1250, DEBIT)), "line 3", "lacks its addenda");
+    assertRefused(String.join("\n", RECORDS.subList(0, 3)), "line 3", "but the file ends");
+  }
+
+  @Test
+  void aDebitThatComesBackInAnotherWayIsInQuestion() throws IOException {
+    String rejected = "%-79sREJ060010000001".formatted(entry(26, 1250, "inv-1"));
+
+    assertThat(read(fileOf(rejected)))
+        .extracting(StatementLine::question, StatementLine::code, StatementLine::bankReference)
+        .containsExactly(tuple(Question.NACHA_ENTRY, "REJ", "REJ060010000001"));
+    assertThat(read(fileOf(entry(55, 1250, "inv-1"), "799R01123456780000001")))
+        .extracting(StatementLine::question, StatementLine::code, StatementLine::bankReference)
+        .containsExactly(tuple(Question.NACHA_ENTRY, "R01", "123456780000001"));
+  }
+
+  @Test
+  void anInternationalEntrysAccountNumberIsNotTakenForAnId() throws IOException {
+    String file = fileOf(entry(26, 1250, "4711"), "799R01123456780000001").replace("PPD", "IAT");
+
+    assertThat(described(file))
+        .containsExactly("return of a debit, USD 12.50, code R01, dated 2027-01-05");
   }
 }
