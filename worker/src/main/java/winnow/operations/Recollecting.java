@@ -153,7 +153,7 @@ public final class Recollecting implements AutoCloseable {
                 ? day.pick().word()
                 : "by reference")
             + (wanted.newDueDate() == null ? "" : ", as due on " + wanted.newDueDate());
-    Act described = new Act(act.by(), what + (act.note() == null ? "" : ": " + act.note()));
+    Act described = act.about(what);
     ledger.change(tx -> described.record(tx, "recollect", header.workflowId(), null, null, date));
     return starter.stored(header.workflowId(), header.runId(), header.dueDate());
   }

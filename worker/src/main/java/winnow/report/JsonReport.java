@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import winnow.ledger.intake.ListHeader;
-import winnow.ledger.query.DayJson;
 import winnow.ledger.query.Days;
 import winnow.ledger.query.RecordedAct;
 import winnow.ledger.report.BankTotals;
@@ -99,7 +98,7 @@ public final class JsonReport {
         .put("on_time", allThere && days.stream().allMatch(Days.Day::onTime))
         .put("purged", snapshot.purged())
         .putPOJO("days_without_list", missing);
-    json.putArray("days").addAll(days.stream().map(DayJson::of).toList());
+    json.putArray("days").addAll(days.stream().map(Days.Day::json).toList());
     return json;
   }
 

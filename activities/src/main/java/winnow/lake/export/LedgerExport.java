@@ -16,7 +16,6 @@ import winnow.lake.table.Table;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.query.DateFingerprints;
 import winnow.ledger.query.DateFingerprints.Fingerprint;
-import winnow.ledger.query.DayJson;
 import winnow.ledger.query.Days;
 import winnow.ledger.query.RecordedAct;
 import winnow.ledger.report.ReportSnapshot;
@@ -129,7 +128,7 @@ public final class LedgerExport {
         outcomes(date),
         now.entries(),
         (snapshot, rows, facts) -> {
-          snapshot.days().forEach(day -> facts.setAll(DayJson.of(day)));
+          snapshot.days().forEach(day -> facts.setAll(day.json()));
           snapshot.forEachEntry(entry -> rows.add(LedgerTables.Row.of(entry)));
         });
   }

@@ -301,7 +301,7 @@ final class LineMatcher {
     if (line.ids().reference() != null) {
       return PurgedTries.exist(tx, References.keyOf(line.ids().reference()));
     }
-    LocalDate date = line.date() == null ? tx.calendar().dateOf(tx.now()) : line.date();
+    LocalDate date = line.date() == null ? tx.today() : line.date();
     return tx.count(
             "SELECT COUNT(*) FROM control WHERE purged_before > ? AND EXISTS (SELECT 1 FROM list WHERE purged_at IS NOT NULL)",
             date.minusDays(LONGEST_RETURN_DAYS))

@@ -122,7 +122,7 @@ final class SeenLines {
         Json.write(line),
         match.why(),
         match.question());
-    describe(id, line, tx.calendar().dateOf(tx.now()), match.entries(), name);
+    describe(id, line, tx.today(), match.entries(), name);
     return id;
   }
 

@@ -57,7 +57,7 @@ final class StatementPass {
     Part(Tx tx, List<StatementLine> lines) {
       this.tx = tx;
       this.lines = lines;
-      today = tx.calendar().dateOf(tx.now());
+      today = tx.today();
       matcher = new LineMatcher(tx, debits, batchCredits, lines);
       seenLines = new SeenLines(tx, statement.id(), statement.name());
     }

@@ -2,6 +2,7 @@ package winnow.ledger.bank;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +15,7 @@ import okio.HashingSink;
 import okio.Okio;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
+import winnow.ledger.db.Row;
 import winnow.ledger.db.Tx;
 import winnow.statements.BadStatementException;
 import winnow.statements.Statement;
@@ -207,23 +209,17 @@ record StatementStore(Ledger ledger) {
     ledger.change(tx -> tx.update("DELETE FROM statement WHERE id = ?", id));
   }
 
-  record Part(int number, List<StatementLine> lines) {}
-
-  Optional<Part> nextPart(Stored statement) {
-    return ledger.read(
-        tx ->
-            tx.find(
-                "SELECT number, lines FROM statement_part WHERE statement_id = ? ORDER BY number LIMIT 1",
-                row -> new Part(row.integer("number"), List.of(linesOf(row.text("lines")))),
-                statement.id()));
+  record Part(int number, List<StatementLine> lines) {
+    static Part of(Row row) throws SQLException {
+      return new Part(
+          row.integer("number"), List.of(Json.read(row.text("lines"), StatementLine[].class)));
+    }
   }
 
-  private static StatementLine[] linesOf(String json) {
-    try {
-      return Json.MAPPER.readValue(json, StatementLine[].class);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  Optional<Part> nextPart(Stored statement) {
+    String sql =
+        "SELECT number, lines FROM statement_part WHERE statement_id = ? ORDER BY number LIMIT 1";
+    return ledger.read(tx -> tx.find(sql, Part::of, statement.id()));
   }
 
   /** Notes that the statement has stored facts for these batches. */

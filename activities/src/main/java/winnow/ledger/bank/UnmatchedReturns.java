@@ -131,7 +131,7 @@ public record UnmatchedReturns(Ledger ledger) {
     UnconfirmedCalls.heardOf(tx, batch);
     AnsweredLines.closeSums(tx);
     String verb = state == BankState.RETURNED ? " returns " : " settles ";
-    withNote(act, "bank line " + waiting.number() + verb + debit.name())
+    act.about("bank line " + waiting.number() + verb + debit.name())
         .record(
             tx,
             "match",
@@ -161,7 +161,7 @@ public record UnmatchedReturns(Ledger ledger) {
         (tx, waiting) -> {
           List<String> freed = waiting.close(tx, true);
           AnsweredLines.closeSums(tx);
-          withNote(act, "bank line " + number + " is ignored").record(tx, "match");
+          act.about("bank line " + number + " is ignored").record(tx, "match");
           return new DecisionResult(
               true,
               "Bank line "
@@ -202,7 +202,7 @@ public record UnmatchedReturns(Ledger ledger) {
                 statement.id());
           }
           String done = "Ignored " + Text.count(ignored, "line") + " of " + Text.line(name, 200);
-          withNote(act, done).record(tx, "match");
+          act.about(done).record(tx, "match");
           return new DecisionResult(
               true,
               done
@@ -230,10 +230,6 @@ public record UnmatchedReturns(Ledger ledger) {
 
   private static DecisionResult refused(String why) {
     return new DecisionResult(false, why + " Nothing was changed.");
-  }
-
-  private static Act withNote(Act act, String what) {
-    return new Act(act.by(), what + (act.note() == null ? "" : ": " + act.note()));
   }
 
   /**

@@ -99,7 +99,7 @@ public record WaitingLine(
   }
 
   static StatementLine lineOf(Row row) throws SQLException {
-    return Json.MAPPER.convertValue(Json.read(row.text("line")), StatementLine.class);
+    return Json.read(row.text("line"), StatementLine.class);
   }
 
   public LineResult result() {

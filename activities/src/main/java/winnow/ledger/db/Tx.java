@@ -51,6 +51,11 @@ public final class Tx {
     return now;
   }
 
+  /** The date of {@link #now} in the calendar's zone. */
+  public LocalDate today() {
+    return calendar().dateOf(now);
+  }
+
   /**
    * This transaction's one step of that type, which is made when it is first asked for. It runs
    * once, after all the other work and before the commit.

@@ -69,7 +69,7 @@ public record Holds(Ledger ledger) {
     List<String> changed = new ArrayList<>();
     for (UserId user : users) {
       if (change.applyAsInt(user.key()) > 0) {
-        act.record(tx, action, null, null, user.key(), tx.calendar().dateOf(tx.now()));
+        act.record(tx, action, null, null, user.key(), tx.today());
         changed.add(user.key());
       }
     }

@@ -78,10 +78,6 @@ public record Withdrawals(Ledger ledger) {
             String.join(", ", references.subList(0, Math.min(references.size(), MOST_IN_THE_ACT))),
             300);
     int more = references.size() - MOST_IN_THE_ACT;
-    return new Act(
-        act.by(),
-        first
-            + (more > 0 ? " and " + more + " more" : "")
-            + (act.note() == null ? "" : ": " + act.note()));
+    return act.about(more > 0 ? first + " and " + more + " more" : first);
   }
 }

@@ -1,6 +1,5 @@
 package winnow.ledger.outbox;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import java.util.List;
 import winnow.ledger.Policy;
 import winnow.ledger.db.Ledger;
@@ -24,10 +23,7 @@ public final class Subscriptions {
   public static List<Policy.Subscription> current(Tx tx) {
     return tx.find(
             "SELECT subscriptions FROM control WHERE subscriptions IS NOT NULL",
-            row ->
-                Json.MAPPER.convertValue(
-                    Json.read(row.text("subscriptions")),
-                    new TypeReference<List<Policy.Subscription>>() {}))
+            row -> List.of(Json.read(row.text("subscriptions"), Policy.Subscription[].class)))
         .orElse(tx.policy().subscriptions());
   }
 

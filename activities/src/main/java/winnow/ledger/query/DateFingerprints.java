@@ -45,7 +45,7 @@ public record DateFingerprints(Ledger ledger) {
           Optional<Days.Day> day = Days.between(tx, date, date).stream().findFirst();
           return new Fingerprint(
               day.orElse(null),
-              day.map(DayJson::of)
+              day.map(Days.Day::json)
                   + " "
                   + ENTRY_CHANGES.stream().map(sql -> tx.count(sql, date)).toList(),
               day.map(found -> found.complete() + " " + found.onTime()) + " " + acts(tx, date));

@@ -1,5 +1,6 @@
 package winnow.ledger.query;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
@@ -14,6 +15,7 @@ import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.WorkflowResults;
 import winnow.workflows.Amounts;
 import winnow.workflows.Totals;
+import winnow.workflows.format.Json;
 
 /** Whether each collection date is complete, and was on time. */
 public record Days(Ledger ledger) {
@@ -43,6 +45,15 @@ public record Days(Ledger ledger) {
       long purged) {
     public LocalDate date() {
       return totals.collectionDate();
+    }
+
+    /** As a JSON report and an export's manifest give it. */
+    public ObjectNode json() {
+      ObjectNode json = Json.MAPPER.valueToTree(totals);
+      json.remove("left_out");
+      json.put("complete", complete).put("on_time", onTime).put("purged", purged);
+      remarks.forEach(json.putArray("remarks")::add);
+      return json;
     }
 
     /** Whether it is complete and on time, in words. */
@@ -104,12 +115,7 @@ public record Days(Ledger ledger) {
   private static Day of(Tx tx, ScheduleHistory schedule, LocalDate date) {
     // A holiday that was added later moves the hours along with the calls.
     Instant closing = tx.calendar().cutOff(date);
-    Totals totals =
-        tx.find(
-                "SELECT " + WorkflowResults.SUMS + " FROM batch_now WHERE collection_date = ?",
-                row -> WorkflowResults.totals(row, date, List.of()),
-                date)
-            .orElseThrow();
+    Totals totals = WorkflowResults.counts(tx, date, "collection_date = ?", date);
     boolean open = totals.open() > 0;
     boolean shortfall = !Shortfalls.on(tx, date).isEmpty();
     boolean cancelled =

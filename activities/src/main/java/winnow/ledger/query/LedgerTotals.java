@@ -1,8 +1,8 @@
 package winnow.ledger.query;
 
 import java.time.Duration;
-import java.util.List;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.db.Tx;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.WorkflowResults;
 import winnow.workflows.Totals;
@@ -17,18 +17,15 @@ import winnow.workflows.Totals;
 public record LedgerTotals(Totals entries, Duration oldestOpen) {
   public static LedgerTotals of(Ledger ledger) {
     return ledger.snapshot(
-        tx ->
-            new LedgerTotals(
-                tx.find(
-                        "SELECT " + WorkflowResults.SUMS + " FROM batch_now",
-                        row ->
-                            WorkflowResults.totals(row, tx.calendar().dateOf(tx.now()), List.of()))
-                    .orElseThrow(),
-                tx.find(
-                        "SELECT stored_at FROM batch_now WHERE "
-                            + BatchRow.OPEN
-                            + " AND open > 0 ORDER BY list_id LIMIT 1",
-                        row -> Duration.between(row.time("stored_at"), tx.now()))
-                    .orElse(Duration.ZERO)));
+        tx -> new LedgerTotals(WorkflowResults.counts(tx, tx.today(), "TRUE"), oldestOpen(tx)));
+  }
+
+  private static Duration oldestOpen(Tx tx) {
+    String sql =
+        "SELECT stored_at FROM batch_now WHERE "
+            + BatchRow.OPEN
+            + " AND open > 0 ORDER BY list_id LIMIT 1";
+    return tx.find(sql, row -> Duration.between(row.time("stored_at"), tx.now()))
+        .orElse(Duration.ZERO);
   }
 }

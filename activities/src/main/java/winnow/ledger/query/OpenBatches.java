@@ -178,11 +178,6 @@ public record OpenBatches(Ledger ledger) {
   /** A list's counts, without who was left out: quick enough for a progress bar. */
   public Totals counts(AssignedBatches list) {
     return ledger.read(
-        tx ->
-            tx.find(
-                    "SELECT " + WorkflowResults.SUMS + " FROM batch_now WHERE run_id = ?",
-                    row -> WorkflowResults.totals(row, list.collectionDate(), List.of()),
-                    list.batch().list())
-                .orElseThrow());
+        tx -> WorkflowResults.counts(tx, list.collectionDate(), "run_id = ?", list.batch().list()));
   }
 }

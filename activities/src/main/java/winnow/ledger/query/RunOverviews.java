@@ -41,12 +41,7 @@ public record RunOverviews(Ledger ledger) {
   private static RunOverview overview(
       Tx tx, ListRow list, BatchRef ref, List<RunOverview.Wait> waits) {
     Object[] range = {list.id(), ref.first(), ref.last()};
-    Totals counts =
-        tx.find(
-                "SELECT " + WorkflowResults.SUMS + " FROM batch_now WHERE " + IN_RANGE,
-                row -> WorkflowResults.totals(row, list.collectionDate(), List.of()),
-                range)
-            .orElseThrow();
+    Totals counts = WorkflowResults.counts(tx, list.collectionDate(), IN_RANGE, range);
     List<String> cancelledBy =
         tx.list(
             "SELECT DISTINCT stopped_by FROM batch WHERE stopped_by IS NOT NULL AND "

@@ -37,7 +37,7 @@ public record ScheduledRuns(Ledger ledger) {
                       row -> row.date("due_date")));
           Instant adoptedAt = Instant.ofEpochMilli(tx.count("SELECT adopted_at FROM control"));
           // With lead days, today's firing is for due dates that are still to come.
-          LocalDate last = tx.calendar().valueDate(tx.calendar().dateOf(tx.now()), tx.now());
+          LocalDate last = tx.calendar().valueDate(tx.today(), tx.now());
           return Stream.iterate(
                   last, due -> !due.isBefore(history.firstDate()), due -> due.minusDays(1))
               .filter(due -> !fetched.contains(due))

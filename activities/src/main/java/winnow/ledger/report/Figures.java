@@ -71,12 +71,7 @@ public record Figures(Totals totals, Amounts amounts, List<BankTotals> bank) {
   }
 
   private static Figures stored(Tx tx, LocalDate date, String batches, Object... args) {
-    Totals totals =
-        tx.find(
-                "SELECT " + WorkflowResults.SUMS + " FROM batch_now WHERE " + batches,
-                row -> WorkflowResults.totals(row, date, List.of()),
-                args)
-            .orElseThrow();
+    Totals totals = WorkflowResults.counts(tx, date, batches, args);
     Amounts amounts = BatchAmounts.where(tx, batches, args);
     return new Figures(
         totals,

@@ -108,7 +108,7 @@ public final class ReportSnapshot {
   /** The business days that have no list, between the ledger's first list and today. */
   public List<LocalDate> missing() {
     Set<LocalDate> listed = days.stream().map(Days.Day::date).collect(toSet());
-    LocalDate last = Collections.min(List.of(to, calendar().dateOf(tx.now())));
+    LocalDate last = Collections.min(List.of(to, tx.today()));
     return tx
         .find(
             "SELECT collection_date FROM day ORDER BY 1 LIMIT 1",

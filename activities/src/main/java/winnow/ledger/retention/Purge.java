@@ -72,8 +72,7 @@ public final class Purge {
               "UPDATE control SET purged_before = ? WHERE COALESCE(purged_before, '') < ?",
               before,
               before);
-          new Act(act.by(), "before " + before + (act.note() == null ? "" : ": " + act.note()))
-              .record(tx, "purge");
+          act.about("before " + before).record(tx, "purge");
         });
     new Shortfalls(ledger)
         .tidy(); // With its entry gone, a shortfall can no longer be seen to have ended.
@@ -107,7 +106,7 @@ public final class Purge {
   }
 
   private void refuseIfUnsafe(Tx tx) {
-    LocalDate today = tx.calendar().dateOf(tx.now());
+    LocalDate today = tx.today();
     if (before.isAfter(today)) {
       throw new RefusedException(
           before + " is still to come. The latest date allowed is today, " + today + ".");

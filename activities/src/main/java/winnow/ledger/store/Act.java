@@ -14,7 +14,7 @@ public record Act(String by, @Nullable String note) {
 
   /** For an act on the whole ledger. */
   public void record(Tx tx, String action) {
-    record(tx, action, null, null, null, tx.calendar().dateOf(tx.now()));
+    record(tx, action, null, null, null, tx.today());
   }
 
   public void record(
@@ -37,6 +37,11 @@ public record Act(String by, @Nullable String note) {
         attemptId,
         userKey,
         date);
+  }
+
+  /** The same act, with a note that starts with what was done. */
+  public Act about(String what) {
+    return new Act(by, note == null ? what : what + ": " + note);
   }
 
   public String describe() {

@@ -28,10 +28,7 @@ import winnow.workflows.format.Text;
 public final class WorkflowResults {
   private static final int LONGEST_REASON = 200;
 
-  /**
-   * The columns that {@link #totals(Row, LocalDate, List)} reads, over rows of {@code batch_now}.
-   */
-  public static final String SUMS =
+  private static final String SUMS =
       Stream.concat(Stream.of("total"), Stream.of(Outcome.values()).map(Outcome::word))
           .map(count -> "SUM(" + count + ") AS " + count)
           .collect(joining(", "));
@@ -60,27 +57,35 @@ public final class WorkflowResults {
             list.id(),
             ref.first(),
             ref.last());
-    return tx.find(
-            "SELECT " + SUMS + " FROM batch_now WHERE list_id = ? AND number BETWEEN ? AND ?",
-            row -> totals(row, list.collectionDate(), leftOut),
+    return counts(
+            tx,
+            list.collectionDate(),
+            "list_id = ? AND number BETWEEN ? AND ?",
             list.id(),
             ref.first(),
             ref.last())
-        .orElseThrow();
+        .withLeftOut(leftOut);
   }
 
-  public static Totals totals(Row row, LocalDate date, List<LeftOut> leftOut) throws SQLException {
-    return new Totals(
-        date,
-        row.number("total"),
-        row.number("collected"),
-        row.number("rejected"),
-        row.number("invalid"),
-        row.number("skipped"),
-        row.number("cancelled"),
-        row.number("pending"),
-        row.number("in_doubt"),
-        leftOut);
+  /**
+   * The counts, without who was left out, of the rows of {@code batch_now} that meet a condition.
+   */
+  public static Totals counts(Tx tx, LocalDate date, String condition, Object... args) {
+    Tx.Mapper<Totals> totals =
+        row ->
+            new Totals(
+                date,
+                row.number("total"),
+                row.number("collected"),
+                row.number("rejected"),
+                row.number("invalid"),
+                row.number("skipped"),
+                row.number("cancelled"),
+                row.number("pending"),
+                row.number("in_doubt"),
+                List.of());
+    return tx.find("SELECT " + SUMS + " FROM batch_now WHERE " + condition, totals, args)
+        .orElseThrow();
   }
 
   /** The batch's last refusal, and who is left. */
