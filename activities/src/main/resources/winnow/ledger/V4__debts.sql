@@ -149,7 +149,7 @@ ALTER TABLE entry ADD COLUMN details BIGINT;
 -- For a recollect: whether a person named its debts, and why it must be held for review.
 ALTER TABLE list ADD COLUMN named BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE list ADD COLUMN recollect_review TEXT;
--- Whether it was held for review when a person cancelled it.
+-- Whether a person cancelled a batch of it while it was held for review.
 ALTER TABLE list ADD COLUMN cancelled_in_review BOOLEAN NOT NULL DEFAULT FALSE;
 
 -- Whether the source has ever listed a returned debt again, and any other debt.
@@ -288,6 +288,8 @@ CREATE TABLE overpayment (
 DROP VIEW batch_now;
 DROP INDEX batch_with_unseen_invalid;
 ALTER TABLE batch DROP COLUMN invalid_seen;
+-- A list's stored_serial. Overlap explains it.
+ALTER TABLE batch ADD COLUMN no_overlap_as_of BIGINT;
 
 -- The lists that count. One that is still being written is not among them.
 CREATE VIEW stored_list AS SELECT * FROM list WHERE stored_at IS NOT NULL;

@@ -8,6 +8,8 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class NamedArguments {
   private static final Pattern NAME = Pattern.compile("(?<=[ (]):([a-z_]+)");
+
+  /** Some of a query's text, and the argument that follows it. */
+  private record Part(String text, @Nullable String name) {}
+
+  /** No query has data in its text, so there are only as many as the code has. */
+  private static final Map<String, List<Part>> PARTS = new ConcurrentHashMap<>();
 
   /** A query with a question mark for each argument. */
   static final class Query {
@@ -42,11 +50,24 @@ final class NamedArguments {
       return new Query(sql, args);
     }
     List<Object> values = new ArrayList<>();
-    String marked =
-        NAME.matcher(sql)
-            .replaceAll(
-                name -> mark(requireNonNull(named.get(name.group(1)), name.group()), values));
-    return new Query(marked, values.toArray());
+    StringBuilder marked = new StringBuilder(sql.length());
+    for (Part part : PARTS.computeIfAbsent(sql, NamedArguments::split)) {
+      marked.append(part.text());
+      if (part.name() != null) {
+        marked.append(mark(requireNonNull(named.get(part.name()), part.name()), values));
+      }
+    }
+    return new Query(marked.toString(), values.toArray());
+  }
+
+  private static List<Part> split(String sql) {
+    List<Part> parts = new ArrayList<>();
+    int from = 0;
+    for (Matcher name = NAME.matcher(sql); name.find(); from = name.end()) {
+      parts.add(new Part(sql.substring(from, name.start()), name.group(1)));
+    }
+    parts.add(new Part(sql.substring(from), null));
+    return parts;
   }
 
   private static String mark(Object value, List<Object> values) {

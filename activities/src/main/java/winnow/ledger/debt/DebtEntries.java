@@ -44,22 +44,24 @@ final class DebtEntries {
 
   /** Whether a bank line that waits for a person may mean the entry's debt. */
   private static final String IN_QUESTION =
-      "CASE WHEN e.reference IS NULL THEN "
+      "CASE WHEN NOT EXISTS (SELECT 1 FROM questioned_debt) THEN FALSE WHEN e.reference IS NULL THEN "
           + Sql.exists(
               "questioned_debt q WHERE q.list_id = e.list_id AND q.batch = e.batch AND q.position = e.position")
           + " ELSE "
           + Sql.exists("questioned_debt q WHERE q.reference = e.reference")
           + " END";
 
+  static final String SHARES_ITS_REFERENCE =
+      Sql.exists("entry o WHERE o.reference = e.reference" + ANOTHER);
+
   /**
-   * Whether the entry's debt may have another entry. {@code :twins} is false if other entries of
-   * its user and date do not matter, and {@code :two_dates} true if a due date has two collection
-   * dates.
+   * Whether the entry's debt may have another entry. {@code :overlap} is false for {@link
+   * Overlap#NONE}, and {@code :two_dates} true if a due date has two collection dates.
    */
   static final String HAS_OTHERS =
-      "CASE WHEN e.reference IS NOT NULL THEN "
-          + Sql.exists("entry o WHERE o.reference = e.reference" + ANOTHER)
-          + " ELSE e.follows_list IS NOT NULL OR :two_dates OR (:twins AND ("
+      "CASE WHEN e.reference IS NOT NULL THEN :overlap AND "
+          + SHARES_ITS_REFERENCE
+          + " ELSE e.follows_list IS NOT NULL OR :two_dates OR (:overlap AND ("
           + HAS_COPY
           + " OR "
           + Sql.exists(

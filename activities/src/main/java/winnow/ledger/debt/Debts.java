@@ -96,18 +96,18 @@ public final class Debts {
    * By position, the batch's pending entries whose debts have more to them than that entry. Nothing
    * is known against the others.
    */
-  public Map<Integer, Found> pendingWithHistory(BatchRow batch) {
-    boolean otherLists =
-        tx.exists(
-            "SELECT 1 FROM list WHERE id <> ? AND (collection_date = ? OR due_date = ?)",
-            batch.listId(),
-            batch.collectionDate(),
-            batch.dueDate());
+  public Map<Integer, Found> pendingWithHistory(BatchRow batch, Overlap overlap) {
     Map<Integer, Found> found = new HashMap<>();
     forEach(
         List.of(batch.listId()),
         OF_BATCH + " AND e.outcome = 'pending' AND " + DebtEntries.HAS_HISTORY,
-        Map.of("list", batch.listId(), "batch", batch.number(), "twins", otherLists),
+        Map.of(
+            "list",
+            batch.listId(),
+            "batch",
+            batch.number(),
+            "overlap",
+            overlap == Overlap.POSSIBLE),
         one -> found.put(one.entry().key().position(), one));
     return found;
   }
@@ -162,7 +162,7 @@ public final class Debts {
   private void forEach(
       List<Long> lists, String condition, Map<String, ?> args, Consumer<Found> action) {
     Map<String, Object> all = new HashMap<>(args);
-    all.putIfAbsent("twins", true);
+    all.putIfAbsent("overlap", true);
     all.put("two_dates", lists.stream().anyMatch(withoutReference::hasTwoDates));
     List<DebtEntries.Read> some = new ArrayList<>();
     entries.forEachNotingOthers(

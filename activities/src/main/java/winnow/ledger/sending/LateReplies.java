@@ -11,6 +11,7 @@ import winnow.entry.Entry;
 import winnow.entry.Lineage;
 import winnow.ledger.db.Tx;
 import winnow.ledger.debt.Debts;
+import winnow.ledger.debt.Overlap;
 import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.Entries;
@@ -100,7 +101,7 @@ final class LateReplies {
    */
   static void checkForDoubleCharge(Tx tx, BatchRow batch, AttemptRow attempt, LocalDate chargedOn) {
     List<Candidate> collected = Candidate.of(tx, batch, Outcome.COLLECTED);
-    Rivals rivals = new Rivals(tx, batch, Outcome.COLLECTED, collected);
+    Rivals rivals = new Rivals(tx, batch, Outcome.COLLECTED, collected, Overlap.POSSIBLE);
     Debts debts = new Debts(tx);
     List<Rival> again =
         collected.stream()

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import winnow.ledger.Policy;
 import winnow.ledger.db.Tx;
 import winnow.ledger.debt.Debts;
+import winnow.ledger.debt.Overlap;
 import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.Entries;
@@ -58,13 +59,13 @@ final class Resends {
       return "an earlier call's late reply contradicts a decision";
     }
     List<Candidate> entries = Candidate.pendingIn(tx, batch);
-    Rivals rivals = new Rivals(tx, batch, Outcome.PENDING, entries);
+    Rivals rivals = new Rivals(tx, batch, Outcome.PENDING, entries, Overlap.POSSIBLE);
     if (entries.stream()
         .flatMap(entry -> rivals.of(entry).stream())
         .anyMatch(rival -> rival.kind() == Rival.Kind.COLLECTED && !rival.returned())) {
       return "one of its entries has since been recorded as collected by another call";
     }
-    for (Debts.Found found : new Debts(tx).pendingWithHistory(batch).values()) {
+    for (Debts.Found found : new Debts(tx).pendingWithHistory(batch, Overlap.POSSIBLE).values()) {
       if (found.debt().isWithdrawn() || found.debt().isInQuestion()) {
         return "one of its debts is withdrawn, or has a bank line in question";
       } else if (found.debt().isPaid()

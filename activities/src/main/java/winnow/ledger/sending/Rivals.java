@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import winnow.entry.Entry;
 import winnow.entry.Lineage;
 import winnow.ledger.db.Tx;
+import winnow.ledger.debt.Overlap;
 import winnow.ledger.store.BatchRow;
 import winnow.workflows.Outcome;
 
@@ -41,33 +42,16 @@ final class Rivals {
   private final Map<String, List<Rival>> byReference = new HashMap<>();
 
   /** {@code candidates} are the batch's entries that have this outcome. */
-  Rivals(Tx tx, BatchRow batch, Outcome outcome, List<Candidate> candidates) {
-    this(
-        tx,
-        batch,
-        outcome,
-        candidates,
-        candidates.stream().anyMatch(candidate -> candidate.entry().reference() != null));
-  }
-
-  /**
-   * {@code sharedReferences} is false if it is known that no other entry has one of their
-   * references.
-   */
-  Rivals(
-      Tx tx,
-      BatchRow batch,
-      Outcome outcome,
-      List<Candidate> candidates,
-      boolean sharedReferences) {
+  Rivals(Tx tx, BatchRow batch, Outcome outcome, List<Candidate> candidates, Overlap overlap) {
     this.tx = tx;
     this.batch = batch;
     args.putAll(Map.of("list", batch.listId(), "batch", batch.number(), "outcome", outcome));
     candidates.stream()
         .map(this::countsFrom)
         .min(Comparator.naturalOrder())
-        .ifPresent(this::findByUser);
-    if (sharedReferences) {
+        .ifPresent(from -> findByUser(from, overlap));
+    if (overlap == Overlap.POSSIBLE
+        && candidates.stream().anyMatch(candidate -> candidate.entry().reference() != null)) {
       findByReference();
     }
   }
@@ -126,7 +110,7 @@ final class Rivals {
         .orElse(batch.collectionDate());
   }
 
-  private void findByUser(LocalDate from) {
+  private void findByUser(LocalDate from, Overlap overlap) {
     String date = batch.collectionDate().toString();
     List<String> days =
         tx.list(
@@ -135,6 +119,9 @@ final class Rivals {
             row -> row.text("collection_date"),
             date,
             from);
+    if (overlap == Overlap.NONE) {
+      days.remove(date);
+    }
     args.put("from", from);
     for (String day : days) {
       args.put("day", day);

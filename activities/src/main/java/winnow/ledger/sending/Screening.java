@@ -13,6 +13,7 @@ import winnow.entry.EntryKey;
 import winnow.ledger.db.Tx;
 import winnow.ledger.debt.Debts;
 import winnow.ledger.debt.Obstacle;
+import winnow.ledger.debt.Overlap;
 import winnow.ledger.debt.SendRule;
 import winnow.ledger.debt.ShortfallRule;
 import winnow.ledger.debt.Try;
@@ -44,14 +45,9 @@ final class Screening {
   Screening(Tx tx, BatchRow batch, List<Candidate> candidates) {
     this.tx = tx;
     this.batch = batch;
-    this.debts = new Debts(tx).pendingWithHistory(batch);
-    this.rivals =
-        new Rivals(
-            tx,
-            batch,
-            Outcome.PENDING,
-            candidates,
-            debts.values().stream().anyMatch(found -> found.entry().entry().reference() != null));
+    Overlap overlap = Overlap.of(tx, batch);
+    this.debts = new Debts(tx).pendingWithHistory(batch, overlap);
+    this.rivals = new Rivals(tx, batch, Outcome.PENDING, candidates, overlap);
     this.holds = UsersOnHold.in(tx, batch);
     for (Candidate candidate : candidates) {
       Debts.Found found = debts.get(candidate.entry().position());

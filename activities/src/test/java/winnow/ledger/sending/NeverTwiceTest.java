@@ -30,6 +30,16 @@ class NeverTwiceTest extends LedgerCase {
   }
 
   @Test
+  void aUserWhomALaterListChargedBetweenTwoCallsIsSkipped() {
+    BatchRef first = list("1, 2, 3");
+    call(first, naming("1"));
+    call(list("2"), SUCCESS);
+
+    assertThat(sent(call(first.afterRound(1), SUCCESS))).containsExactly("3");
+    assertEnds(first, "rejected", "skipped: already collected by w2", "collected");
+  }
+
+  @Test
   void aRepeatedActivityAnswersFromTheLedger() {
     BatchRef batch = list("1, 2");
     Attempt first = claim(batch);
