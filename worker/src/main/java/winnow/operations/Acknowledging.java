@@ -31,24 +31,18 @@ public record Acknowledging(Config config, Ledger ledger) {
     ended.removeAll(left);
     boolean wasCancelled =
         before.days().stream().anyMatch(day -> day.date().equals(meant) && day.cancelled());
-    return (wasCancelled && ended.isEmpty()
-            ? "Recorded that "
-                + act.by()
-                + " has seen that the entries of "
-                + date
-                + " were cancelled."
-            : ended.isEmpty()
-                ? "Recorded, but "
-                    + date
-                    + " had no problem that an ack ends. `winnow status` gives the date of each."
-                : "Recorded that "
-                    + act.by()
-                    + " has seen these problems of "
-                    + date
-                    + ": "
-                    + words(ended)
-                    + ".")
-        + (left.isEmpty() ? "" : " These need more than an ack, and remain: " + words(left) + ".");
+    String seen = "Recorded that " + act.by() + " has seen ";
+    String remain =
+        left.isEmpty() ? "" : " These need more than an ack, and remain: " + words(left) + ".";
+    if (!ended.isEmpty()) {
+      return seen + "these problems of " + date + ": " + words(ended) + "." + remain;
+    } else if (wasCancelled) {
+      return seen + "that the entries of " + date + " were cancelled." + remain;
+    }
+    return "Recorded, but "
+        + date
+        + " had no problem that an ack ends. `winnow status` gives the date of each."
+        + remain;
   }
 
   /** The end of the holiday files is a problem of today too, if today has no other. */

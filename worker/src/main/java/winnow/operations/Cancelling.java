@@ -39,12 +39,14 @@ public record Cancelling(Ledger ledger) {
   public Cancelled tellTemporal(Written cancel, Optional<Runs> runs) {
     String workflow = cancel.workflow();
     String why = "cancelled by " + cancel.act().by();
-    boolean told = runs.isPresent() && runs.get().cancel(workflow, why);
-    if (!told) { // A parent that has closed cannot pass it on.
-      runs.ifPresent(temporal -> Waking.all(temporal, cancel.batches(), why));
+    boolean told = false;
+    if (runs.isPresent()) {
+      told = runs.get().cancel(workflow, why);
+      if (!told) { // A parent that has closed cannot pass it on.
+        Waking.all(runs.get(), cancel.batches(), why);
+      }
+      new Approving(ledger).wakeFreed(cancel.heldForReview(), runs.get(), why);
     }
-    runs.ifPresent(
-        temporal -> new Approving(ledger).wakeFreed(cancel.heldForReview(), temporal, why));
     OpenBatches batches = new OpenBatches(ledger);
     Optional<BatchRef> known = batches.batchesOf(workflow);
     if (known.isEmpty() && !told) {

@@ -17,17 +17,13 @@ public record Pausing(Ledger ledger) {
     return "The brake is on. Calls in flight will finish, and nothing more is sent until a person resumes.";
   }
 
-  /** {@code runs} is empty if Temporal is out of reach. */
-  public String resume(Act act, Optional<Runs> runs) {
-    return resume(act, runs, false);
-  }
-
-  /** An update may be older than the adoption of the ledger, so it never lifts that brake. */
-  public String resumeByUpdate(Act act, Runs runs) {
-    return resume(act, Optional.of(runs), true);
-  }
-
-  private String resume(Act act, Optional<Runs> runs, boolean byUpdate) {
+  /**
+   * Lifts the brake, and wakes the batches that wait for it.
+   *
+   * @param runs empty if Temporal is out of reach
+   * @param byUpdate an update may be older than the ledger's adoption, so it never lifts that brake
+   */
+  public String resume(Act act, Optional<Runs> runs, boolean byUpdate) {
     new LedgerBinding(ledger).require();
     List<String> waiting =
         new OpenBatches(ledger)

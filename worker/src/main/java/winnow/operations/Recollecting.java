@@ -10,6 +10,7 @@ import winnow.ledger.again.DatedSource;
 import winnow.ledger.again.RecollectChoice;
 import winnow.ledger.control.LedgerBinding;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.debt.Obstacle;
 import winnow.ledger.intake.Elements;
 import winnow.ledger.intake.ListHeader;
 import winnow.ledger.intake.ListStore;
@@ -31,10 +32,6 @@ public final class Recollecting implements AutoCloseable {
 
   /** The date that the act is on record for. */
   private final LocalDate date;
-
-  public Recollecting(Config config, Ledger ledger, RecollectChoice wanted, Act act) {
-    this(config, ledger, wanted, act, act.by(), false);
-  }
 
   /**
    * Asks the source and chooses the debts. It sends nothing.
@@ -113,12 +110,7 @@ public final class Recollecting implements AutoCloseable {
           isEmpty()
               ? "There is nothing to send again among the entries" + of
               : "Taking " + Text.entries(choice.taken()) + of);
-      choice
-          .leftOut()
-          .forEach(
-              (obstacle, count) ->
-                  text.append(
-                      " Leaving out " + Text.entries(count) + ": " + obstacle.reason() + "."));
+      choice.leftOut().forEach((why, count) -> text.append(leavingOut(Text.entries(count), why)));
     } else {
       text.append(
           isEmpty()
@@ -126,14 +118,7 @@ public final class Recollecting implements AutoCloseable {
               : "Taking " + Text.count(choice.taken(), "debt") + ".");
       choice
           .firstLeftOut()
-          .forEach(
-              (reference, obstacle) ->
-                  text.append(
-                      " Leaving out "
-                          + Text.line(reference, 256)
-                          + ": "
-                          + obstacle.reason()
-                          + "."));
+          .forEach((reference, why) -> text.append(leavingOut(Text.line(reference, 256), why)));
       long more =
           choice.leftOut().values().stream().mapToLong(Long::longValue).sum()
               - choice.firstLeftOut().size();
@@ -143,6 +128,10 @@ public final class Recollecting implements AutoCloseable {
         + (sourceIsDown()
             ? " " + choice.sourceProblem() + " Run this again once the source works."
             : "");
+  }
+
+  private static String leavingOut(String what, Obstacle why) {
+    return " Leaving out " + what + ": " + why.reason() + ".";
   }
 
   /** Stores the list, and starts the workflow that sends it. */

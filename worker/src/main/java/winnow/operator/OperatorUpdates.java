@@ -12,6 +12,7 @@ import winnow.ledger.db.Ledger;
 import winnow.ledger.query.EntryPages;
 import winnow.ledger.query.OpenBatches;
 import winnow.ledger.query.RunOverviews;
+import winnow.ledger.store.Act;
 import winnow.operations.Acknowledging;
 import winnow.operations.BadRequestException;
 import winnow.operations.Cancelling;
@@ -107,7 +108,7 @@ record OperatorUpdates(Config config, Ledger ledger, Runs runs, boolean mayBeSta
 
   private Object resume(UpdateInput input) {
     requireFresh();
-    return new Pausing(ledger).resumeByUpdate(input.act(), runs);
+    return new Pausing(ledger).resume(input.act(), Optional.of(runs), /* byUpdate= */ true);
   }
 
   private Object hold(UpdateInput input) {
@@ -154,15 +155,17 @@ record OperatorUpdates(Config config, Ledger ledger, Runs runs, boolean mayBeSta
   }
 
   private Object recollect(UpdateInput input) {
+    Act act = input.act();
     try (Recollecting again =
-        new Recollecting(config, ledger, recollectChoice(input), input.act())) {
+        new Recollecting(
+            config, ledger, recollectChoice(input), act, act.by(), /* dryRun= */ false)) {
       if (again.isEmpty() && again.sourceIsDown()) {
         throw new BadRequestException(again.summary());
       } else if (again.isEmpty()) {
         return again.summary();
       }
       TemporalStarter starter =
-          new TemporalStarter(runs.server().client(), config.taskQueue(), input.act().by());
+          new TemporalStarter(runs.server().client(), config.taskQueue(), act.by());
       return again.summary()
           + " The workflow "
           + again.start(starter).workflowId()

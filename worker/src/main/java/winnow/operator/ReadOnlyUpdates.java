@@ -3,10 +3,9 @@ package winnow.operator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.time.LocalDate;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import winnow.calendar.BusinessCalendar;
@@ -63,8 +62,7 @@ record ReadOnlyUpdates(Ledger ledger) {
     if (person.purgedBefore() != null) {
       json.putPOJO("purged_before", person.purgedBefore());
     }
-    List<UserRecord.Item> newestFirst = new ArrayList<>(person.entries());
-    Collections.reverse(newestFirst);
+    List<UserRecord.Item> newestFirst = Lists.reverse(person.entries());
     List<Entry> own = newestFirst.stream().map(item -> item.entryOutcome().entry()).toList();
     if (own.size() > PAGE) {
       json.put("note", "These are the newest " + PAGE + " of " + Text.entries(own.size()) + ".");
@@ -72,12 +70,10 @@ record ReadOnlyUpdates(Ledger ledger) {
     json.putPOJO(
         "debts",
         Lists.reverse(person.debts()).stream().limit(PAGE).map(UserRecord.OwnDebt::view).toList());
-    json.putArray("entries")
-        .addAll(
-            newestFirst.stream()
-                .limit(PAGE)
-                .map(item -> outcome(item.entryOutcome(), item.reason(), own))
-                .toList());
+    ArrayNode entries = json.putArray("entries");
+    for (UserRecord.Item item : Iterables.limit(newestFirst, PAGE)) {
+      entries.add(outcome(item.entryOutcome(), item.reason(), own));
+    }
     return json;
   }
 
@@ -111,13 +107,8 @@ record ReadOnlyUpdates(Ledger ledger) {
       json.set("lookups", lookups(attempt.lookups(), page, calendar));
     }
     List<Entry> call = new EntryPages(ledger).ofAttempt(id);
-    paged(json, page, call.size())
-        .addAll(
-            call.stream()
-                .skip(offsetOf(page))
-                .limit(PAGE)
-                .map(ReadOnlyUpdates::entryJson)
-                .toList());
+    ArrayNode entries = paged(json, page, call.size());
+    call.stream().skip(offsetOf(page)).limit(PAGE).forEach(entry -> entries.add(entryJson(entry)));
     return json;
   }
 
@@ -153,11 +144,10 @@ record ReadOnlyUpdates(Ledger ledger) {
     EntryPages.Page found = new EntryPages(ledger).leftOut(date, kind, offsetOf(page), PAGE);
     record(act, "the entries left out on " + date, null, null, null);
     ObjectNode json = Json.MAPPER.createObjectNode().putPOJO("collection_date", date);
-    paged(json, page, found.total())
-        .addAll(
-            found.entries().stream()
-                .map(item -> outcome(item.outcome(), item.outcome().reason(), item.sameUser()))
-                .toList());
+    ArrayNode entries = paged(json, page, found.total());
+    for (var item : found.entries()) {
+      entries.add(outcome(item.outcome(), item.outcome().reason(), item.sameUser()));
+    }
     return json;
   }
 

@@ -4,14 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import winnow.entry.Money;
 import winnow.ledger.report.ReportSnapshot;
 import winnow.ledger.report.Selection;
 import winnow.ledger.report.Standing;
-import winnow.ledger.report.UnpaidDebt;
 import winnow.report.Report.Block;
 import winnow.report.Report.Cell;
-import winnow.report.Report.Column;
 import winnow.report.Report.Note;
 import winnow.report.Report.Section;
 import winnow.report.Report.Style;
@@ -92,14 +89,9 @@ final class DebtSections {
   }
 
   private static Report.Link link(Part part) {
+    List<String> sums = Wording.byCurrency(part.amounts(), outcome -> true);
     return new Report.Link(
-        part.id(),
-        part.color(),
-        part.title(),
-        part.amounts().byCurrency(outcome -> true).entrySet().stream()
-            .map(sum -> Text.money(sum.getKey(), sum.getValue()))
-            .toList(),
-        Text.count(part.debts(), "debt"));
+        part.id(), part.color(), part.title(), sums, Text.count(part.debts(), "debt"));
   }
 
   List<Section> sections() {
@@ -110,15 +102,13 @@ final class DebtSections {
     List<Block> blocks = new ArrayList<>(List.of(Note.plain(part.note())));
     for (DebtGroup group : part.groups()) {
       if (group.state().isOwed()) {
+        String planned =
+            group.retries() == 0
+                ? ""
+                : ", " + Text.number(group.retries()) + " with a retry planned";
+        String summary = summary(group.debts().count(), group.amounts()) + planned;
         blocks.add(
-            new Report.Group(
-                group.state().word(),
-                group.title(),
-                summary(group.debts().count(), group.amounts())
-                    + (group.retries() == 0
-                        ? ""
-                        : ", " + Text.number(group.retries()) + " with a retry planned"),
-                reasonsAndDebts(group)));
+            new Report.Group(group.state().word(), group.title(), summary, reasonsAndDebts(group)));
       } else {
         blocks.addAll(reasonsAndDebts(group));
       }
@@ -139,42 +129,26 @@ final class DebtSections {
 
   private List<Block> reasonsAndDebts(DebtGroup group) {
     Table reasons =
-        Table.of(
-            List.of(new Column("Reason", "", Style.TEXT), new Column("Debts", "", Style.NUMBER)),
-            group.reasons().stream()
-                .map(
-                    reason ->
-                        List.of(
-                            Cell.of(ReturnCodes.explain(reason.text())),
-                            Cell.of(summary(reason.debts(), reason.amounts()))))
-                .toList());
+        new TableBuilder<>(group.reasons())
+            .column("Reason", "", Style.TEXT, reason -> Cell.of(ReturnCodes.explain(reason.text())))
+            .column("Debts", "", Style.NUMBER, one -> Cell.of(summary(one.debts(), one.amounts())))
+            .build();
     if (group.state() == Standing.ON_ITS_WAY && length == Report.Length.BRIEF) {
       return List.of(reasons);
     }
     Table debts =
-        Table.of(
-            List.of(
-                new Column("User", "user ", Style.ID),
-                new Column("Reference", "", Style.ID),
-                new Column("Amount", "", Style.NUMBER),
-                new Column("Due", "due ", Style.DATE),
-                new Column("Reason", "", Style.TEXT),
-                new Column("Retry on", "retry on ", Style.DATE)),
-            group.debts().shown().stream().map(DebtSections::row).toList());
+        new TableBuilder<>(group.debts().shown())
+            .column("User", "user ", Style.ID, debt -> Cell.of(debt.entry().userId()))
+            .column("Reference", "", Style.ID, debt -> Cell.of(debt.entry().reference()))
+            .column("Amount", "", Style.NUMBER, debt -> Cell.of(debt.entry().money().orElse(null)))
+            .column("Due", "due ", Style.DATE, debt -> Cell.of(debt.dueDate()))
+            .column("Reason", "", Style.TEXT, debt -> Cell.of(DebtGroup.reason(debt)))
+            .column("Retry on", "retry on ", Style.DATE, debt -> Cell.of(debt.retryOn()))
+            .build();
     return List.of(
         reasons,
         new Report.Folded(
             "Show who",
             group.debts().shownAs(debts, "A report with `--format csv` has them all.")));
-  }
-
-  private static List<Cell> row(UnpaidDebt debt) {
-    return List.of(
-        Cell.of(debt.entry().userId().toString()),
-        Cell.of(debt.entry().reference()),
-        Cell.of(debt.entry().money().map(Money::toString).orElse("")),
-        Cell.of(debt.dueDate().toString()),
-        Cell.of(DebtGroup.reason(debt)),
-        Cell.of(debt.retryOn() == null ? "" : debt.retryOn().toString()));
   }
 }

@@ -20,22 +20,11 @@ public record Excerpt<T>(List<T> shown, long count) {
     return new Excerpt<>(shown, count.get());
   }
 
-  public long more() {
-    return count - shown.size();
-  }
-
   /** The block that shows the items, and after it a note if there are more. */
   List<Report.Block> shownAs(Report.Block block, String ifCut) {
-    return more() == 0
+    String showing = "Showing " + Text.number(shown.size()) + " of " + Text.number(count) + ". ";
+    return count == shown.size()
         ? List.of(block)
-        : List.of(
-            block,
-            Report.Note.plain(
-                "Showing "
-                    + Text.number(shown.size())
-                    + " of "
-                    + Text.number(count)
-                    + ". "
-                    + ifCut));
+        : List.of(block, Report.Note.plain(showing + ifCut));
   }
 }

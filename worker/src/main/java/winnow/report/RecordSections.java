@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.Objects;
 import winnow.calendar.BusinessCalendar;
 import winnow.ledger.query.RecordedAct;
+import winnow.ledger.query.RecordedAttempt;
 import winnow.ledger.report.RecordedList;
 import winnow.ledger.report.ReportSnapshot;
 import winnow.ledger.store.ListKind;
 import winnow.report.Report.Cell;
-import winnow.report.Report.Column;
 import winnow.report.Report.Section;
 import winnow.report.Report.Style;
 import winnow.report.Report.Table;
@@ -46,30 +46,24 @@ final class RecordSections {
 
   private static Section lists(Excerpt<RecordedList> lists) {
     Table table =
-        Table.of(
-            List.of(
-                new Column("List", "", Style.ID),
-                new Column("Kind", "", Style.TEXT),
-                new Column("Due", "due ", Style.DATE),
-                new Column("Started by", "started by ", Style.TEXT),
-                new Column("Review", "", Style.TEXT),
-                new Column("Size", "", Style.NUMBER)),
-            lists.shown().stream().map(RecordSections::row).toList());
+        new TableBuilder<>(lists.shown())
+            .column("List", "", Style.ID, list -> Cell.of(list.header().workflowId()))
+            .column("Kind", "", Style.TEXT, list -> Cell.of(kind(list.header().kind())))
+            .column("Due", "due ", Style.DATE, list -> Cell.of(list.header().dueDate()))
+            .column("Started by", "started by ", Style.TEXT, RecordSections::starter)
+            .column("Review", "", Style.TEXT, RecordSections::review)
+            .column("Size", "", Style.NUMBER, RecordSections::size)
+            .build();
     return new Section("lists", "Lists", "", lists.shownAs(table, SEE_JSON));
   }
 
-  private static List<Cell> row(RecordedList list) {
-    List<String> sums =
-        list.amounts().byCurrency(outcome -> outcome != Outcome.INVALID).entrySet().stream()
-            .map(sum -> Text.money(sum.getKey(), sum.getValue()))
-            .toList();
-    return List.of(
-        Cell.of(list.header().workflowId()),
-        Cell.of(kind(list.header().kind())),
-        Cell.of(list.header().dueDate().toString()),
-        Cell.of(Objects.toString(list.header().startedBy(), "(no name given)")),
-        review(list),
-        new Cell(Text.entries(list.entries()), Tone.PLAIN, sums));
+  private static Cell starter(RecordedList list) {
+    return Cell.of(Objects.toString(list.header().startedBy(), "(no name given)"));
+  }
+
+  private static Cell size(RecordedList list) {
+    List<String> sums = Wording.byCurrency(list.amounts(), outcome -> outcome != Outcome.INVALID);
+    return new Cell(Text.entries(list.entries()), Tone.PLAIN, sums);
   }
 
   private static String kind(ListKind kind) {
@@ -96,21 +90,17 @@ final class RecordSections {
 
   private static Section decisions(Excerpt<RecordedAct> acts, BusinessCalendar calendar) {
     Table table =
-        Table.of(
-            List.of(
-                new Column("When", "", Style.DATE),
-                new Column("Who", "", Style.TEXT),
-                new Column("What", "", Style.TEXT),
-                new Column("Note", "", Style.TEXT)),
-            acts.shown().stream()
-                .map(
-                    act ->
-                        List.of(
-                            Cell.of(calendar.show(act.at())),
-                            Cell.of(act.by()),
-                            Cell.of((act.action() + " " + subject(act)).strip()),
-                            Cell.of(act.note() == null ? "" : "(" + act.note() + ")")))
-                .toList());
+        new TableBuilder<>(acts.shown())
+            .column("When", "", Style.DATE, act -> Cell.of(calendar.show(act.at())))
+            .column("Who", "", Style.TEXT, act -> Cell.of(act.by()))
+            .column(
+                "What", "", Style.TEXT, act -> Cell.of((act.action() + " " + subject(act)).strip()))
+            .column(
+                "Note",
+                "",
+                Style.TEXT,
+                act -> Cell.of(act.note() == null ? "" : "(" + act.note() + ")"))
+            .build();
     return new Section("decisions", "Decisions", "", acts.shownAs(table, SEE_JSON));
   }
 
@@ -124,44 +114,37 @@ final class RecordSections {
 
   private static Section batches(Excerpt<ReportSnapshot.Batch> batches) {
     Table table =
-        Table.of(
-            List.of(new Column("Workflow", "", Style.ID), new Column("Calls", "", Style.TEXT)),
-            batches.shown().stream().map(RecordSections::row).toList());
+        new TableBuilder<>(batches.shown())
+            .column("Workflow", "", Style.ID, RecordSections::workflow)
+            .column("Calls", "", Style.TEXT, RecordSections::calls)
+            .build();
+    List<Report.Block> shown =
+        batches.shownAs(table, "Open batches come first, and then those with the most rounds.");
     return new Section(
-        "batches",
-        "Batches",
-        "",
-        List.of(
-            new Report.Folded(
-                "The calls of each batch",
-                batches.shownAs(
-                    table, "Open batches come first, and then those with the most rounds."))));
+        "batches", "Batches", "", List.of(new Report.Folded("The calls of each batch", shown)));
   }
 
-  private static List<Cell> row(ReportSnapshot.Batch batch) {
+  private static Cell workflow(ReportSnapshot.Batch batch) {
+    String size = Text.entries(batch.entries()) + (batch.open() ? ", still open" : "");
+    return Cell.of(batch.workflowId(), size);
+  }
+
+  private static Cell calls(ReportSnapshot.Batch batch) {
     List<String> calls = new ArrayList<>();
-    batch
-        .attempts()
-        .forEach(
-            attempt ->
-                calls.add(
-                    "Call "
-                        + attempt.round()
-                        + ", "
-                        + Text.entries(attempt.entries())
-                        + ". "
-                        + Wording.result(attempt)));
+    for (RecordedAttempt call : batch.attempts()) {
+      calls.add(
+          "Call "
+              + call.round()
+              + ", "
+              + Text.entries(call.entries())
+              + ". "
+              + Wording.result(call));
+    }
     if (batch.rounds() > calls.size()) {
       calls.add("and " + Text.number(batch.rounds() - calls.size()) + " more");
     }
-    return List.of(
-        Cell.of(
-            batch.workflowId(),
-            Text.entries(batch.entries()) + (batch.open() ? ", still open" : "")),
-        new Cell(
-            batch.rounds() == 0 ? "No call." : Text.count(batch.rounds(), "call"),
-            Tone.PLAIN,
-            calls));
+    String count = batch.rounds() == 0 ? "No call." : Text.count(batch.rounds(), "call");
+    return new Cell(count, Tone.PLAIN, calls);
   }
 
   private RecordSections() {}

@@ -1,7 +1,7 @@
 package winnow.report;
 
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import winnow.operations.health.Assessment;
 import winnow.workflows.advice.Remedy;
@@ -73,19 +73,7 @@ public record Report(
   public record Folded(String label, List<Block> blocks) implements Block {}
 
   /** Rows with a cell for each column. */
-  public record Table(List<Column> columns, List<List<Cell>> rows) implements Block {
-    /** Leaves out the columns in which no row has anything. */
-    static Table of(List<Column> columns, List<List<Cell>> rows) {
-      List<Integer> used =
-          IntStream.range(0, columns.size())
-              .filter(at -> rows.stream().anyMatch(row -> !row.get(at).text().isEmpty()))
-              .boxed()
-              .toList();
-      return new Table(
-          used.stream().map(columns::get).toList(),
-          rows.stream().map(row -> used.stream().map(row::get).toList()).toList());
-    }
-  }
+  public record Table(List<Column> columns, List<List<Cell>> rows) implements Block {}
 
   /** {@code prefix} stands before each value where the heading is not shown, and may be empty. */
   public record Column(String heading, String prefix, Style style) {}
@@ -100,8 +88,8 @@ public record Report(
 
   /** A value, with further lines under it. */
   public record Cell(String text, Tone tone, List<String> notes) {
-    static Cell of(@Nullable String text, String... notes) {
-      return new Cell(text == null ? "" : text, Tone.PLAIN, List.of(notes));
+    static Cell of(@Nullable Object value, String... notes) {
+      return new Cell(Objects.toString(value, ""), Tone.PLAIN, List.of(notes));
     }
   }
 

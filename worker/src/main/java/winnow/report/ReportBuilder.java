@@ -3,6 +3,7 @@ package winnow.report;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import com.google.common.collect.Iterables;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -70,16 +71,10 @@ public final class ReportBuilder {
   }
 
   private static Block moved(Days.Moved moved) {
-    return new Note(
-        moved.due()
-            + " is not a business day. Its lists have "
-            + Text.entries(moved.entries())
-            + ", with the collection date "
-            + moved.collectionDate()
-            + ": `winnow report --date "
-            + moved.collectionDate()
-            + "`.",
-        Tone.REMARK);
+    String text =
+        "%s is not a business day. Its lists have %s, with the collection date %s: `winnow report --date %3$s`."
+            .formatted(moved.due(), Text.entries(moved.entries()), moved.collectionDate());
+    return new Note(text, Tone.REMARK);
   }
 
   /** It counts every problem, and shows those of the selected dates and those of no date. */
@@ -91,13 +86,10 @@ public final class ReportBuilder {
     List<Block> blocks = new ArrayList<>();
     for (List<Problem> ofKind :
         problems.stream().collect(groupingBy(Problem::kind, TreeMap::new, toList())).values()) {
-      ofKind.stream()
-          .limit(MOST_PROBLEMS_OF_A_KIND)
-          .map(
-              problem ->
-                  new Report.Task(
-                      Wording.label(problem.kind()), problem.text(), problem.remedies()))
-          .forEach(blocks::add);
+      for (Problem problem : Iterables.limit(ofKind, MOST_PROBLEMS_OF_A_KIND)) {
+        String label = problem.kind().word().replace('_', ' ');
+        blocks.add(new Report.Task(label, problem.text(), problem.remedies()));
+      }
       Wording.moreProblems(ofKind, MOST_PROBLEMS_OF_A_KIND).map(Note::plain).ifPresent(blocks::add);
     }
     List<String> warnings = assessment.warnings();

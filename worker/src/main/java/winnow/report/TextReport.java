@@ -95,15 +95,5 @@ public final class TextReport {
     return lines.stream();
   }
 
-  /** Says nothing if there are no lines. */
-  static void section(Consumer<String> say, String title, Stream<String> lines) {
-    List<String> all = lines.toList();
-    if (!all.isEmpty()) {
-      say.accept("");
-      say.accept(title);
-      all.forEach(line -> say.accept("  " + line));
-    }
-  }
-
   private TextReport() {}
 }

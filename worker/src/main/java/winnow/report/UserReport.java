@@ -46,32 +46,33 @@ public final class UserReport {
     if (person.purgedBefore() != null) {
       say.accept("Lists that finished before " + person.purgedBefore() + " were purged.");
     }
-    person
-        .debts()
-        .forEach(
-            own ->
-                TextReport.section(
-                    say,
-                    heading(own, calendar),
-                    own.entries().isEmpty()
-                        ? Stream.of("None of its entries is on record.")
-                        : own.entries().stream().flatMap(item -> lines(item, calendar).stream())));
-    TextReport.section(
+    for (UserRecord.OwnDebt own : person.debts()) {
+      List<String> lines =
+          own.entries().stream().flatMap(item -> lines(item, calendar).stream()).toList();
+      section(
+          say,
+          heading(own, calendar),
+          lines.isEmpty() ? List.of("None of its entries is on record.") : lines);
+    }
+    section(
         say,
         "Bank lines that wait for `winnow match`:",
-        person.bankLines().stream().map(WaitingLine::describe));
-    TextReport.section(
-        say,
-        "Holds:",
-        person.acts().stream()
-            .map(
-                act ->
-                    calendar.show(act.at())
-                        + "  "
-                        + act.by()
-                        + "  "
-                        + act.action()
-                        + (act.note() == null ? "" : "  (" + act.note() + ")")));
+        person.bankLines().stream().map(WaitingLine::describe).toList());
+    List<String> holds = new ArrayList<>();
+    for (var act : person.acts()) {
+      String note = act.note() == null ? "" : "  (" + act.note() + ")";
+      holds.add(calendar.show(act.at()) + "  " + act.by() + "  " + act.action() + note);
+    }
+    section(say, "Holds:", holds);
+  }
+
+  /** Says nothing if there are no lines. */
+  private static void section(Consumer<String> say, String title, List<String> lines) {
+    if (!lines.isEmpty()) {
+      say.accept("");
+      say.accept(title);
+      lines.forEach(line -> say.accept("  " + line));
+    }
   }
 
   private static String heading(UserRecord.OwnDebt own, BusinessCalendar calendar) {

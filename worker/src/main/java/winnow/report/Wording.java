@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import winnow.ledger.query.Days;
 import winnow.ledger.query.RecordedAttempt;
@@ -17,7 +18,6 @@ import winnow.workflows.Amounts;
 import winnow.workflows.LeftOut;
 import winnow.workflows.Outcome;
 import winnow.workflows.Totals;
-import winnow.workflows.format.LowercaseEnum;
 import winnow.workflows.format.Text;
 
 /** The phrases that text reports, HTML reports and other commands share. */
@@ -91,11 +91,6 @@ public final class Wording {
     return Stream.of(Outcome.values()).filter(outcome -> totals.count(outcome) > 0).toList();
   }
 
-  /** A stored word as people write it: "in doubt". */
-  static String label(LowercaseEnum word) {
-    return word.word().replace('_', ' ');
-  }
-
   /**
    * As in "EUR 1,180.00 collected (EUR 400.00 returned), EUR 20.00 rejected". Empty if there is no
    * sum.
@@ -122,6 +117,13 @@ public final class Wording {
         + (outcome == Outcome.COLLECTED && !returns.sums().isEmpty()
             ? " (" + Text.money(returns.sums()) + " returned)"
             : "");
+  }
+
+  /** The sum of some outcomes, written out for each currency. */
+  static List<String> byCurrency(Amounts amounts, Predicate<Outcome> counted) {
+    return amounts.byCurrency(counted).entrySet().stream()
+        .map(sum -> Text.money(sum.getKey(), sum.getValue()))
+        .toList();
   }
 
   /** Counts the problems of one kind that come after the first {@code shown}, if there are any. */

@@ -164,7 +164,7 @@ public final class Sandbox implements AutoCloseable {
   public record Summary(long calls, long charged, long returned, long chargedTwice) {}
 
   public synchronized Summary summary() {
-    return new Summary(calls, bank.paid(), bank.returns(), bank.repeats());
+    return bank.summary(calls);
   }
 
   @Override

@@ -64,15 +64,7 @@ final class SandboxBank {
     return List.copyOf(statement);
   }
 
-  long paid() {
-    return paid.size();
-  }
-
-  long returns() {
-    return returns;
-  }
-
-  long repeats() {
-    return repeats;
+  Sandbox.Summary summary(long calls) {
+    return new Sandbox.Summary(calls, paid.size(), returns, repeats);
   }
 }

@@ -22,48 +22,41 @@ public final class LedgerCheck {
 
   /** Why this is a second ledger or an old copy. Empty if Temporal shows no sign of that. */
   public static Optional<String> whyWrongLedger(Runs runs, Ledger ledger) {
-    return workerOnAnotherLedger(runs.pollers(ledger.clock().instant()), ledger)
-        .or(
-            () ->
-                new LedgerIdentity(ledger)
-                    .firstLacking(runs.newestCalls())
-                    .map(
-                        call ->
-                            "Temporal remembers attempt "
-                                + call.attempt()
-                                + ", and the ledger "
-                                + ledger.name()
-                                + " lacks it, so it is a new ledger or an old copy"));
+    Optional<String> worker = workerOnAnotherLedger(runs.pollers(ledger.clock().instant()), ledger);
+    if (worker.isPresent()) {
+      return worker;
+    }
+    String lacks =
+        "Temporal remembers attempt %s, and the ledger %s lacks it, so it is a new ledger or an old copy";
+    return new LedgerIdentity(ledger)
+        .firstLacking(runs.newestCalls())
+        .map(call -> lacks.formatted(call.attempt(), ledger.name()));
   }
 
   /** Names a worker that runs on another ledger. */
   public static Optional<String> workerOnAnotherLedger(List<Runs.Poller> pollers, Ledger ledger) {
-    return pollers.stream()
-        .filter(
-            poller ->
-                poller.identity().startsWith(WORKER)
-                    && new LedgerIdentity(ledger)
-                        .isOnAnotherLedger(poller.identity(), poller.seenAt()))
-        .findFirst()
-        .map(
-            poller ->
-                "\""
-                    + Text.line(poller.identity(), 200)
-                    + "\" has polled this task queue in the last 90 s, with another ledger than "
-                    + ledger.name());
+    for (Runs.Poller poller : pollers) {
+      String identity = poller.identity();
+      if (identity.startsWith(WORKER)
+          && new LedgerIdentity(ledger).isOnAnotherLedger(identity, poller.seenAt())) {
+        return Optional.of(
+            "\"%s\" has polled this task queue in the last 90 s, with another ledger than %s"
+                .formatted(Text.line(identity, 200), ledger.name()));
+      }
+    }
+    return Optional.empty();
   }
 
   public static void require(Runs runs, Ledger ledger) {
-    whyWrongLedger(runs, ledger)
-        .ifPresent(
-            why -> {
-              throw new TemporalException(
-                  "No worker may start on this ledger: "
-                      + why
-                      + ". People could be charged twice."
-                      + " Point ledger.url at the right ledger or, if that is lost, see `winnow adopt-ledger --help`.",
-                  null);
-            });
+    Optional<String> why = whyWrongLedger(runs, ledger);
+    if (why.isPresent()) {
+      throw new TemporalException(
+          "No worker may start on this ledger: "
+              + why.get()
+              + ". People could be charged twice."
+              + " Point ledger.url at the right ledger or, if that is lost, see `winnow adopt-ledger --help`.",
+          null);
+    }
   }
 
   private LedgerCheck() {}

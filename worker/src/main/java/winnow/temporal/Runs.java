@@ -8,8 +8,10 @@ import io.temporal.api.enums.v1.TaskQueueType;
 import io.temporal.api.enums.v1.WorkflowExecutionStatus;
 import io.temporal.api.query.v1.WorkflowQuery;
 import io.temporal.api.taskqueue.v1.TaskQueue;
+import io.temporal.api.workflow.v1.PendingActivityInfo;
 import io.temporal.api.workflow.v1.WorkflowExecutionInfo;
 import io.temporal.api.workflowservice.v1.DescribeTaskQueueRequest;
+import io.temporal.api.workflowservice.v1.DescribeTaskQueueResponse;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
 import io.temporal.api.workflowservice.v1.ListWorkflowExecutionsRequest;
@@ -55,22 +57,20 @@ public record Runs(Server server, String taskQueue) {
 
   public List<Poller> pollers(Instant now) {
     return Stream.of(TaskQueueType.TASK_QUEUE_TYPE_WORKFLOW, TaskQueueType.TASK_QUEUE_TYPE_ACTIVITY)
-        .flatMap(
-            type ->
-                server
-                    .ask(
-                        stub ->
-                            stub.describeTaskQueue(
-                                DescribeTaskQueueRequest.newBuilder()
-                                    .setNamespace(server.namespace())
-                                    .setTaskQueue(TaskQueue.newBuilder().setName(taskQueue))
-                                    .setTaskQueueType(type)
-                                    .build()))
-                    .getPollersList()
-                    .stream())
+        .flatMap(type -> describeQueue(type).getPollersList().stream())
         .map(poller -> new Poller(poller.getIdentity(), instant(poller.getLastAccessTime())))
         .filter(poller -> poller.seenAt().isAfter(now.minus(POLLER_EXPIRY)))
         .toList();
+  }
+
+  private DescribeTaskQueueResponse describeQueue(TaskQueueType type) {
+    DescribeTaskQueueRequest request =
+        DescribeTaskQueueRequest.newBuilder()
+            .setNamespace(server.namespace())
+            .setTaskQueue(TaskQueue.newBuilder().setName(taskQueue))
+            .setTaskQueueType(type)
+            .build();
+    return server.ask(stub -> stub.describeTaskQueue(request));
   }
 
   private static Instant instant(Timestamp time) {
@@ -80,15 +80,13 @@ public record Runs(Server server, String taskQueue) {
   /** Asks about the workflow itself, since a listing can lag. */
   public RunState stateOf(String workflowId) {
     return describe(workflowId)
-        .map(run -> run.getWorkflowExecutionInfo().getStatus())
-        .map(
-            status ->
-                status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING
-                        || status
-                            == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW
-                    ? RunState.RUNNING
-                    : RunState.CLOSED)
+        .map(run -> isRunning(run.getWorkflowExecutionInfo()) ? RunState.RUNNING : RunState.CLOSED)
         .orElse(RunState.UNKNOWN);
+  }
+
+  private static boolean isRunning(WorkflowExecutionInfo run) {
+    return run.getStatus() == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING
+        || run.getStatus() == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW;
   }
 
   public Set<String> running() {
@@ -97,21 +95,18 @@ public record Runs(Server server, String taskQueue) {
 
   /** The runs whose fetch has been under way since before this moment. */
   public List<String> fetchingSince(Instant moment) {
-    return ids(
-            "ExecutionStatus='Running' AND WorkflowType IN ('DailyCollectionWorkflow', 'ReconciliationWorkflow', 'RetryCollectionWorkflow') AND StartTime<'"
-                + moment
-                + "'")
-        .stream()
-        .filter(
-            id ->
-                describe(id).stream()
-                    .flatMap(run -> run.getPendingActivitiesList().stream())
-                    .anyMatch(
-                        activity ->
-                            activity.getActivityType().getName().matches("Fetch.*|ListDueRetries")
-                                && activity.hasLastStartedTime()
-                                && instant(activity.getLastStartedTime()).isBefore(moment)))
-        .toList();
+    String filter =
+        "ExecutionStatus='Running' AND WorkflowType IN ('DailyCollectionWorkflow', 'ReconciliationWorkflow', 'RetryCollectionWorkflow') AND StartTime<'%s'"
+            .formatted(moment);
+    return ids(filter).stream().filter(id -> isFetchingSince(id, moment)).toList();
+  }
+
+  private boolean isFetchingSince(String workflowId, Instant moment) {
+    return describe(workflowId).stream()
+        .flatMap(run -> run.getPendingActivitiesList().stream())
+        .filter(activity -> activity.getActivityType().getName().matches("Fetch.*|ListDueRetries"))
+        .filter(PendingActivityInfo::hasLastStartedTime)
+        .anyMatch(activity -> instant(activity.getLastStartedTime()).isBefore(moment));
   }
 
   /** The workflow's newest run. Empty if Temporal does not know it. */

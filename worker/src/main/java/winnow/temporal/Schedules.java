@@ -1,8 +1,10 @@
 package winnow.temporal;
 
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 import winnow.config.Config;
+import winnow.temporal.WorkerSchedule.Timing;
 import winnow.workflows.ArchiveWorkflow;
 import winnow.workflows.ReconciliationWorkflow;
 import winnow.workflows.RetryCollectionWorkflow;
@@ -11,35 +13,18 @@ import winnow.workflows.RetryCollectionWorkflow;
 public final class Schedules {
   public static List<WorkerSchedule> of(Config config) {
     String queue = config.taskQueue();
+    ZoneId zone = config.calendar().zone();
+    Timing archive =
+        config.lake().map(lake -> Timing.every(lake.every()).oneAtATime()).orElse(null);
+    Timing reconcile =
+        config.statementTimes().map(cron -> Timing.cron(cron, zone).oneAtATime()).orElse(null);
+    Timing retries = config.policy().retries().isOn() ? Timing.every(Duration.ofHours(1)) : null;
     return List.of(
-        WorkerSchedule.daily(queue, config.policy().schedule(), config.calendar().zone()),
+        WorkerSchedule.daily(queue, config.policy().schedule(), zone),
+        new WorkerSchedule(queue, "archive", ArchiveWorkflow.class, "lake", archive),
         new WorkerSchedule(
-            queue,
-            "archive",
-            ArchiveWorkflow.class,
-            "lake",
-            config
-                .lake()
-                .map(lake -> WorkerSchedule.Timing.every(lake.every()).oneAtATime())
-                .orElse(null)),
-        new WorkerSchedule(
-            queue,
-            "reconcile",
-            ReconciliationWorkflow.class,
-            "statements",
-            config
-                .statementTimes()
-                .map(
-                    cron -> WorkerSchedule.Timing.cron(cron, config.calendar().zone()).oneAtATime())
-                .orElse(null)),
-        new WorkerSchedule(
-            queue,
-            "retries",
-            RetryCollectionWorkflow.class,
-            "retries",
-            config.policy().retries().isOn()
-                ? WorkerSchedule.Timing.every(Duration.ofHours(1))
-                : null));
+            queue, "reconcile", ReconciliationWorkflow.class, "statements", reconcile),
+        new WorkerSchedule(queue, "retries", RetryCollectionWorkflow.class, "retries", retries));
   }
 
   private Schedules() {}

@@ -69,13 +69,11 @@ public final class TerminatedParents {
             .findFirst()
             .orElse(HistoryEvent.getDefaultInstance())
             .getWorkflowExecutionTerminatedEventAttributes();
-    return end.getIdentity().startsWith(THE_SERVER)
-        ? Optional.empty()
-        : batchesOf(run)
-            .map(
-                batches ->
-                    new Termination(
-                        run.getWorkflowId(), end.getIdentity(), end.getReason(), batches));
+    if (end.getIdentity().startsWith(THE_SERVER)) {
+      return Optional.empty();
+    }
+    return batchesOf(run)
+        .map(all -> new Termination(run.getWorkflowId(), end.getIdentity(), end.getReason(), all));
   }
 
   /**
@@ -84,17 +82,16 @@ public final class TerminatedParents {
    */
   private Optional<BatchRef> batchesOf(WorkflowExecution run) {
     return events(run, HistoryEventFilterType.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT)
-        .flatMap(
-            event ->
-                event.hasWorkflowExecutionStartedEventAttributes()
-                    ? batchIn(event.getWorkflowExecutionStartedEventAttributes().getInput())
-                        .stream()
-                    : batchIn(
-                        event.getStartChildWorkflowExecutionInitiatedEventAttributes().getInput())
-                        .map(child -> BatchRef.allOf(child.list()))
-                        .stream())
+        .flatMap(event -> batchesIn(event).stream())
         .findFirst()
         .filter(batches -> batches.size() > 1);
+  }
+
+  private static Optional<BatchRef> batchesIn(HistoryEvent event) {
+    return event.hasWorkflowExecutionStartedEventAttributes()
+        ? batchIn(event.getWorkflowExecutionStartedEventAttributes().getInput())
+        : batchIn(event.getStartChildWorkflowExecutionInitiatedEventAttributes().getInput())
+            .map(child -> BatchRef.allOf(child.list()));
   }
 
   private static Optional<BatchRef> batchIn(Payloads input) {

@@ -1,7 +1,6 @@
 package winnow.cli.collect;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -38,7 +37,7 @@ public final class CollectCommand extends StartCommand {
   private @Nullable Path file;
 
   @Override
-  public Integer call() throws IOException {
+  public Integer call() {
     if (ids.isEmpty() == (file == null)) {
       throw new BadInputException("Give user IDs or --file, and not both.");
     }
@@ -76,22 +75,21 @@ public final class CollectCommand extends StartCommand {
 
   private void refuseIfSentOnAnotherDate(Config config, Feed feed, LocalDate today) {
     try (Ledger ledger = config.openLedger()) {
-      new RecentFiles(ledger)
-          .repeatedIn(feed, config.entryRules(), today)
-          .ifPresent(
-              repeat -> {
-                throw new BadInputException(
-                    ("Nothing was sent. In %s, %s of %s with no reference are for users of a file of the last week:"
-                            + " %s, which was due on %s. To finish or correct that collection, add --date %5$s."
-                            + " If these users owe again today, add --date %s.")
-                        .formatted(
-                            file,
-                            Text.number(repeat.repeated()),
-                            Text.entries(repeat.entries()),
-                            repeat.earlier().workflowId(),
-                            repeat.earlier().dueDate(),
-                            today));
-              });
+      var repeat =
+          new RecentFiles(ledger).repeatedIn(feed, config.entryRules(), today).orElse(null);
+      if (repeat != null) {
+        throw new BadInputException(
+            ("Nothing was sent. In %s, %s of %s with no reference are for users of a file of the last week:"
+                    + " %s, which was due on %s. To finish or correct that collection, add --date %5$s."
+                    + " If these users owe again today, add --date %s.")
+                .formatted(
+                    file,
+                    Text.number(repeat.repeated()),
+                    Text.entries(repeat.entries()),
+                    repeat.earlier().workflowId(),
+                    repeat.earlier().dueDate(),
+                    today));
+      }
     }
   }
 }

@@ -10,6 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import winnow.calendar.BusinessCalendar;
 import winnow.cli.support.Exit;
 import winnow.cli.support.TemporaryFolder;
 import winnow.cli.support.Terminal;
@@ -106,14 +107,9 @@ final class DryRun {
             + Text.entries(summary.keptOut())
             + ".");
     for (Amounts.Sum sum : summary.amounts().sums()) {
-      terminal.say(
-          "  "
-              + Text.money(sum.currency(), sum.value())
-              + "  "
-              + (sum.outcome() == Outcome.PENDING ? "to send" : sum.outcome().word())
-              + "  ("
-              + Text.entries(sum.entries())
-              + ")");
+      String what = sum.outcome() == Outcome.PENDING ? "to send" : sum.outcome().word();
+      String money = Text.money(sum.currency(), sum.value());
+      terminal.say("  " + money + "  " + what + "  (" + Text.entries(sum.entries()) + ")");
     }
     terminal.say(
         "Review: "
@@ -125,17 +121,11 @@ final class DryRun {
     new Brake(ledger)
         .reason()
         .ifPresent(why -> terminal.say("It would wait: the brake is on (" + why + ")."));
-    config
-        .calendar()
+    BusinessCalendar calendar = config.calendar();
+    calendar
         .closedFor(date, config.clock().instant())
-        .ifPresent(
-            closed ->
-                terminal.say(
-                    "It would wait until "
-                        + config.calendar().show(closed.until())
-                        + ": "
-                        + closed.why()
-                        + "."));
+        .map(closed -> calendar.show(closed.until()) + ": " + closed.why())
+        .ifPresent(when -> terminal.say("It would wait until " + when + "."));
     findings.stream().limit(10).forEach(terminal::say);
   }
 

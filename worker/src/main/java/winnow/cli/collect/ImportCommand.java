@@ -1,6 +1,5 @@
 package winnow.cli.collect;
 
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import picocli.CommandLine.Command;
@@ -44,7 +43,7 @@ public final class ImportCommand extends Subcommand {
   @Mixin private final ActorOptions actor = new ActorOptions();
 
   @Override
-  public Integer call() throws IOException {
+  public Integer call() {
     Config config = config();
     Act act = actor.actWithNote();
     // Nothing is sent, so an entry may have fields that the default request would drop.

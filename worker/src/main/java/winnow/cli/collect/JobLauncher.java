@@ -61,6 +61,7 @@ public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
     Embedded server = new Embedded(config, ledger);
     Act act = new Act(ActorOptions.login(), "the embedded run ended");
     Runnable stop = () -> server.stop(() -> new Cancellations(ledger).cancel(workflowId, act));
+    String runAgain = "Run it again" + job.sameDate();
     RunFollower follower;
     RunFollower.Ending ending;
     boolean held;
@@ -68,8 +69,7 @@ public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
         OnSignal.run(
             () -> {
               stop.run();
-              terminal.note(
-                  "Stopped. What was unsent is cancelled. Run it again" + job.sameDate() + ".");
+              terminal.note("Stopped. What was unsent is cancelled. " + runAgain + ".");
             })) {
       follower =
           new RunFollower(
@@ -81,16 +81,15 @@ public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
     }
     if (ending == RunFollower.Ending.WAITING) {
       terminal.note(
-          "An embedded run cannot wait, so what was unsent is cancelled. Run it again"
-              + job.sameDate()
+          "An embedded run cannot wait, so what was unsent is cancelled. "
+              + runAgain
               + (held
                   ? " and without --embedded, so that a person can approve it, or change what holds it."
                   : "."));
       Display.parked(
           terminal,
           new OpenBatches(ledger)
-              .open().stream().filter(batch -> batch.listWorkflowId().equals(workflowId)).toList(),
-          batch -> false);
+              .open().stream().filter(batch -> batch.listWorkflowId().equals(workflowId)).toList());
     }
     return finish(
         ledger,
@@ -109,14 +108,9 @@ public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
           .on(new TemporalStarter(client, config.taskQueue(), job.header().startedBy()));
 
     } catch (WorkflowException e) {
-      throw new TemporalException(notStarted(e) + again, e);
+      String why = Objects.requireNonNullElse(e.getCause(), e).getMessage();
+      throw new TemporalException("Temporal did not confirm the start: " + why + "." + again, e);
     }
-  }
-
-  private static String notStarted(WorkflowException e) {
-    return "Temporal did not confirm the start: "
-        + Objects.requireNonNullElse(e.getCause(), e).getMessage()
-        + ".";
   }
 
   /**

@@ -53,11 +53,10 @@ public final class RetriesCommand extends LaunchCommand {
 
   private int dryRun(Config config, DueRetries due) {
     try (Choice choice = due.choose(false, true)) {
-      choice
-          .leftOut()
-          .forEach(
-              (obstacle, count) ->
-                  say("Leaving out " + Text.count(count, "debt") + ": " + obstacle.reason() + "."));
+      for (var leftOut : choice.leftOut().entrySet()) {
+        String debts = Text.count(leftOut.getValue(), "debt");
+        say("Leaving out " + debts + ": " + leftOut.getKey().reason() + ".");
+      }
       Optional.ofNullable(choice.sourceProblem()).ifPresent(this::say);
       CollectionJob job = job(config, due.ledger(), by());
       return run(config, new CollectionJob(job.header(), () -> choice, job.start()));

@@ -27,19 +27,11 @@ public final class AttemptCommand extends Subcommand {
     try (Ledger ledger = config.openLedger()) {
       AttemptDetails attempt = new Searches(ledger).attempt(id);
       say(
-          "Attempt "
-              + id
-              + ": call "
-              + attempt.round()
-              + " of "
-              + attempt.workflowId()
-              + ", "
-              + Text.entries(attempt.entries()));
-      say(
-          "Made "
-              + calendar.show(attempt.claimedAt())
-              + ", deadline "
-              + calendar.show(attempt.deadline()));
+          "Attempt %s: call %s of %s, %s"
+              .formatted(
+                  id, attempt.round(), attempt.workflowId(), Text.entries(attempt.entries())));
+      String made = calendar.show(attempt.claimedAt());
+      say("Made " + made + ", deadline " + calendar.show(attempt.deadline()));
       say("State: " + attempt.state().word() + ". " + attempt.why());
       if (attempt.decided() != null) {
         say("Decision: " + attempt.decided());
@@ -50,13 +42,8 @@ public final class AttemptCommand extends Subcommand {
       }
       for (AttemptDetails.SendResult sent : attempt.replies()) {
         Reply reply = sent.reply();
-        say(
-            "Send "
-                + sent.send()
-                + ", "
-                + calendar.show(sent.at())
-                + ": "
-                + (reply == null ? sent.why() : "HTTP " + reply.status()));
+        String result = reply == null ? sent.why() : "HTTP " + reply.status();
+        say("Send " + sent.send() + ", " + calendar.show(sent.at()) + ": " + result);
         if (reply != null) {
           reply.body().utf8().lines().forEach(this::say);
         }

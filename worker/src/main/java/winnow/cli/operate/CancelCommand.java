@@ -46,7 +46,7 @@ public final class CancelCommand extends Subcommand {
                 .orElse(Returns.NONE);
         say(Wording.counts(cancelled.totals(), returns));
       }
-      Display.parked(terminal(), cancelled.doubts(), batch -> false);
+      Display.parked(terminal(), cancelled.doubts());
       return cancelled.doubts().isEmpty() ? Exit.DONE : Exit.ATTENTION;
     }
   }

@@ -14,6 +14,7 @@ public final class ResumeCommand extends RecordedActCommand {
   @Override
   protected String apply(Ledger ledger, Act act) {
 
-    return withRunsIfReachable(config(), runs -> new Pausing(ledger).resume(act, runs));
+    return withRunsIfReachable(
+        config(), runs -> new Pausing(ledger).resume(act, runs, /* byUpdate= */ false));
   }
 }

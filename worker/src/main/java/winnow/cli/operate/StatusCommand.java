@@ -1,5 +1,6 @@
 package winnow.cli.operate;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -74,12 +75,11 @@ public final class StatusCommand extends Subcommand {
       server = connect();
     } catch (TemporalException e) {
       terminal().note(e.getMessage() + " Going on with the ledger alone.");
-      return show(
-          health,
-          Optional.empty(),
+      Supplier<Runs> unreachable =
           () -> {
             throw e;
-          });
+          };
+      return show(health, Optional.empty(), unreachable);
     }
     try (server) {
       Runs runs = new Runs(server, health.config().taskQueue());
@@ -131,14 +131,9 @@ public final class StatusCommand extends Subcommand {
             .flatMap(reachable -> reachable.status(id));
     HealthReport report = health.checkWorkflow(id, running, own, temporal);
     if (format == Format.JSON) {
-      terminal()
-          .out()
-          .println(
-              Json.write(
-                  StatusJson.of(report, ledger.name())
-                      .put("workflow_id", id)
-                      .put("returned", returns.entries())
-                      .putPOJO("totals", totals.orElse(null))));
+      ObjectNode json = StatusJson.of(report, ledger.name()).put("workflow_id", id);
+      json.put("returned", returns.entries()).putPOJO("totals", totals.orElse(null));
+      terminal().out().println(Json.write(json));
       return report;
     }
     say(

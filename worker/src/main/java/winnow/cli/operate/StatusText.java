@@ -53,14 +53,9 @@ record StatusText(Terminal terminal, boolean everyProblem) {
   }
 
   private void sayOpen(List<OpenBatch> batches, String why) {
-    terminal.say(
-        "Open: "
-            + batches.get(0).workflowId()
-            + (batches.size() > 1 ? " and " + (batches.size() - 1) + " more" : "")
-            + ", "
-            + Text.entries(batches.stream().mapToLong(OpenBatch::open).sum())
-            + ". "
-            + why);
+    String others = batches.size() > 1 ? " and " + (batches.size() - 1) + " more" : "";
+    String entries = Text.entries(batches.stream().mapToLong(OpenBatch::open).sum());
+    terminal.say("Open: " + batches.get(0).workflowId() + others + ", " + entries + ". " + why);
   }
 
   static String why(OpenBatch batch) {

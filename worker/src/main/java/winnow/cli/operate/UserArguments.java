@@ -2,8 +2,6 @@ package winnow.cli.operate;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -37,8 +35,6 @@ final class UserArguments {
         new ListFileArgument(file, new EntryRules(rules.idPattern(), true, rules.amountUnit()))) {
       var unused = list.check("Nothing was changed. " + file);
       return many.apply(list.feed());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 }

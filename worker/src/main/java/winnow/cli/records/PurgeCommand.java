@@ -105,15 +105,13 @@ public final class PurgeCommand extends Subcommand {
 
   private void show(Purge.Scope scope) {
     say(
-        (dryRun ? "Would purge " : "Purged ")
-            + Text.entries(scope.entries())
-            + " of "
-            + Text.count(scope.lists(), "list")
-            + " with their requests and replies, "
-            + Text.count(scope.events(), "delivered event")
-            + " and "
-            + Text.count(scope.drafts(), "half-stored list")
-            + ".");
+        "%s %s of %s with their requests and replies, %s and %s."
+            .formatted(
+                dryRun ? "Would purge" : "Purged",
+                Text.entries(scope.entries()),
+                Text.count(scope.lists(), "list"),
+                Text.count(scope.events(), "delivered event"),
+                Text.count(scope.drafts(), "half-stored list")));
     say("A list dated before " + before + (dryRun ? " would be" : " is") + " refused from now on.");
     if (scope.listsKept() > 0) {
       say(

@@ -3,7 +3,6 @@ package winnow.cli.support;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
 import winnow.ledger.query.OpenBatches.OpenBatch;
 import winnow.ledger.query.Returns;
 import winnow.operations.health.Problem;
@@ -45,25 +44,20 @@ public final class Display {
     problem.remedies().forEach(remedy -> terminal.say("    " + remedy.inShell()));
   }
 
-  /** Each parked batch, and what to type for the first of each kind. */
-  public static void parked(
-      Terminal terminal, List<OpenBatch> batches, Predicate<OpenBatch> sendable) {
+  /** Each parked batch of a cancelled run, and what to type for the first of each kind. */
+  public static void parked(Terminal terminal, List<OpenBatch> batches) {
     Set<List<String>> advised = new HashSet<>();
     for (OpenBatch batch : batches) {
       if (batch.obstacle() instanceof Step.Parked parked && parked.call() != null) {
         terminal.say(batch.headline());
         terminal.say("  " + parked.why());
-        Advice advice = batch.advice(sendable.test(batch));
+        Advice advice = batch.advice(/* hasWorkflow= */ false);
         if (advised.add(advice.remedies().stream().map(Remedy::when).toList())) {
-          advise(terminal, advice);
+          terminal.say("  " + advice.money());
+          advice.remedies().forEach(remedy -> terminal.say("    " + remedy.inShell()));
         }
       }
     }
-  }
-
-  private static void advise(Terminal terminal, Advice advice) {
-    terminal.say("  " + advice.money());
-    advice.remedies().forEach(remedy -> terminal.say("    " + remedy.inShell()));
   }
 
   /**

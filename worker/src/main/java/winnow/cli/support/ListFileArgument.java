@@ -1,7 +1,5 @@
 package winnow.cli.support;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import winnow.entry.EntryRules;
 import winnow.entry.Feed;
@@ -10,14 +8,13 @@ import winnow.file.ListFile;
 
 /** A list file that a command was given, copied and checked. */
 public final class ListFileArgument implements AutoCloseable {
-  private final Path copy;
-  private final OnSignal cleanUp;
+  private final TemporaryFolder folder = new TemporaryFolder();
+  private final OnSignal cleanUp = OnSignal.run(folder::close);
   private final ListFile list;
 
   /** What is used is what was checked, even from a pipe or from a file that is being edited. */
-  public ListFileArgument(Path file, EntryRules rules) throws IOException {
-    copy = Files.createTempFile("winnow-list", null);
-    cleanUp = OnSignal.run(copy.toFile()::delete);
+  public ListFileArgument(Path file, EntryRules rules) {
+    Path copy = folder.file("list");
     list = new ListFile(copy, rules);
     try {
       FileArguments.copy(file, copy);
@@ -41,8 +38,8 @@ public final class ListFileArgument implements AutoCloseable {
   }
 
   @Override
-  public void close() throws IOException {
+  public void close() {
     cleanUp.close();
-    Files.delete(copy);
+    folder.close();
   }
 }

@@ -1,11 +1,13 @@
 package winnow.cli.support;
 
+import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Mixin;
 import winnow.config.Config;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.store.Act;
 import winnow.temporal.LedgerCheck;
+import winnow.temporal.Runs;
 
 /** A command that is one recorded act on the ledger. */
 public abstract class RecordedActCommand extends Subcommand {
@@ -26,14 +28,11 @@ public abstract class RecordedActCommand extends Subcommand {
       terminal().note("Ledger: " + ledger.name());
       say(apply(ledger, actor.act()));
       // An act on the wrong ledger does nothing to the right one, and must not look as if it did.
-      Optional<String> workerOnAnotherLedger =
+      List<Runs.Poller> workers =
           withRunsIfReachable(
               config,
-              runs ->
-                  runs.flatMap(
-                      reachable ->
-                          LedgerCheck.workerOnAnotherLedger(
-                              reachable.pollers(config.clock().instant()), ledger)));
+              runs -> runs.isPresent() ? runs.get().pollers(config.clock().instant()) : List.of());
+      Optional<String> workerOnAnotherLedger = LedgerCheck.workerOnAnotherLedger(workers, ledger);
       workerOnAnotherLedger.ifPresent(
           why -> terminal().note("This does not reach every worker: " + why + "."));
       return workerOnAnotherLedger.isPresent() || needsAttention() ? Exit.ATTENTION : Exit.DONE;

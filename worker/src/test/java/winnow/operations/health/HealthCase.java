@@ -50,7 +50,9 @@ abstract class HealthCase extends BooksCase {
         books.site.config(),
         books.ledger(),
         new RecollectChoice(LocalDate.parse(date), pick, as == null ? null : LocalDate.parse(as)),
-        new Act("ops", null));
+        new Act("ops", null),
+        "ops",
+        /* dryRun= */ false);
   }
 
   final void recollect(String date, String as) {
