@@ -1,5 +1,7 @@
 package winnow.lake;
 
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Lists;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityExecutionContext;
@@ -7,8 +9,6 @@ import io.temporal.client.ActivityCompletionException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -23,6 +23,7 @@ import org.slf4j.LoggerFactory;
 import winnow.kafka.KafkaUnavailableException;
 import winnow.lake.export.LedgerExport;
 import winnow.lake.store.LakeException;
+import winnow.lake.topics.TopicArchive;
 import winnow.ledger.archive.ArchiveLog;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
@@ -72,8 +73,7 @@ public final class ArchiveActivitiesImpl implements ArchiveActivities, AutoClose
   @Override
   public Plan planArchive(@Nullable String afterTopic) {
     Instant now = ledger.clock().instant();
-    long stopAt =
-        now.plus(Collections.max(List.of(lake.settings().every(), SHORTEST_PASS))).toEpochMilli();
+    long stopAt = now.plus(Comparators.max(lake.settings().every(), SHORTEST_PASS)).toEpochMilli();
     return step(
         Source.TOPIC_LIST,
         checkpoint -> {
@@ -91,36 +91,33 @@ public final class ArchiveActivitiesImpl implements ArchiveActivities, AutoClose
 
   @Override
   public Source exportLedger() {
-    return step(
-        Source.LEDGER,
-        checkpoint -> {
-          Source done = Source.done(Source.LEDGER, 0, 0);
-          List<LocalDate> dates = new ArrayList<>(LedgerExport.dates(ledger));
-          if (dates.isEmpty() && !collects) {
-            return done;
-          }
-          LedgerExport export = new LedgerExport(ledger, lake.store(), taskQueue);
-          SchemaFile.write(lake.store());
-          Collections.reverse(dates); // The newest are those that somebody waits for.
-          for (LocalDate date : dates) {
-            checkpoint.run();
-            for (LedgerExport.Written file : export.update(date)) {
-              done = done.then(Source.done(Source.LEDGER, file.rows(), file.bytes()));
-            }
-          }
-          return done;
-        },
-        failed -> failed);
+    return step(Source.LEDGER, this::exportChangedDates, failed -> failed);
+  }
+
+  private Source exportChangedDates(Runnable checkpoint) {
+    Source done = Source.done(Source.LEDGER, 0, 0);
+    List<LocalDate> dates = LedgerExport.dates(ledger);
+    if (dates.isEmpty() && !collects) {
+      return done;
+    }
+    LedgerExport export = new LedgerExport(ledger, lake.store(), taskQueue);
+    SchemaFile.write(lake.store());
+    for (LocalDate date : Lists.reverse(dates)) { // The newest are those that somebody waits for.
+      checkpoint.run();
+      for (LedgerExport.Written file : export.update(date)) {
+        done = done.then(Source.done(Source.LEDGER, file.rows(), file.bytes()));
+      }
+    }
+    return done;
   }
 
   @Override
   public Started startTopic(String topic, long passBeganAt) {
+    Instant beganAt = Instant.ofEpochMilli(passBeganAt);
     Started started =
-        step(
+        topicStep(
             topic,
-            checkpoint ->
-                lake.archiveOf(topic, acknowledged, checkpoint)
-                    .start(Instant.ofEpochMilli(passBeganAt)),
+            archive -> archive.start(beganAt),
             failed -> new Started(failed, null, List.of()));
     count(started.soFar());
     return started;
@@ -129,11 +126,9 @@ public final class ArchiveActivitiesImpl implements ArchiveActivities, AutoClose
   @Override
   public Copied copyPartition(PartitionGoal partitionGoal, long stopAt) {
     Copied copied =
-        step(
+        topicStep(
             partitionGoal.topic(),
-            checkpoint ->
-                lake.archiveOf(partitionGoal.topic(), acknowledged, checkpoint)
-                    .copy(partitionGoal, Instant.ofEpochMilli(stopAt)),
+            archive -> archive.copy(partitionGoal, Instant.ofEpochMilli(stopAt)),
             failed -> new Copied(failed, false));
     count(copied.source());
     return copied;
@@ -141,12 +136,8 @@ public final class ArchiveActivitiesImpl implements ArchiveActivities, AutoClose
 
   @Override
   public Source finishTopic(Goal goal, long passBeganAt) {
-    return step(
-        goal.topic(),
-        checkpoint ->
-            lake.archiveOf(goal.topic(), acknowledged, checkpoint)
-                .finish(goal, Instant.ofEpochMilli(passBeganAt)),
-        failed -> failed);
+    Instant beganAt = Instant.ofEpochMilli(passBeganAt);
+    return topicStep(goal.topic(), archive -> archive.finish(goal, beganAt), failed -> failed);
   }
 
   @Override
@@ -173,6 +164,12 @@ public final class ArchiveActivitiesImpl implements ArchiveActivities, AutoClose
             failed -> false);
   }
 
+  private <T> T topicStep(
+      String topic, Function<TopicArchive, T> work, Function<Source, T> ifFailed) {
+    return step(
+        topic, checkpoint -> work.apply(lake.archiveOf(topic, acknowledged, checkpoint)), ifFailed);
+  }
+
   private void count(Source topic) {
     metrics.counter("winnow.archive.records").increment((double) topic.records());
     metrics.counter("winnow.archive.bytes").increment((double) topic.bytes());
@@ -194,20 +191,18 @@ public final class ArchiveActivitiesImpl implements ArchiveActivities, AutoClose
             ended.set(e);
           }
         };
+    Runnable checkpoint =
+        () -> {
+          ActivityCompletionException why = ended.get();
+          if (why != null) {
+            throw why;
+          }
+        };
     Future<?> beating = heartbeats.scheduleWithFixedDelay(heartbeat, 1, 1, TimeUnit.SECONDS);
     try {
-      return work.apply(
-          () -> {
-            ActivityCompletionException why = ended.get();
-            if (why != null) {
-              throw why;
-            }
-          });
+      return work.apply(checkpoint);
     } catch (RuntimeException e) {
-      ActivityCompletionException why = ended.get();
-      if (why != null) {
-        throw why;
-      }
+      checkpoint.run();
       return ifFailed.apply(Source.failed(source, explain(source, e)));
     } finally {
       beating.cancel(false);

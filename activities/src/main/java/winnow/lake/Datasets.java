@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -16,15 +15,18 @@ import org.jspecify.annotations.Nullable;
 import winnow.kafka.KafkaUnavailableException;
 import winnow.lake.export.LedgerTables;
 import winnow.lake.store.LakeException;
-import winnow.lake.store.Store;
 import winnow.lake.table.Catalog;
 import winnow.lake.table.Table;
 import winnow.lake.topics.KafkaTopics;
 import winnow.lake.topics.TopicColumns;
 import winnow.lake.topics.TopicState;
 
-/** Lists what a lake holds, for somebody who looks for a table or asks whether it is up to date. */
-public final class Datasets {
+/**
+ * Lists what a lake holds, for somebody who looks for a table or asks whether it is up to date.
+ *
+ * @param liveTopics those in Kafka now. The lag of any other is as the last pass left it.
+ */
+public record Datasets(Lake lake, Set<String> liveTopics, LocalDate today) {
   /**
    * One table.
    *
@@ -60,30 +62,16 @@ public final class Datasets {
 
   private static final int DATES_SEARCHED = 14;
 
-  private final Lake lake;
-  private final Store store;
-  private final LocalDate today;
-
-  /** Without them, lag is as the last pass left it. */
-  private final Set<String> liveTopics;
-
-  public Datasets(Lake lake, Collection<String> topicsInKafka, LocalDate today) {
-    this.today = today;
-    this.lake = lake;
-    this.store = lake.store();
-    this.liveTopics = Set.copyOf(topicsInKafka);
-  }
-
   public List<Dataset> list() {
-    Catalog catalog = Catalog.read(store);
+    Catalog catalog = Catalog.read(lake.store());
     List<Dataset> found = new ArrayList<>();
     if (!catalog.markets().isEmpty()) {
       String source =
           "the ledger of "
               + catalog.markets().stream().map(Catalog.Market::taskQueue).collect(joining(", "));
-      LedgerTables.definitions()
-          .forEach(
-              table -> found.add(describe(table, source, LocalDate.MAX, Optional.empty(), null)));
+      for (Table<?> table : LedgerTables.definitions()) {
+        found.add(describe(table, source, LocalDate.MAX, Optional.empty(), null));
+      }
     }
     new TreeMap<>(catalog.topics())
         .forEach((topic, entry) -> found.add(describeTopic(topic, entry)));
@@ -91,7 +79,7 @@ public final class Datasets {
   }
 
   private Dataset describeTopic(String topic, Catalog.Topic entry) {
-    Optional<TopicState> state = TopicState.file(store, topic).read();
+    Optional<TopicState> state = TopicState.file(lake.store(), topic).read();
     return describe(
         TopicColumns.definition(topic, entry),
         "the Kafka topic " + topic,
@@ -122,7 +110,7 @@ public final class Datasets {
       LocalDate latest,
       Optional<TopicState> state,
       @Nullable Long lag) {
-    List<LocalDate> dates = new ArrayList<>(table.dates(store));
+    List<LocalDate> dates = new ArrayList<>(table.dates(lake.store()));
     dates.removeIf(date -> date.isAfter(latest));
     List<LocalDate> lostDates =
         dates.stream()
@@ -133,7 +121,7 @@ public final class Datasets {
     return new Dataset(
         table.name(),
         source,
-        store.url() + "/" + table.folder() + "/",
+        lake.store().url() + "/" + table.folder() + "/",
         ColumnInfo.of(table),
         dates.isEmpty() ? null : dates.get(0),
         newest.path("complete").asBoolean(),
@@ -153,6 +141,9 @@ public final class Datasets {
   }
 
   private JsonNode manifest(Table<?> table, LocalDate date) {
-    return table.manifest(store, date, JsonNode.class).read().orElse(MissingNode.getInstance());
+    return table
+        .manifest(lake.store(), date, JsonNode.class)
+        .read()
+        .orElse(MissingNode.getInstance());
   }
 }

@@ -3,6 +3,8 @@ package winnow.lake;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,6 +15,7 @@ import winnow.lake.store.LakeException;
 import winnow.lake.store.Store;
 import winnow.lake.store.WriteProof;
 import winnow.lake.table.Catalog;
+import winnow.lake.table.Table;
 import winnow.lake.topics.Decoding;
 import winnow.lake.topics.KafkaTopics;
 import winnow.lake.topics.OldDates;
@@ -77,15 +80,24 @@ public final class Lake implements AutoCloseable {
       WriteProof.require(store);
       proven = true;
     }
-    Catalog.file(store).update(known -> withTopics(known.orElse(Catalog.EMPTY), topics));
+    Catalog.file(store).update(Catalog.EMPTY, known -> withTopics(known, topics));
     SchemaFile.write(store);
   }
 
-  /** Throws {@link LakeException} if there is a schema registry, and it does not answer as one. */
-  public void checkRegistry() {
+  /** Tries the store, Kafka, each topic's columns and the registry, and says what it found. */
+  public String check() {
+    WriteProof.require(store);
+    List<String> topics = topics();
+    Catalog catalog = withTopics(Catalog.read(store), topics);
+    topics.forEach(topic -> table(catalog, topic));
+    // One topic shows whether the brokers give IDs.
+    topics.stream().findFirst().ifPresent(topic -> kafka().describe(topic));
     if (decoding.registry() != null) {
       decoding.registry().check();
     }
+    return store.url()
+        + ", takes conditional writes"
+        + (kafka == null ? "" : "; matching topics in Kafka: " + topics.size());
   }
 
   /** The catalog as {@link #register} would leave it. */
@@ -106,10 +118,11 @@ public final class Lake implements AutoCloseable {
    * @param checkpoint runs often, and throws to end the work
    */
   public TopicArchive archiveOf(String topic, Predicate<Loss> acknowledged, Runnable checkpoint) {
-    LakeSettings.Topics topics = topicSettings();
+    KafkaTopics kafka = kafka();
+    Duration grace = requireNonNull(settings.topics()).grace();
     return new TopicArchive(
         new TopicArchive.Setup(
-            store, kafka(), settings.zone(), settings.every(), topics.grace(), clock, rangeBytes),
+            store, kafka, settings.zone(), settings.every(), grace, clock, rangeBytes),
         topic,
         new TopicTable(topic, catalog(), decoding, (unused, fields) -> saveColumns(topic, fields)),
         acknowledged,
@@ -131,12 +144,7 @@ public final class Lake implements AutoCloseable {
   private Catalog.Topic saveColumns(String topic, List<Catalog.Field> fields) {
     Catalog saved =
         Catalog.file(store)
-            .update(
-                known ->
-                    known
-                        .orElseThrow()
-                        .with(
-                            topic, TopicColumns.adding(fields, entry(known.orElseThrow(), topic))));
+            .update(known -> known.with(topic, TopicColumns.adding(fields, entry(known, topic))));
     SchemaFile.write(store);
     return entry(saved, topic);
   }
@@ -151,28 +159,21 @@ public final class Lake implements AutoCloseable {
     if (topics == null || topics.keep() == null) {
       return;
     }
-    OldDates old = new OldDates(store, settings.zone(), clock.instant(), topics.keep(), checkpoint);
-    Catalog.read(store)
-        .topics()
-        .forEach(
-            (topic, entry) -> {
-              if (topics.names().matcher(topic).matches()) {
-                old.delete(TopicColumns.definition(topic, entry));
-              }
-            });
+    Instant now = clock.instant();
+    for (Map.Entry<String, Catalog.Topic> topic : Catalog.read(store).topics().entrySet()) {
+      if (topics.names().matcher(topic.getKey()).matches()) {
+        Table<?> table = TopicColumns.definition(topic.getKey(), topic.getValue());
+        new OldDates(store, table, checkpoint).delete(topics.keep(), now, settings.zone());
+      }
+    }
   }
 
   public KafkaTopics kafka() {
-    var unused = topicSettings();
-    return requireNonNull(kafka);
-  }
-
-  private LakeSettings.Topics topicSettings() {
-    if (settings.topics() == null) {
+    if (kafka == null) {
       throw new LakeException(
           "This worker has no lake.topics. Give all workers one configuration.");
     }
-    return settings.topics();
+    return kafka;
   }
 
   @Override

@@ -51,7 +51,7 @@ public final class LedgerExport {
     this.taskQueue = taskQueue;
     fingerprints = new DateFingerprints(ledger);
     Catalog.Market market = new Catalog.Market(taskQueue, fingerprints.ledgerCreatedAt());
-    Catalog catalog = Catalog.file(store).update(known -> known.orElse(Catalog.EMPTY).with(market));
+    Catalog catalog = Catalog.file(store).update(Catalog.EMPTY, known -> known.with(market));
     file = "part-" + catalog.placeOf(market) + ".parquet";
     shared = catalog.markets().size() > 1;
   }

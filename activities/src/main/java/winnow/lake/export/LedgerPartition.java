@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.lake.store.Content;
@@ -27,13 +26,14 @@ record LedgerPartition<T>(
     Store store, Table<T> table, LocalDate date, String file, boolean shared) {
   private static final String MARKETS = "markets";
   private static final String FINGERPRINT = "fingerprint";
+  private static final ObjectNode NO_MANIFEST = Json.MAPPER.createObjectNode();
 
   String key() {
     return table.folder(date) + "/" + file;
   }
 
   boolean isAsOf(String fingerprint) {
-    return parts(manifest().read()).stream()
+    return parts(readManifest()).stream()
         .anyMatch(part -> isOwn(part) && part.path(FINGERPRINT).asText().equals(fingerprint));
   }
 
@@ -47,7 +47,7 @@ record LedgerPartition<T>(
     // Two files cannot change at once. For an instant the manifest is missing, but it is never
     // wrong.
     if (shared) {
-      manifest().update(known -> merged(others(known), false));
+      manifest().update(NO_MANIFEST, known -> merged(others(known), false));
     } else {
       store.deleteForRewrite(manifest().key());
     }
@@ -63,6 +63,7 @@ record LedgerPartition<T>(
         (ObjectNode) Json.read(Json.write(facts)); // So that it equals what is read back.
     manifest()
         .update(
+            NO_MANIFEST,
             known -> merged(Stream.concat(others(known).stream(), Stream.of(own)).toList(), true));
     return true;
   }
@@ -73,11 +74,10 @@ record LedgerPartition<T>(
     if (files.isEmpty()) {
       return false;
     }
-    Optional<ObjectNode> known = manifest().read();
-    if (others(known).isEmpty()) {
+    if (others(readManifest()).isEmpty()) {
       store.delete(manifest().key());
     } else {
-      manifest().update(newest -> merged(others(newest), true));
+      manifest().update(NO_MANIFEST, newest -> merged(others(newest), true));
     }
     store.delete(key());
     return files.contains(file);
@@ -87,19 +87,23 @@ record LedgerPartition<T>(
     return table.manifest(store, date, ObjectNode.class);
   }
 
+  private ObjectNode readManifest() {
+    return manifest().read().orElse(NO_MANIFEST);
+  }
+
   private boolean isOwn(JsonNode part) {
     return part.path("file").asText().equals(file);
   }
 
-  private List<ObjectNode> others(Optional<ObjectNode> manifest) {
+  private List<ObjectNode> others(ObjectNode manifest) {
     return parts(manifest).stream().filter(part -> !isOwn(part)).toList();
   }
 
-  private static List<ObjectNode> parts(Optional<ObjectNode> manifest) {
-    return manifest.stream()
-        .flatMap(json -> json.has(MARKETS) ? json.path(MARKETS).valueStream() : Stream.of(json))
-        .map(ObjectNode.class::cast)
-        .toList();
+  private static List<ObjectNode> parts(ObjectNode manifest) {
+    if (manifest.has(MARKETS)) {
+      return manifest.path(MARKETS).valueStream().map(ObjectNode.class::cast).toList();
+    }
+    return manifest.isEmpty() ? List.of() : List.of(manifest);
   }
 
   /** Counts are added up, and a flag is true if it is true for each market and none is missing. */

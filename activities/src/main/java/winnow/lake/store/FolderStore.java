@@ -1,7 +1,10 @@
 package winnow.lake.store;
 
+import static com.google.common.hash.Hashing.sha256;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.io.MoreFiles;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -25,9 +28,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import okio.ByteString;
-import okio.HashingSink;
-import okio.Okio;
-import okio.Source;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,14 +88,7 @@ final class FolderStore implements Store {
 
   @Override
   public Optional<String> version(String key) {
-    return ifPresent(
-        () -> {
-          try (Source file = Okio.source(root.resolve(key));
-              HashingSink digest = HashingSink.sha256(Okio.blackhole())) {
-            Okio.buffer(file).readAll(digest);
-            return digest.hash().hex();
-          }
-        });
+    return ifPresent(() -> MoreFiles.asByteSource(root.resolve(key)).hash(sha256()).toString());
   }
 
   @Override
@@ -181,37 +174,33 @@ final class FolderStore implements Store {
 
   @Override
   public void createFolder(String folder) {
-    var unused =
-        locked(
-            () -> {
-              makeFolder(root.resolve(folder));
-              return true;
-            });
+    locked(
+        () -> {
+          makeFolder(root.resolve(folder));
+          return true;
+        });
   }
 
   @Override
   public void delete(String key) {
     Path file = root.resolve(key);
-    var unused =
-        locked(
-            () -> {
-              Files.deleteIfExists(file);
-              Files.deleteIfExists(withdrawn(file));
-              try {
-                return Files.deleteIfExists(folderOf(file));
-              } catch (DirectoryNotEmptyException stillInUse) {
-                return false;
-              }
-            });
+    locked(
+        () -> {
+          Files.deleteIfExists(file);
+          Files.deleteIfExists(withdrawn(file));
+          try {
+            return Files.deleteIfExists(folderOf(file));
+          } catch (DirectoryNotEmptyException stillInUse) {
+            return false;
+          }
+        });
   }
 
   @Override
   public void deleteForRewrite(String key) {
     Path file = root.resolve(key);
-    var unused =
-        locked(
-            () ->
-                ifPresent(() -> Files.move(file, withdrawn(file), StandardCopyOption.ATOMIC_MOVE)));
+    locked(
+        () -> ifPresent(() -> Files.move(file, withdrawn(file), StandardCopyOption.ATOMIC_MOVE)));
   }
 
   private static Path withdrawn(Path file) {
@@ -227,6 +216,7 @@ final class FolderStore implements Store {
     T run() throws IOException;
   }
 
+  @CanIgnoreReturnValue
   private <T> T locked(FileWork<T> work) {
     synchronized (IN_PROCESS) {
       try {
@@ -257,13 +247,9 @@ final class FolderStore implements Store {
 
   private LakeException failure(IOException e) {
     return new LakeException(
-        "The folder "
-            + root
-            + " cannot be used ("
-            + e.getClass().getSimpleName()
-            + ": "
-            + e.getMessage()
-            + "). Check that it is a folder, that Winnow may use it, and that its disk has room.",
+        "The folder %s cannot be used (%s: %s)."
+                .formatted(root, e.getClass().getSimpleName(), e.getMessage())
+            + " Check that it is a folder, that Winnow may use it, and that its disk has room.",
         e);
   }
 

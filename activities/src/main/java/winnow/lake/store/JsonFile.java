@@ -11,6 +11,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import winnow.workflows.format.Json;
 
 /** A small JSON file in the lake that any number of writers change without losing an update. */
@@ -28,6 +29,10 @@ public record JsonFile<T>(Store store, String key, Class<T> type) {
   /** The file's value, and the version that had it. */
   public record Seen<T>(T value, String version) {}
 
+  public String url() {
+    return store.url() + "/" + key;
+  }
+
   public Optional<Seen<T>> see() {
     return store.read(key).map(found -> new Seen<>(parse(found.text()), found.version()));
   }
@@ -37,6 +42,7 @@ public record JsonFile<T>(Store store, String key, Class<T> type) {
   }
 
   /** Writes the value if the file is still as it was seen. */
+  @CanIgnoreReturnValue
   public boolean replace(Seen<T> seen, T value) {
     return store.write(key, content(value), seen.version());
   }
@@ -46,7 +52,17 @@ public record JsonFile<T>(Store store, String key, Class<T> type) {
    * own result, if the answer to a write is lost, and must then leave it as it is.
    */
   @CanIgnoreReturnValue
-  public T update(Function<Optional<T>, T> change) {
+  public T update(T ifAbsent, UnaryOperator<T> change) {
+    return retrying(known -> change.apply(known.orElse(ifAbsent)));
+  }
+
+  /** The same, for a file that must exist. */
+  @CanIgnoreReturnValue
+  public T update(UnaryOperator<T> change) {
+    return retrying(known -> change.apply(known.orElseThrow()));
+  }
+
+  private T retrying(Function<Optional<T>, T> change) {
     for (int tries = 1; tries <= MOST_TRIES; tries++) {
       Optional<Seen<T>> seen = see();
       Optional<T> before = seen.map(Seen::value);
@@ -60,12 +76,7 @@ public record JsonFile<T>(Store store, String key, Class<T> type) {
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pause));
     }
     throw new LakeException(
-        store.url()
-            + "/"
-            + key
-            + " was changed by others "
-            + MOST_TRIES
-            + " times in a row. Try again.");
+        url() + " was changed by others " + MOST_TRIES + " times in a row. Try again.");
   }
 
   private Content content(T value) {
@@ -81,11 +92,7 @@ public record JsonFile<T>(Store store, String key, Class<T> type) {
       return MAPPER.readValue(text, type);
     } catch (JsonProcessingException e) {
       throw new LakeException(
-          store.url()
-              + "/"
-              + key
-              + " is not as Winnow wrote it. Restore it from a backup or an earlier version.",
-          e);
+          url() + " is not as Winnow wrote it. Restore it from a backup or an earlier version.", e);
     }
   }
 }

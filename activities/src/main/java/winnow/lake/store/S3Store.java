@@ -19,6 +19,7 @@ import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
 import software.amazon.awssdk.services.s3.model.CommonPrefix;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
@@ -151,14 +152,13 @@ final class S3Store implements Store {
   }
 
   private List<ListObjectsV2Response> pages(String folder) {
-    return ifPresent(
-            s3 ->
-                s3
-                    .listObjectsV2Paginator(
-                        list -> list.bucket(bucket).prefix(startOf(folder)).delimiter("/"))
-                    .stream()
-                    .toList())
-        .orElse(List.of());
+    ListObjectsV2Request request =
+        ListObjectsV2Request.builder()
+            .bucket(bucket)
+            .prefix(startOf(folder))
+            .delimiter("/")
+            .build();
+    return ifPresent(s3 -> s3.listObjectsV2Paginator(request).stream().toList()).orElse(List.of());
   }
 
   private String startOf(String folder) {
@@ -190,11 +190,8 @@ final class S3Store implements Store {
                 + Objects.toString(refusal.awsErrorDetails().errorCode(), "with no error code")
             : Text.line(String.valueOf(e.getMessage()), 200);
     return new LakeException(
-        "The S3 location "
-            + url
-            + " cannot be used ("
-            + why
-            + "). Check the bucket, and the credentials, region and endpoint in the AWS variables or profile.",
+        "The S3 location %s cannot be used (%s).".formatted(url, why)
+            + " Check the bucket, and the credentials, region and endpoint in the AWS variables or profile.",
         e);
   }
 

@@ -32,11 +32,8 @@ public final class WriteProof {
   private static void expect(Store store, boolean holds, String fault) {
     if (!holds) {
       throw new LakeException(
-          "The lake "
-              + store.url()
-              + " "
-              + fault
-              + ", so records could be lost or doubled there. Use a store that has conditional writes.");
+          "The lake %s %s, so records could be lost or doubled there.".formatted(store.url(), fault)
+              + " Use a store that has conditional writes.");
     }
   }
 

@@ -1,6 +1,7 @@
 package winnow.lake.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.parquet.schema.Types.optional;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
@@ -13,6 +14,7 @@ import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.ColumnOrder;
@@ -23,7 +25,7 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Types;
 
 /** A column's type in DDL and in Parquet, and how a Java value is written as it. */
-public final class ColumnType {
+public record ColumnType(Kind kind, int digits, int scale) {
   /** The most digits that a decimal has in Hive, Athena and Trino. */
   public static final int MOST_DIGITS = 38;
 
@@ -51,7 +53,13 @@ public final class ColumnType {
   private static final int JULIAN_DAY_OF_1970 = 2_440_588;
   private static final long SECONDS_A_DAY = 86_400;
 
-  private enum Kind {
+  /** The bytes that a decimal takes, by its digits. */
+  private static final int[] DECIMAL_BYTES =
+      IntStream.rangeClosed(0, MOST_DIGITS)
+          .map(digits -> BigInteger.TEN.pow(digits).toByteArray().length)
+          .toArray();
+
+  enum Kind {
     STRING,
     BINARY,
     BOOLEAN,
@@ -65,20 +73,8 @@ public final class ColumnType {
     DECIMAL
   }
 
-  private final Kind kind;
-  private final int digits;
-  private final int scale;
-  private final int decimalBytes;
-
   private ColumnType(Kind kind) {
     this(kind, 0, 0);
-  }
-
-  private ColumnType(Kind kind, int digits, int scale) {
-    this.kind = kind;
-    this.digits = digits;
-    this.scale = scale;
-    decimalBytes = BigInteger.TEN.pow(digits).toByteArray().length;
   }
 
   /** Takes a BigDecimal that fits. */
@@ -86,7 +82,7 @@ public final class ColumnType {
     return new ColumnType(Kind.DECIMAL, digits, scale);
   }
 
-  @JsonCreator
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   static ColumnType named(String name) {
     Matcher sized = SIZED_DECIMAL.matcher(name);
     if (sized.matches()) {
@@ -120,26 +116,23 @@ public final class ColumnType {
   PrimitiveType parquet(String name) {
     Types.PrimitiveBuilder<PrimitiveType> type =
         switch (kind) {
-          case STRING ->
-              Types.optional(PrimitiveTypeName.BINARY).as(LogicalTypeAnnotation.stringType());
-          case BINARY -> Types.optional(PrimitiveTypeName.BINARY);
-          case BOOLEAN -> Types.optional(PrimitiveTypeName.BOOLEAN);
-          case INT -> Types.optional(PrimitiveTypeName.INT32);
-          case BIGINT -> Types.optional(PrimitiveTypeName.INT64);
+          case STRING -> optional(PrimitiveTypeName.BINARY).as(LogicalTypeAnnotation.stringType());
+          case BINARY -> optional(PrimitiveTypeName.BINARY);
+          case BOOLEAN -> optional(PrimitiveTypeName.BOOLEAN);
+          case INT -> optional(PrimitiveTypeName.INT32);
+          case BIGINT -> optional(PrimitiveTypeName.INT64);
           // By default Parquet gives these a newer sort order, and Hive's reader then fails on
           // them.
-          case FLOAT ->
-              Types.optional(PrimitiveTypeName.FLOAT).columnOrder(ColumnOrder.typeDefined());
-          case DOUBLE ->
-              Types.optional(PrimitiveTypeName.DOUBLE).columnOrder(ColumnOrder.typeDefined());
-          case DATE -> Types.optional(PrimitiveTypeName.INT32).as(LogicalTypeAnnotation.dateType());
-          case TIMESTAMP -> Types.optional(PrimitiveTypeName.INT96);
+          case FLOAT -> optional(PrimitiveTypeName.FLOAT).columnOrder(ColumnOrder.typeDefined());
+          case DOUBLE -> optional(PrimitiveTypeName.DOUBLE).columnOrder(ColumnOrder.typeDefined());
+          case DATE -> optional(PrimitiveTypeName.INT32).as(LogicalTypeAnnotation.dateType());
+          case TIMESTAMP -> optional(PrimitiveTypeName.INT96);
           case TIMESTAMP_INT64 ->
-              Types.optional(PrimitiveTypeName.INT64)
+              optional(PrimitiveTypeName.INT64)
                   .as(LogicalTypeAnnotation.timestampType(true, TimeUnit.MILLIS));
           case DECIMAL ->
-              Types.optional(PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY)
-                  .length(decimalBytes)
+              optional(PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY)
+                  .length(DECIMAL_BYTES[digits])
                   .as(LogicalTypeAnnotation.decimalType(scale, digits));
         };
     return type.named(name);
@@ -179,22 +172,9 @@ public final class ColumnType {
   /** Big-endian, at full width. */
   private byte[] twosComplement(BigDecimal number) {
     byte[] narrow = number.setScale(scale).unscaledValue().toByteArray();
-    byte[] wide = new byte[decimalBytes];
+    byte[] wide = new byte[DECIMAL_BYTES[digits]];
     Arrays.fill(wide, (byte) (number.signum() < 0 ? -1 : 0));
-    System.arraycopy(narrow, 0, wide, decimalBytes - narrow.length, narrow.length);
+    System.arraycopy(narrow, 0, wide, wide.length - narrow.length, narrow.length);
     return wide;
-  }
-
-  @Override
-  public boolean equals(Object other) {
-    return other instanceof ColumnType type
-        && kind == type.kind
-        && digits == type.digits
-        && scale == type.scale;
-  }
-
-  @Override
-  public int hashCode() {
-    return toString().hashCode();
   }
 }

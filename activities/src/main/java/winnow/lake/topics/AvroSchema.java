@@ -1,5 +1,8 @@
 package winnow.lake.topics;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.collect.Range;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -26,8 +29,9 @@ import winnow.lake.table.ColumnType;
  * union has the fields of all its records, and any other type is one field named "value".
  */
 final class AvroSchema {
-  private static final Instant FIRST_TIME = Instant.parse("0001-01-01T00:00:00Z");
-  private static final Instant LAST_TIME = Instant.parse("9999-12-31T23:59:59.999999999Z");
+  private static final Range<Instant> YEARS =
+      Range.closed(
+          Instant.parse("0001-01-01T00:00:00Z"), Instant.parse("9999-12-31T23:59:59.999999999Z"));
 
   /** A top-level field, and how Avro's value for it becomes a cell. */
   private record Part(Catalog.Field field, UnaryOperator<Object> cell) {}
@@ -71,14 +75,7 @@ final class AvroSchema {
   /** {@code columns} are the topic's, and have one for each of {@link #fields}. For one thread. */
   Decoder decoder(List<Catalog.Field> columns) {
     AvroReader reader = new AvroReader(schema, model);
-    List<List<Placed>> placed =
-        branches.stream()
-            .map(
-                parts ->
-                    parts.stream()
-                        .map(part -> new Placed(part.field().placeIn(columns), part.cell()))
-                        .toList())
-            .toList();
+    List<List<Placed>> placed = branches.stream().map(parts -> placed(parts, columns)).toList();
     return value -> {
       Object datum = reader.readFramed(value);
       List<Placed> fields = placed.get(schema.isUnion() ? model.resolveUnion(schema, datum) : 0);
@@ -91,6 +88,12 @@ final class AvroSchema {
       }
       return cells;
     };
+  }
+
+  private static List<Placed> placed(List<Part> parts, List<Catalog.Field> columns) {
+    return parts.stream()
+        .map(part -> new Placed(part.field().placeIn(columns), part.cell()))
+        .toList();
   }
 
   private List<Part> parts(Schema branch) {
@@ -161,18 +164,14 @@ final class AvroSchema {
   }
 
   private static BigDecimal fitting(BigDecimal number, int digits, String name) {
-    if (number.precision() > digits) {
-      throw new IllegalArgumentException("The field " + name + " has over " + digits + " digits.");
-    }
+    checkArgument(number.precision() <= digits, "The field %s has over %s digits.", name, digits);
     return number;
   }
 
   private static Instant instant(Object time, String name) {
     Instant instant =
         time instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : (Instant) time;
-    if (instant.isBefore(FIRST_TIME) || instant.isAfter(LAST_TIME)) {
-      throw new IllegalArgumentException("The field " + name + " is not in the years 1 to 9999.");
-    }
+    checkArgument(YEARS.contains(instant), "The field %s is not in the years 1 to 9999.", name);
     return instant;
   }
 }

@@ -8,7 +8,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import winnow.lake.table.Catalog;
-import winnow.lake.table.SqlNames;
 
 /**
  * How the configuration says that values are decoded: by a topic's Protobuf message if it has one,
@@ -25,9 +24,10 @@ public record Decoding(Map<String, ProtobufMessage> messages, @Nullable SchemaRe
     Set<String> tables =
         new HashSet<>(entries.values().stream().map(Catalog.Topic::table).toList());
     for (String topic : topics) {
-      Catalog.Topic entry =
-          entries.computeIfAbsent(
-              topic, name -> new Catalog.Topic(SqlNames.free(TABLE_PREFIX + name, tables), null));
+      Catalog.Topic entry = entries.get(topic);
+      if (entry == null) {
+        entry = new Catalog.Topic(TopicColumns.freeName(TABLE_PREFIX + topic, tables), null);
+      }
       tables.add(entry.table());
       entries.put(topic, registered(topic, entry));
     }

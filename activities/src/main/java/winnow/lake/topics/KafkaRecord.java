@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.io.ByteArrayDataOutput;
+import com.google.common.io.ByteStreams;
 import com.google.protobuf.UnsafeByteOperations;
-import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
@@ -73,16 +73,15 @@ record KafkaRecord(
   }
 
   /** The form that {@link #read} reads. */
-  byte[] serialized() throws IOException {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    DataOutputStream out = new DataOutputStream(bytes);
+  byte[] serialized() {
+    ByteArrayDataOutput out = ByteStreams.newDataOutput();
     out.writeInt(partition);
     out.writeLong(offset);
     out.writeLong(timestamp);
     write(headers, out);
     write(key, out);
     write(value, out);
-    return bytes.toByteArray();
+    return out.toByteArray();
   }
 
   static KafkaRecord read(DataInputStream in) throws IOException {
@@ -95,7 +94,7 @@ record KafkaRecord(
         bytes(in));
   }
 
-  private static void write(byte @Nullable [] bytes, DataOutputStream out) throws IOException {
+  private static void write(byte @Nullable [] bytes, ByteArrayDataOutput out) {
     out.writeInt(bytes == null ? -1 : bytes.length);
     if (bytes != null) {
       out.write(bytes);

@@ -1,8 +1,8 @@
 package winnow.lake.topics;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 
+import com.google.common.collect.Maps;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
@@ -89,12 +89,7 @@ public final class KafkaTopics implements AutoCloseable {
         IntStream.range(0, topic.partitions())
             .mapToObj(number -> new TopicPartition(topic.topic(), number))
             .toList();
-    var found =
-        answer(
-            admin()
-                .listOffsets(
-                    partitions.stream().collect(toMap(partition -> partition, unused -> which)))
-                .all());
+    var found = answer(admin().listOffsets(Maps.toMap(partitions, unused -> which)).all());
     return partitions.stream()
         .map(partition -> requireNonNull(found.get(partition)).offset())
         .toList();

@@ -1,5 +1,6 @@
 package winnow.lake.topics;
 
+import com.google.common.primitives.Longs;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +11,7 @@ import winnow.lake.store.LakeException;
 import winnow.lake.table.ParquetFile;
 import winnow.lake.topics.Progress.Claim;
 import winnow.workflows.ArchiveResult.Loss;
+import winnow.workflows.ArchiveResult.Source;
 import winnow.workflows.activity.ArchiveActivities.PartitionGoal;
 
 /**
@@ -33,53 +35,43 @@ final class PartitionCopy {
 
   private final TopicArchive.Setup setup;
   private final TopicTable table;
-  private final PartitionGoal partitionGoal;
+  private final PartitionGoal goal;
   private final TopicPartition partition;
   private final JsonFile<Progress> progress;
-  private long records;
-  private long bytes;
+  private Source written;
 
-  PartitionCopy(TopicArchive.Setup setup, TopicTable table, PartitionGoal partitionGoal) {
+  PartitionCopy(TopicArchive.Setup setup, TopicTable table, PartitionGoal goal) {
     this.setup = setup;
     this.table = table;
-    this.partitionGoal = partitionGoal;
-    this.partition = new TopicPartition(partitionGoal.topic(), partitionGoal.partition());
-    this.progress =
-        Progress.file(
-            setup.store(),
-            partitionGoal.topic(),
-            partitionGoal.topicId(),
-            partitionGoal.partition());
+    this.goal = goal;
+    this.partition = new TopicPartition(goal.topic(), goal.partition());
+    this.progress = Progress.file(setup.store(), goal.topic(), goal.topicId(), goal.partition());
+    this.written = Source.done(goal.topic(), 0, 0);
   }
 
   /** The records and bytes that this copier added. */
-  ParquetFile.Size written() {
-    return new ParquetFile.Size(records, bytes);
+  Source written() {
+    return written;
   }
 
   /** Takes one step towards the goal's end offset. Returns whether there may be another to take. */
   boolean copyRange(PartitionReader reader) {
     Seen<Progress> seen = progress.see().orElseThrow(() -> Progress.deleted(progress));
     Progress saved = seen.value();
-    if (saved.next() >= partitionGoal.endOffset()) {
+    if (saved.next() >= goal.endOffset()) {
       return false;
     }
     if (saved.claimed() != null) {
-      return finishClaimOfAnother(saved.next(), saved.claimed(), reader).next()
-          < partitionGoal.endOffset();
+      return finishClaimOfAnother(saved.next(), saved.claimed(), reader).next() < goal.endOffset();
     }
     PartitionReader.Bounds log = reader.bounds(partition);
     if (log.start() > saved.next()) {
       requireSameTopic();
-      var unused =
-          progress.replace(
-              seen, saved.with(loss(saved.next(), log.start())).skippingTo(log.start()));
+      progress.replace(seen, saved.with(loss(saved.next(), log.start())).skippingTo(log.start()));
       return true;
     }
     long until =
-        Math.min(
-            Math.min(partitionGoal.endOffset(), log.committedEnd()),
-            saved.next() + MOST_OFFSETS_A_RANGE);
+        Longs.min(goal.endOffset(), log.committedEnd(), saved.next() + MOST_OFFSETS_A_RANGE);
     if (until <= saved.next()) {
       return false; // An open transaction is in the way.
     }
@@ -93,8 +85,8 @@ final class PartitionCopy {
       if (!progress.replace(seen, saved.claiming(claim))) {
         return true;
       }
-      claim.dates().forEach(date -> publish(saved.next(), claim, date, files));
-      return advance(claim).next() < partitionGoal.endOffset();
+      claim.dates().forEach(date -> publish(name(saved.next(), claim), date, files));
+      return advance(claim).next() < goal.endOffset();
     }
   }
 
@@ -103,15 +95,11 @@ final class PartitionCopy {
    * written.
    */
   void finishWithoutKafka() {
-    progress
-        .read()
-        .ifPresent(
-            saved -> {
-              if (saved.claimed() != null) {
-                var unusedMissing = countThoseWritten(saved.next(), saved.claimed());
-                var unusedProgress = advance(saved.claimed());
-              }
-            });
+    Progress saved = progress.read().orElse(null);
+    if (saved != null && saved.claimed() != null) {
+      var unusedMissing = countThoseWritten(saved.next(), saved.claimed());
+      var unusedProgress = advance(saved.claimed());
+    }
   }
 
   private Progress finishClaimOfAnother(long from, Claim claim, PartitionReader reader) {
@@ -127,92 +115,75 @@ final class PartitionCopy {
             each -> reader.read(partition, start, claim.end(), Long.MAX_VALUE, each))) {
       requireSameTopic();
       if (start > from) {
-        progress.update(saved -> saved.orElseThrow().with(loss(from, start)));
+        progress.update(saved -> saved.with(loss(from, start)));
       }
       files.dates().stream()
           .filter(missing::contains)
-          .forEach(date -> publish(from, claim, date, files));
+          .forEach(date -> publish(name(from, claim), date, files));
       return advance(claim);
     }
   }
 
   /** Returns the dates whose files are not in the lake. */
   private List<LocalDate> countThoseWritten(long from, Claim claim) {
+    RangeName range = name(from, claim);
     List<LocalDate> missing = new ArrayList<>();
     for (LocalDate date : claim.dates()) {
-      ParquetFile.sizeOf(setup.store(), key(from, claim, date))
-          .ifPresentOrElse(size -> count(name(from, claim), date, size), () -> missing.add(date));
+      if (!countIfWritten(range, date)) {
+        missing.add(date);
+      }
     }
     return missing;
   }
 
-  private void publish(long from, Claim claim, LocalDate date, RangeFiles files) {
-    String key = key(from, claim, date);
+  private void publish(RangeName range, LocalDate date, RangeFiles files) {
+    String key = range.key(table.table(), date);
     try (ParquetFile<TopicRow> file = files.take(date)) {
       if (setup.store().write(key, file.finish(), null)) {
-        records += file.size().rows();
-        bytes += file.size().bytes();
-        count(name(from, claim), date, file.size());
-      } else {
-        count(
-            name(from, claim),
-            date,
-            ParquetFile.sizeOf(setup.store(), key)
-                .orElseThrow(
-                    () ->
-                        new LakeException(
-                            "Another worker is writing "
-                                + key
-                                + ". The next pass goes on from there.")));
+        written = written.then(Source.done(goal.topic(), file.size().rows(), file.size().bytes()));
+        count(range, date, file.size());
+      } else if (!countIfWritten(range, date)) {
+        throw new LakeException(
+            "Another worker is writing " + key + ". The next pass goes on from there.");
       }
     }
   }
 
+  private boolean countIfWritten(RangeName range, LocalDate date) {
+    var size = ParquetFile.sizeOf(setup.store(), range.key(table.table(), date));
+    size.ifPresent(found -> count(range, date, found));
+    return size.isPresent();
+  }
+
   private void count(RangeName range, LocalDate date, ParquetFile.Size size) {
-    table
-        .table()
-        .manifest(setup.store(), date, TopicManifest.class)
-        .update(manifest -> manifest.orElse(TopicManifest.EMPTY).counting(range, size));
+    TopicManifest.update(setup.store(), table.table(), date, day -> day.counting(range, size));
   }
 
   private Progress advance(Claim claim) {
-    return progress.update(saved -> saved.orElseThrow().finishing(claim));
+    return progress.update(saved -> saved.finishing(claim));
   }
 
   /**
    * A consumer reads by name, so it would read a topic that was made anew as if it were the old.
    */
   private void requireSameTopic() {
-    String id = partitionGoal.topicId();
-    if (!id.equals(KafkaTopics.NO_ID)
-        && !setup.kafka().describe(partitionGoal.topic()).id().equals(id)) {
+    String id = goal.topicId();
+    if (!id.equals(KafkaTopics.NO_ID) && !setup.kafka().describe(goal.topic()).id().equals(id)) {
       throw new LakeException(
           "The topic "
-              + partitionGoal.topic()
+              + goal.topic()
               + " was made anew during this pass. The next pass copies it.");
     }
   }
 
   private RangeName name(long from, Claim claim) {
-    return new RangeName(
-        partitionGoal.topicId() + "-" + partitionGoal.partition(), from, claim.end());
-  }
-
-  private String key(long from, Claim claim, LocalDate date) {
-    return table.table().folder(date) + "/" + name(from, claim).file();
+    return new RangeName(goal.topicId() + "-" + goal.partition(), from, claim.end());
   }
 
   private Loss loss(long from, long logStart) {
     return new Loss(
         setup.clock().millis(),
-        "Kafka deleted offsets "
-            + from
-            + " to "
-            + (logStart - 1)
-            + " of the topic "
-            + partitionGoal.topic()
-            + ", partition "
-            + partitionGoal.partition()
-            + ", before they were copied to the lake.");
+        "Kafka deleted offsets %s to %s of the topic %s, partition %s, before they were copied to the lake."
+            .formatted(from, logStart - 1, goal.topic(), goal.partition()));
   }
 }

@@ -1,5 +1,7 @@
 package winnow.lake.topics;
 
+import static java.util.function.Predicate.not;
+
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
@@ -48,9 +50,7 @@ record Progress(
   /** Starting again without it would copy records twice. */
   static LakeException deleted(JsonFile<Progress> file) {
     return new LakeException(
-        file.store().url()
-            + "/"
-            + file.key()
+        file.url()
             + " says how far a partition has been copied, and it is gone. Restore it from a backup or an earlier version.");
   }
 
@@ -85,12 +85,8 @@ record Progress(
   }
 
   Progress without(Set<LocalDate> completeDates) {
-    return new Progress(
-        next,
-        claimed,
-        openDates.stream().filter(date -> !completeDates.contains(date)).toList(),
-        losses,
-        unmarked);
+    List<LocalDate> open = openDates.stream().filter(not(completeDates::contains)).toList();
+    return new Progress(next, claimed, open, losses, unmarked);
   }
 
   /** A loss that is already there keeps the time at which it was first found. */

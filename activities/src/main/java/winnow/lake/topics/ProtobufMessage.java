@@ -1,5 +1,7 @@
 package winnow.lake.topics;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import com.google.protobuf.DescriptorProtos.FileDescriptorSet;
@@ -81,10 +83,10 @@ public final class ProtobufMessage {
         return known;
       }
       FileDescriptorProto source = sources.remove(name); // So a cycle of imports ends here too.
-      if (source == null) {
-        throw new IllegalArgumentException(
-            "it lacks the imported file " + name + ". Make it with protoc --include_imports");
-      }
+      checkArgument(
+          source != null,
+          "it lacks the imported file %s. Make it with protoc --include_imports",
+          name);
       List<FileDescriptor> imports = new ArrayList<>();
       for (String imported : source.getDependencyList()) {
         imports.add(build(imported));
@@ -98,10 +100,9 @@ public final class ProtobufMessage {
     /** Throws {@link IllegalArgumentException} if there is no such message. */
     public ProtobufMessage message(String fullName) {
       Descriptor type = types.find(fullName);
-      if (type == null) {
-        throw new IllegalArgumentException(
-            "the descriptors have no such message. Give its name with its package, as in shop.Order");
-      }
+      checkArgument(
+          type != null,
+          "the descriptors have no such message. Give its name with its package, as in shop.Order");
       return new ProtobufMessage(type, types);
     }
   }
@@ -123,14 +124,12 @@ public final class ProtobufMessage {
       return Optional.of("drop its column " + column.column());
     }
     boolean holdsTimes = column.type().equals(ColumnType.TIMESTAMP);
-    return typeName(field).equals(column.protobufType()) && (!holdsTimes || isTimestamp(field))
-        ? Optional.empty()
-        : Optional.of(
-            "change its column %s from %s to %s"
-                .formatted(
-                    column.column(),
-                    holdsTimes ? "Timestamp" : column.protobufType(),
-                    typeName(field)));
+    if (typeName(field).equals(column.protobufType()) && (!holdsTimes || isTimestamp(field))) {
+      return Optional.empty();
+    }
+    String was = holdsTimes ? "Timestamp" : column.protobufType();
+    return Optional.of(
+        "change its column %s from %s to %s".formatted(column.column(), was, typeName(field)));
   }
 
   private static boolean isTimestamp(FieldDescriptor field) {

@@ -10,7 +10,6 @@ import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.PrimitiveIterator;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
@@ -91,12 +90,8 @@ final class RangeFiles implements AutoCloseable {
       waiting = new ScratchFile();
     }
     waitingAt.computeIfAbsent(date, unused -> LongStream.builder()).add(waiting.size());
-    try {
-      byte[] bytes = record.serialized();
-      waiting.append(bytes, 0, bytes.length);
-    } catch (IOException e) {
-      throw ScratchFile.failure(e);
-    }
+    byte[] bytes = record.serialized();
+    waiting.append(bytes, 0, bytes.length);
   }
 
   /** The dates that have records. The first record's comes first, to free its memory soonest. */
@@ -112,11 +107,8 @@ final class RangeFiles implements AutoCloseable {
     }
     ParquetFile<TopicRow> file = new ParquetFile<>(columns);
     try {
-      PrimitiveIterator.OfLong positions =
-          requireNonNull(waitingAt.remove(date)).build().iterator();
-      while (positions.hasNext()) {
-        file.add(table.row(waitingRecord(positions.nextLong())));
-      }
+      LongStream positions = requireNonNull(waitingAt.remove(date)).build();
+      positions.forEach(position -> file.add(table.row(waitingRecord(position))));
       return file;
     } catch (RuntimeException e) {
       file.close();

@@ -1,8 +1,10 @@
 package winnow.lake.topics;
 
+import java.time.LocalDate;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import winnow.lake.table.Table;
 
 /**
  * What a topic's file is named by.
@@ -17,14 +19,14 @@ record RangeName(String partition, long from, long end) {
   /** Empty for a file that Winnow did not write. */
   static Optional<RangeName> ofFile(String name) {
     Matcher parts = FILE.matcher(name);
-    return parts.matches()
-        ? Optional.of(
-            new RangeName(
-                parts.group(1), Long.parseLong(parts.group(2)), Long.parseLong(parts.group(3)) + 1))
-        : Optional.empty();
+    if (!parts.matches()) {
+      return Optional.empty();
+    }
+    long last = Long.parseLong(parts.group(3));
+    return Optional.of(new RangeName(parts.group(1), Long.parseLong(parts.group(2)), last + 1));
   }
 
-  String file() {
-    return partition + "-" + from + "-" + (end - 1) + ".parquet";
+  String key(Table<?> table, LocalDate date) {
+    return table.folder(date) + "/" + partition + "-" + from + "-" + (end - 1) + ".parquet";
   }
 }

@@ -15,7 +15,7 @@ import winnow.workflows.activity.ArchiveActivities.PartitionGoal;
 record SavedProgress(TopicArchive.Setup setup, String topic, TopicTable table) {
   /** Returns each partition's progress, after saving one for any partition that has none. */
   List<Progress> prepare(Description described) {
-    TopicState state = state().update(known -> known.orElse(TopicState.first(described.id())));
+    TopicState state = state().update(TopicState.first(described.id()), known -> known);
     if (!state.topicId().equals(described.id())) {
       state =
           state.topicId().equals(KafkaTopics.NO_ID)
@@ -35,7 +35,7 @@ record SavedProgress(TopicArchive.Setup setup, String topic, TopicTable table) {
       saved.add(
           partition < state.partitions()
               ? file.read().orElseThrow(() -> Progress.deleted(file))
-              : file.update(known -> known.orElse(first)));
+              : file.update(first, known -> known));
     }
     if (state.partitions() < described.partitions()) {
       changeState(described.id(), known -> known.withPartitions(described.partitions()));
@@ -49,15 +49,12 @@ record SavedProgress(TopicArchive.Setup setup, String topic, TopicTable table) {
       JsonFile<Progress> file = progress(old.topicId(), partition);
       Progress.Claim claim = file.read().orElseThrow(() -> Progress.deleted(file)).claimed();
       if (claim != null) {
+        PartitionGoal goal = new PartitionGoal(topic, old.topicId(), partition, claim.end());
         try (PartitionReader reader = setup.kafka().reader(() -> {})) {
-          var unused =
-              new PartitionCopy(
-                      setup, table, new PartitionGoal(topic, old.topicId(), partition, claim.end()))
-                  .copyRange(reader);
+          var unused = new PartitionCopy(setup, table, goal).copyRange(reader);
         }
       }
-      Progress carried = file.read().orElseThrow();
-      progress(newId, partition).update(known -> known.orElse(carried));
+      progress(newId, partition).update(file.read().orElseThrow(), known -> known);
     }
     return changeState(old.topicId(), state -> state.withId(newId));
   }
@@ -67,14 +64,10 @@ record SavedProgress(TopicArchive.Setup setup, String topic, TopicTable table) {
       new PartitionCopy(setup, table, new PartitionGoal(topic, old.topicId(), partition, 0))
           .finishWithoutKafka();
     }
-    Loss loss =
-        new Loss(
-            setup.clock().millis(),
-            "The topic "
-                + topic
-                + " was deleted and made anew, with the ID "
-                + newId
-                + ". Records that the old one got after its last pass are not in the lake, and offsets start again.");
+    String text =
+        "The topic %s was deleted and made anew, with the ID %s.".formatted(topic, newId)
+            + " Records that the old one got after its last pass are not in the lake, and offsets start again.";
+    Loss loss = new Loss(setup.clock().millis(), text);
     Gap gap = new TopicDays(setup, table.table(), () -> {}).markLost(loss, old, List.of());
     return changeState(old.topicId(), state -> state.madeAnew(newId, loss).with(gap));
   }
@@ -82,27 +75,16 @@ record SavedProgress(TopicArchive.Setup setup, String topic, TopicTable table) {
   /** Changes nothing if the topic has got another ID meanwhile. */
   @CanIgnoreReturnValue
   TopicState changeState(String topicId, UnaryOperator<TopicState> change) {
-    return state()
-        .update(
-            known ->
-                known
-                    .filter(state -> state.topicId().equals(topicId))
-                    .map(change)
-                    .orElseGet(known::orElseThrow));
+    return state().update(known -> known.topicId().equals(topicId) ? change.apply(known) : known);
   }
 
   Progress noteTruncation(Goal goal, int partition, long next) {
-    Loss loss =
-        new Loss(
-            setup.clock().millis(),
-            "The log of the topic "
-                + topic
-                + ", partition "
-                + partition
-                + ", has gone back to before the saved offset "
-                + next
-                + ". Records that it gets below that offset are not copied to the lake.");
-    return progress(goal.topicId(), partition).update(saved -> saved.orElseThrow().with(loss));
+    String text =
+        "The log of the topic %s, partition %s, has gone back to before the saved offset %s."
+                .formatted(topic, partition, next)
+            + " Records that it gets below that offset are not copied to the lake.";
+    Loss loss = new Loss(setup.clock().millis(), text);
+    return progress(goal.topicId(), partition).update(saved -> saved.with(loss));
   }
 
   JsonFile<TopicState> state() {

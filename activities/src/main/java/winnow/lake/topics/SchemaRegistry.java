@@ -1,5 +1,7 @@
 package winnow.lake.topics;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
@@ -110,17 +112,11 @@ public final class SchemaRegistry {
       String subject = reference.path("subject").asText();
       List<String> path =
           List.of("subjects", subject, "versions", reference.path("version").asText());
-      if (seen.size() > MOST_REFERENCES) {
-        throw new IllegalArgumentException("it refers to over " + MOST_REFERENCES + " others");
-      }
+      checkArgument(seen.size() <= MOST_REFERENCES, "it refers to over %s others", MOST_REFERENCES);
       if (seen.add(path)) {
-        JsonNode referred =
-            get(path)
-                .orElseThrow(
-                    () ->
-                        new IllegalArgumentException(
-                            "the registry lacks its reference " + subject));
-        var unused = parse(referred, parser, seen);
+        Optional<JsonNode> referred = get(path);
+        checkArgument(referred.isPresent(), "the registry lacks its reference %s", subject);
+        var unused = parse(referred.get(), parser, seen);
       }
     }
     return parser.parse(found.path("schema").asText());

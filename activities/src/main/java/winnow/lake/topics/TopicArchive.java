@@ -1,5 +1,6 @@
 package winnow.lake.topics;
 
+import com.google.common.collect.Comparators;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -84,7 +85,7 @@ public record TopicArchive(
     if (soFar.lag() > SMALL_BACKLOG) {
       return new Started(soFar, goal, behind);
     }
-    Instant stopAt = setup.clock().instant().plus(LONGEST_STEP);
+    Instant stopAt = endOfStep();
     try (PartitionReader reader = setup.kafka().reader(checkpoint)) {
       for (int partition : behind) {
         PartitionGoal partitionGoal =
@@ -101,11 +102,12 @@ public record TopicArchive(
   /** Copies at least one range, and goes on until {@code stopAt} or for {@link #LONGEST_STEP}. */
   public Copied copy(PartitionGoal partitionGoal, Instant stopAt) {
     try (PartitionReader reader = setup.kafka().reader(checkpoint)) {
-      return copy(
-          partitionGoal,
-          reader,
-          Collections.min(List.of(stopAt, setup.clock().instant().plus(LONGEST_STEP))));
+      return copy(partitionGoal, reader, Comparators.min(stopAt, endOfStep()));
     }
+  }
+
+  private Instant endOfStep() {
+    return setup.clock().instant().plus(LONGEST_STEP);
   }
 
   private Copied copy(PartitionGoal partitionGoal, PartitionReader reader, Instant stopAt) {
@@ -115,17 +117,15 @@ public record TopicArchive(
       checkpoint.run();
       more = copy.copyRange(reader);
     } while (more && setup.clock().instant().isBefore(stopAt));
-    return new Copied(Source.done(topic, copy.written().rows(), copy.written().bytes()), more);
+    return new Copied(copy.written(), more);
   }
 
   public Source finish(Goal goal, Instant passBeganAt) {
-    return finish(
-        goal,
-        IntStream.range(0, goal.endOffsets().size())
-            .mapToObj(
-                partition -> stored().progress(goal.topicId(), partition).read().orElseThrow())
-            .toList(),
-        passBeganAt);
+    List<Progress> saved = new ArrayList<>();
+    for (int partition = 0; partition < goal.endOffsets().size(); partition++) {
+      saved.add(progress(goal, partition).read().orElseThrow());
+    }
+    return finish(goal, saved, passBeganAt);
   }
 
   /**
@@ -155,10 +155,8 @@ public record TopicArchive(
       if (loss != null) {
         JsonFile<TopicState> state = stored().state();
         Gap gap = days.markLost(loss, state.read().orElseThrow(), openDates(saved).toList());
-        state.update(known -> known.orElseThrow().with(gap));
-        stored()
-            .progress(goal.topicId(), partition)
-            .update(progress -> progress.orElseThrow().afterMarking(loss));
+        state.update(known -> known.with(gap));
+        progress(goal, partition).update(progress -> progress.afterMarking(loss));
       }
     }
   }
@@ -174,13 +172,11 @@ public record TopicArchive(
     }
     days.markComplete(dates);
     for (Gap gap : days.completeAcknowledged(state.openGaps(), acknowledged, through)) {
-      stored().state().update(known -> known.orElseThrow().closing(gap));
+      stored().state().update(known -> known.closing(gap));
     }
     for (int partition = 0; partition < saved.size(); partition++) {
       if (!Collections.disjoint(saved.get(partition).openDates(), dates)) {
-        stored()
-            .progress(goal.topicId(), partition)
-            .update(progress -> progress.orElseThrow().without(dates));
+        progress(goal, partition).update(progress -> progress.without(dates));
       }
     }
   }
@@ -209,10 +205,12 @@ public record TopicArchive(
 
   private static long lag(Goal goal, List<Progress> saved) {
     return IntStream.range(0, saved.size())
-        .mapToLong(
-            partition ->
-                Math.max(0, goal.endOffsets().get(partition) - saved.get(partition).next()))
+        .mapToLong(at -> Math.max(0, goal.endOffsets().get(at) - saved.get(at).next()))
         .sum();
+  }
+
+  private JsonFile<Progress> progress(Goal goal, int partition) {
+    return stored().progress(goal.topicId(), partition);
   }
 
   private SavedProgress stored() {

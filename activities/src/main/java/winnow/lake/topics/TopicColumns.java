@@ -1,20 +1,24 @@
 package winnow.lake.topics;
 
+import com.google.common.base.Ascii;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import winnow.lake.table.Catalog;
 import winnow.lake.table.Column;
 import winnow.lake.table.ColumnType;
-import winnow.lake.table.SqlNames;
 import winnow.lake.table.Table;
 
 /** The columns of a topic's table: Kafka's own, and one for each field that is decoded. */
 public final class TopicColumns {
+  /** Hive allows 128 characters, and a number may have to follow. */
+  private static final int LONGEST_NAME = 120;
+
   private static final long END_OF_9999 = Instant.parse("9999-12-31T23:59:59.999Z").toEpochMilli();
 
   private static final List<Column<TopicRow>> KAFKA_COLUMNS =
@@ -90,7 +94,7 @@ public final class TopicColumns {
 
   /** A registry can hold any text as a field's name, and this goes into DDL. */
   private static String description(Catalog.Field field) {
-    String name = field.name().replaceAll("\\W", "_").replaceFirst("(?<=^.{120}).+", "");
+    String name = Ascii.truncate(field.name().replaceAll("\\W", "_"), LONGEST_NAME, "");
     return field.avroType() == null
         ? "The Protobuf field " + name + " (" + field.protobufType() + ")"
         : "The Avro field " + name + " (" + field.avroType() + ")";
@@ -104,12 +108,26 @@ public final class TopicColumns {
     fields.forEach(field -> taken.add(field.column()));
     for (Catalog.Field field : wanted) {
       if (field.placeIn(fields) < 0) {
-        String column = SqlNames.free(field.name(), taken);
+        String column = freeName(field.name(), taken);
         taken.add(column);
         fields.add(field.inColumn(column));
       }
     }
     return new Catalog.Topic(entry.table(), fields);
+  }
+
+  /**
+   * Turns a topic's or a field's name into one that Hive and Athena accept: in lower case, with
+   * {@code _} for all but letters and digits. A name that is taken gets {@code _2}, and so on.
+   */
+  static String freeName(String wanted, Set<String> taken) {
+    String plain = wanted.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "_");
+    String base = Ascii.truncate(plain, LONGEST_NAME, "");
+    String name = base;
+    for (int number = 2; taken.contains(name); number++) {
+      name = base + "_" + number;
+    }
+    return name;
   }
 
   private static @Nullable Instant timestamp(TopicRow row) {

@@ -65,8 +65,6 @@ record TopicDays(TopicArchive.Setup setup, Table<?> table, Runnable checkpoint) 
 
   private void change(LocalDate date, UnaryOperator<TopicManifest> change) {
     checkpoint.run();
-    table
-        .manifest(setup.store(), date, TopicManifest.class)
-        .update(manifest -> change.apply(manifest.orElse(TopicManifest.EMPTY)));
+    TopicManifest.update(setup.store(), table, date, change);
   }
 }

@@ -3,10 +3,14 @@ package winnow.lake.topics;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import winnow.lake.store.Store;
 import winnow.lake.table.ParquetFile;
+import winnow.lake.table.Table;
 
 /**
  * The {@code _manifest.json} of one date of a topic.
@@ -27,11 +31,16 @@ record TopicManifest(
     @Nullable Instant completedAt,
     Map<String, Long> counted,
     Map<String, Long> removed) {
-  static final TopicManifest EMPTY =
+  private static final TopicManifest EMPTY =
       new TopicManifest(0, 0, 0, 0, false, false, false, null, Map.of(), Map.of());
 
   TopicManifest {
     removed = requireNonNullElse(removed, Map.of()); // Release 0.2.0 did not write it.
+  }
+
+  static void update(
+      Store store, Table<?> table, LocalDate date, UnaryOperator<TopicManifest> change) {
+    table.manifest(store, date, TopicManifest.class).update(EMPTY, change);
   }
 
   /** A partition's ranges are counted in order, so its offset tells whether this one has been. */

@@ -1,13 +1,13 @@
 package winnow.lake.topics;
 
 import static java.util.Comparator.naturalOrder;
+import static java.util.Comparator.nullsFirst;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Comparators;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.lake.store.JsonFile;
@@ -93,7 +93,7 @@ public record TopicState(
         earlier,
         new Gap(
             earlier.loss().foundAt() > gap.loss().foundAt() ? earlier.loss() : gap.loss(),
-            Collections.min(List.of(earlier.first(), gap.first())),
+            Comparators.min(earlier.first(), gap.first()),
             gap.last(),
             false));
   }
@@ -113,19 +113,10 @@ public record TopicState(
 
   /** A pass that began before the last one that is recorded changes nothing. */
   TopicState afterPass(Instant beganAt, long copied, long left, @Nullable LocalDate through) {
-    return checkedAt != null && checkedAt.isAfter(beganAt)
-        ? this
-        : new TopicState(
-            topicId,
-            partitions,
-            Stream.of(completeThrough, through)
-                .filter(Objects::nonNull)
-                .max(naturalOrder())
-                .orElse(null),
-            copied,
-            left,
-            beganAt,
-            losses,
-            gaps);
+    if (checkedAt != null && checkedAt.isAfter(beganAt)) {
+      return this;
+    }
+    LocalDate complete = Comparators.max(completeThrough, through, nullsFirst(naturalOrder()));
+    return new TopicState(topicId, partitions, complete, copied, left, beganAt, losses, gaps);
   }
 }

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import winnow.lake.store.LakeException;
 import winnow.lake.table.Catalog;
@@ -47,12 +48,10 @@ public final class TopicTable {
               + topic
               + " is not in the lake's catalog as this worker has it. Give all workers one configuration.");
     }
-    decoding
-        .refusal(topic, found)
-        .ifPresent(
-            why -> {
-              throw new LakeException(why);
-            });
+    Optional<String> refusal = decoding.refusal(topic, found);
+    if (refusal.isPresent()) {
+      throw new LakeException(refusal.get());
+    }
     ProtobufMessage message = decoding.messages().get(topic);
     this.topic = topic;
     this.newColumns = newColumns;

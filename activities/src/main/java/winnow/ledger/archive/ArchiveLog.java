@@ -49,10 +49,9 @@ public record ArchiveLog(Ledger ledger) {
   /** Whether workers that collect use this ledger too. */
   public boolean isOfCollections() {
     return ledger.read(
-            tx ->
-                tx.count(
-                    "SELECT COUNT(*) FROM control WHERE schedule IS NOT NULL OR EXISTS (SELECT 1 FROM list)"))
-        > 0;
+        tx ->
+            tx.exists("SELECT 1 FROM control WHERE schedule IS NOT NULL")
+                || tx.exists("SELECT 1 FROM list"));
   }
 
   public List<SourceState> sources() {

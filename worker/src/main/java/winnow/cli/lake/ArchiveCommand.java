@@ -79,25 +79,13 @@ public final class ArchiveCommand extends Subcommand {
       if (source.failure() != null) {
         say("FAILED  " + source.name() + ": " + source.failure());
       } else if (source.records() > 0 || source.lag() > 0) {
-        say(
-            "ok      "
-                + source.name()
-                + ": "
-                + Text.count(source.records(), "row")
-                + ", "
-                + Text.count(source.bytes(), "byte")
-                + ", lag "
-                + Text.number(source.lag()));
+        String copied =
+            Text.count(source.records(), "row") + ", " + Text.count(source.bytes(), "byte");
+        say("ok      " + source.name() + ": " + copied + ", lag " + Text.number(source.lag()));
       }
-      source
-          .losses()
-          .forEach(
-              loss ->
-                  say(
-                      "LOST    Found at "
-                          + Instant.ofEpochMilli(loss.foundAt())
-                          + ": "
-                          + loss.text()));
+      for (ArchiveResult.Loss loss : source.losses()) {
+        say("LOST    Found at " + Instant.ofEpochMilli(loss.foundAt()) + ": " + loss.text());
+      }
     }
     say(result.summary());
     return result.failed() > 0 ? Exit.FAILED : Exit.DONE;

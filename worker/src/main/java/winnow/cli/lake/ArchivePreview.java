@@ -54,14 +54,8 @@ record ArchivePreview(Terminal terminal, Config config) {
 
   private void showTable(Lake lake, Table<?> table, String source) {
     terminal.say(
-        table.name()
-            + ", from "
-            + source
-            + ", at "
-            + lake.store().url()
-            + "/"
-            + table.folder()
-            + "/");
+        "%s, from %s, at %s/%s/"
+            .formatted(table.name(), source, lake.store().url(), table.folder()));
     terminal.say("  " + DatasetsCommand.columns(Datasets.ColumnInfo.of(table)));
   }
 }

@@ -3,6 +3,7 @@ package winnow.cli.lake;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import winnow.cli.support.Exit;
@@ -32,16 +33,13 @@ public final class DatasetsCommand extends Subcommand {
     Config config = config();
     try (Lake lake = new Lake(config.requireLake().settings(), config.clock())) {
       List<Datasets.Dataset> datasets =
-          new Datasets(
-                  lake, topicsInKafka(lake), config.calendar().dateOf(config.clock().instant()))
-              .list();
+          new Datasets(lake, Set.copyOf(topicsInKafka(lake)), config.today()).list();
       if (format == Format.JSON) {
         terminal().out().println(Json.write(datasets));
       } else if (datasets.isEmpty()) {
         say(
-            "The lake "
-                + lake.store().url()
-                + " has no tables yet. `winnow archive --wait` makes them.");
+            "The lake %s has no tables yet. `winnow archive --wait` makes them."
+                .formatted(lake.store().url()));
       } else {
         datasets.forEach(this::show);
       }
@@ -69,11 +67,8 @@ public final class DatasetsCommand extends Subcommand {
     }
     if (dataset.lag() != null) {
       say(
-          "  Lag: "
-              + Text.count(dataset.lag(), "offset")
-              + ". The last pass began at "
-              + dataset.updatedAt()
-              + ".");
+          "  Lag: %s. The last pass began at %s."
+              .formatted(Text.count(dataset.lag(), "offset"), dataset.updatedAt()));
     }
     say("  Columns: " + columns(dataset.columns()));
   }

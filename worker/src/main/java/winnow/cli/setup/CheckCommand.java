@@ -1,13 +1,13 @@
 package winnow.cli.setup;
 
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import winnow.cli.lake.LakeCheck;
 import winnow.cli.support.BadInputException;
 import winnow.cli.support.Exit;
 import winnow.cli.support.Subcommand;
@@ -20,6 +20,7 @@ import winnow.file.Inbox;
 import winnow.http.Endpoint;
 import winnow.http.NoTokenException;
 import winnow.kafka.KafkaUnavailableException;
+import winnow.lake.Lake;
 import winnow.lake.LakeSettings;
 import winnow.lake.store.LakeException;
 import winnow.ledger.control.LedgerBinding;
@@ -96,7 +97,7 @@ public final class CheckCommand extends Subcommand {
         });
     boolean ledgerAnswers = !failed;
     check("Temporal", () -> temporal(config, ledgerAnswers));
-    lake.ifPresent(given -> check("Lake", () -> LakeCheck.run(given, config.clock())));
+    lake.ifPresent(given -> check("Lake", () -> lake(given, config.clock())));
     if (provider.isEmpty()) {
       say("ok      Provider: none is set, so workers only archive");
       return failed ? Exit.FAILED : Exit.DONE;
@@ -141,6 +142,12 @@ public final class CheckCommand extends Subcommand {
       }
     }
     terminal().out().flush();
+  }
+
+  private static String lake(LakeSettings settings, Clock clock) {
+    try (Lake lake = new Lake(settings, clock)) {
+      return lake.check();
+    }
   }
 
   private String temporal(Config config, boolean ledgerAnswers) {

@@ -63,11 +63,8 @@ class StoreTest {
                   CompletableFuture.runAsync(
                       () ->
                           file.update(
-                              known ->
-                                  known
-                                      .orElse(Json.MAPPER.createObjectNode())
-                                      .deepCopy()
-                                      .put("n" + number, true)),
+                              Json.MAPPER.createObjectNode(),
+                              known -> known.deepCopy().put("n" + number, true)),
                       writers))
           .toList()
           .forEach(CompletableFuture::join);

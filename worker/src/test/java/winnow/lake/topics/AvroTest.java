@@ -228,9 +228,11 @@ class AvroTest extends TopicCase {
         .isInstanceOf(LakeException.class)
         .hasMessageContainingAll("schema registry", "HTTP " + status);
     try (Lake lake = lake(step -> {})) {
-      assertThatThrownBy(lake::checkRegistry).isInstanceOf(LakeException.class);
+      assertThatThrownBy(lake::check)
+          .isInstanceOf(LakeException.class)
+          .hasMessageContaining("schema registry");
       outage = 0;
-      lake.checkRegistry();
+      assertThat(lake.check()).endsWith("matching topics in Kafka: 1");
     }
 
     pass();

@@ -13,6 +13,7 @@ import java.time.ZoneId;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -81,7 +82,7 @@ abstract class TopicCase {
   Source pass(Consumer<String> aroundWrite) {
     try (Lake lake = lake(aroundWrite)) {
       Catalog.file(lake.store())
-          .update(known -> lake.withTopics(known.orElse(Catalog.EMPTY), List.of(topic)));
+          .update(Catalog.EMPTY, known -> lake.withTopics(known, List.of(topic)));
       TopicArchive archive = lake.archiveOf(topic, acknowledged, () -> {});
       Started started = archive.start(now);
       Source result = started.soFar();
@@ -111,7 +112,7 @@ abstract class TopicCase {
 
   Datasets.Dataset dataset() {
     try (Lake lake = lake(step -> {})) {
-      return new Datasets(lake, List.of(), LocalDate.ofInstant(now, zone)).list().get(0);
+      return new Datasets(lake, Set.of(), LocalDate.ofInstant(now, zone)).list().get(0);
     }
   }
 
