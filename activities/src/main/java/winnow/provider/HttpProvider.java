@@ -51,16 +51,17 @@ public final class HttpProvider implements Provider {
   /** The workflows whose last call got a 401 under a token that was kept. */
   private final Set<String> awaitingNewToken = ConcurrentHashMap.newKeySet();
 
+  /** {@code keyHeader} carries the idempotency key, and is null if no header does. */
   public HttpProvider(
       Endpoint endpoint,
       Protocol protocol,
-      @Nullable Idempotency idempotency,
+      @Nullable String keyHeader,
       Secrets secrets,
       Clock clock) {
     this.url = HttpUrl.get(endpoint.url());
     this.remote = new Remote(endpoint, secrets, clock);
     this.protocol = protocol;
-    this.keyHeader = idempotency == null ? null : idempotency.header();
+    this.keyHeader = keyHeader;
     this.secrets = secrets;
     this.clock = clock;
     this.http =

@@ -61,10 +61,6 @@ public record Lookup(
         : Expression.compile(key, text, "key", "location");
   }
 
-  public static Expression compileReply(String name, String text) {
-    return Expression.compile("provider.lookup.reply." + name, text, "status");
-  }
-
   /** Whether the text holds an attempt's key, with or without its hyphens. */
   public static boolean hasKey(String text, String key) {
     String lower = text.toLowerCase(Locale.ROOT);

@@ -21,6 +21,26 @@ public record ReplyRules(
     Expression rejected,
     Expression closed,
     Others others) {
+  /** For the expressions that {@code provider.reply} leaves out. */
+  public static final Map<String, String> CALL_DEFAULTS =
+      Map.of(
+          "accepted",
+          ".status == \"Success\" and (.user_ids_with_error // []) == []",
+          "refused",
+          ".status == \"Error\"",
+          "rejected",
+          ".user_ids_with_error // [] | [] + . | {user_id: .[]}",
+          "closed",
+          "false");
+
+  /** The same for {@code provider.lookup.reply}, which must have {@code accepted}. */
+  public static final Map<String, String> LOOKUP_DEFAULTS =
+      Map.of("refused", "false", "rejected", "empty", "closed", "false");
+
+  /** Throws {@link IllegalArgumentException}, saying why, if the text is not jq. */
+  public static Expression compile(String key, String text) {
+    return Expression.compile(key, text, "status");
+  }
 
   /**
    * How a reply says that the result comes later.
@@ -32,13 +52,8 @@ public record ReplyRules(
 
   /** What a refusal did to the entries that it does not name. */
   public record Others(Expression word) {
-    public static final Others CHARGED = of("others", "\"charged\"");
-    public static final Others NOT_CHARGED = of("others", "\"not_charged\"");
-
-    /** Throws {@link IllegalArgumentException}, saying why, if the text is not jq. */
-    public static Others of(String key, String jq) {
-      return new Others(Expression.compile(key, jq, "status"));
-    }
+    public static final Others CHARGED = new Others(compile("others", "\"charged\""));
+    public static final Others NOT_CHARGED = new Others(compile("others", "\"not_charged\""));
 
     boolean areNeverCharged() {
       return equals(NOT_CHARGED);

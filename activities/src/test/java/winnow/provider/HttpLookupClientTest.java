@@ -77,7 +77,7 @@ class HttpLookupClientTest {
     return new HttpProvider(
             endpoint,
             Policies.protocol(Map.of(), false),
-            new Idempotency("Idempotency-Key", Duration.ofDays(1)),
+            "Idempotency-Key",
             new Secrets(),
             new TestClock("2027-01-04T10:00:00Z"))
         .lookupClient(lookup, Duration.ofSeconds(30), new Semaphore(1))

@@ -61,12 +61,7 @@ class HttpProviderTest {
 
   private Provider provider(Endpoint endpoint) {
     Protocol protocol = Policies.protocol(Map.of("rejected", "{user_id: 1, reason: .why}"), false);
-    return new HttpProvider(
-        endpoint,
-        protocol,
-        new Idempotency("Idempotency-Key", Duration.ofDays(1)),
-        new Secrets(),
-        clock);
+    return new HttpProvider(endpoint, protocol, "Idempotency-Key", new Secrets(), clock);
   }
 
   private Provider provider() {

@@ -145,7 +145,7 @@ class ReplyClassifierTest {
   @ParameterizedTest
   @ValueSource(strings = {".a |", "lenght > 0", "$stauts == 200"})
   void anExpressionThatIsNotJqDoesNotCompile(String text) {
-    assertThatThrownBy(() -> Protocol.compile("accepted", text))
+    assertThatThrownBy(() -> ReplyRules.compile("accepted", text))
         .hasMessageStartingWith("it is not jq: ");
   }
 

@@ -25,7 +25,8 @@ public final class LookupRules {
   /** {@code body} and {@code next} may be null. */
   public static Lookup lookup(
       String url, String body, String next, Map<String, String> pages, boolean othersCharged) {
-    Function<String, Expression> shape = name -> Lookup.compileReply(name, pages.get(name));
+    Function<String, Expression> shape =
+        name -> ReplyRules.compile("provider.lookup.reply." + name, pages.get(name));
     return new Lookup(
         Lookup.compile("url", url),
         body == null ? null : Lookup.compile("body", body),
@@ -40,7 +41,8 @@ public final class LookupRules {
   public static Protocol addTo(Protocol plain, String submitted, Lookup lookup) {
     ReplyRules own = plain.reply();
     ReplyRules.Pending pending =
-        new ReplyRules.Pending(Protocol.compile("submitted", submitted), GIVE_UP_AFTER);
+        new ReplyRules.Pending(
+            ReplyRules.compile("provider.reply.submitted", submitted), GIVE_UP_AFTER);
     return new Protocol(
         plain.request(),
         new ReplyRules(

@@ -46,11 +46,12 @@ public final class Policies {
         ReplyRules.of(
             null,
             name ->
-                shapes.containsKey(name)
-                    ? Protocol.compile(name, shapes.get(name))
-                    : Protocol.byDefault(name),
+                ReplyRules.compile(
+                    "provider.reply." + name,
+                    shapes.getOrDefault(name, ReplyRules.CALL_DEFAULTS.get(name))),
             shapes.containsKey("others")
-                ? ReplyRules.Others.of("provider.reply.others", shapes.get("others"))
+                ? new ReplyRules.Others(
+                    ReplyRules.compile("provider.reply.others", shapes.get("others")))
                 : others(othersCharged)),
         null);
   }

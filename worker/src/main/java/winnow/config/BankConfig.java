@@ -1,5 +1,7 @@
 package winnow.config;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -32,17 +34,14 @@ final class BankConfig {
   }
 
   private static String retriedReason(String text) {
-    if (RetryPolicy.REFUSED_BY_CUSTOMER.contains(text.strip().toUpperCase(Locale.ROOT))) {
-      throw new IllegalArgumentException(
-          "that code means that the customer refused the debit, so only a person may send it again. Remove it from the list");
-    }
+    checkArgument(
+        !RetryPolicy.REFUSED_BY_CUSTOMER.contains(text.strip().toUpperCase(Locale.ROOT)),
+        "that code means that the customer refused the debit, so only a person may send it again. Remove it from the list");
     return reason(text);
   }
 
   private static String reason(String text) {
-    if (text.isBlank()) {
-      throw new IllegalArgumentException("it must be a whole reason or return code");
-    }
+    checkArgument(!text.isBlank(), "it must be a whole reason or return code");
     return text;
   }
 

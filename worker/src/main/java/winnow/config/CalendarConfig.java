@@ -1,7 +1,8 @@
 package winnow.config;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.DayOfWeek;
@@ -58,15 +59,14 @@ record CalendarConfig(BusinessCalendar calendar, Optional<LocalDate> filesEnd) {
 
   /** Only a name that Temporal knows too. An offset would also miss daylight saving. */
   private static ZoneId zone(String name) {
-    return ZoneId.of(
-        ZoneId.getAvailableZoneIds().stream()
-            .filter(name::equalsIgnoreCase)
-            .filter(id -> !id.startsWith("SystemV"))
-            .findAny()
-            .orElseThrow(
-                () ->
-                    new IllegalArgumentException(
-                        "it must be a time zone's name, such as Asia/Singapore or UTC")));
+    return ZoneId.getAvailableZoneIds().stream()
+        .filter(id -> id.equalsIgnoreCase(name) && !id.startsWith("SystemV"))
+        .findAny()
+        .map(ZoneId::of)
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "it must be a time zone's name, such as Asia/Singapore or UTC"));
   }
 
   private static DayOfWeek day(String name) {
@@ -81,8 +81,7 @@ record CalendarConfig(BusinessCalendar calendar, Optional<LocalDate> filesEnd) {
     try {
       return IcsHolidays.read(file, zone, today);
     } catch (IOException e) {
-      throw new IllegalArgumentException(
-          file + (e instanceof NoSuchFileException ? " does not exist" : " cannot be read"), e);
+      throw Section.unreadable(file, e);
     }
   }
 
@@ -90,9 +89,8 @@ record CalendarConfig(BusinessCalendar calendar, Optional<LocalDate> filesEnd) {
     Matcher match = HOURS.matcher(text);
     int from = match.matches() ? minutes(match, 1) : 0;
     int until = match.matches() ? minutes(match, 3) : 0;
-    if (from >= until || until > 24 * 60) {
-      throw new IllegalArgumentException("it must be a span within one day, such as 09:00-16:00");
-    }
+    checkArgument(
+        from < until && until <= 24 * 60, "it must be a span within one day, such as 09:00-16:00");
     return new BusinessCalendar.Hours(
         LocalTime.MIDNIGHT.plusMinutes(from),
         until == 24 * 60 ? null : LocalTime.MIDNIGHT.plusMinutes(until));

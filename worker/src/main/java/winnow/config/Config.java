@@ -1,5 +1,7 @@
 package winnow.config;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.common.base.Suppliers;
 import io.temporal.envconfig.ClientConfigProfile;
 import io.temporal.envconfig.LoadClientConfigProfileOptions;
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,8 +43,8 @@ public final class Config {
   private final ProviderConfig provider;
   private final SourceConfig source;
   private final StatementsConfig statements;
-  private final LedgerConfig ledger;
-  private final MonitoringConfig monitoring;
+  private final Section ledger;
+  private final Section monitoring;
   private final List<NotifyConfig> notify;
   private final Optional<LocalDate> holidayFilesEnd;
   private final @Nullable LakeConfig lake;
@@ -73,12 +76,12 @@ public final class Config {
     this.clock = clock;
     provider = new ProviderConfig(root.section("provider"));
     if (collects()) {
-      var unused = root.section("provider").raw("url");
+      root.section("provider").require("url");
     }
     source = new SourceConfig(root.section("source"));
     notify = NotifyConfig.readAll(root);
-    ledger = new LedgerConfig(root.section("ledger"));
-    monitoring = new MonitoringConfig(root.section("monitoring"));
+    ledger = root.section("ledger").only("url");
+    monitoring = root.section("monitoring").only("listen");
     CalendarConfig days = CalendarConfig.read(root.section("calendar"), clock);
     BusinessCalendar calendar = days.calendar();
     holidayFilesEnd = days.filesEnd();
@@ -131,9 +134,9 @@ public final class Config {
   }
 
   private static String queueName(String name) {
-    if (!name.matches("[\\w.:/@-]{1,100}")) { // It goes into Temporal's queries.
-      throw new IllegalArgumentException("it may hold up to 100 letters, digits and . : / @ - _");
-    }
+    // It goes into Temporal's queries.
+    checkArgument(
+        name.matches("[\\w.:/@-]{1,100}"), "it may hold up to 100 letters, digits and . : / @ - _");
     return name;
   }
 
@@ -248,11 +251,29 @@ public final class Config {
   }
 
   public Optional<InetSocketAddress> listen() {
-    return monitoring.listen();
+    return monitoring.optional("listen", Config::address);
+  }
+
+  private static InetSocketAddress address(String text) {
+    Matcher match = Pattern.compile("(.+):(\\d{1,5})").matcher(text);
+    checkArgument(match.matches(), "it must be a host and a port, such as 127.0.0.1:9464");
+    var address = new InetSocketAddress(match.group(1), Integer.parseInt(match.group(2)));
+    checkArgument(!address.isUnresolved(), "its host is not known");
+    return address;
   }
 
   public String ledgerUrl() {
-    return ledger.url();
+    String url = Objects.requireNonNullElse(ledger.textOrNull("url"), "jdbc:sqlite:winnow.db");
+    if (url.startsWith("jdbc:postgresql:")) {
+      return url;
+    }
+    // SQLite's other forms can keep the ledger in memory, or turn its durability off.
+    Matcher file = Pattern.compile("jdbc:sqlite:(?!file:)([^:?][^?]*)").matcher(url);
+    if (!file.matches()) {
+      throw ledger.bad(
+          "url", "must be jdbc:sqlite:FILE, with no options, or jdbc:postgresql://HOST/DATABASE");
+    }
+    return "jdbc:sqlite:" + ledger.file(file.group(1));
   }
 
   public boolean hasLedger() {

@@ -1,5 +1,7 @@
 package winnow.config;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertificateException;
@@ -8,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
@@ -30,11 +33,11 @@ record EndpointConfig(Section section) {
         section
             .section("oauth2")
             .only("token_url", "client_id", "client_secret", "scope", "auth", "params");
+    Section params = oauth2.section("params");
     for (String own : List.of("grant_type", "client_id", "client_secret", "scope")) {
-      if (oauth2.section("params").mentions(own)) {
-        throw oauth2
-            .section("params")
-            .bad(own, "is a field that Winnow sends itself. Set it beside token_url, or remove it");
+      if (params.mentions(own)) {
+        throw params.bad(
+            own, "is a field that Winnow sends itself. Set it beside token_url, or remove it");
       }
     }
     if (section.has("oauth2")
@@ -92,9 +95,7 @@ record EndpointConfig(Section section) {
 
   static HttpUrl url(String text) {
     HttpUrl url = HttpUrl.get(text);
-    if (!url.username().isEmpty() || !url.password().isEmpty()) {
-      throw new IllegalArgumentException("It would not be sent.");
-    }
+    checkArgument(url.username().isEmpty() && url.password().isEmpty(), "It would not be sent.");
     return url;
   }
 
@@ -110,23 +111,18 @@ record EndpointConfig(Section section) {
         oauth2.text("client_id"),
         oauth2.text("client_secret"),
         fields,
-        oauth2.optional("auth", EndpointConfig::isSecretInBody).orElse(false));
-  }
-
-  private static boolean isSecretInBody(String auth) {
-    if (!auth.equals("basic") && !auth.equals("body")) {
-      throw new IllegalArgumentException("it must be basic or body");
-    }
-    return auth.equals("body");
+        oauth2
+            .optional("auth", Section.matching("basic|body", "it must be basic or body"))
+            .equals(Optional.of("body")));
   }
 
   private Tls tls() {
     Section tls = section.section("tls");
     try {
       return Tls.load(
-          tls.existingFile("keystore").orElse(null),
+          tls.optional("keystore", tls::existingFile).orElse(null),
           tls.has("password") ? tls.text("password") : "",
-          tls.existingFile("ca").orElse(null));
+          tls.optional("ca", tls::existingFile).orElse(null));
     } catch (CertificateException e) {
       throw tls.bad("ca", "must be a file of PEM certificates");
     } catch (IOException | GeneralSecurityException e) {

@@ -1,23 +1,20 @@
 package winnow.config;
 
-import static java.util.stream.Collectors.toMap;
+import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import winnow.http.Endpoint;
 import winnow.http.Secrets;
 import winnow.kafka.KafkaClients;
 import winnow.lake.LakeSettings;
-import winnow.lake.store.Store;
 import winnow.lake.topics.ProtobufMessage;
 
 /**
@@ -26,7 +23,6 @@ import winnow.lake.topics.ProtobufMessage;
  * libraries.
  */
 public final class LakeConfig {
-  private static final Duration SHORTEST_INTERVAL = Duration.ofSeconds(1);
 
   private final Section lake;
   private final Section protobuf;
@@ -35,6 +31,7 @@ public final class LakeConfig {
   private final ZoneId zone;
   private final Duration every;
   private final Duration grace;
+  private final @Nullable Duration keep;
 
   LakeConfig(Section lake, Section kafka, ZoneId zone) {
     this.lake = lake.only("url", "every", "topics", "grace", "protobuf", "registry", "keep");
@@ -43,12 +40,12 @@ public final class LakeConfig {
         new EndpointConfig(lake.section("registry").only("url", "headers", "oauth2", "tls"));
     this.kafka = kafka;
     this.zone = zone;
-    var unusedUrl = lake.raw("url");
-    var unusedKeep = keep();
+    lake.require("url");
+    keep = lake.optional("keep", Section::duration).orElse(null);
     every = lake.optional("every", LakeConfig::interval).orElse(Duration.ofHours(1));
     grace = lake.optional("grace", LakeConfig::durationOrZero).orElse(Duration.ofHours(1));
     if (lake.has("registry")) {
-      var unusedRegistry = registry.section().raw("url");
+      registry.section().require("url");
     }
     if (lake.has("topics")) {
       requireBrokers(kafka, "lake.topics");
@@ -66,9 +63,7 @@ public final class LakeConfig {
 
   private static Duration interval(String text) {
     Duration interval = Section.duration(text);
-    if (interval.compareTo(SHORTEST_INTERVAL) < 0) {
-      throw new IllegalArgumentException("it must be at least 1s");
-    }
+    checkArgument(interval.toSeconds() >= 1, "it must be at least 1s");
     return interval;
   }
 
@@ -76,35 +71,24 @@ public final class LakeConfig {
     return every;
   }
 
-  private Optional<Duration> keep() {
-    return lake.optional("keep", Section::duration);
-  }
-
   /** An {@code s3://} URL, or a folder's path. */
   public String location() {
-    return lake.get("url", url -> Store.isS3(url) ? url : lake.file(url).toString());
+    return lake.get("url", lake::location);
   }
 
   public LakeSettings settings() {
-    return new LakeSettings(
-        location(),
-        every,
-        zone,
-        lake.optional("topics", Pattern::compile)
-            .map(
-                names ->
-                    new LakeSettings.Topics(
-                        clients(kafka),
-                        names,
-                        messages(names),
-                        registry(),
-                        grace,
-                        keep().orElse(null)))
-            .orElse(null));
+    return new LakeSettings(location(), every, zone, lake.has("topics") ? topics() : null);
   }
 
-  private @Nullable Endpoint registry() {
-    return lake.has("registry") ? registry.read(new Secrets()) : null;
+  private LakeSettings.Topics topics() {
+    Pattern names = lake.get("topics", Pattern::compile);
+    return new LakeSettings.Topics(
+        clients(kafka),
+        names,
+        messages(names),
+        lake.has("registry") ? registry.read(new Secrets()) : null,
+        grace,
+        keep);
   }
 
   private Map<String, ProtobufMessage> messages(Pattern topics) {
@@ -121,8 +105,7 @@ public final class LakeConfig {
         throw messages.bad(topic, "names a topic that lake.topics does not match");
       }
     }
-    return messages.keys().stream()
-        .collect(toMap(topic -> topic, topic -> messages.get(topic, descriptors::message)));
+    return Maps.toMap(messages.keys(), topic -> messages.get(topic, descriptors::message));
   }
 
   private ProtobufMessage.Descriptors descriptors(String name) {
@@ -130,8 +113,7 @@ public final class LakeConfig {
     try {
       return new ProtobufMessage.Descriptors(Files.readAllBytes(file));
     } catch (IOException e) {
-      throw new IllegalArgumentException(
-          file + (e instanceof NoSuchFileException ? " does not exist" : " cannot be read"), e);
+      throw Section.unreadable(file, e);
     }
   }
 
@@ -158,19 +140,13 @@ public final class LakeConfig {
             "cannot be set, because Winnow needs its own value to lose and double nothing. Remove it");
       }
     }
-    KafkaClients clients =
-        new KafkaClients(kafka.keys().stream().collect(toMap(key -> key, kafka::text)));
-    clients
-        .firstInvalid()
-        .ifPresent(
-            property -> {
-              throw kafka.bad(
-                  property,
-                  "has a value that Kafka's client does not accept"
-                      + (property.endsWith(".class")
-                          ? ". Check that the class's jar is in WINNOW_CLASSPATH"
-                          : ""));
-            });
+    KafkaClients clients = new KafkaClients(Maps.toMap(kafka.keys(), kafka::text));
+    String invalid = clients.firstInvalid().orElse(null);
+    if (invalid != null) {
+      String hint =
+          invalid.endsWith(".class") ? ". Check that the class's jar is in WINNOW_CLASSPATH" : "";
+      throw kafka.bad(invalid, "has a value that Kafka's client does not accept" + hint);
+    }
     return clients;
   }
 }

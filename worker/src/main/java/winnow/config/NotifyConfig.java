@@ -1,14 +1,15 @@
 package winnow.config;
 
-import static java.util.stream.Collectors.joining;
+import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.Maps;
 import com.standardwebhooks.Webhook;
 import com.standardwebhooks.exceptions.EmptyWebhookSecretException;
 import java.util.Base64;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import okio.ByteString;
 import winnow.events.KafkaTarget;
 import winnow.events.Target;
@@ -40,11 +41,8 @@ record NotifyConfig(Section section, Section kafka) {
    * secrets.
    */
   private String id() {
-    return ByteString.encodeUtf8(
-            section.has("topic") ? "kafka:" + section.raw("topic") : section.raw("url"))
-        .sha256()
-        .hex()
-        .substring(0, 16);
+    String written = section.has("topic") ? "kafka:" + section.raw("topic") : section.raw("url");
+    return ByteString.encodeUtf8(written).sha256().hex().substring(0, 16);
   }
 
   static List<NotifyConfig> readAll(Section root) {
@@ -82,17 +80,14 @@ record NotifyConfig(Section section, Section kafka) {
   }
 
   private static String topic(String name) {
-    if (!name.matches("[\\w.-]{1,249}")) {
-      throw new IllegalArgumentException("a topic's name has up to 249 letters, digits and . _ -");
-    }
+    checkArgument(
+        name.matches("[\\w.-]{1,249}"), "a topic's name has up to 249 letters, digits and . _ -");
     return name;
   }
 
   private static Webhook signer(String secret) {
     byte[] key = Base64.getDecoder().decode(secret.strip().replaceFirst("^whsec_", ""));
-    if (key.length < SHORTEST_KEY_BYTES) {
-      throw new IllegalArgumentException("It could be guessed.");
-    }
+    checkArgument(key.length >= SHORTEST_KEY_BYTES, "It could be guessed.");
     try {
       return new Webhook(key);
     } catch (EmptyWebhookSecretException e) {
@@ -101,15 +96,9 @@ record NotifyConfig(Section section, Section kafka) {
   }
 
   private static EventType type(String word) {
-    return Stream.of(EventType.values())
-        .filter(type -> type.word().equals(word))
-        .findAny()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "it must be one of "
-                        + Stream.of(EventType.values())
-                            .map(EventType::word)
-                            .collect(joining(", "))));
+    Map<String, EventType> byWord = Maps.uniqueIndex(List.of(EventType.values()), EventType::word);
+    EventType type = byWord.get(word);
+    checkArgument(type != null, "it must be one of %s", String.join(", ", byWord.keySet()));
+    return type;
   }
 }

@@ -16,7 +16,6 @@ import winnow.ledger.Binding;
 import winnow.ledger.Policy;
 import winnow.ledger.RetryPolicy;
 import winnow.ledger.ReviewLimits;
-import winnow.provider.Idempotency;
 import winnow.provider.Protocol;
 import winnow.provider.RequestWriter;
 
@@ -28,7 +27,8 @@ public final class ProviderConfig {
 
   private final EndpointConfig endpoint;
   private final int concurrency;
-  private final @Nullable Idempotency idempotency;
+  private final @Nullable String keyHeader;
+  private final Policy.@Nullable Resending resending;
   private final ReplyConfig replies;
 
   ProviderConfig(Section section) {
@@ -51,23 +51,22 @@ public final class ProviderConfig {
     this.replies = new ReplyConfig(section);
     this.endpoint = new EndpointConfig(section);
     this.concurrency = section.number("concurrency", 1, 1000, 4);
-    this.idempotency =
-        section.mentions("idempotency")
-            ? idempotency(section.section("idempotency").only("header", "window"))
-            : null;
+    Section idempotency = section.section("idempotency").only("header", "window");
+    this.keyHeader =
+        idempotency.optional("header", name -> Headers.of(name, "key").name(0)).orElse(null);
+    this.resending = section.mentions("idempotency") ? resending(idempotency) : null;
   }
 
-  private Idempotency idempotency(Section keys) {
-    Duration window = keys.get("window", Section::duration);
-    if (keys.has("header")) {
-      return new Idempotency(keys.get("header", name -> Headers.of(name, "key").name(0)), window);
-    }
-    if (!section.has("request") || !section.raw("request").contains("$key")) {
-      throw keys.bad(
+  private Policy.Resending resending(Section idempotency) {
+    Duration window = idempotency.get("window", Section::duration);
+    if (keyHeader == null && !(section.has("request") && section.raw("request").contains("$key"))) {
+      throw idempotency.bad(
           "header",
           "is required unless provider.request uses $key. Without a key, a resend would charge twice");
     }
-    return new Idempotency(null, window);
+    // Without the URL's query, where a token may be rotated.
+    String scope = section.textIfSet("url").replaceFirst("\\?.*", "") + " " + keyHeader;
+    return new Policy.Resending(ByteString.encodeUtf8(scope).sha256().hex(), window);
   }
 
   Policy policy(
@@ -89,23 +88,13 @@ public final class ProviderConfig {
         timeout,
         section.optional("give_up_after", Section::duration).orElse(Duration.ofHours(1)),
         section.number("pause_after", 0, 1_000_000, 5),
-        idempotency == null
-            ? null
-            : new Policy.Resending(keyScope(idempotency), idempotency.window()),
+        resending,
         subscriptions,
         schedule,
         amountUnit,
         review,
         binding,
         retries);
-  }
-
-  /** Without the URL's query, where a token may be rotated. */
-  private String keyScope(Idempotency declared) {
-    return ByteString.encodeUtf8(
-            section.textIfSet("url").replaceFirst("\\?.*", "") + " " + declared.header())
-        .sha256()
-        .hex();
   }
 
   /** Null if a variable in the URL's host is not set, as it need not be for every command. */
@@ -118,8 +107,9 @@ public final class ProviderConfig {
     return concurrency;
   }
 
-  public @Nullable Idempotency idempotency() {
-    return idempotency;
+  /** The header that carries the idempotency key, if one does. */
+  public @Nullable String keyHeader() {
+    return keyHeader;
   }
 
   boolean hasOwnRequest() {
@@ -131,13 +121,11 @@ public final class ProviderConfig {
   }
 
   public Endpoint endpoint(Secrets secrets) {
-    String keyHeader = idempotency == null ? null : idempotency.header();
     return keyHeader == null ? endpoint.read(secrets) : endpoint.read(secrets, keyHeader);
   }
 
   public Protocol protocol() {
-
-    boolean keyInBody = idempotency != null && idempotency.header() == null;
+    boolean keyInBody = resending != null && keyHeader == null;
     RequestWriter request =
         section
             .optional("request", text -> RequestWriter.of(text, keyInBody))

@@ -1,38 +1,35 @@
 package winnow.config;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import java.time.Duration;
+import java.util.Map;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import winnow.jq.Expression;
 import winnow.provider.Lookup;
 import winnow.provider.Protocol;
 import winnow.provider.ReplyRules;
+import winnow.provider.ReplyRules.Others;
 import winnow.provider.RequestWriter;
 
 /** {@code provider.reply} and {@code provider.lookup}: how Winnow learns what came of a call. */
-final class ReplyConfig {
-  private static final String[] KEYS = {
-    "submitted", "accepted", "refused", "rejected", "closed", "others"
-  };
-
-  private final Section reply;
-  private final @Nullable Section lookup;
-
-  ReplyConfig(Section provider) {
-    this.reply = checked(provider.section("reply"));
-    this.lookup =
-        provider.mentions("lookup")
-            ? provider.section("lookup").only("url", "body", "next", "reply", "give_up_after")
-            : null;
-    if (lookup != null) {
-      checked(lookup.section("reply"));
+record ReplyConfig(Section provider) {
+  ReplyConfig {
+    Section reply = provider.section("reply");
+    check(reply);
+    if (provider.mentions("lookup")) {
+      check(
+          provider
+              .section("lookup")
+              .only("url", "body", "next", "reply", "give_up_after")
+              .section("reply"));
     } else if (reply.has("submitted")) {
       throw reply.bad("submitted", "needs provider.lookup, which says how to ask for the result");
     }
   }
 
-  private static Section checked(Section rules) {
-    rules.only(KEYS);
+  private static void check(Section rules) {
+    rules.only("submitted", "accepted", "refused", "rejected", "closed", "others");
     if (rules.has("rejected") && !rules.has("others")) {
       throw rules.bad(
           "others",
@@ -41,60 +38,54 @@ final class ReplyConfig {
               + ". Say whether a refusal leaves the others not_charged or charged");
     }
     var unused = others(rules);
-    return rules;
   }
 
-  private static ReplyRules.Others others(Section rules) {
+  private static Others others(Section rules) {
     return rules
-        .optional(
-            "others",
-            text ->
-                switch (text.strip()) {
-                  case "charged" -> ReplyRules.Others.CHARGED;
-                  case "not_charged" -> ReplyRules.Others.NOT_CHARGED;
-                  default -> {
-                    // jq would take a word such as true, and then every refusal would be a doubt.
-                    if (text.matches("[\\w\\s-]*")) {
-                      throw new IllegalArgumentException(
-                          "it must be not_charged or charged, or jq that gives one of them as text");
-                    }
-                    yield ReplyRules.Others.of(rules.name("others"), text);
-                  }
-                })
-        .orElse(ReplyRules.Others.NOT_CHARGED);
+        .optional("others", text -> others(rules.name("others"), text))
+        .orElse(Others.NOT_CHARGED);
+  }
+
+  private static Others others(String key, String text) {
+    return switch (text.strip()) {
+      case "charged" -> Others.CHARGED;
+      case "not_charged" -> Others.NOT_CHARGED;
+      default -> {
+        // jq would take a word such as true, and then every refusal would be a doubt.
+        checkArgument(
+            !text.matches("[\\w\\s-]*"),
+            "it must be not_charged or charged, or jq that gives one of them as text");
+        yield new Others(ReplyRules.compile(key, text));
+      }
+    };
   }
 
   Protocol protocol(RequestWriter request) {
-    Function<String, Expression> shape =
-        name ->
-            reply
-                .optional(name, text -> Protocol.compile(name, text))
-                .orElseGet(() -> Protocol.byDefault(name));
-    if (lookup == null) {
-      return new Protocol(request, ReplyRules.of(null, shape, others(reply)), null);
-    }
+    Section lookup = provider.section("lookup");
     Duration giveUpAfter =
         lookup.optional("give_up_after", Section::duration).orElse(Duration.ofHours(24));
-    return new Protocol(request, rules(reply, shape, giveUpAfter), lookup(lookup, giveUpAfter));
+    return new Protocol(
+        request,
+        rules(provider.section("reply"), ReplyRules.CALL_DEFAULTS, giveUpAfter),
+        provider.mentions("lookup") ? lookup(lookup, giveUpAfter) : null);
   }
 
   private static Lookup lookup(Section lookup, Duration giveUpAfter) {
-    Section pages = lookup.section("reply");
-    Function<String, Expression> shape =
-        name ->
-            pages.has(name) || name.equals("accepted")
-                ? pages.get(name, text -> Lookup.compileReply(name, text))
-                : Lookup.compileReply(name, name.equals("rejected") ? "empty" : "false");
     return new Lookup(
         lookup.get("url", text -> Lookup.compile("url", text)),
         lookup.optional("body", text -> Lookup.compile("body", text)).orElse(null),
         lookup.optional("next", text -> Lookup.compile("next", text)).orElse(null),
-        rules(pages, shape, giveUpAfter),
+        rules(lookup.section("reply"), ReplyRules.LOOKUP_DEFAULTS, giveUpAfter),
         giveUpAfter);
   }
 
   private static ReplyRules rules(
-      Section rules, Function<String, Expression> shape, Duration giveUpAfter) {
+      Section rules, Map<String, String> defaults, Duration giveUpAfter) {
+    Function<String, Expression> shape =
+        name ->
+            rules.has(name) || !defaults.containsKey(name)
+                ? rules.get(name, text -> ReplyRules.compile(rules.name(name), text))
+                : ReplyRules.compile(rules.name(name), defaults.get(name));
     return ReplyRules.of(
         rules.has("submitted")
             ? new ReplyRules.Pending(shape.apply("submitted"), giveUpAfter)

@@ -1,5 +1,7 @@
 package winnow.config;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Map;
@@ -22,10 +24,9 @@ final class ReviewConfig {
   }
 
   private static BigDecimal growth(String text) {
-    if (!text.matches("0|[1-9]\\d{0,5}(\\.\\d{1,3})?")) {
-      throw new IllegalArgumentException(
-          "it must be 0 for no limit, or a number from 1 up, such as 3 or 1.5");
-    }
+    checkArgument(
+        text.matches("0|[1-9]\\d{0,5}(\\.\\d{1,3})?"),
+        "it must be 0 for no limit, or a number from 1 up, such as 3 or 1.5");
     return new BigDecimal(text);
   }
 
@@ -42,10 +43,9 @@ final class ReviewConfig {
   }
 
   private static BigDecimal amount(String text) {
-    if (!text.matches("\\d{1,20}(\\.\\d{1,4})?")) {
-      throw new IllegalArgumentException(
-          "it must be an amount in major units, with no separators, such as 5000 or 5000.50");
-    }
+    checkArgument(
+        text.matches("\\d{1,20}(\\.\\d{1,4})?"),
+        "it must be an amount in major units, with no separators, such as 5000 or 5000.50");
     return new BigDecimal(text);
   }
 

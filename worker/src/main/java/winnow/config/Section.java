@@ -1,18 +1,23 @@
 package winnow.config;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import winnow.lake.store.Store;
 import winnow.workflows.format.Text;
 
 /**
@@ -33,11 +38,9 @@ final class Section {
     this.environment = environment;
     this.path = path;
     if (mapping != null && !(mapping instanceof Map<?, ?>)) {
+      String what = path.isEmpty() ? "the file" : path;
       throw new ConfigException(
-          file
-              + ": "
-              + (path.isEmpty() ? "the file" : path)
-              + " must hold keys and values, as in `key: value`.");
+          file + ": " + what + " must hold keys and values, as in `key: value`.");
     }
     this.values = mapping == null ? Map.of() : (Map<?, ?>) mapping;
   }
@@ -76,11 +79,15 @@ final class Section {
         .toList();
   }
 
-  /** As written, with any {@code ${NAME}} left in. */
-  String raw(String key) {
+  void require(String key) {
     if (!has(key)) {
       throw bad(key, "is required");
     }
+  }
+
+  /** As written, with any {@code ${NAME}} left in. */
+  String raw(String key) {
+    require(key);
     return scalar(key, values.get(key));
   }
 
@@ -88,13 +95,13 @@ final class Section {
     return expand(key, raw(key));
   }
 
+  @Nullable String textOrNull(String key) {
+    return has(key) ? text(key) : null;
+  }
+
   /** As {@link #text}, but a variable that is not set stays as written. */
   String textIfSet(String key) {
-    return VARIABLE
-        .matcher(raw(key))
-        .replaceAll(
-            match ->
-                Matcher.quoteReplacement(environment.getOrDefault(match.group(1), match.group())));
+    return replaceVariables(raw(key), name -> environment.getOrDefault(name, "${" + name + "}"));
   }
 
   /** The values that {@code ${NAME}} brings into this key. */
@@ -125,39 +132,38 @@ final class Section {
   }
 
   int number(String key, int least, int most, int otherwise) {
-    return optional(
-            key,
-            text -> {
-              if (!text.matches("\\d{1,9}")
-                  || Integer.parseInt(text) < least
-                  || Integer.parseInt(text) > most) {
-                throw new IllegalArgumentException(
-                    String.format(
-                        Locale.ROOT, "it must be a whole number from %,d to %,d", least, most));
-              }
-              return Integer.parseInt(text);
-            })
-        .orElse(otherwise);
+    return optional(key, text -> wholeNumber(text, least, most)).orElse(otherwise);
+  }
+
+  private static int wholeNumber(String text, int least, int most) {
+    int number = text.matches("\\d{1,9}") ? Integer.parseInt(text) : -1;
+    checkArgument(
+        number >= least && number <= most,
+        "it must be a whole number from %s to %s",
+        Text.number(least),
+        Text.number(most));
+    return number;
   }
 
   boolean flag(String key, boolean otherwise) {
-    return optional(
-            key,
-            text -> {
-              if (!text.matches("(?i)true|false")) {
-                throw new IllegalArgumentException("it must be true or false");
-              }
-              return Boolean.parseBoolean(text);
-            })
+    return optional(key, matching("(?i)true|false", "it must be true or false"))
+        .map(Boolean::parseBoolean)
         .orElse(otherwise);
+  }
+
+  /** A parser that takes only what matches. {@code need} says what that is. */
+  static Function<String, String> matching(String regex, String need) {
+    return text -> {
+      checkArgument(text.matches(regex), need);
+      return text;
+    };
   }
 
   static Duration duration(String text) {
     Matcher match = DURATION.matcher(text);
-    if (!match.matches() || Long.parseLong(match.group(1)) == 0) {
-      throw new IllegalArgumentException(
-          "it must be a duration above zero, such as 500ms, 30s, 5m, 1h or 2d");
-    }
+    checkArgument(
+        match.matches() && Long.parseLong(match.group(1)) > 0,
+        "it must be a duration above zero, such as 500ms, 30s, 5m, 1h or 2d");
     return Duration.of(
         Long.parseLong(match.group(1)),
         switch (match.group(2)) {
@@ -174,16 +180,19 @@ final class Section {
     return file.toAbsolutePath().resolveSibling(text).normalize();
   }
 
-  /** The file that this key names, which must exist. */
-  Optional<Path> existingFile(String key) {
-    return optional(
-        key,
-        name -> {
-          if (!Files.isRegularFile(file(name))) {
-            throw new IllegalArgumentException(file(name) + " does not exist");
-          }
-          return file(name);
-        });
+  /** An {@code s3://} URL as it is, or else a folder's whole path. */
+  String location(String text) {
+    return Store.isS3(text) ? text : file(text).toString();
+  }
+
+  Path existingFile(String name) {
+    checkArgument(Files.isRegularFile(file(name)), "%s does not exist", file(name));
+    return file(name);
+  }
+
+  static IllegalArgumentException unreadable(Path file, IOException e) {
+    return new IllegalArgumentException(
+        file + (e instanceof NoSuchFileException ? " does not exist" : " cannot be read"), e);
   }
 
   String name(String key) {
@@ -198,31 +207,28 @@ final class Section {
     try {
       return parser.apply(expand(key, raw));
     } catch (IllegalArgumentException e) {
-      throw bad(
-          key,
-          "cannot be \""
-              + Text.line(raw, 200)
-              + "\": "
-              + Text.line(String.valueOf(e.getMessage()), 400).replaceFirst("\\.$", ""));
+      String why = Text.line(String.valueOf(e.getMessage()), 400).replaceFirst("\\.$", "");
+      throw bad(key, "cannot be \"" + Text.line(raw, 200) + "\": " + why);
     }
   }
 
   private String expand(String key, String raw) {
+    return replaceVariables(raw, name -> variable(key, name));
+  }
+
+  private String variable(String key, String name) {
+    String value = environment.get(name);
+    if (value == null || value.isEmpty()) {
+      String state = value == null ? "not set" : "empty";
+      throw bad(key, "needs the environment variable " + name + ", which is " + state);
+    }
+    return value;
+  }
+
+  private static String replaceVariables(String raw, UnaryOperator<String> value) {
     return VARIABLE
         .matcher(raw)
-        .replaceAll(
-            match -> {
-              String value = environment.get(match.group(1));
-              if (value == null || value.isEmpty()) {
-                throw bad(
-                    key,
-                    "needs the environment variable "
-                        + match.group(1)
-                        + ", which is "
-                        + (value == null ? "not set" : "empty"));
-              }
-              return Matcher.quoteReplacement(value);
-            });
+        .replaceAll(match -> Matcher.quoteReplacement(value.apply(match.group(1))));
   }
 
   private String scalar(String key, @Nullable Object value) {

@@ -27,7 +27,7 @@ record SignConfig(Section section) {
   Signer read(Secrets secrets, List<String> reservedHeaders) {
     Expression headers =
         section.get("headers", text -> Signer.compile(section.name("headers"), text));
-    String secret = section.has("secret") ? section.text("secret") : null;
+    String secret = section.textOrNull("secret");
     if (secret != null) {
       if (secret.isEmpty()) {
         throw section.bad("secret", "is empty");
@@ -41,7 +41,7 @@ record SignConfig(Section section) {
     if (section.text("key").contains("-----BEGIN")) { // Another error would quote it.
       throw section.bad("key", "must name a PEM file, and holds the key itself");
     }
-    Path file = section.existingFile("key").orElseThrow();
+    Path file = section.get("key", section::existingFile);
     try (PEMParser pem =
         new PEMParser(new StringReader(Files.readString(file, UTF_8).replace("\uFEFF", "")))) {
       // The key may follow a certificate, or a curve's parameters.

@@ -34,7 +34,7 @@ final class SourceConfig {
           "must be a JDBC URL, such as jdbc:postgresql://HOST/DATABASE, since source.query is set");
     }
     if (section.mentions("query") || url.startsWith("jdbc:")) {
-      var unused = section.only("url", "query", "user", "password", "confirm").raw("query");
+      section.only("url", "query", "user", "password", "confirm").require("query");
       feed = null;
       datedKey = "query";
     } else {
@@ -56,8 +56,8 @@ final class SourceConfig {
   }
 
   private SqlSource.Login login() {
-    String user = section.has("user") ? section.text("user") : null;
-    String password = section.has("password") ? section.text("password") : null;
+    String user = section.textOrNull("user");
+    String password = section.textOrNull("password");
     return section.secret(
         "url",
         url -> new SqlSource.Login(withWholePath(url), user, password),

@@ -5,12 +5,12 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import winnow.calendar.Cron;
 import winnow.file.Inbox;
 import winnow.http.Secrets;
-import winnow.lake.store.Store;
 import winnow.source.Source;
 
 /** The {@code statements} section: where the bank's word comes from, and by when. */
@@ -30,18 +30,14 @@ public final class StatementsConfig {
     this.section = section;
     feed = FeedConfig.of(Source.Kind.STATEMENTS, section, OWN_KEYS.toArray(String[]::new));
     if (!OWN_KEYS.containsAll(section.keys())) {
-      var unused = section.raw("url");
+      section.require("url");
     }
     boolean isRead = section.has("url") || section.has("inbox");
     if (!isRead && section.has("cron")) {
       throw section.bad("url", "is required with statements.cron, unless statements.inbox is set");
     }
-    times =
-        isRead
-            ? section
-                .optional("cron", line -> Cron.parse(line, zone, clock.instant()))
-                .orElseGet(() -> Cron.parse(HOURLY, zone, clock.instant()))
-            : null;
+    Function<String, Cron> cron = line -> Cron.parse(line, zone, clock.instant());
+    times = isRead ? section.optional("cron", cron).orElseGet(() -> cron.apply(HOURLY)) : null;
     fileNames = section.optional("files", Pattern::compile).orElse(NOT_HIDDEN);
     expectWithin =
         section
@@ -60,7 +56,7 @@ public final class StatementsConfig {
 
   public Optional<Inbox> inbox() {
     return section
-        .optional("inbox", text -> Store.isS3(text) ? text : section.file(text).toString())
+        .optional("inbox", section::location)
         .map(location -> new Inbox(location, fileNames));
   }
 

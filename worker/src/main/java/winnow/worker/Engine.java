@@ -98,7 +98,7 @@ final class Engine implements AutoCloseable {
         new HttpProvider(
             settings.endpoint(config.secrets()),
             protocol,
-            settings.idempotency(),
+            settings.keyHeader(),
             config.secrets(),
             config.clock());
     Sender sender = new Sender(ledger, protocol, provider, settings.concurrency(), metrics);
