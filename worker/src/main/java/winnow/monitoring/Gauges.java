@@ -3,6 +3,7 @@ package winnow.monitoring;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,13 +46,11 @@ final class Gauges {
       List<T> items,
       Function<T, String> tag,
       ToLongFunction<T> value) {
-    set(
-        name,
-        help,
-        items.stream()
-            .<MultiGauge.Row<?>>map(
-                item -> MultiGauge.Row.of(Tags.of(label, tag.apply(item)), value.applyAsLong(item)))
-            .toList());
+    List<MultiGauge.Row<?>> rows = new ArrayList<>();
+    for (T item : items) {
+      rows.add(MultiGauge.Row.of(Tags.of(label, tag.apply(item)), value.applyAsLong(item)));
+    }
+    set(name, help, rows);
   }
 
   void set(String name, String help, List<MultiGauge.Row<?>> rows) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import winnow.entry.Money;
 import winnow.events.Deliveries;
@@ -48,18 +49,14 @@ record LedgerGauges(Gauges gauges, Ledger ledger) {
                 .filter(sum -> sum.bank() == state)
                 .mapToLong(BankSums.Sum::entries)
                 .sum());
-    gauges.set(
-        "winnow.bank.amount",
-        "Their sum in major units, by currency",
-        sums.stream()
-            .filter(sum -> sum.amount() != null && Money.fractionDigits(sum.currency()) != null)
-            .<MultiGauge.Row<?>>map(
-                sum ->
-                    MultiGauge.Row.of(
-                        Tags.of(
-                            "bank", sum.bank().word(), "currency", requireNonNull(sum.currency())),
-                        requireNonNull(sum.amount())))
-            .toList());
+    List<MultiGauge.Row<?>> amounts = new ArrayList<>();
+    for (BankSums.Sum sum : sums) {
+      if (sum.amount() != null && Money.fractionDigits(sum.currency()) != null) {
+        Tags tags = Tags.of("bank", sum.bank().word(), "currency", requireNonNull(sum.currency()));
+        amounts.add(MultiGauge.Row.of(tags, sum.amount()));
+      }
+    }
+    gauges.set("winnow.bank.amount", "Their sum in major units, by currency", amounts);
     gauges.set(
         "winnow.unmatched.returns",
         "Returns that wait for `winnow match`",

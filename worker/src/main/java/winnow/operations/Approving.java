@@ -19,14 +19,12 @@ public record Approving(Ledger ledger) {
    * {@code workflow} is the list's, one of its batches', or the run ID that the ledger knows it by.
    */
   public DecisionResult approve(String workflow, Approval approval) {
-    BatchRef list =
-        new OpenBatches(ledger)
-            .batchesOf(workflow)
-            .orElseThrow(
-                () ->
-                    new BadRequestException(
-                        "Nothing was approved: the ledger %s knows no workflow %s."
-                            .formatted(ledger.name(), Text.line(workflow, 1000))));
+    BatchRef list = new OpenBatches(ledger).batchesOf(workflow).orElse(null);
+    if (list == null) {
+      throw new BadRequestException(
+          "Nothing was approved: the ledger %s knows no workflow %s."
+              .formatted(ledger.name(), Text.line(workflow, 1000)));
+    }
     return new Approvals(ledger).approve(list.list(), approval);
   }
 

@@ -73,14 +73,14 @@ public record Resolutions(Ledger ledger, Protocol protocol, Optional<Runs> runs)
     List<Resolved> results = new ArrayList<>();
     for (OpenBatch batch : parked()) {
       Cause cause = batch.parked().orElseThrow().cause();
-      Resolution resolution =
-          new Resolution(decision, attemptOf(batch), act.by(), act.note(), List.of());
-      results.add(
-          cause == Cause.REFUSED || (cause == Cause.IN_DOUBT && decision == Decision.RECHECK)
-              ? decide(batch.workflowId(), batch, resolution, true, dryRun)
-              : Resolved.notTaken(
-                  batch.workflowId(),
-                  "Left as it is: cause " + cause.word() + " is never decided in bulk."));
+      if (cause == Cause.REFUSED || (cause == Cause.IN_DOUBT && decision == Decision.RECHECK)) {
+        Resolution resolution =
+            new Resolution(decision, attemptOf(batch), act.by(), act.note(), List.of());
+        results.add(decide(batch.workflowId(), batch, resolution, true, dryRun));
+      } else {
+        String why = "Left as it is: cause " + cause.word() + " is never decided in bulk.";
+        results.add(Resolved.notTaken(batch.workflowId(), why));
+      }
     }
     return results;
   }
@@ -120,11 +120,8 @@ public record Resolutions(Ledger ledger, Protocol protocol, Optional<Runs> runs)
 
   private Resolved record(String named, String workflowId, Resolution resolution, boolean inBulk) {
     DecisionResult result = decisions().decide(named, resolution, inBulk);
-    if (result.taken()) {
-      runs.ifPresent(
-          temporal ->
-              temporal.wake(
-                  workflowId, resolution.by() + " decided " + resolution.decision().word()));
+    if (result.taken() && runs.isPresent()) {
+      runs.get().wake(workflowId, resolution.by() + " decided " + resolution.decision().word());
     }
     return new Resolved(workflowId, result.taken(), result.message(), null);
   }

@@ -102,13 +102,11 @@ final class MoneySections {
     Excerpt<Figures> newest =
         new Excerpt<>(days.subList(Math.max(0, days.size() - MOST_DAYS), days.size()), days.size());
     long largest = newest.shown().stream().mapToLong(day -> day.totals().total()).max().orElse(0);
+    List<Report.Day> chart =
+        newest.shown().stream().map(day -> day(day, standings.get(day.date()), largest)).toList();
     blocks.addAll(
         newest.shownAs(
-            new Report.Chart(
-                newest.shown().stream()
-                    .map(day -> day(day, standings.get(day.date()), largest))
-                    .toList()),
-            "A report with `--format json` has the earlier ones."));
+            new Report.Chart(chart), "A report with `--format json` has the earlier ones."));
     if (days.size() > 1) {
       Figures total = Figures.total(snapshot.selection().from(), days);
       blocks.add(Note.plain("In all, " + Wording.counts(total.totals(), returns(total))));

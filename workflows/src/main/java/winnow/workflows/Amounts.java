@@ -44,6 +44,11 @@ public record Amounts(List<Sum> sums, long unreadable, long withoutAmount) {
       return new BigDecimal(amount);
     }
 
+    /** As in "EUR 1,180.00 collected". */
+    public String summary() {
+      return Text.money(currency, value()) + " " + outcome.word();
+    }
+
     private Sum plus(Sum other) {
       return new Sum(currency, outcome, entries + other.entries, value().add(other.value()));
     }
@@ -104,8 +109,6 @@ public record Amounts(List<Sum> sums, long unreadable, long withoutAmount) {
 
   /** As in "EUR 1,180.00 collected, EUR 20.00 rejected". Empty if no entry has an amount. */
   public String summary() {
-    return sums.stream()
-        .map(sum -> Text.money(sum.currency(), sum.value()) + " " + sum.outcome().word())
-        .collect(joining(", "));
+    return sums.stream().map(Sum::summary).collect(joining(", "));
   }
 }

@@ -2,6 +2,7 @@ package winnow.cli.collect;
 
 import java.time.LocalDate;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import winnow.config.Config;
@@ -21,12 +22,10 @@ import winnow.starter.TemporalStarter;
  *     the list.
  * @param elements the list's entries, which are read only when they are needed
  */
-public record CollectionJob(ListHeader header, Supplier<Elements> elements, Start start) {
-  /** Starts the job's workflow. */
-  @FunctionalInterface
-  public interface Start {
-    CollectionHandle on(TemporalStarter starter);
-  }
+public record CollectionJob(
+    ListHeader header,
+    Supplier<Elements> elements,
+    Function<TemporalStarter, CollectionHandle> start) {
 
   /** Each run of a command is a list of its own. Its date is what keeps a second run harmless. */
   public static String newKey(LocalDate date) {

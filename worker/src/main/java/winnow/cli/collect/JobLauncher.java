@@ -105,7 +105,7 @@ public record JobLauncher(Terminal terminal, Config config, CollectionJob job) {
     try (OnSignal unused =
         OnSignal.run(() -> terminal.note("Stopped. The list may not have been started." + again))) {
       return job.start()
-          .on(new TemporalStarter(client, config.taskQueue(), job.header().startedBy()));
+          .apply(new TemporalStarter(client, config.taskQueue(), job.header().startedBy()));
 
     } catch (WorkflowException e) {
       String why = Objects.requireNonNullElse(e.getCause(), e).getMessage();

@@ -93,14 +93,11 @@ public final class ResolveCommand extends Subcommand {
 
   private Decision decision() {
     String word = words.get(words.size() - 1);
-    Decision decision =
-        LowercaseEnum.find(Decision.class, word)
-            .orElseThrow(
-                () ->
-                    new BadInputException(
-                        "\""
-                            + word
-                            + "\" is not a decision. Use collected, retry, recheck or cancel."));
+    Decision decision = LowercaseEnum.find(Decision.class, word).orElse(null);
+    if (decision == null) {
+      throw new BadInputException(
+          "\"" + word + "\" is not a decision. Use collected, retry, recheck or cancel.");
+    }
     if (all && (words.size() > 1 || attempt != null || !without.isEmpty())) {
       throw new BadInputException("--all takes no workflow, no --attempt and no --without.");
     }

@@ -93,18 +93,12 @@ public final class Announcer {
 
   private static Announcements.Announcement announcement(Problem problem) {
     String kind = problem.kind().word();
+    String text =
+        "Winnow needs attention (" + kind + "). " + problem.text() + " See `winnow status`.";
     ObjectNode data =
         Json.MAPPER
             .createObjectNode()
-            .put(
-                "text",
-                Text.line(
-                    "Winnow needs attention ("
-                        + kind
-                        + "). "
-                        + problem.text()
-                        + " See `winnow status`.",
-                    3000))
+            .put("text", Text.line(text, 3000))
             .put("workflow_id", problem.workflowId())
             .put("cause", kind)
             .put("command", problem.command())

@@ -103,14 +103,12 @@ public final class ShortfallChecks {
           Remedy.elsewhere(
               "Correct the invalid entries where they came from, and send them again for their due date."));
     }
-    shortfall.smallLists().stream()
-        .map(Shortfall.SmallList::due)
-        .distinct()
-        .map(
-            due ->
-                new Remedy(
-                    "If the source was wrong, fix it and fetch the list again", Action.daily(due)))
-        .forEach(remedies::add);
+    for (LocalDate due :
+        shortfall.smallLists().stream().map(Shortfall.SmallList::due).distinct().toList()) {
+      remedies.add(
+          new Remedy(
+              "If the source was wrong, fix it and fetch the list again", Action.daily(due)));
+    }
     remedies.add(new Remedy("Once it is dealt with, or nothing is owed", Action.ack(date)));
     return Problem.of(ProblemKind.SHORTFALL, subject(ledger, date), text(shortfall), remedies)
         .onDate(date);

@@ -9,8 +9,11 @@ import static winnow.workflows.page.Markdown.list;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import winnow.workflows.Amounts;
 import winnow.workflows.LeftOut;
 import winnow.workflows.Status;
 import winnow.workflows.Totals;
@@ -123,11 +126,9 @@ record RunDetailsPage(String operator) {
   }
 
   private String brake(RunOverview overview) {
+    Action resume = Action.resume(overview.adopted());
     return overview.brakeIsOn()
-        ? remedy(
-            new Remedy(
-                "Nothing is sent until a person lifts the brake",
-                Action.resume(overview.adopted())))
+        ? remedy(new Remedy("Nothing is sent until a person lifts the brake", resume))
         : "";
   }
 
@@ -168,18 +169,13 @@ record RunDetailsPage(String operator) {
   }
 
   private static String waits(RunOverview overview) {
-    return list(
-        "What the children wait for",
-        overview.waits().stream()
-            .map(
-                wait ->
-                    "%s: %s %s %s."
-                        .formatted(
-                            escape(subject(wait)),
-                            Markdown.sentences(wait.why()),
-                            wait.batches() == 1 ? "It is" : "The first is",
-                            code(wait.firstWorkflowId())))
-            .toList());
+    List<String> lines = new ArrayList<>();
+    for (RunOverview.Wait wait : overview.waits()) {
+      String first =
+          (wait.batches() == 1 ? "It is " : "The first is ") + code(wait.firstWorkflowId());
+      lines.add(escape(subject(wait)) + ": " + Markdown.sentences(wait.why()) + " " + first + ".");
+    }
+    return list("What the children wait for", lines);
   }
 
   private static String subject(RunOverview.Wait wait) {
@@ -192,13 +188,8 @@ record RunDetailsPage(String operator) {
   }
 
   private static String amounts(RunOverview overview) {
-    return list(
-        "Amounts",
-        overview.amounts().sums().stream()
-            .limit(20)
-            .map(
-                sum -> escape(Text.money(sum.currency(), sum.value()) + " " + sum.outcome().word()))
-            .toList());
+    Stream<Amounts.Sum> sums = overview.amounts().sums().stream().limit(20);
+    return list("Amounts", sums.map(sum -> escape(sum.summary())).toList());
   }
 
   private static String decisions(RunOverview overview) {
@@ -206,18 +197,7 @@ record RunDetailsPage(String operator) {
   }
 
   private String entries(String title, List<LeftOut> first, long count, LocalDate date) {
-    String listed =
-        list(
-            title,
-            first.stream()
-                .map(
-                    entry ->
-                        code(String.valueOf(entry.userId()))
-                            + (entry.reference() == null ? "" : " " + code(entry.reference()))
-                            + " "
-                            + escape(requireNonNull(entry.outcome()).word())
-                            + (entry.reason() == null ? "" : ": " + code(entry.reason())))
-                .toList());
+    String listed = list(title, first.stream().map(RunDetailsPage::entry).toList());
     return count <= first.size()
         ? listed
         : listed
@@ -227,5 +207,13 @@ record RunDetailsPage(String operator) {
                     Text.number(count),
                     code("winnow report --date " + date + " --format csv"))
             + offer(Update.toOperator("left_out", "date", date.toString()));
+  }
+
+  private static String entry(LeftOut entry) {
+    return code(String.valueOf(entry.userId()))
+        + (entry.reference() == null ? "" : " " + code(entry.reference()))
+        + " "
+        + escape(requireNonNull(entry.outcome()).word())
+        + (entry.reason() == null ? "" : ": " + code(entry.reason()));
   }
 }
