@@ -41,7 +41,6 @@ import winnow.cli.setup.MigrateCommand;
 import winnow.cli.setup.RebindCommand;
 import winnow.cli.setup.SandboxCommand;
 import winnow.cli.setup.WorkerCommand;
-import winnow.cli.support.BadInputException;
 import winnow.cli.support.Exit;
 import winnow.cli.support.RootCommand;
 import winnow.cli.support.Subcommand;
@@ -53,7 +52,7 @@ import winnow.lake.store.LakeException;
 import winnow.ledger.control.LedgerBinding;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
-import winnow.operations.BadRequestException;
+import winnow.operations.BadInputException;
 import winnow.source.SourceException;
 import winnow.temporal.TemporalException;
 import winnow.workflows.format.Dates;
@@ -169,7 +168,6 @@ public final class Winnow extends RootCommand {
     boolean badInput =
         e instanceof ConfigException
             || e instanceof BadInputException
-            || e instanceof BadRequestException
             || e instanceof LedgerBinding.MismatchException
             || e instanceof Ledger.NotMigratedException
             || e instanceof RefusedListException;

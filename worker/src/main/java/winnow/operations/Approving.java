@@ -21,7 +21,7 @@ public record Approving(Ledger ledger) {
   public DecisionResult approve(String workflow, Approval approval) {
     BatchRef list = new OpenBatches(ledger).batchesOf(workflow).orElse(null);
     if (list == null) {
-      throw new BadRequestException(
+      throw new BadInputException(
           "Nothing was approved: the ledger %s knows no workflow %s."
               .formatted(ledger.name(), Text.line(workflow, 1000)));
     }

@@ -50,7 +50,7 @@ public record Cancelling(Ledger ledger) {
     OpenBatches batches = new OpenBatches(ledger);
     Optional<BatchRef> known = batches.batchesOf(workflow);
     if (known.isEmpty() && !told) {
-      throw new BadRequestException(
+      throw new BadInputException(
           "Nothing was cancelled: the ledger %s knows no workflow %s."
               .formatted(ledger.name(), Text.line(workflow, 1000)));
     }

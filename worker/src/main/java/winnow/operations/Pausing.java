@@ -35,7 +35,7 @@ public record Pausing(Ledger ledger) {
         ledger.write(
             tx -> {
               if (byUpdate && Brake.isOnSinceAdoption(tx)) {
-                throw new BadRequestException(
+                throw new BadInputException(
                     "The brake stays on: the ledger was adopted, and may lack charges. Once they are imported, run `winnow resume` in a shell.");
               }
               return Brake.resume(tx, act);

@@ -71,13 +71,13 @@ public final class Recollecting implements AutoCloseable {
   private void requireSense() {
     LocalDate later = wanted.newDueDate();
     if (later != null && !later.isAfter(date)) {
-      throw new BadRequestException(
+      throw new BadInputException(
           "The new due date " + later + " must be later than " + date + ". Nothing was sent.");
     } else if (isByName() && act.note() == null) {
-      throw new BadRequestException(
+      throw new BadInputException(
           "Nothing was sent: a recollect of named debts needs a note that says why.");
     } else if (!isByName() && !ledger.read(tx -> ListRow.hasEntriesOn(tx, date))) {
-      throw new BadRequestException(
+      throw new BadInputException(
           "The ledger has no entries for "
               + date
               + ": it had no list, or they were purged. Nothing was sent.");

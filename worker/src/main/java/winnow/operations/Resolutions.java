@@ -53,7 +53,7 @@ public record Resolutions(Ledger ledger, Protocol protocol, Optional<Runs> runs)
     String notParked =
         "the attempt " + Text.line(resolution.attempt(), 60) + " does not wait for a person.";
     if (dryRun) {
-      throw new BadRequestException("There is nothing to recheck: " + notParked);
+      throw new BadInputException("There is nothing to recheck: " + notParked);
     }
     if (resolution.decision() == Decision.RETRY) {
       // It could park before the ledger is asked, with no check that a workflow can send it.
@@ -67,7 +67,7 @@ public record Resolutions(Ledger ledger, Protocol protocol, Optional<Runs> runs)
   /** Rechecks every parked batch, or sends again those that charged nobody. */
   public List<Resolved> all(Decision decision, Act act, boolean dryRun) {
     if (decision != Decision.RECHECK && decision != Decision.RETRY) {
-      throw new BadRequestException(
+      throw new BadInputException(
           "Nothing was changed: only recheck and retry can be decided for all batches. A doubt is never decided in bulk.");
     }
     List<Resolved> results = new ArrayList<>();

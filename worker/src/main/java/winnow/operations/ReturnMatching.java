@@ -13,7 +13,7 @@ public record ReturnMatching(Ledger ledger) {
   public String decide(
       long line, @Nullable String debit, boolean settled, boolean ignore, Act act) {
     if (ignore == (debit != null) || (ignore && settled)) {
-      throw new BadRequestException(
+      throw new BadInputException(
           "Either name the debit that came back or that was settled, or ignore the line.");
     }
     new LedgerBinding(ledger).require();
@@ -33,7 +33,7 @@ public record ReturnMatching(Ledger ledger) {
 
   private static String answer(DecisionResult result) {
     if (!result.taken()) {
-      throw new BadRequestException(result.message());
+      throw new BadInputException(result.message());
     }
     return result.message();
   }

@@ -27,7 +27,7 @@ public record Searches(Ledger ledger) {
     String id = idMeantBy(typed);
     // Entries that came without an ID are stored under these keys, and may be anybody's.
     if (id.isBlank() || id.equals("null")) {
-      throw new BadRequestException("\"" + id + "\" is not an ID.");
+      throw new BadInputException("\"" + id + "\" is not an ID.");
     }
     UserId user = UserId.typed(id);
     UserRecord person = UserRecord.find(ledger, user);
@@ -98,7 +98,7 @@ public record Searches(Ledger ledger) {
     return AttemptDetails.find(ledger, id.strip())
         .orElseThrow(
             () ->
-                new BadRequestException(
+                new BadInputException(
                     "The ledger " + ledger.name() + " has no attempt " + Text.line(id, 60) + "."));
   }
 }

@@ -24,7 +24,7 @@ public record UserHolds(Ledger ledger, EntryRules rules) {
     // A hold on a mistyped ID would hold nobody, and look as if it did.
     String problem = rules.check(0, UserId.of(id).json()).problem();
     if (problem != null) {
-      throw new BadRequestException(
+      throw new BadInputException(
           "\"" + Text.line(id, 256) + "\" was not put on hold: " + problem + ".");
     }
     return id

@@ -51,8 +51,7 @@ public final class Withdrawing {
 
   public Withdrawing(Ledger ledger, Act act, boolean undo) {
     if (act.note() == null) {
-      throw new BadRequestException(
-          "Nothing was changed: a withdrawal needs a note that says why.");
+      throw new BadInputException("Nothing was changed: a withdrawal needs a note that says why.");
     }
     this.withdrawals = new Withdrawals(ledger);
     this.act = act;
@@ -64,7 +63,7 @@ public final class Withdrawing {
     for (String reference : references) {
       String problem = EntryRules.referenceProblem(reference);
       if (problem != null) {
-        throw new BadRequestException(
+        throw new BadInputException(
             "Nothing was changed: \""
                 + Text.line(reference, 256)
                 + "\" cannot be used, since "

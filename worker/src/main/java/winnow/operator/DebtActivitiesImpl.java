@@ -9,7 +9,7 @@ import winnow.ledger.db.LedgerException;
 import winnow.ledger.debt.DebtViews;
 import winnow.ledger.operator.ReceivedUpdates;
 import winnow.ledger.store.Act;
-import winnow.operations.BadRequestException;
+import winnow.operations.BadInputException;
 import winnow.operations.Withdrawing;
 import winnow.workflows.Cause;
 import winnow.workflows.DebtView;
@@ -46,7 +46,7 @@ public record DebtActivitiesImpl(Ledger ledger) implements DebtActivities {
     try {
       Withdrawing.requireReferences(references);
       return new DebtWorkflow.Result(debts.get());
-    } catch (BadRequestException e) {
+    } catch (BadInputException e) {
       throw ApplicationFailure.newNonRetryableFailure(e.getMessage(), "BadInput");
     } catch (LedgerException e) {
       String problem = String.valueOf(e.getMessage());

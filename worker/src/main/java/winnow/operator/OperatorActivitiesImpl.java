@@ -22,7 +22,7 @@ import winnow.ledger.control.LedgerBinding;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
 import winnow.ledger.operator.ReceivedUpdates;
-import winnow.operations.BadRequestException;
+import winnow.operations.BadInputException;
 import winnow.operations.health.Health;
 import winnow.temporal.Runs;
 import winnow.temporal.TemporalException;
@@ -59,7 +59,7 @@ public record OperatorActivitiesImpl(
     try {
       Object answer = heartbeating(() -> atMostOnce(update, updateId, input, mayBeStale));
       return addressed(update, by, Json.MAPPER.valueToTree(answer));
-    } catch (BadRequestException
+    } catch (BadInputException
         | RefusedListException
         | ConfigException
         | LedgerBinding.MismatchException e) {
@@ -115,7 +115,7 @@ public record OperatorActivitiesImpl(
       if (repeat.wasDone()) {
         return message;
       }
-      throw new BadRequestException(message);
+      throw new BadInputException(message);
     }
     Object answer = new OperatorUpdates(config, ledger, runs, mayBeStale).perform(update, input);
     received.finish(

@@ -14,7 +14,7 @@ import winnow.ledger.query.OpenBatches;
 import winnow.ledger.query.RunOverviews;
 import winnow.ledger.store.Act;
 import winnow.operations.Acknowledging;
-import winnow.operations.BadRequestException;
+import winnow.operations.BadInputException;
 import winnow.operations.Cancelling;
 import winnow.operations.Pausing;
 import winnow.operations.Recollecting;
@@ -125,7 +125,7 @@ record OperatorUpdates(Config config, Ledger ledger, Runs runs, boolean mayBeSta
    */
   private void requireFresh() {
     if (mayBeStale) {
-      throw new BadRequestException(
+      throw new BadInputException(
           "Nothing was done: this update came with a worker's start or a reset, so it may be an old one. Check this workflow's page, and send it again if you still mean it.");
     }
   }
@@ -160,7 +160,7 @@ record OperatorUpdates(Config config, Ledger ledger, Runs runs, boolean mayBeSta
         new Recollecting(
             config, ledger, recollectChoice(input), act, act.by(), /* dryRun= */ false)) {
       if (again.isEmpty() && again.sourceIsDown()) {
-        throw new BadRequestException(again.summary());
+        throw new BadInputException(again.summary());
       } else if (again.isEmpty()) {
         return again.summary();
       }
@@ -188,7 +188,7 @@ record OperatorUpdates(Config config, Ledger ledger, Runs runs, boolean mayBeSta
     String workflow = new Searches(ledger).attempt(resolution.attempt()).workflowId();
     Resolutions.Resolved result = resolutions().one(workflow, resolution, false);
     if (!result.taken()) {
-      throw new BadRequestException(result.message());
+      throw new BadInputException(result.message());
     }
     return result.message();
   }
@@ -209,7 +209,7 @@ record OperatorUpdates(Config config, Ledger ledger, Runs runs, boolean mayBeSta
             .toList();
     if (results.stream().noneMatch(Resolutions.Resolved::taken)) {
       // The Web UI shows any answer as a success, and a failure in its dialog.
-      throw new BadRequestException(String.join(" ", lines.stream().limit(4).toList()));
+      throw new BadInputException(String.join(" ", lines.stream().limit(4).toList()));
     }
     return lines;
   }

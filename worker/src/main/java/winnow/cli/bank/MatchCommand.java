@@ -7,13 +7,13 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import winnow.cli.support.ActorOptions;
-import winnow.cli.support.BadInputException;
 import winnow.cli.support.Exit;
 import winnow.cli.support.Subcommand;
 import winnow.ledger.bank.StatementNames;
 import winnow.ledger.bank.UnmatchedReturns;
 import winnow.ledger.bank.WaitingLine;
 import winnow.ledger.db.Ledger;
+import winnow.operations.BadInputException;
 import winnow.operations.ReturnMatching;
 import winnow.workflows.format.Text;
 

@@ -8,11 +8,11 @@ import java.time.LocalDate;
 import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import winnow.cli.support.BadInputException;
 import winnow.cli.support.Exit;
 import winnow.cli.support.Subcommand;
 import winnow.ledger.bank.Movements;
 import winnow.ledger.db.Ledger;
+import winnow.operations.BadInputException;
 import winnow.report.MovementsReport;
 
 @Command(

@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import winnow.cli.support.BadInputException;
 import winnow.cli.support.ListFileArgument;
 import winnow.cli.support.OnSignal;
 import winnow.config.Config;
@@ -19,6 +18,7 @@ import winnow.ledger.intake.Elements;
 import winnow.ledger.intake.ListHeader;
 import winnow.ledger.intake.RecentFiles;
 import winnow.ledger.store.ListKind;
+import winnow.operations.BadInputException;
 import winnow.workflows.UserId;
 import winnow.workflows.format.Text;
 

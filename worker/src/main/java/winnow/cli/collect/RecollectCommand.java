@@ -6,12 +6,12 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import winnow.cli.support.BadInputException;
 import winnow.cli.support.Exit;
 import winnow.config.Config;
 import winnow.ledger.again.RecollectChoice;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.store.Act;
+import winnow.operations.BadInputException;
 import winnow.operations.Recollecting;
 
 @Command(

@@ -3,11 +3,11 @@ package winnow.cli.operate;
 import java.time.LocalDate;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import winnow.cli.support.BadInputException;
 import winnow.cli.support.RecordedActCommand;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.store.Act;
 import winnow.operations.Acknowledging;
+import winnow.operations.BadInputException;
 
 @Command(
     name = "ack",

@@ -7,7 +7,6 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import winnow.cli.support.ActorOptions;
-import winnow.cli.support.BadInputException;
 import winnow.cli.support.Exit;
 import winnow.cli.support.Subcommand;
 import winnow.config.Config;
@@ -15,6 +14,7 @@ import winnow.ledger.control.LedgerBinding;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.store.Act;
 import winnow.operations.Approving;
+import winnow.operations.BadInputException;
 import winnow.workflows.Approval;
 import winnow.workflows.activity.DecisionResult;
 

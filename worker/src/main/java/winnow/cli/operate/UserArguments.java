@@ -7,10 +7,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import winnow.cli.support.BadInputException;
 import winnow.cli.support.ListFileArgument;
 import winnow.entry.EntryRules;
 import winnow.entry.Feed;
+import winnow.operations.BadInputException;
 
 /** The users that {@code hold} and {@code release} act on: one ID, or those of a list file. */
 final class UserArguments {

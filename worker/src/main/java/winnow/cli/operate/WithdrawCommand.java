@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import winnow.cli.support.BadInputException;
 import winnow.cli.support.FileArguments;
 import winnow.cli.support.RecordedActCommand;
 import winnow.cli.support.TemporaryFolder;
@@ -17,6 +16,7 @@ import winnow.file.ReferenceFile;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.debt.Debts;
 import winnow.ledger.store.Act;
+import winnow.operations.BadInputException;
 import winnow.operations.Withdrawing;
 
 @Command(

@@ -3,8 +3,8 @@ package winnow.cli.records;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import winnow.cli.support.BadInputException;
 import winnow.config.Config;
+import winnow.operations.BadInputException;
 
 /** The options that choose collection dates. */
 final class DateRange {

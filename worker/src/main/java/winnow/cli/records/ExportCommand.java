@@ -7,7 +7,6 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import winnow.cli.support.BadInputException;
 import winnow.cli.support.Exit;
 import winnow.cli.support.Subcommand;
 import winnow.config.Config;
@@ -16,6 +15,7 @@ import winnow.lake.export.LedgerExport;
 import winnow.lake.store.Store;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.report.ReportSnapshot;
+import winnow.operations.BadInputException;
 import winnow.report.Wording;
 import winnow.workflows.format.Text;
 

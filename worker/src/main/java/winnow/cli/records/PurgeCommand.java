@@ -9,7 +9,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import winnow.cli.support.ActorOptions;
-import winnow.cli.support.BadInputException;
 import winnow.cli.support.Exit;
 import winnow.cli.support.Subcommand;
 import winnow.config.Config;
@@ -21,6 +20,7 @@ import winnow.ledger.db.Ledger;
 import winnow.ledger.retention.Purge;
 import winnow.ledger.retention.SqliteVacuum;
 import winnow.ledger.store.Act;
+import winnow.operations.BadInputException;
 import winnow.workflows.format.Text;
 
 @Command(

@@ -2,8 +2,8 @@ package winnow.cli.setup;
 
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import winnow.cli.support.BadInputException;
 import winnow.cli.support.Subcommand;
+import winnow.operations.BadInputException;
 import winnow.sandbox.Sandbox;
 
 @Command(

@@ -3,6 +3,7 @@ package winnow.cli.support;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import winnow.ledger.store.Act;
+import winnow.operations.BadInputException;
 import winnow.workflows.format.Text;
 
 /** The options of every command that is recorded as an act of a person. */

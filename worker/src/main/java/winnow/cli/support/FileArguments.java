@@ -6,6 +6,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import winnow.operations.BadInputException;
 
 /** Reads the files that commands are given. */
 public final class FileArguments {

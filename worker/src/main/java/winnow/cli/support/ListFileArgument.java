@@ -5,6 +5,7 @@ import winnow.entry.EntryRules;
 import winnow.entry.Feed;
 import winnow.file.BadFileException;
 import winnow.file.ListFile;
+import winnow.operations.BadInputException;
 
 /** A list file that a command was given, copied and checked. */
 public final class ListFileArgument implements AutoCloseable {

@@ -1,8 +1,8 @@
 package winnow.operations;
 
 /** What a person asked for cannot be done, and nothing was changed. The message says why. */
-public final class BadRequestException extends RuntimeException {
-  public BadRequestException(String message) {
+public final class BadInputException extends RuntimeException {
+  public BadInputException(String message) {
     super(message);
   }
 }
