@@ -1,13 +1,11 @@
 package winnow.statements;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.Money;
-import winnow.statements.XmlCursor.Fields;
 
 /** Finds a camt booking's own amount, without the bank's fees. */
 final class CamtAmounts {
@@ -20,18 +18,17 @@ final class CamtAmounts {
 
     /** Takes one {@code Chrgs/Rcrd}. */
     void add(Fields charge) {
-      boolean included = CamtReader.isTrue(charge.get("ChrgInclInd")) && charge.get("Amt") != null;
-      listed =
-          requireNonNullElse(listed, BigDecimal.ZERO)
-              .add(included ? at(charge, "Amt").amount() : BigDecimal.ZERO);
+      Money included = charge.isTrue("ChrgInclInd") ? charge.money("Amt") : null;
+      listed = requireNonNullElse(listed, BigDecimal.ZERO).add(amountOrZero(included));
     }
 
     /** Some banks give only the total. */
     BigDecimal in(Fields holder) {
-      String total = "Chrgs/TtlChrgsAndTaxAmt";
-      return listed != null
-          ? listed
-          : holder.get(total) == null ? BigDecimal.ZERO : at(holder, total).amount();
+      return listed != null ? listed : amountOrZero(holder.money("Chrgs/TtlChrgsAndTaxAmt"));
+    }
+
+    private static BigDecimal amountOrZero(@Nullable Money fee) {
+      return fee == null ? BigDecimal.ZERO : fee.amount();
     }
   }
 
@@ -43,32 +40,23 @@ final class CamtAmounts {
     for (String path : OWN) {
       for (Fields holder : holders) {
         if (holder.get(path) != null) {
-          return at(holder, path);
+          return holder.money(path);
         }
       }
     }
     Money booked = null;
     for (Fields holder : holders) {
-      if (holder.get("Amt") != null) {
-        Money given = at(holder, "Amt");
-        Money corrected = new Money(given.amount().add(correction), given.currency());
-        if (booked == null && correction.signum() == 0) {
+      Money given = holder.money("Amt");
+      if (booked == null) {
+        booked = given;
+        if (given != null && correction.signum() == 0) {
           return given;
         }
-        // Where only the entry's amount has the fee, the item's is already the debit's own.
-        if (booked != null && booked.amount().compareTo(corrected.amount()) == 0) {
-          return booked;
-        }
-        booked = requireNonNullElse(booked, given);
+      } else if (given != null && booked.amount().compareTo(given.amount().add(correction)) == 0) {
+        return booked; // Only the entry's amount has the fee, so the item's is the debit's own.
       }
     }
     return booked == null ? null : new Money(booked.amount().add(correction), booked.currency());
-  }
-
-  static Money at(Fields holder, String path) {
-    return new Money(
-        requireNonNull(LineValues.amount(holder.line, holder.get(path))),
-        LineValues.upperCase(holder.get(path + "@Ccy")));
   }
 
   private CamtAmounts() {}

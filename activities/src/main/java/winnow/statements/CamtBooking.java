@@ -1,14 +1,12 @@
 package winnow.statements;
 
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import winnow.statements.StatementLine.Ids;
 import winnow.statements.StatementLine.Kind;
-import winnow.statements.XmlCursor.Fields;
 
 /**
  * What one booked item of a camt entry means, or the entry itself if it has no items. It is other
@@ -97,7 +95,7 @@ record CamtBooking(Fields entry, Fields details, Set<String> mentioned, boolean 
   }
 
   boolean isCredit() {
-    return "CRDT".equals(own("CdtDbtInd"));
+    return "CRDT".equals(holderOf("CdtDbtInd").get("CdtDbtInd"));
   }
 
   /** Whether it is money that came in for good, and so may settle debits. */
@@ -119,16 +117,15 @@ record CamtBooking(Fields entry, Fields details, Set<String> mentioned, boolean 
   }
 
   private boolean isReversal() {
-    return CamtReader.isTrue(own("RvslInd"));
+    return holderOf("RvslInd").isTrue("RvslInd");
   }
 
   private String code(String path) {
-    return Objects.toString(own(path), "").toUpperCase(Locale.ROOT);
+    return Objects.toString(holderOf(path).upperCase(path), "");
   }
 
-  /** The item's value, or else the entry's. */
-  private @Nullable String own(String path) {
-    String value = details.get(path);
-    return value != null ? value : entry.get(path);
+  /** The item if it has this value, or else the entry. */
+  private Fields holderOf(String path) {
+    return details.get(path) != null ? details : entry;
   }
 }

@@ -5,12 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.ZoneId;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.regex.MatchResult;
 import javax.xml.stream.XMLStreamException;
@@ -19,11 +18,11 @@ import winnow.entry.Money;
 import winnow.statements.CamtBooking.Meaning;
 import winnow.statements.StatementLine.Ids;
 import winnow.statements.StatementLine.Kind;
-import winnow.statements.XmlCursor.Fields;
 
 /** Reads one camt {@code Ntry}. It may hold any number of items, so only the last one is kept. */
 final class CamtEntry {
   private static final int MOST_REMEMBERED_IDS = 10_000;
+  private static final String FEE = "Chrgs/Rcrd";
 
   private final XmlCursor xml;
   private final Fields message;
@@ -47,7 +46,19 @@ final class CamtEntry {
   }
 
   Fields read() throws XMLStreamException {
-    Fields entry = xml.read(this::readPart);
+    Fields entry =
+        xml.read(
+            Map.of(
+                "NtryDtls/Btch",
+                this::readBatch,
+                "Btch",
+                this::readBatch,
+                "NtryDtls/TxDtls",
+                this::readItem,
+                "TxDtls",
+                this::readItem,
+                FEE,
+                soFar -> entryFees.add(xml.read())));
     String side = entry.get("CdtDbtInd");
     if (entry.get("Amt") == null || !("CRDT".equals(side) || "DBIT".equals(side))) {
       throw new BadStatementException(
@@ -58,34 +69,20 @@ final class CamtEntry {
     return entry;
   }
 
-  private boolean readPart(String path, Fields entry) throws XMLStreamException {
-    switch (path) {
-      case "NtryDtls/Btch", "Btch" -> {
-        if (batch != null || item != null) {
-          hasSeveralBatches = true;
-          endBatch(entry);
-        }
-        batch = xml.read();
-        entry.debitIds.addAll(batch.debitIds.stream().limit(1).toList());
-      }
-      case "NtryDtls/TxDtls", "TxDtls" -> {
-        items++;
-        endItem(entry);
-        itemFees = new CamtAmounts.Fees();
-        item = xml.read((inner, soFar) -> readFee(inner, itemFees));
-      }
-      default -> {
-        return readFee(path, entryFees);
-      }
+  private void readBatch(Fields entry) throws XMLStreamException {
+    if (batch != null || item != null) {
+      hasSeveralBatches = true;
+      endBatch(entry);
     }
-    return true;
+    batch = xml.read();
+    entry.debitIds.addAll(batch.debitIds.stream().limit(1).toList());
   }
 
-  private boolean readFee(String path, CamtAmounts.Fees fees) throws XMLStreamException {
-    if (path.equals("Chrgs/Rcrd")) {
-      fees.add(xml.read());
-    }
-    return path.equals("Chrgs/Rcrd");
+  private void readItem(Fields entry) throws XMLStreamException {
+    items++;
+    endItem(entry);
+    itemFees = new CamtAmounts.Fees();
+    item = xml.read(Map.of(FEE, soFar -> itemFees.add(xml.read())));
   }
 
   private void endItem(Fields entry) {
@@ -196,17 +193,9 @@ final class CamtEntry {
   }
 
   private static String bankReference(Fields entry, Fields details) {
-    StringJoiner all = new StringJoiner(" ");
-    for (String part :
-        Arrays.asList(
-            entry.get("AcctSvcrRef"),
-            details.get("Refs/AcctSvcrRef"),
-            details.get("Refs/MndtId"))) {
-      if (part != null) {
-        all.add(part);
-      }
-    }
-    return all.toString();
+    List<String> parts = entry.all("AcctSvcrRef");
+    parts.addAll(details.all("Refs/AcctSvcrRef", "Refs/MndtId"));
+    return String.join(" ", parts);
   }
 
   /** Whether the entry's amount and text are those of its one item. */
@@ -224,7 +213,7 @@ final class CamtEntry {
 
   private @Nullable Money batchAmount(CamtBooking booking) {
     if (batch != null && batch.get("TtlAmt") != null) {
-      return CamtAmounts.at(batch, "TtlAmt");
+      return batch.money("TtlAmt");
     }
     BigDecimal fees = entryFees.in(booking.entry());
     return hasSeveralBatches
@@ -233,7 +222,7 @@ final class CamtEntry {
   }
 
   private @Nullable Integer batchCount() {
-    return batch == null ? null : CamtTotals.count(batch, "NbOfTxs");
+    return batch == null ? null : batch.count("NbOfTxs");
   }
 
   private List<String> calls(Fields entry) {

@@ -48,19 +48,18 @@ public final class LineDates {
 
   /** The full names, of which a date may give only the start. */
   private static final Supplier<Map<String, Month>> MONTHS =
-      Suppliers.memoize(
-              () -> {
-                Map<String, Month> months = new HashMap<>();
-                for (String language : List.of("en", "de", "fr", "es", "it", "nl", "pt")) {
-                  for (Month month : Month.values()) {
-                    String name =
-                        month.getDisplayName(TextStyle.FULL, Locale.forLanguageTag(language));
-                    months.put(name.toLowerCase(Locale.ROOT), month);
-                  }
-                }
-                return months;
-              })
-          ::get;
+      Suppliers.memoize(LineDates::months)::get;
+
+  private static Map<String, Month> months() {
+    Map<String, Month> months = new HashMap<>();
+    for (String language : List.of("en", "de", "fr", "es", "it", "nl", "pt")) {
+      for (Month month : Month.values()) {
+        String name = month.getDisplayName(TextStyle.FULL, Locale.forLanguageTag(language));
+        months.put(name.toLowerCase(Locale.ROOT), month);
+      }
+    }
+    return months;
+  }
 
   /** The order that this date shows, as 31/01/2027 does. */
   public static Optional<Order> orderOf(String text) {
@@ -131,11 +130,8 @@ public final class LineDates {
                 .toList();
         int year = Integer.parseInt(parts.group("year"));
         if (months.size() == 1) {
-          return Optional.of(
-              LocalDate.of(
-                  year < 100 ? 2000 + year : year,
-                  months.get(0),
-                  Integer.parseInt(parts.group("day"))));
+          int day = Integer.parseInt(parts.group("day"));
+          return Optional.of(LocalDate.of(year < 100 ? 2000 + year : year, months.get(0), day));
         }
       }
     }

@@ -58,13 +58,12 @@ final class NachaReader {
 
     @Override
     public String toString() {
-      return Text.count(records, "record")
-          + ", debits of "
-          + BigDecimal.valueOf(debitCents, 2)
-          + ", credits of "
-          + BigDecimal.valueOf(creditCents, 2)
-          + " and the hash "
-          + hash;
+      return "%s, debits of %s, credits of %s and the hash %s"
+          .formatted(
+              Text.count(records, "record"),
+              BigDecimal.valueOf(debitCents, 2),
+              BigDecimal.valueOf(creditCents, 2),
+              hash);
     }
   }
 
@@ -107,10 +106,8 @@ final class NachaReader {
     if (control.number(2, 7) != batches) {
       throw new BadStatementException(
           control.line(),
-          "the file's control totals are wrong: they give "
-              + control.number(2, 7)
-              + " as the number of batches, and it holds "
-              + batches);
+          "the file's control totals are wrong: they give %s as the number of batches, and it holds %s"
+              .formatted(control.number(2, 7), batches));
     }
   }
 
@@ -182,13 +179,8 @@ final class NachaReader {
     if (!stated.equals(found)) {
       throw new BadStatementException(
           control.line(),
-          "the "
-              + of
-              + "'s control totals are wrong: they give "
-              + stated
-              + ", but it holds "
-              + found
-              + ". Download it from the bank again");
+          "the %s's control totals are wrong: they give %s, but it holds %s. Download it from the bank again"
+              .formatted(of, stated, found));
     }
   }
 
@@ -212,12 +204,8 @@ final class NachaReader {
     if (card == null || card.type() != type) {
       throw new BadStatementException(
           card == null ? line : card.line(),
-          "this NACHA file is cut off or is a fragment: "
-              + what
-              + " (type "
-              + type
-              + ") must come "
-              + (card == null ? "next, but the file ends" : "here"));
+          "this NACHA file is cut off or is a fragment: %s (type %s) must come %s"
+              .formatted(what, type, card == null ? "next, but the file ends" : "here"));
     }
     next = readCard();
     return card;

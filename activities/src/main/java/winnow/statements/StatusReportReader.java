@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -14,7 +15,6 @@ import javax.xml.stream.XMLStreamException;
 import org.jspecify.annotations.Nullable;
 import winnow.statements.StatementLine.Ids;
 import winnow.statements.StatementLine.Kind;
-import winnow.statements.XmlCursor.Fields;
 
 /** Reads an ISO 20022 pain.002 of any version. Accepted is not settled. */
 final class StatusReportReader {
@@ -57,19 +57,16 @@ final class StatusReportReader {
   }
 
   void readMessage() throws XMLStreamException {
+    // Version 02 has no batches, so its items stand in the message itself.
     Fields report =
         xml.read(
-            (path, message) -> {
-              switch (path) {
-                case "OrgnlPmtInfAndSts" -> readBatch(message);
-                case "TxInfAndSts" -> readItem(message, null, all); // Version 02 has no batches.
-                case GROUP + "NbOfTxsPerSts" -> readCount(all);
-                default -> {
-                  return false;
-                }
-              }
-              return true;
-            });
+            Map.of(
+                "OrgnlPmtInfAndSts",
+                this::readBatch,
+                "TxInfAndSts",
+                message -> readItem(message, null, all),
+                GROUP + "NbOfTxsPerSts",
+                message -> readCount(all)));
     if (!all.hasBatchLine) {
       endPart(report, null, all);
     }
@@ -79,16 +76,11 @@ final class StatusReportReader {
     Tally tally = new Tally();
     Fields batch =
         xml.read(
-            (path, soFar) -> {
-              switch (path) {
-                case "TxInfAndSts" -> readItem(message, soFar, tally);
-                case "NbOfTxsPerSts" -> readCount(tally);
-                default -> {
-                  return false;
-                }
-              }
-              return true;
-            });
+            Map.of(
+                "TxInfAndSts",
+                soFar -> readItem(message, soFar, tally),
+                "NbOfTxsPerSts",
+                soFar -> readCount(tally)));
     all.items += tally.items;
     all.failed += tally.failed;
     endPart(message, batch, tally);
@@ -97,19 +89,18 @@ final class StatusReportReader {
   private void readCount(Tally tally) throws XMLStreamException {
     Fields count = xml.read();
     int rejected =
-        REJECTED.equals(status(count, "DtldSts"))
-            ? requireNonNullElse(CamtTotals.count(count, "DtldNbOfTxs"), 0)
+        REJECTED.equals(count.upperCase("DtldSts"))
+            ? requireNonNullElse(count.count("DtldNbOfTxs"), 0)
             : 0;
     tally.counted = requireNonNullElse(tally.counted, 0L) + rejected;
   }
 
   /** A batch or the whole report is a line of its own if more failed than it names. */
   private void endPart(Fields message, @Nullable Fields batch, Tally tally) {
-    String status = batch == null ? status(message, GROUP + "GrpSts") : status(batch, "PmtInfSts");
+    String status =
+        batch == null ? message.upperCase(GROUP + "GrpSts") : batch.upperCase("PmtInfSts");
     Integer sent =
-        batch == null
-            ? CamtTotals.count(message, GROUP + "OrgnlNbOfTxs")
-            : CamtTotals.count(batch, "OrgnlNbOfTxs");
+        batch == null ? message.count(GROUP + "OrgnlNbOfTxs") : batch.count("OrgnlNbOfTxs");
     Question question;
     if (REJECTED.equals(status) || CANCELLED.equals(status)) {
       if (tally.failed > 0 && (sent == null || tally.failed >= sent)) {
@@ -147,9 +138,9 @@ final class StatusReportReader {
     Fields item = xml.read();
     String status =
         firstOf(
-            status(item, "TxSts"),
-            batch == null ? null : status(batch, "PmtInfSts"),
-            status(message, GROUP + "GrpSts"));
+            item.upperCase("TxSts"),
+            batch == null ? null : batch.upperCase("PmtInfSts"),
+            message.upperCase(GROUP + "GrpSts"));
     Question question = REJECTED.equals(status) ? null : questionAbout(item, status);
     Kind kind =
         REJECTED.equals(status) ? Kind.REJECTED : question != null ? Kind.UNCLEAR : Kind.ACCEPTED;
@@ -167,7 +158,7 @@ final class StatusReportReader {
                 item.line,
                 ids,
                 LineValues.amount(item.line, item.get("OrgnlTxRef/Amt/InstdAmt")),
-                LineValues.upperCase(item.get("OrgnlTxRef/Amt/InstdAmt@Ccy")),
+                item.upperCase("OrgnlTxRef/Amt/InstdAmt@Ccy"),
                 firstOf(reason(item, ""), reason(message, batch)),
                 date(message),
                 Stream.concat(calls(message, batch).stream(), item.all("OrgnlPmtInfId").stream())
@@ -193,10 +184,6 @@ final class StatusReportReader {
   private static boolean isAboutOtherMoney(Fields message) {
     String name = Objects.toString(message.get(GROUP + "OrgnlMsgNmId"), "");
     return NAMED_MESSAGE.matcher(name).find() && !DIRECT_DEBITS.matcher(name).find();
-  }
-
-  private static @Nullable String status(Fields fields, String path) {
-    return LineValues.upperCase(fields.get(path));
   }
 
   private static @Nullable String reason(Fields message, @Nullable Fields batch) {

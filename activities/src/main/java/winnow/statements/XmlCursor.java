@@ -2,11 +2,8 @@ package winnow.statements;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import javax.xml.stream.Location;
@@ -30,56 +27,11 @@ final class XmlCursor {
   /** No field that is read has a longer path. */
   private static final int LONGEST_PATH = 120;
 
-  /** The text of the elements inside one element, by their paths from it, as in {@code Rsn/Cd}. */
-  static final class Fields {
-    final long line;
-
-    /** The debit IDs anywhere in its text, even in a field that repeats or is cut short. */
-    final Set<String> debitIds = new LinkedHashSet<>();
-
-    private final Map<String, String> values = new HashMap<>(32);
-
-    private Fields(long line) {
-      this.line = line;
-    }
-
-    /** The value at the first of these paths that has one. A currency is at {@code Amt@Ccy}. */
-    @Nullable String get(String... paths) {
-      for (String path : paths) {
-        String value = values.get(path);
-        if (value != null && !value.isEmpty()) {
-          return value;
-        }
-      }
-      return null;
-    }
-
-    /** The values at those of these paths that have one. */
-    List<String> all(String... paths) {
-      List<String> found = new ArrayList<>(paths.length);
-      for (String path : paths) {
-        String value = get(path);
-        if (value != null) {
-          found.add(value);
-        }
-      }
-      return found;
-    }
-
-    boolean has(String path) {
-      return values.containsKey(path);
-    }
-  }
-
-  /** Takes over some of the elements inside the one that is being read. */
+  /** Reads one of the elements inside the one that is being read, to its end. */
   @FunctionalInterface
-  interface Nested {
-    /**
-     * Returns true once it has read the element at {@code path} to its end, or false to leave it.
-     *
-     * @param soFar what came before it in the enclosing element
-     */
-    boolean read(String path, Fields soFar) throws XMLStreamException;
+  interface PartReader {
+    /** {@code soFar} is what came before it in the enclosing element. */
+    void read(Fields soFar) throws XMLStreamException;
   }
 
   /** An element's path from the one that is being read. Each is spelled out only once. */
@@ -145,27 +97,35 @@ final class XmlCursor {
   }
 
   Fields read() throws XMLStreamException {
-    return read((path, soFar) -> false);
+    return read(Map.of());
   }
 
-  /** Reads the element that has just begun. Where a path repeats, its first value is kept. */
-  Fields read(Nested nested) throws XMLStreamException {
+  /**
+   * Reads the element that has just begun. Where a path repeats, its first value is kept.
+   *
+   * @param parts by path, the readers of the elements that are not kept as fields
+   */
+  Fields read(Map<String, PartReader> parts) throws XMLStreamException {
     Fields fields = new Fields(line());
-    readInto(fields, root, nested);
+    readInto(fields, root, parts);
     return fields;
   }
 
-  private void readInto(Fields fields, ElementPath path, Nested nested) throws XMLStreamException {
+  private void readInto(Fields fields, ElementPath path, Map<String, PartReader> parts)
+      throws XMLStreamException {
     text.setLength(0);
     for (int event = next(); event != XMLStreamConstants.END_ELEMENT; event = next()) {
       if (event == XMLStreamConstants.START_ELEMENT) {
         ElementPath inner = child(path, xml.getLocalName());
         String currency = xml.getAttributeCount() == 0 ? null : xml.getAttributeValue(null, "Ccy");
-        if (!nested.read(inner.text, fields)) {
+        PartReader part = parts.get(inner.text);
+        if (part != null) {
+          part.read(fields);
+        } else {
           if (currency != null) {
             put(fields, inner.ofCurrency, currency);
           }
-          readInto(fields, inner, nested);
+          readInto(fields, inner, parts);
         }
         text.setLength(0);
       } else if (event == XMLStreamConstants.CHARACTERS && text.length() < LONGEST_TEXT) {

@@ -1,7 +1,6 @@
 package winnow.ledger.bank;
 
 import java.time.Instant;
-import java.util.Map;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
 import winnow.statements.StatementLine;
@@ -12,15 +11,13 @@ public final class BankPurge {
   /** Forgets the facts of a list's batches, from the first to the last. */
   public static void forgetBatches(Tx tx, long listId, int first, int last) {
     String batches = " WHERE list_id = ? AND batch BETWEEN ? AND ?";
-    Map.of("booked_on", "bank_fact", "returned_on", "undone_return", "undone_on", "undone_return")
-        .forEach(
-            (day, table) ->
-                tx.update(
-                    "INSERT INTO unlisted_day (booked_on, cause) SELECT DISTINCT %s, 'purged' FROM %s%s AND %1$s || '' IS NOT NULL ON CONFLICT DO NOTHING"
-                        .formatted(day, table, batches),
-                    listId,
-                    first,
-                    last));
+    String noteDays =
+        "INSERT INTO unlisted_day (booked_on, cause) SELECT DISTINCT %1$s, 'purged' FROM %2$s"
+            + batches
+            + " AND %1$s || '' IS NOT NULL ON CONFLICT DO NOTHING";
+    tx.update(noteDays.formatted("booked_on", "bank_fact"), listId, first, last);
+    tx.update(noteDays.formatted("returned_on", "undone_return"), listId, first, last);
+    tx.update(noteDays.formatted("undone_on", "undone_return"), listId, first, last);
     tx.update("DELETE FROM bank_fact" + batches, listId, first, last);
     tx.update("DELETE FROM undone_return" + batches, listId, first, last);
     // A line that waits goes on stopping a debt with a reference.

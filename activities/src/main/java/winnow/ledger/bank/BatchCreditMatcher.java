@@ -1,6 +1,6 @@
 package winnow.ledger.bank;
 
-import static java.util.stream.Collectors.joining;
+import static winnow.statements.StatementLine.ATTEMPT_ID;
 
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.Money;
 import winnow.ledger.db.Tx;
@@ -42,8 +41,11 @@ final class BatchCreditMatcher {
       return new Match.OtherMoney();
     }
     Shape shape = new Shape(line.count(), Objects.toString(line.currency(), ""), line.amount());
+    if (unsettled == null) {
+      unsettled = readUnsettled(tx);
+    }
     List<Call> calls =
-        unsettled(tx).getOrDefault(shape, List.of()).stream()
+        unsettled.getOrDefault(shape, List.of()).stream()
             .filter(call -> LineMatcher.isBy(line, call.sentOn()) && !hasSettledDebit(tx, call))
             .limit(2)
             .toList();
@@ -57,13 +59,9 @@ final class BatchCreditMatcher {
   /** The ledger's attempts whose IDs the line gives as those of its message or its batch. */
   static List<String> callsNamed(Tx tx, StatementLine line) {
     return line.calls().stream()
-        .flatMap(id -> StatementLine.ATTEMPT_ID.matcher(id).results())
-        .map(
-            id ->
-                IntStream.rangeClosed(1, 5)
-                    .mapToObj(id::group)
-                    .collect(joining("-"))
-                    .toLowerCase(Locale.ROOT))
+        .flatMap(id -> ATTEMPT_ID.matcher(id).results())
+        .map(id -> ATTEMPT_ID.matcher(id.group()).replaceFirst("$1-$2-$3-$4-$5"))
+        .map(id -> id.toLowerCase(Locale.ROOT))
         .filter(id -> tx.count("SELECT COUNT(*) FROM attempt WHERE id = ?", id) > 0)
         .toList();
   }
@@ -76,51 +74,49 @@ final class BatchCreditMatcher {
     }
     List<StoredDebit> charged = sent.stream().filter(StoredDebit::isCharged).toList();
     List<StoredDebit> debits = charged.isEmpty() ? sent : charged;
-    Amounts amounts =
-        Amounts.total(
-            debits.stream().map(debit -> debit.amount().times(1, Outcome.COLLECTED)).toList());
-    boolean agree =
-        (line.count() == null || line.count() == debits.size())
-            && (amounts.sums().isEmpty()
-                || (amounts.sums().size() == 1
-                    && !StoredDebit.differ(
-                        new Money(amounts.sums().get(0).value(), amounts.sums().get(0).currency()),
-                        line)));
-    return agree
+    return (line.count() == null || line.count() == debits.size()) && sumAgrees(line, debits)
         ? new Match.Found(debits, named)
         : Match.Unmatched.of(
-            "its count or sum is not that of the call "
-                + attempt
-                + ", which has "
-                + Text.entries(debits.size()));
+            "its count or sum is not that of the call %s, which has %s"
+                .formatted(attempt, Text.entries(debits.size())));
   }
 
-  private Map<Shape, List<Call>> unsettled(Tx tx) {
-    if (unsettled == null) {
-      Map<Shape, List<Call>> calls = new HashMap<>();
-      for (Call call :
-          tx.list(
-              """
+  private static boolean sumAgrees(StatementLine line, List<StoredDebit> debits) {
+    List<Amounts.Sum> sums =
+        Amounts.total(
+                debits.stream().map(debit -> debit.amount().times(1, Outcome.COLLECTED)).toList())
+            .sums();
+    return sums.size() <= 1
+        && sums.stream()
+            .noneMatch(sum -> StoredDebit.differ(new Money(sum.value(), sum.currency()), line));
+  }
+
+  private static Map<Shape, List<Call>> readUnsettled(Tx tx) {
+    List<Call> calls =
+        tx.list(
+            """
               SELECT a.id, a.list_id, a.batch, a.claimed_at FROM attempt a JOIN list l ON l.id = a.list_id
               WHERE a.charged_on IS NOT NULL AND l.purged_at IS NULL AND l.kind <> 'import' AND NOT EXISTS
                 (SELECT 1 FROM bank_sum s WHERE s.list_id = a.list_id AND s.batch = a.batch AND s.bank = 'settled')
               """,
-              row ->
-                  new Call(
-                      row.text("id"),
-                      row.number("list_id"),
-                      row.integer("batch"),
-                      tx.calendar().dateOf(row.time("claimed_at"))))) {
-        BatchAmounts.where(tx, "list_id = ? AND number = ?", call.listId(), call.batch())
-            .sums()
-            .stream()
-            .filter(sum -> sum.outcome() == Outcome.COLLECTED)
-            .map(sum -> new Shape(sum.entries(), Objects.toString(sum.currency(), ""), sum.value()))
-            .forEach(shape -> calls.computeIfAbsent(shape, unused -> new ArrayList<>()).add(call));
+            row ->
+                new Call(
+                    row.text("id"),
+                    row.number("list_id"),
+                    row.integer("batch"),
+                    tx.calendar().dateOf(row.time("claimed_at"))));
+    Map<Shape, List<Call>> byShape = new HashMap<>();
+    for (Call call : calls) {
+      Amounts amounts =
+          BatchAmounts.where(tx, "list_id = ? AND number = ?", call.listId(), call.batch());
+      for (Amounts.Sum sum : amounts.sums()) {
+        if (sum.outcome() == Outcome.COLLECTED) {
+          Shape shape = new Shape(sum.entries(), Objects.toString(sum.currency(), ""), sum.value());
+          byShape.computeIfAbsent(shape, unused -> new ArrayList<>()).add(call);
+        }
       }
-      unsettled = calls;
     }
-    return unsettled;
+    return byShape;
   }
 
   private static boolean hasSettledDebit(Tx tx, Call call) {

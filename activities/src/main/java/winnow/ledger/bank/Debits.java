@@ -62,15 +62,11 @@ final class Debits {
   /** By {@link StoredDebit#name}. */
   Optional<StoredDebit> named(Tx tx, String name) {
     Matcher parts = Pattern.compile("(.+)/(\\d{1,9})").matcher(name);
-    return parts.matches()
-        ? select(
-                tx,
-                OF_ATTEMPT + "a.id = ? AND e.position = ?",
-                parts.group(1),
-                Integer.valueOf(parts.group(2)))
-            .stream()
-            .findAny()
-        : Optional.ofNullable(withIds(tx, List.of(name)).get(name));
+    if (!parts.matches()) {
+      return Optional.ofNullable(withIds(tx, List.of(name)).get(name));
+    }
+    String sql = OF_ATTEMPT + "a.id = ? AND e.position = ?";
+    return tx.find(sql, row -> debit(tx, row), parts.group(1), Integer.valueOf(parts.group(2)));
   }
 
   /** The debits that these IDs name, by each ID as it is given. */
@@ -163,14 +159,8 @@ final class Debits {
   }
 
   static Optional<StoredDebit> lastOf(Tx tx, EntryKey entry) {
-    return select(
-            tx,
-            LAST_OF_ENTRY + "e.list_id = ? AND e.batch = ? AND e.position = ?",
-            entry.listId(),
-            entry.batch(),
-            entry.position())
-        .stream()
-        .findAny();
+    String sql = LAST_OF_ENTRY + "e.list_id = ? AND e.batch = ? AND e.position = ?";
+    return tx.find(sql, row -> debit(tx, row), entry.listId(), entry.batch(), entry.position());
   }
 
   static List<StoredDebit> ofUserOn(Tx tx, String userId, LocalDate collectionDate) {
@@ -209,7 +199,7 @@ final class Debits {
     String tag = row.textOrNull("debit_tag");
     LocalDate chargedOn = row.dateOrNull("charged_on");
     return new StoredDebit(
-        new EntryKey(row.number("list_id"), row.integer("batch"), row.integer("position")),
+        row.entryKey(),
         row.integer("slot"),
         row.integer("round"),
         row.text("id"),

@@ -1,6 +1,7 @@
 package winnow.ledger.bank;
 
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -50,21 +51,12 @@ final class DryRun {
       BitSet known = slots.get(new Call(debit.attempt(), state));
       if (known != null && known.get(debit.slot())) {
         Fact dated = state == BankState.RETURNED ? returns.get(debit.name()) : null;
-        facts.assume(
-            dated != null
-                ? dated
-                : new Fact(
-                    debit.entry(),
-                    debit.round(),
-                    state,
-                    null,
-                    null,
-                    true,
-                    null,
-                    true,
-                    null,
-                    tx.now()));
+        facts.assume(dated != null ? dated : undated(debit, state, tx.now()));
       }
     }
+  }
+
+  private static Fact undated(StoredDebit debit, BankState state, Instant now) {
+    return new Fact(debit.entry(), debit.round(), state, null, null, true, null, true, null, now);
   }
 }

@@ -36,12 +36,9 @@ public record InboxFiles(Ledger ledger) {
   /** The version of each file that has been taken, by its name. */
   public Map<String, String> taken() {
     Map<String, String> versions = new HashMap<>();
+    String sql = "SELECT name, version FROM inbox_file WHERE problem IS NULL";
     ledger
-        .read(
-            tx ->
-                tx.list(
-                    "SELECT name, version FROM inbox_file WHERE problem IS NULL",
-                    row -> Map.entry(row.text("name"), row.text("version"))))
+        .read(tx -> tx.list(sql, row -> Map.entry(row.text("name"), row.text("version"))))
         .forEach(file -> versions.put(file.getKey(), file.getValue()));
     return versions;
   }

@@ -302,10 +302,9 @@ final class LineMatcher {
       return PurgedTries.exist(tx, References.keyOf(line.ids().reference()));
     }
     LocalDate date = line.date() == null ? tx.today() : line.date();
-    return tx.count(
-            "SELECT COUNT(*) FROM control WHERE purged_before > ? AND EXISTS (SELECT 1 FROM list WHERE purged_at IS NOT NULL)",
-            date.minusDays(LONGEST_RETURN_DAYS))
-        > 0;
+    return tx.exists(
+        "SELECT 1 FROM control WHERE purged_before > ? AND EXISTS (SELECT 1 FROM list WHERE purged_at IS NOT NULL)",
+        date.minusDays(LONGEST_RETURN_DAYS));
   }
 
   /** The last one charged by then. If none was, the settlement waits for a call that is open. */

@@ -49,6 +49,11 @@ public record LineResult(
         .put("place", line.place());
   }
 
+  /** The same line, once the record has answered its question. */
+  LineResult answered() {
+    return new LineResult(statement, line, Kind.NO_CHANGE, 0, null, null);
+  }
+
   /** This line alone, as a summary that others can be added to. */
   Reconciliation summary() {
     return new Reconciliation(

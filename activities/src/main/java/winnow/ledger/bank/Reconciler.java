@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.db.Tx;
 import winnow.ledger.sending.Outcomes;
 import winnow.ledger.store.BatchRow;
 import winnow.statements.Question;
@@ -43,16 +44,12 @@ public final class Reconciler {
       apply(statement);
     }
     closeAnsweredSums();
-    reportSums(
-        ledger.read(
-            tx ->
-                sums.stream()
-                    .filter(
-                        sum ->
-                            WaitingLine.where(tx, "AND id = ?", requireNonNull(sum.number()))
-                                .isEmpty())
-                    .toList()));
+    reportSums(ledger.read(tx -> sums.stream().filter(sum -> !isWaiting(tx, sum)).toList()));
     return total;
+  }
+
+  private static boolean isWaiting(Tx tx, LineResult line) {
+    return WaitingLine.find(tx, requireNonNull(line.number())).isPresent();
   }
 
   /** What {@link #take} would come to. It changes nothing, and holds up no writer. */
@@ -149,11 +146,7 @@ public final class Reconciler {
   private void reportSums(List<LineResult> answered) {
     Set<LineResult> known = Set.copyOf(answered);
     for (LineResult sum : sums) {
-      count(
-          known.contains(sum)
-              ? new LineResult(
-                  sum.statement(), sum.line(), LineResult.Kind.NO_CHANGE, 0, null, null)
-              : sum);
+      count(known.contains(sum) ? sum.answered() : sum);
     }
     sums.clear();
   }

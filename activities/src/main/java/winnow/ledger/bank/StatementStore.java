@@ -1,7 +1,7 @@
 package winnow.ledger.bank;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -10,9 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import okio.BufferedSink;
-import okio.HashingSink;
-import okio.Okio;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
 import winnow.ledger.db.Row;
@@ -57,12 +54,11 @@ record StatementStore(Ledger ledger) {
     Parts parts = new Parts(action);
     statement.read(parts::add);
     parts.flush();
-    return parts.digest.hash().hex();
+    return parts.digest.hash().toString();
   }
 
   private static final class Parts {
-    private final HashingSink digest = HashingSink.sha256(Okio.blackhole());
-    private final BufferedSink fingerprints = Okio.buffer(digest);
+    private final Hasher digest = Hashing.sha256().newHasher();
     private final Consumer<List<StatementLine>> action;
     private List<StatementLine> lines = new ArrayList<>();
     private long debits;
@@ -77,7 +73,7 @@ record StatementStore(Ledger ledger) {
         throw new BadStatementException("it is past the limit of 10 million lines");
       }
       lines.add(line);
-      fingerprints.getBuffer().write(line.fingerprint());
+      digest.putBytes(line.fingerprint().toByteArray());
       debits += line.kind() == StatementLine.Kind.BATCH_CREDIT ? DEBITS_OF_A_BATCH_CREDIT : 1;
       if (debits >= PART_DEBITS) {
         flush();
@@ -85,11 +81,7 @@ record StatementStore(Ledger ledger) {
     }
 
     void flush() {
-      try {
-        fingerprints.flush();
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+
       if (!lines.isEmpty()) {
         action.accept(lines);
       }
@@ -123,28 +115,21 @@ record StatementStore(Ledger ledger) {
   }
 
   private long begin(NamedStatement statement) {
+    String sql = "INSERT INTO statement (id, name, feed, touched_at) VALUES (?, ?, ?, ?)";
     return ledger.write(
         tx -> {
           long id = tx.serial();
-          tx.update(
-              "INSERT INTO statement (id, name, feed, touched_at) VALUES (?, ?, ?, ?)",
-              id,
-              Text.line(statement.name(), 300),
-              statement.feed(),
-              tx.now());
+          tx.update(sql, id, Text.line(statement.name(), 300), statement.feed(), tx.now());
           return id;
         });
   }
 
   private void addPart(long id, int number, String lines) {
+    String sql = "INSERT INTO statement_part (statement_id, number, lines) VALUES (?, ?, ?)";
     ledger.change(
         tx -> {
           touchDraft(tx, id);
-          tx.update(
-              "INSERT INTO statement_part (statement_id, number, lines) VALUES (?, ?, ?)",
-              id,
-              number,
-              lines);
+          tx.update(sql, id, number, lines);
         });
   }
 
@@ -160,52 +145,40 @@ record StatementStore(Ledger ledger) {
   }
 
   private static void touchDraft(Tx tx, long id) {
-    if (tx.update("UPDATE statement SET touched_at = ? WHERE id = ?", tx.now(), id) == 0) {
+    if (!touch(tx, id)) {
       throw new BadStatementException("reading it made no progress for over a day");
     }
   }
 
+  /** Notes that the statement is being worked on. False if it has been discarded. */
+  private static boolean touch(Tx tx, long id) {
+    return tx.update("UPDATE statement SET touched_at = ? WHERE id = ?", tx.now(), id) > 0;
+  }
+
   /** The statements that count, have the same lines as this one, and have parts left to apply. */
   List<Stored> unfinishedCopiesOf(Stored statement) {
-    return ledger.read(
-        tx ->
-            where(
-                tx,
-                "digest = ? AND id <> ? AND NOT repeated" + UNFINISHED,
-                statement.digest(),
-                statement.id()));
+    String copies = "digest = ? AND id <> ? AND NOT repeated" + UNFINISHED;
+    return ledger.read(tx -> where(tx, copies, statement.digest(), statement.id()));
   }
 
   /** The statements that count and have parts left, and that nobody is applying. */
   List<Stored> abandoned() {
-    return ledger.read(
-        tx ->
-            where(
-                tx,
-                "digest IS NOT NULL AND touched_at < ?" + UNFINISHED,
-                tx.now().minus(ABANDONED)));
+    String untouched = "digest IS NOT NULL AND touched_at < ?" + UNFINISHED;
+    return ledger.read(tx -> where(tx, untouched, tx.now().minus(ABANDONED)));
   }
 
   void discardAbandonedDrafts() {
+    String sql = "SELECT id FROM statement WHERE digest IS NULL AND touched_at < ?";
     ledger
-        .read(
-            tx ->
-                tx.list(
-                    "SELECT id FROM statement WHERE digest IS NULL AND touched_at < ?",
-                    row -> row.number("id"),
-                    tx.now().minus(ABANDONED_DRAFT)))
+        .read(tx -> tx.list(sql, row -> row.number("id"), tx.now().minus(ABANDONED_DRAFT)))
         .forEach(this::discard);
   }
 
   /** Removes a draft, or a repeat that was applied. */
   void discard(long id) {
-    while (ledger.write(
-            tx ->
-                tx.update(
-                    "DELETE FROM statement_part WHERE statement_id = ? AND number IN (SELECT number FROM statement_part WHERE statement_id = ? LIMIT 20)",
-                    id,
-                    id))
-        > 0) {}
+    String someParts =
+        "DELETE FROM statement_part WHERE statement_id = ? AND number IN (SELECT number FROM statement_part WHERE statement_id = ? LIMIT 20)";
+    while (ledger.write(tx -> tx.update(someParts, id, id)) > 0) {}
     ledger.change(tx -> tx.update("DELETE FROM statement WHERE id = ?", id));
   }
 
@@ -235,19 +208,14 @@ record StatementStore(Ledger ledger) {
    * one applies it, since another file may repeat those facts, and so count as nothing new.
    */
   Optional<Stored> nextWithBatches() {
-    return ledger
-        .read(
-            tx ->
-                where(
-                    tx,
-                    "id IN (SELECT statement_id FROM statement_batch) AND NOT EXISTS (SELECT 1 FROM statement_part WHERE statement_id = id)"))
-        .stream()
-        .findFirst();
+    String matched =
+        "id IN (SELECT statement_id FROM statement_batch) AND NOT EXISTS (SELECT 1 FROM statement_part WHERE statement_id = id)";
+    return ledger.read(tx -> where(tx, matched)).stream().findFirst();
   }
 
   /** Takes the next of those batches, for this transaction to apply their facts. */
   static List<Batch> takeBatches(Tx tx, Stored statement) {
-    tx.update("UPDATE statement SET touched_at = ? WHERE id = ?", tx.now(), statement.id());
+    touch(tx, statement.id());
     List<Batch> taken = new ArrayList<>();
     int entries = 0;
     for (Map.Entry<Batch, Integer> next :
@@ -274,12 +242,9 @@ record StatementStore(Ledger ledger) {
 
   /** Takes a part for this transaction to apply. False if another process has applied it. */
   static boolean take(Tx tx, Stored statement, Part part) {
-    tx.update("UPDATE statement SET touched_at = ? WHERE id = ?", tx.now(), statement.id());
-    return tx.update(
-            "DELETE FROM statement_part WHERE statement_id = ? AND number = ?",
-            statement.id(),
-            part.number())
-        > 0;
+    touch(tx, statement.id());
+    String sql = "DELETE FROM statement_part WHERE statement_id = ? AND number = ?";
+    return tx.update(sql, statement.id(), part.number()) > 0;
   }
 
   private static List<Stored> where(Tx tx, String condition, Object... args) {

@@ -74,19 +74,14 @@ public final class UnconfirmedCalls {
         "UPDATE attempt SET awaits_bank = FALSE" + calls + " LIMIT 1 OFFSET 0) AND awaits_bank",
         batch.listId(),
         batch.number());
-    tx.find(
-            "SELECT claimed_at FROM attempt"
-                + calls
-                + " AND f.state = 'settled' LIMIT 1 OFFSET 0) ORDER BY round",
-            row -> row.time("claimed_at"),
-            batch.listId(),
-            batch.number())
-        .ifPresent(
-            made ->
-                tx.update(
-                    "UPDATE control SET first_settled_call = ? WHERE first_settled_call IS NULL OR first_settled_call > ?",
-                    made,
-                    made));
+    String firstSettled =
+        "SELECT claimed_at FROM attempt"
+            + calls
+            + " AND f.state = 'settled' LIMIT 1 OFFSET 0) ORDER BY round";
+    String note =
+        "UPDATE control SET first_settled_call = ? WHERE first_settled_call IS NULL OR first_settled_call > ?";
+    tx.find(firstSettled, row -> row.time("claimed_at"), batch.listId(), batch.number())
+        .ifPresent(made -> tx.update(note, made, made));
   }
 
   private UnconfirmedCalls() {}

@@ -62,12 +62,11 @@ public record UnmatchedReturns(Ledger ledger) {
       return "The line names " + other + ", and not the " + debit.describe() + ".";
     }
     if (!debit.isCharged() && !debit.callIsOpen()) {
-      return "The debit "
-          + debit.name()
-          + " was not charged, so "
-          + (state == BankState.RETURNED
+      String why =
+          state == BankState.RETURNED
               ? "its return means nothing. If the line is about it, use --ignore."
-              : "it cannot be settled. If the debt was paid another way, withdraw it and ignore the line.");
+              : "it cannot be settled. If the debt was paid another way, withdraw it and ignore the line.";
+      return "The debit " + debit.name() + " was not charged, so " + why;
     }
     return state == BankState.RETURNED && debit.isReturned(tx)
         ? "The debit "
@@ -173,59 +172,58 @@ public record UnmatchedReturns(Ledger ledger) {
 
   /** Ignores those lines of one file that stop no debt. */
   public DecisionResult ignoreStatement(String name, Act act) {
-    return ledger.write(
-        tx -> {
-          List<WaitingLine.OfStatement> all = WaitingLine.byStatement(tx);
-          List<WaitingLine.OfStatement> chosen = StatementNames.select(all, name);
-          if (chosen.isEmpty()) {
-            return refused(
-                "No line of a statement named "
-                    + Text.line(name, 200)
-                    + " is waiting. `winnow match` lists those that are.");
-          }
-          if (StatementNames.areSeveralFiles(chosen, name)) {
-            return refused(
-                "Several statements have this name. Give one of these: "
-                    + chosen.stream()
-                        .limit(20)
-                        .map(statement -> StatementNames.of(statement, all))
-                        .collect(joining(", "))
-                    + ".");
-          }
-          long ignored = 0;
-          long left = 0;
-          for (WaitingLine.OfStatement statement : chosen) {
-            ignored += statement.stoppingNoDebt();
-            left += statement.lines() - statement.stoppingNoDebt();
-            tx.update(
-                "UPDATE bank_line SET state = 'ignored' WHERE state = 'unmatched' AND statement_id = ? AND debts_of + 0 IS NULL",
-                statement.id());
-          }
-          String done = "Ignored " + Text.count(ignored, "line") + " of " + Text.line(name, 200);
-          act.about(done).record(tx, "match");
-          return new DecisionResult(
-              true,
-              done
-                  + ". No debit was changed."
-                  + (left == 0
-                      ? ""
-                      : " Left to decide, since each may be about a debt of this ledger: "
-                          + Text.count(left, "line")
-                          + ". `winnow match` lists them."));
-        });
+    return ledger.write(tx -> ignoreStatement(tx, name, act));
+  }
+
+  private static DecisionResult ignoreStatement(Tx tx, String name, Act act) {
+    List<WaitingLine.OfStatement> all = WaitingLine.byStatement(tx);
+    List<WaitingLine.OfStatement> chosen = StatementNames.select(all, name);
+    if (chosen.isEmpty()) {
+      return refused(
+          "No line of a statement named "
+              + Text.line(name, 200)
+              + " is waiting. `winnow match` lists those that are.");
+    }
+    if (StatementNames.areSeveralFiles(chosen, name)) {
+      return refused(
+          "Several statements have this name. Give one of these: "
+              + chosen.stream()
+                  .limit(20)
+                  .map(statement -> StatementNames.of(statement, all))
+                  .collect(joining(", "))
+              + ".");
+    }
+    long ignored = 0;
+    long left = 0;
+    for (WaitingLine.OfStatement statement : chosen) {
+      ignored += statement.stoppingNoDebt();
+      left += statement.lines() - statement.stoppingNoDebt();
+      tx.update(
+          "UPDATE bank_line SET state = 'ignored' WHERE state = 'unmatched' AND statement_id = ? AND debts_of + 0 IS NULL",
+          statement.id());
+    }
+    String done = "Ignored " + Text.count(ignored, "line") + " of " + Text.line(name, 200);
+    act.about(done).record(tx, "match");
+    return new DecisionResult(
+        true,
+        done
+            + ". No debit was changed."
+            + (left == 0
+                ? ""
+                : " Left to decide, since each may be about a debt of this ledger: "
+                    + Text.count(left, "line")
+                    + ". `winnow match` lists them."));
   }
 
   private DecisionResult decide(long number, BiFunction<Tx, WaitingLine, DecisionResult> decision) {
+    DecisionResult notWaiting =
+        refused(
+            "Bank line "
+                + number
+                + " is not waiting to be matched. `winnow match` lists those that are.");
     return ledger.write(
         tx ->
-            WaitingLine.where(tx, "AND id = ?", number).stream()
-                .findAny()
-                .map(waiting -> decision.apply(tx, waiting))
-                .orElse(
-                    refused(
-                        "Bank line "
-                            + number
-                            + " is not waiting to be matched. `winnow match` lists those that are.")));
+            WaitingLine.find(tx, number).map(line -> decision.apply(tx, line)).orElse(notWaiting));
   }
 
   private static DecisionResult refused(String why) {
@@ -242,15 +240,11 @@ public record UnmatchedReturns(Ledger ledger) {
       StoredDebit debit =
           new Debits().named(tx, call.id() + "/" + fact.entry().position()).orElseThrow();
       StatementLine line = debit.lineOf(fact);
-      Debits.sinceAdoption(tx, debit)
-          .ifPresent(
-              later -> {
-                var unused =
-                    lines.addWaiting(
-                        line,
-                        LineMatcher.adoptedAs(later),
-                        KnownName.of(tx, line, debit, new UserDebits(tx)));
-              });
+      StoredDebit later = Debits.sinceAdoption(tx, debit).orElse(null);
+      if (later != null) {
+        KnownName name = KnownName.of(tx, line, debit, new UserDebits(tx));
+        var unused = lines.addWaiting(line, LineMatcher.adoptedAs(later), name);
+      }
     }
   }
 

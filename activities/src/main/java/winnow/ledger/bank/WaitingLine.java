@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.EntryKey;
@@ -42,6 +43,10 @@ public record WaitingLine(
    * @param stoppingNoDebt how many of them name no debt of the ledger
    */
   public record OfStatement(long id, String name, long lines, long stoppingNoDebt) {}
+
+  static Optional<WaitingLine> find(Tx tx, long number) {
+    return where(tx, "AND id = ?", number).stream().findAny();
+  }
 
   public static List<WaitingLine> oldest(Tx tx, int limit) {
     return where(tx, "ORDER BY id LIMIT ?", limit);

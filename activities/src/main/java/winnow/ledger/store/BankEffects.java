@@ -1,6 +1,5 @@
 package winnow.ledger.store;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
 import java.util.ArrayList;
@@ -19,7 +18,6 @@ public final class BankEffects {
   /** A fact that is about to take effect, with its entry as it stands. */
   private record Effect(
       int position,
-      int round,
       BankState state,
       String code,
       EntryAmount amount,
@@ -49,16 +47,16 @@ public final class BankEffects {
     Map<BankState, List<Integer>> changed = new EnumMap<>(BankState.class);
     Map<Integer, List<Effect>> byEntry =
         effects.stream().collect(groupingBy(Effect::position, TreeMap::new, Collectors.toList()));
-    byEntry.values().forEach(ofEntry -> changes.add(changeOf(ofEntry)));
-    Transitions.setBankStates(tx, batch, changes);
-    for (Change change : changes) {
-      List<Effect> ofEntry = requireNonNull(byEntry.get(change.position()));
+    for (List<Effect> ofEntry : byEntry.values()) {
+      Change change = changeOf(ofEntry);
+      changes.add(change);
       Effect first = ofEntry.get(0);
       if (change.state() != first.before()) {
         sums.move(first.amount(), first.before(), change.state());
         changed.computeIfAbsent(change.state(), unused -> new ArrayList<>()).add(change.position());
       }
     }
+    Transitions.setBankStates(tx, batch, changes);
     tx.update(
         """
         UPDATE bank_fact SET applied = TRUE, unchecked = FALSE
@@ -100,7 +98,7 @@ public final class BankEffects {
   private static List<Effect> waiting(Tx tx, BatchRow batch) {
     return tx.list(
         """
-        SELECT f.position, f.round, f.state, f.code,  e.amount, e.currency, e.bank, e.return_code,
+        SELECT f.position, f.state, f.code, e.amount, e.currency, e.bank, e.return_code,
           CASE WHEN e.bank = 'returned' THEN EXISTS (SELECT 1 FROM bank_fact r WHERE r.list_id = f.list_id AND r.batch = f.batch
             AND r.position = f.position AND r.round = f.round AND r.state = 'returned' LIMIT 1 OFFSET 0) ELSE FALSE END AS return_stands
         FROM bank_fact f JOIN entry e ON e.list_id = f.list_id + 0 AND e.batch = f.batch + 0 AND e.position = f.position + 0
@@ -110,7 +108,6 @@ public final class BankEffects {
         row ->
             new Effect(
                 row.integer("position"),
-                row.integer("round"),
                 row.word("state", BankState.class),
                 row.text("code"),
                 row.amount(),

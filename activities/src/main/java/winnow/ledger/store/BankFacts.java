@@ -66,7 +66,12 @@ public final class BankFacts {
   static final String OF_DEBIT = " WHERE list_id = ? AND batch = ? AND position = ? AND round = ?";
 
   public static List<Fact> of(Tx tx, EntryKey entry, int round) {
-    return where(tx, OF_DEBIT, entry.listId(), entry.batch(), entry.position(), round);
+    return where(tx, OF_DEBIT, key(entry, round));
+  }
+
+  /** The arguments of {@link #OF_DEBIT}. */
+  private static Object[] key(EntryKey entry, int round) {
+    return new Object[] {entry.listId(), entry.batch(), entry.position(), round};
   }
 
   /** The returns that have not taken effect, since this call has not ended with a charge. */
@@ -170,21 +175,15 @@ public final class BankFacts {
         booked != null,
         amount == null ? null : amount.storedAmount(),
         amount == null ? null : amount.currency());
-    Object[] debit = {entry.listId(), entry.batch(), entry.position(), round};
-    tx.update("DELETE FROM bank_fact" + OF_DEBIT + " AND state = 'returned'", debit);
-    tx.update("UPDATE bank_fact SET applied = FALSE" + OF_DEBIT, debit);
+
+    tx.update("DELETE FROM bank_fact" + OF_DEBIT + " AND state = 'returned'", key(entry, round));
+    tx.update("UPDATE bank_fact SET applied = FALSE" + OF_DEBIT, key(entry, round));
   }
 
   /** The day on which a return of this debit was last undone. */
   public static @Nullable LocalDate undoneOn(Tx tx, EntryKey entry, int round) {
-    return tx.find(
-            "SELECT undone_on FROM undone_return" + OF_DEBIT + " ORDER BY undone_on DESC",
-            row -> row.date("undone_on"),
-            entry.listId(),
-            entry.batch(),
-            entry.position(),
-            round)
-        .orElse(null);
+    String sql = "SELECT undone_on FROM undone_return" + OF_DEBIT + " ORDER BY undone_on DESC";
+    return tx.find(sql, row -> row.date("undone_on"), key(entry, round)).orElse(null);
   }
 
   /**
@@ -244,15 +243,10 @@ public final class BankFacts {
               "UPDATE bank_fact SET unchecked = FALSE" + OF_DEBIT,
               positions,
               position -> Tx.args(batch.listId(), batch.number(), position, round));
-          byAttempt.put(
-              AttemptRow.where(
-                      tx,
-                      "list_id = ? AND batch = ? AND round = ?",
-                      batch.listId(),
-                      batch.number(),
-                      round)
-                  .get(0),
-              positions);
+          String call = "list_id = ? AND batch = ? AND round = ?";
+          AttemptRow attempt =
+              AttemptRow.where(tx, call, batch.listId(), batch.number(), round).get(0);
+          byAttempt.put(attempt, positions);
         });
     return byAttempt;
   }
