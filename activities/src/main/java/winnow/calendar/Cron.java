@@ -70,15 +70,12 @@ public final class Cron {
           && cron.wallOn(date).findAny().isPresent()
           && cron.firstOn(date).isEmpty()) {
         throw new IllegalArgumentException(
-            "on "
-                + date
-                + " the clocks in "
-                + zone
-                + " jump from "
-                + change.getDateTimeBefore().toLocalTime()
-                + " to "
-                + change.getDateTimeAfter().toLocalTime()
-                + ", and that day would be lost. Choose a time outside that gap");
+            "on %s the clocks in %s jump from %s to %s, and that day would be lost. Choose a time outside that gap"
+                .formatted(
+                    date,
+                    zone,
+                    change.getDateTimeBefore().toLocalTime(),
+                    change.getDateTimeAfter().toLocalTime()));
       }
     }
     return cron;

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import winnow.entry.DebitId;
 import winnow.statements.StatementLine.Kind;
 
 class CamtReaderTest extends StatementCase {
@@ -174,6 +175,47 @@ class CamtReaderTest extends StatementCase {
   }
 
   @Test
+  void anEntrysFeeIsTakenOutOfItsOnlyItemUnlessThatHasTheDebitsOwnAmount() throws IOException {
+    String fee = "<Chrgs><Rcrd>" + amount("3.00") + "<ChrgInclInd>1</ChrgInclInd></Rcrd></Chrgs>";
+
+    for (String ofItem : List.of("", amount("53.00"), amount("50.00"))) {
+      assertThat(read(camt(with(fee, entry("DBIT", "53.00", item("a", ofItem + RETURN))))))
+          .extracting(line -> String.valueOf(line.amount()))
+          .containsExactly("50.00");
+    }
+  }
+
+  @Test
+  void anEntryWithNoItemsIsAboutTheDebitOrTheCallInItsText() throws IOException {
+    String call = "5b0e8c3a-6f1d-4c57-9a42-7d3e1b9f0c68";
+    String namesTheCall = "<AddtlNtryInf>Batch " + call + "</AddtlNtryInf>";
+
+    assertThat(questions(with(NAMES_THE_DEBIT, entry("CRDT", "7.00")))).containsExactly("credit");
+    assertThat(read(camt(with(namesTheCall, entry("DBIT", "7.00")))))
+        .extracting(StatementLine::question, StatementLine::calls)
+        .containsExactly(tuple(Question.SUM, List.of(call)));
+    assertThat(read(camt(with(namesTheCall, entry("DBIT", "7.00", item("a", ""))))))
+        .extracting(StatementLine::question, StatementLine::calls)
+        .containsExactly(tuple(Question.TAKEN_BACK, List.of(call)));
+  }
+
+  @Test
+  void aCreditWhoseTextNamesSeveralDebitsSettlesNone() throws IOException {
+    String text = "<AddtlNtryInf>" + DEBIT + " " + new DebitId("0123456789", 8) + "</AddtlNtryInf>";
+
+    assertThat(questions(with(text, entry("CRDT", "7.00"))))
+        .containsExactly("other_settlement", "other_settlement");
+  }
+
+  @Test
+  void aTransferThatIsSentBackIsNoReturnedDebit() throws IOException {
+    String transfer = "<BkTxCd><Domn><Fmly><Cd>RCDT</Cd></Fmly></Domn></BkTxCd>";
+
+    assertThat(questions(with(transfer, entry("DBIT", "7.00", item("a", RETURN)))))
+        .containsExactly("transfer_sent_back");
+  }
+
+  @Test
   void creditedItemsWithoutIdsAreOneCreditForTheirBatch() throws IOException {
     String unnamed = item("NOTPROVIDED", "");
 
@@ -249,6 +291,30 @@ class CamtReaderTest extends StatementCase {
     assertRefused(
         camt(summary.formatted(2, "7.00"), credit), "control totals", "2 entries", "1 entry");
     assertRefused(camt(summary.formatted(1, "8.00"), credit), "credits of 8.00", "holds 7.00");
+  }
+
+  @Test
+  void theSummaryOfOnePageOfSeveralIsNotChecked() throws IOException {
+    String summary =
+        "<TxsSummry><TtlCdtNtries><NbOfNtries>2</NbOfNtries></TtlCdtNtries></TxsSummry>";
+    String page = "<StmtPgntn><PgNb>%d</PgNb><LastPgInd>%s</LastPgInd></StmtPgntn>";
+    String credit = entry("CRDT", "7.00");
+
+    assertThat(read(camt(page.formatted(1, false), summary, credit))).hasSize(1);
+    assertThat(read(camt(page.formatted(2, true), summary, credit))).hasSize(1);
+    assertRefused(camt(page.formatted(1, true), summary, credit), "2 entries");
+  }
+
+  @Test
+  void theSumOfAllEntriesMayBeGrossOrNet() throws IOException {
+    String summary =
+        "<TxsSummry><TtlNtries><NbOfNtries>2</NbOfNtries><Sum>%s</Sum></TtlNtries><TtlDbtNtries><Sum>%s</Sum></TtlDbtNtries></TxsSummry>";
+    String entries = entry("CRDT", "7.00") + entry("DBIT", "9.00");
+
+    assertThat(read(camt(summary.formatted("16.00", "9.00"), entries))).hasSize(2);
+    assertThat(read(camt(summary.formatted("-2.00", "-9.00"), entries))).hasSize(2);
+    assertRefused(camt(summary.formatted("15.00", "9.00"), entries), "a sum of 15.00");
+    assertRefused(camt(summary.formatted("16.00", "8.00"), entries), "debits of 8.00");
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import okio.ByteString;
 import org.junit.jupiter.api.Test;
 import winnow.workflows.format.Json;
 
@@ -23,6 +24,16 @@ class JsonLinesTest {
         .isEqualTo(
             read("'user_id': '42', 'status': 'returned', 'amount': '10.50', 'currency': 'EUR', 'code': '0', 'date': null")
                 .fingerprint());
+  }
+
+  @Test
+  void aFingerprintIsTheOneThatLedgersHaveStored() {
+    String stored = "[\"returned\",{\"reference\":\"a\"},\"10.5\",\"EUR\",null,null,[],null,null]";
+
+    assertThat(
+            read("'reference': 'a', 'status': 'returned', 'amount': '10.50', 'currency': 'EUR'")
+                .fingerprint())
+        .isEqualTo(ByteString.encodeUtf8(stored).sha256());
   }
 
   @Test

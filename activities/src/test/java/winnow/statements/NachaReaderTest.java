@@ -74,6 +74,7 @@ class NachaReaderTest extends StatementCase {
         String.join("\n", RECORDS.subList(0, 11)), "cut off", "the file's control record");
     assertRefused(
         FILE.replace("0000001250", "0000001251"), "line 11", "control totals", "13.49", "13.50");
+    assertRefused(FILE.replace("0000001250", "-000001250"), "line 3", "columns 30 to 39");
   }
 
   @Test

@@ -3,6 +3,7 @@ package winnow.statements;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class StatusReportReaderTest extends StatementCase {
@@ -65,5 +66,39 @@ class StatusReportReaderTest extends StatementCase {
   void aRejectedTransferIsNoReturnedDebit() throws IOException {
     assertThat(described(report("", item("a", "RJCT")).replace("pain.008", "pain.001")))
         .containsExactly("other money");
+  }
+
+  @Test
+  void aBatchThatIsRejectedRejectsItsItemsAndNamesItsCall() throws IOException {
+    String batch = "<OrgnlPmtInfId>batch-1</OrgnlPmtInfId><PmtInfSts>RJCT</PmtInfSts>";
+    String item = "<TxInfAndSts><AddtlInf>" + DEBIT + "</AddtlInf></TxInfAndSts>";
+
+    assertThat(described(report("", batch)))
+        .containsExactly("rejection of the whole file or batch call-1 / batch-1, dated 2027-01-06");
+    assertThat(described(report("", batch + item)))
+        .containsExactly("rejection of debit " + DEBIT + ", dated 2027-01-06");
+  }
+
+  @Test
+  void aReportOrABatchThatCountsMoreRejectionsThanItNamesIsInQuestion() throws IOException {
+    String counted =
+        "<NbOfTxsPerSts><DtldNbOfTxs>%d</DtldNbOfTxs><DtldSts>RJCT</DtldSts></NbOfTxsPerSts>";
+    String rejected = item("a", "RJCT");
+
+    assertThat(read(report(counted.formatted(1), counted.formatted(1) + rejected))).hasSize(1);
+    for (String file :
+        List.of(
+            report(counted.formatted(2), rejected), report("", counted.formatted(2) + rejected))) {
+      assertThat(read(file))
+          .extracting(StatementLine::question)
+          .containsExactly(null, Question.UNNAMED_REJECTIONS);
+    }
+  }
+
+  @Test
+  void theItemsOfAVersionWithoutBatchesAreRead() throws IOException {
+    String file = report("", item("a", "RJCT") + item("b", "CANC"));
+
+    assertThat(read(file.replaceAll("</?OrgnlPmtInfAndSts>", ""))).hasSize(2).isEqualTo(read(file));
   }
 }

@@ -73,11 +73,10 @@ public record LedgerBinding(Ledger ledger) {
 
   /** For each transaction that stores a list or claims a batch: a rebind may have come since. */
   public static void requireInWorker(Tx tx) {
-    mismatch(tx)
-        .ifPresent(
-            why -> {
-              throw new LedgerException("This worker sends nothing. " + why, null);
-            });
+    Optional<String> why = mismatch(tx);
+    if (why.isPresent()) {
+      throw new LedgerException("This worker sends nothing. " + why.get(), null);
+    }
   }
 
   private static void store(Tx tx) {

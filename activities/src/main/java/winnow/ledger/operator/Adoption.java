@@ -8,6 +8,7 @@ import winnow.ledger.db.Tx;
 import winnow.ledger.debt.DebtViews;
 import winnow.ledger.debt.RetryPlans;
 import winnow.ledger.store.Act;
+import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.AttemptState;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.NewAttempt;
@@ -41,27 +42,25 @@ public record Adoption(Ledger ledger) {
    * after it.
    */
   private static void putInDoubt(Tx tx, BatchRow batch) {
-    String submitted =
-        batch
-            .attempt(tx)
-            .filter(last -> last.holdsUsers() && last.wasSubmitted())
-            .map(
-                last ->
-                    " Its call "
-                        + last.id()
-                        + " was submitted and may still be charged, so retry and cancel need the provider to have withdrawn it.")
-            .orElse("");
-    batch
-        .attempt(tx)
-        .filter(last -> last.state() != AttemptState.ENDED)
-        .ifPresent(last -> Transitions.end(tx, last));
+    AttemptRow last = batch.attempt(tx).orElse(null);
+    String why =
+        "The ledger was adopted while this batch was unfinished. It may have been sent since the ledger last knew of it.";
+    if (last != null && last.holdsUsers() && last.wasSubmitted()) {
+      why +=
+          " Its call "
+              + last.id()
+              + " was submitted and may still be charged, so retry and cancel need the provider to have withdrawn it.";
+    }
+    if (last != null && last.state() != AttemptState.ENDED) {
+      Transitions.end(tx, last);
+    }
     Transitions.move(
         tx,
         Transitions.begin(tx, batch, NewAttempt.withoutRequest(batch.open())),
         AttemptState.IN_DOUBT,
-        new Verdict.Unclear(
-            "The ledger was adopted while this batch was unfinished. It may have been sent since the ledger last knew of it."
-                + submitted));
-    batch.attempt(tx).ifPresent(last -> UnmatchedReturns.addForAdoptedCall(tx, last));
+        new Verdict.Unclear(why));
+    if (last != null) {
+      UnmatchedReturns.addForAdoptedCall(tx, last);
+    }
   }
 }

@@ -1,17 +1,18 @@
 package winnow.ledger.operator;
 
-import static java.util.stream.Collectors.groupingBy;
-
+import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.EntryKey;
 import winnow.entry.References;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.db.Row;
 import winnow.ledger.db.Tx;
 import winnow.ledger.debt.DebtEntry;
 import winnow.ledger.intake.DayLimits;
@@ -36,6 +37,16 @@ public record Approvals(Ledger ledger) {
       boolean overDayLimit,
       boolean needsSecondPerson,
       @Nullable String firstApprover) {
+    static Target of(Row row) throws SQLException {
+      return new Target(
+          row.number("id"),
+          ListHeader.of(row),
+          row.textOrNull("approved_by") == null ? row.textOrNull("review") : null,
+          row.flag("over_day_limit"),
+          row.flag("needs_second_person"),
+          row.textOrNull("first_approver"));
+    }
+
     /** With no starter's name to compare, one approver could be the starter. */
     boolean lacksFirstApproval() {
       return review != null
@@ -51,17 +62,7 @@ public record Approvals(Ledger ledger) {
   public DecisionResult approve(String runId, Approval approval) {
     return ledger.write(
         tx ->
-            tx.find(
-                    "SELECT * FROM stored_list WHERE run_id = ?",
-                    row ->
-                        new Target(
-                            row.number("id"),
-                            ListHeader.of(row),
-                            row.textOrNull("approved_by") == null ? row.textOrNull("review") : null,
-                            row.flag("over_day_limit"),
-                            row.flag("needs_second_person"),
-                            row.textOrNull("first_approver")),
-                    runId)
+            tx.find("SELECT * FROM stored_list WHERE run_id = ?", Target::of, runId)
                 .map(list -> approve(tx, list, approval))
                 .orElse(DecisionResult.notTaken("the ledger does not know this list")));
   }
@@ -92,18 +93,16 @@ public record Approvals(Ledger ledger) {
           list.firstApprover()
               + " has approved this list already, so somebody else must approve it too");
     }
-    List<EntryKey> leftOut = new ArrayList<>();
+    Set<EntryKey> leftOut = new LinkedHashSet<>();
     for (String name : approval.without()) {
       List<Match> matches = unsentEntriesNamed(tx, list, name);
       long users = matches.stream().map(Match::userKey).distinct().count();
       if (users != 1) {
-        return DecisionResult.notTaken(
-            "\""
-                + Text.line(name, 256)
-                + "\" in `without` "
-                + (users == 0
-                    ? "names no entry of this list that waits to be sent"
-                    : "is one user's ID and another user's reference"));
+        String problem =
+            users == 0
+                ? "names no entry of this list that waits to be sent"
+                : "is one user's ID and another user's reference";
+        return DecisionResult.notTaken("\"" + Text.line(name, 256) + "\" in `without` " + problem);
       }
       matches.forEach(match -> leftOut.add(match.key()));
     }
@@ -154,21 +153,13 @@ public record Approvals(Ledger ledger) {
   }
 
   private static DecisionResult record(
-      Tx tx, Target list, Approval approval, List<EntryKey> leftOut) {
-    Map<Integer, List<Closing>> byBatch =
-        leftOut.stream()
-            .distinct()
-            .collect(
-                groupingBy(
-                    EntryKey::batch,
-                    TreeMap::new,
-                    Collectors.mapping(
-                        key ->
-                            new Closing(
-                                key.position(),
-                                Outcome.CANCELLED,
-                                DebtEntry.LEFT_OUT + approval.by()),
-                        Collectors.toList())));
+      Tx tx, Target list, Approval approval, Set<EntryKey> leftOut) {
+    Map<Integer, List<Closing>> byBatch = new TreeMap<>();
+    for (EntryKey key : leftOut) {
+      byBatch
+          .computeIfAbsent(key.batch(), unused -> new ArrayList<>())
+          .add(new Closing(key.position(), Outcome.CANCELLED, DebtEntry.LEFT_OUT + approval.by()));
+    }
     byBatch.forEach(
         (number, closings) -> {
           BatchRow batch = BatchRow.get(tx, list.id(), number);
@@ -192,11 +183,11 @@ public record Approvals(Ledger ledger) {
     ListHeader header = list.header();
     new Act(approval.by(), approval.note())
         .record(tx, "approve", header.workflowId(), null, null, header.collectionDate());
-    long cancelled = byBatch.values().stream().mapToLong(List::size).sum();
+
     return new DecisionResult(
         true,
         "Approved"
-            + (cancelled == 0 ? "." : ", without " + Text.entries(cancelled) + ".")
+            + (leftOut.isEmpty() ? "." : ", without " + Text.entries(leftOut.size()) + ".")
             + (list.lacksFirstApproval()
                 ? " Nothing is sent until somebody else approves it too, since it was started with no name."
                 : "")

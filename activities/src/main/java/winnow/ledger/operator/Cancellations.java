@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.ledger.db.Ledger;
+import winnow.ledger.db.Tx;
 import winnow.ledger.sending.VerdictEffects;
 import winnow.ledger.store.Act;
 import winnow.ledger.store.BatchRow;
@@ -37,28 +38,25 @@ public record Cancellations(Ledger ledger) {
   private List<String> cancel(
       Act act, @Nullable String workflowId, String condition, Object... args) {
     // One short transaction stops every claim. The entries follow, a batch at a time.
-    List<BatchRow> batches =
-        ledger.write(
-            tx -> {
-              List<BatchRow> open =
-                  BatchRow.where(tx, condition + " AND finished_at IS NULL", args);
-              List<BatchRow> running =
-                  open.stream().filter(batch -> batch.stoppedBy() == null).toList();
-              ReviewHolds.noteCancel(tx, running);
-              Transitions.stop(tx, running, act.by());
-              if (!running.isEmpty()) {
-                BatchRow first = running.get(0);
-                String named =
-                    workflowId != null
-                        ? workflowId
-                        : running.size() == 1 ? first.workflowId() : first.listWorkflowId();
-                act.record(tx, "cancel", named, null, null, first.collectionDate());
-              }
-              return open;
-            });
+    List<BatchRow> batches = ledger.write(tx -> stop(tx, act, workflowId, condition, args));
     for (BatchRow stopped : batches) {
       ledger.change(tx -> VerdictEffects.stop(tx, stopped.reread(tx)));
     }
     return batches.stream().map(BatchRow::workflowId).toList();
+  }
+
+  private static List<BatchRow> stop(
+      Tx tx, Act act, @Nullable String workflowId, String condition, Object... args) {
+    List<BatchRow> open = BatchRow.where(tx, condition + " AND finished_at IS NULL", args);
+    List<BatchRow> running = open.stream().filter(batch -> batch.stoppedBy() == null).toList();
+    ReviewHolds.noteCancel(tx, running);
+    Transitions.stop(tx, running, act.by());
+    if (!running.isEmpty()) {
+      BatchRow first = running.get(0);
+      String own = running.size() == 1 ? first.workflowId() : first.listWorkflowId();
+      act.record(
+          tx, "cancel", workflowId != null ? workflowId : own, null, null, first.collectionDate());
+    }
+    return open;
   }
 }

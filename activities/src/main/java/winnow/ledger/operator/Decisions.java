@@ -90,26 +90,29 @@ public record Decisions(Ledger ledger, Protocol protocol) {
           }
           DecisionResult result = checkAndApply(tx, batch, attempt, resolution, allowFullRejection);
           if (result.taken()) {
-            Transitions.noteDecision(tx, attempt, resolution.decision(), resolution.by());
-            new Act(resolution.by(), resolution.note())
-                .record(
-                    tx,
-                    "resolve " + resolution.decision().word(),
-                    batch.workflowId(),
-                    attempt.id(),
-                    null,
-                    batch.collectionDate());
-            tx.afterCommit(
-                () ->
-                    LOG.info(
-                        "decision={} workflow={} attempt={} by={}",
-                        resolution.decision().word(),
-                        Text.line(batch.workflowId(), 1000),
-                        attempt.id(),
-                        resolution.by()));
+            record(tx, batch, attempt, resolution);
           }
           return result;
         });
+  }
+
+  private static void record(Tx tx, BatchRow batch, AttemptRow attempt, Resolution resolution) {
+    String decision = resolution.decision().word();
+    String by = resolution.by();
+    Transitions.noteDecision(tx, attempt, resolution.decision(), by);
+    new Act(by, resolution.note())
+        .record(
+            tx,
+            "resolve " + decision,
+            batch.workflowId(),
+            attempt.id(),
+            null,
+            batch.collectionDate());
+    String workflow = Text.line(batch.workflowId(), 1000);
+    tx.afterCommit(
+        () ->
+            LOG.info(
+                "decision={} workflow={} attempt={} by={}", decision, workflow, attempt.id(), by));
   }
 
   private DecisionResult checkAndApply(

@@ -32,33 +32,18 @@ public record Holds(Ledger ledger) {
 
   /** In one transaction. Returns how many were not on hold before. */
   public int hold(List<UserId> users, Act act) {
-    return ledger.write(
-        tx ->
-            change(
-                    tx,
-                    users,
-                    act,
-                    "hold",
-                    key ->
-                        tx.update(
-                            "INSERT INTO user_hold VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
-                            key,
-                            act.by(),
-                            tx.now()))
-                .size());
+    String sql = "INSERT INTO user_hold VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
+    return ledger
+        .write(tx -> change(tx, users, act, "hold", key -> tx.update(sql, key, act.by(), tx.now())))
+        .size();
   }
 
   /** In one transaction. */
   public Released release(List<UserId> users, Act act) {
+    String sql = "DELETE FROM user_hold WHERE user_key = ?";
     return ledger.write(
         tx -> {
-          List<String> released =
-              change(
-                  tx,
-                  users,
-                  act,
-                  "release",
-                  key -> tx.update("DELETE FROM user_hold WHERE user_key = ?", key));
+          List<String> released = change(tx, users, act, "release", key -> tx.update(sql, key));
           return new Released(released.size(), Unblocked.afterRelease(tx, released));
         });
   }

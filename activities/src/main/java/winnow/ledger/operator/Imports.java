@@ -1,10 +1,12 @@
 package winnow.ledger.operator;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -87,18 +89,10 @@ public record Imports(Ledger ledger, EntryRules rules) {
           ledger.write(
               tx -> {
                 long listId = draft.finish(tx);
-                long imported = tx.count("SELECT SUM(total) FROM batch WHERE list_id = ?", listId);
-                if (imported > 0) {
-                  refuseIfBeingSent(tx, listId, date, began);
-                  ListRow list = Publication.makeVisible(tx, listId, header);
-                  Transitions.noteChargeDay(tx, date, date);
-                  for (int batch = 1; batch <= list.batches(); batch++) {
-                    DebtChanges.imported(tx, listId, batch);
-                  }
-                  AnsweredLines.closeTransfers(tx);
-                  act.record(tx, "import", name, null, null, date);
-                }
-                return new Result(imported, known.get(), BatchAmounts.ofList(tx, listId));
+                return new Result(
+                    publish(tx, listId, header, began, act),
+                    known.get(),
+                    BatchAmounts.ofList(tx, listId));
               });
       if (result.imported() == 0) {
         ListDraft.discard(ledger, header.runId());
@@ -111,6 +105,23 @@ public record Imports(Ledger ledger, EntryRules rules) {
       ListDraft.discard(ledger, header.runId());
       throw e;
     }
+  }
+
+  /** Makes the stored entries count, if there are any, and returns their number. */
+  private static long publish(Tx tx, long listId, ListHeader header, Instant began, Act act) {
+    LocalDate date = header.collectionDate();
+    long imported = tx.count("SELECT SUM(total) FROM batch WHERE list_id = ?", listId);
+    if (imported > 0) {
+      refuseIfBeingSent(tx, listId, date, began);
+      ListRow list = Publication.makeVisible(tx, listId, header);
+      Transitions.noteChargeDay(tx, date, date);
+      for (int batch = 1; batch <= list.batches(); batch++) {
+        DebtChanges.imported(tx, listId, batch);
+      }
+      AnsweredLines.closeTransfers(tx);
+      act.record(tx, "import", header.workflowId(), null, null, date);
+    }
+    return imported;
   }
 
   /**
@@ -146,27 +157,17 @@ public record Imports(Ledger ledger, EntryRules rules) {
     for (NewEntry added : batch) {
       if (added.outcome() == Outcome.INVALID) {
         throw refusal(
-            "entry "
-                + added.entry().position()
-                + " (user "
-                + added.entry().userId()
-                + ") is invalid: "
-                + added.reason());
+            "entry %s (user %s) is invalid: %s"
+                .formatted(added.entry().position(), added.entry().userId(), added.reason()));
       }
     }
     List<NewEntry> valid =
         batch.stream().filter(added -> added.outcome() == Outcome.PENDING).toList();
     Debts debts = new Debts(tx);
-    Set<String> paid = new HashSet<>();
-    debts
-        .of(
-            valid.stream()
-                .map(added -> added.entry().reference())
-                .filter(Objects::nonNull)
-                .toList())
-        .stream()
-        .filter(Debt::isPaid)
-        .forEach(debt -> paid.add(debt.reference()));
+    List<String> references =
+        valid.stream().map(added -> added.entry().reference()).filter(Objects::nonNull).toList();
+    Set<String> paid =
+        debts.of(references).stream().filter(Debt::isPaid).map(Debt::reference).collect(toSet());
     return valid.stream()
         .filter(
             added ->
@@ -188,20 +189,15 @@ public record Imports(Ledger ledger, EntryRules rules) {
     for (AttemptRow attempt : attempts) {
       Outcome outcome = attempt.holdsUsers() ? Outcome.PENDING : Outcome.COLLECTED;
       Tx.Mapper<String> userId = row -> row.text("user_id");
-      tx.find(SAME_REFERENCE, userId, attempt.listId(), attempt.batch(), outcome, listId)
-          .or(
-              () ->
-                  tx.find(
-                      SAME_USER, userId, attempt.listId(), attempt.batch(), outcome, listId, date))
-          .ifPresent(
-              user -> {
-                throw refusal(
-                    "user "
-                        + Text.line(user, 300)
-                        + " is in a call or a doubt of "
-                        + BatchRow.of(tx, attempt).workflowId()
-                        + ". Wait for that call or decide it, and import the file again");
-              });
+      long list = attempt.listId();
+      Optional<String> user =
+          tx.find(SAME_REFERENCE, userId, list, attempt.batch(), outcome, listId)
+              .or(() -> tx.find(SAME_USER, userId, list, attempt.batch(), outcome, listId, date));
+      if (user.isPresent()) {
+        throw refusal(
+            "user %s is in a call or a doubt of %s. Wait for that call or decide it, and import the file again"
+                .formatted(Text.line(user.get(), 300), BatchRow.of(tx, attempt).workflowId()));
+      }
     }
   }
 

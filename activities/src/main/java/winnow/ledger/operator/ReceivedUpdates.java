@@ -41,18 +41,21 @@ public record ReceivedUpdates(Ledger ledger) {
   public Receipt receive(String update, String updateId, String input) {
     String digest =
         ByteString.encodeUtf8(Json.write(List.of(update, updateId, input))).sha256().hex();
-    return ledger.write(
-        tx ->
-            tx.<Receipt>find(
-                    "SELECT * FROM operator_update WHERE digest = ?",
-                    row -> new Receipt.Repeat(row.time("received_at"), row.flag("done")),
-                    digest)
-                .orElseGet(
-                    () -> {
-                      tx.update(
-                          "INSERT INTO operator_update VALUES (?, ?, FALSE)", digest, tx.now());
-                      return new Receipt.First(digest, tx.serial());
-                    }));
+    return ledger.write(tx -> receive(tx, digest));
+  }
+
+  private static Receipt receive(Tx tx, String digest) {
+    if (tx.update(
+            "INSERT INTO operator_update VALUES (?, ?, FALSE) ON CONFLICT DO NOTHING",
+            digest,
+            tx.now())
+        > 0) {
+      return new Receipt.First(digest, tx.serial());
+    }
+    String sql = "SELECT * FROM operator_update WHERE digest = ?";
+    return tx.find(
+            sql, row -> new Receipt.Repeat(row.time("received_at"), row.flag("done")), digest)
+        .orElseThrow();
   }
 
   /** Makes a decision, unless the update that carries it has come before. */
@@ -78,12 +81,8 @@ public record ReceivedUpdates(Ledger ledger) {
       return Optional.empty();
     }
     T result = work.get();
-    ledger.change(
-        tx ->
-            tx.update(
-                "INSERT INTO operator_update VALUES (?, ?, TRUE) ON CONFLICT DO NOTHING",
-                request,
-                tx.now()));
+    String sql = "INSERT INTO operator_update VALUES (?, ?, TRUE) ON CONFLICT DO NOTHING";
+    ledger.change(tx -> tx.update(sql, request, tx.now()));
     return Optional.of(result);
   }
 
@@ -93,14 +92,11 @@ public record ReceivedUpdates(Ledger ledger) {
 
   /** An update that found nothing to change has recorded no act, and is put on record here. */
   public void finish(Receipt.First receipt, String update, Act act) {
+    String acts = "SELECT COUNT(*) FROM act WHERE id > ? AND acted_by = ?";
     ledger.change(
         tx -> {
           markDone(tx, receipt);
-          if (tx.count(
-                  "SELECT COUNT(*) FROM act WHERE id > ? AND acted_by = ?",
-                  receipt.serial(),
-                  act.by())
-              == 0) {
+          if (tx.count(acts, receipt.serial(), act.by()) == 0) {
             act.record(tx, update + ", which changed nothing");
           }
         });

@@ -31,25 +31,25 @@ public record Announcements(Ledger ledger) {
     }
     ledger.change(
         tx -> {
-          for (Announcement problem : problems) {
-            Object[] args = {tx.now(), problem.kind(), problem.subject()};
-            if (tx.update(
-                    "UPDATE announced_problem SET seen_at = ? WHERE kind = ? AND subject = ?", args)
-                == 0) {
-              tx.update(
-                  "INSERT INTO announced_problem (seen_at, kind, subject) VALUES (?, ?, ?)", args);
-              Outbox.add(
-                  tx,
-                  EventType.ATTENTION_NEEDED,
-                  UUID.randomUUID(),
-                  null,
-                  data -> data.setAll(problem.data()));
-            }
-          }
+          problems.forEach(problem -> announce(tx, problem));
           tx.each(
               "DELETE FROM announced_problem WHERE kind = ? AND seen_at < ?",
               checkedKinds,
               kind -> Tx.args(kind, tx.now().minus(ENDED_AFTER)));
         });
+  }
+
+  private static void announce(Tx tx, Announcement problem) {
+    Object[] args = {tx.now(), problem.kind(), problem.subject()};
+    if (tx.update("UPDATE announced_problem SET seen_at = ? WHERE kind = ? AND subject = ?", args)
+        == 0) {
+      tx.update("INSERT INTO announced_problem (seen_at, kind, subject) VALUES (?, ?, ?)", args);
+      Outbox.add(
+          tx,
+          EventType.ATTENTION_NEEDED,
+          UUID.randomUUID(),
+          null,
+          data -> data.setAll(problem.data()));
+    }
   }
 }

@@ -71,24 +71,19 @@ public record Days(Ledger ledger) {
 
   /** The newest dates that have a list, and any older one with open entries. Oldest first. */
   public List<Day> recent(int count) {
-    return ledger.snapshot(
-        tx ->
-            days(
-                tx,
-                "SELECT collection_date FROM (SELECT collection_date FROM day ORDER BY collection_date DESC LIMIT ?) AS newest"
-                    + " UNION SELECT collection_date FROM batch_now WHERE "
-                    + BatchRow.OPEN
-                    + " ORDER BY 1",
-                count));
+    String dates =
+        "SELECT collection_date FROM (SELECT collection_date FROM day ORDER BY collection_date DESC LIMIT ?) AS newest"
+            + " UNION SELECT collection_date FROM batch_now WHERE "
+            + BatchRow.OPEN
+            + " ORDER BY 1";
+    return ledger.snapshot(tx -> days(tx, dates, count));
   }
 
   /** The dates in this range that have a list. */
   public static List<Day> between(Tx tx, LocalDate from, LocalDate to) {
-    return days(
-        tx,
-        "SELECT collection_date FROM day WHERE collection_date BETWEEN ? AND ? ORDER BY 1",
-        from,
-        to);
+    String dates =
+        "SELECT collection_date FROM day WHERE collection_date BETWEEN ? AND ? ORDER BY 1";
+    return days(tx, dates, from, to);
   }
 
   /** The entries that were due on a closed day, and so have a later collection date. */
@@ -121,27 +116,19 @@ public record Days(Ledger ledger) {
     boolean cancelled =
         totals.cancelled() > 0
             && totals.collected() + totals.rejected() + totals.open() == 0
-            && !Acks.since(
-                tx,
-                date,
-                Instant.ofEpochMilli(
-                    tx.count(
-                        "SELECT MAX(finished_at) FROM batch_now WHERE collection_date = ?", date)));
+            && !Acks.since(tx, date, lastFinish(tx, date));
     boolean complete =
         !open
             && !shortfall
             && !cancelled
             && isFetched(tx, schedule, date, Instant.ofEpochMilli(Long.MAX_VALUE));
+    String late =
+        "SELECT COUNT(*) FROM batch_now WHERE collection_date = ? AND stored_at <= ? AND (sent_at IS NULL OR sent_at > ?)";
     boolean onTime =
         !shortfall
             && !cancelled
             && isFetched(tx, schedule, date, closing)
-            && tx.count(
-                    "SELECT COUNT(*) FROM batch_now WHERE collection_date = ? AND stored_at <= ? AND (sent_at IS NULL OR sent_at > ?)",
-                    date,
-                    closing,
-                    closing)
-                == 0;
+            && tx.count(late, date, closing, closing) == 0;
     return new Day(
         totals,
         BatchAmounts.where(tx, "collection_date = ?", date),
@@ -161,6 +148,11 @@ public record Days(Ledger ledger) {
         tx.count(
             "SELECT SUM(b.total) FROM list l JOIN batch b ON b.list_id = l.id WHERE l.collection_date = ? AND l.purged_at IS NOT NULL",
             date));
+  }
+
+  private static Instant lastFinish(Tx tx, LocalDate date) {
+    return Instant.ofEpochMilli(
+        tx.count("SELECT MAX(finished_at) FROM batch_now WHERE collection_date = ?", date));
   }
 
   /** After a weekend several lists share a date, and each that was scheduled must be there. */

@@ -18,27 +18,19 @@ public record DebtOwners(Ledger ledger) {
    * or else the last one who had it.
    */
   public Optional<Entry> ofReference(String reference) {
-    return ledger.read(
-        tx ->
-            tx.find(
-                SELECT
-                    + "reference = ? ORDER BY stored IN ('collected', 'pending') DESC, stored = 'invalid', list_id DESC, position LIMIT 1",
-                Row::entry,
-                References.keyOf(reference)));
+    String sql =
+        SELECT
+            + "reference = ? ORDER BY stored IN ('collected', 'pending') DESC, stored = 'invalid', list_id DESC, position LIMIT 1";
+    return ledger.read(tx -> tx.find(sql, Row::entry, References.keyOf(reference)));
   }
 
   public Optional<Entry> ofDebit(DebitId debit) {
+    String sql = SELECT + "list_id = ? AND batch = ? AND slot = ?";
     return ledger.read(
         tx ->
             AttemptRow.where(tx, "debit_tag = ?", debit.tag()).stream()
                 .findAny()
                 .flatMap(
-                    attempt ->
-                        tx.find(
-                            SELECT + "list_id = ? AND batch = ? AND slot = ?",
-                            Row::entry,
-                            attempt.listId(),
-                            attempt.batch(),
-                            debit.slot())));
+                    call -> tx.find(sql, Row::entry, call.listId(), call.batch(), debit.slot())));
   }
 }

@@ -70,31 +70,31 @@ public record EntryPages(Ledger ledger) {
    * read.
    */
   public Page leftOut(LocalDate date, Kind kind, long skip, int limit) {
+    return ledger.snapshot(tx -> leftOut(tx, date, kind, skip, limit));
+  }
+
+  private static Page leftOut(Tx tx, LocalDate date, Kind kind, long skip, int limit) {
     record Count(long list, int batch, int leftOut) {}
-    return ledger.snapshot(
-        tx -> {
-          List<Item> page = new ArrayList<>();
-          long before = 0;
-          for (Count count :
-              tx.list(
-                  "SELECT b.list_id, b.number, "
-                      + kind.count
-                      + " AS left_out FROM stored_list l JOIN batch b ON b.list_id = l.id"
-                      + " WHERE l.collection_date = ? AND l.purged_at IS NULL ORDER BY 1, 2",
-                  row ->
-                      new Count(
-                          row.number("list_id"), row.integer("number"), row.integer("left_out")),
-                  date)) {
-            if (count.leftOut() > 0 && before + count.leftOut() > skip && page.size() < limit) {
-              leftOut(tx, BatchRow.get(tx, count.list(), count.batch()), kind)
-                  .skip(Math.max(0, skip - before))
-                  .limit(limit - page.size())
-                  .forEach(page::add);
-            }
-            before += count.leftOut();
-          }
-          return new Page(before, page);
-        });
+    List<Count> counts =
+        tx.list(
+            "SELECT b.list_id, b.number, "
+                + kind.count
+                + " AS left_out FROM stored_list l JOIN batch b ON b.list_id = l.id"
+                + " WHERE l.collection_date = ? AND l.purged_at IS NULL ORDER BY 1, 2",
+            row -> new Count(row.number("list_id"), row.integer("number"), row.integer("left_out")),
+            date);
+    List<Item> page = new ArrayList<>();
+    long before = 0;
+    for (Count count : counts) {
+      if (count.leftOut() > 0 && before + count.leftOut() > skip && page.size() < limit) {
+        leftOut(tx, BatchRow.get(tx, count.list(), count.batch()), kind)
+            .skip(Math.max(0, skip - before))
+            .limit(limit - page.size())
+            .forEach(page::add);
+      }
+      before += count.leftOut();
+    }
+    return new Page(before, page);
   }
 
   private static Stream<Item> leftOut(Tx tx, BatchRow batch, Kind kind) {

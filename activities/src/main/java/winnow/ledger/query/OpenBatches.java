@@ -84,34 +84,32 @@ public record OpenBatches(Ledger ledger) {
   }
 
   private List<OpenBatch> open(String condition, Object... args) {
+    String open = BatchRow.OPEN + " AND " + condition + " ORDER BY list_id, number";
     return ledger.snapshot(
         tx -> {
           NextStep nextStep = new NextStep(tx);
-          return BatchRow.where(
-                  tx, BatchRow.OPEN + " AND " + condition + " ORDER BY list_id, number", args)
-              .stream()
-              .map(
-                  batch ->
-                      new OpenBatch(
-                          batch.runId(),
-                          batch.workflowId(),
-                          batch.listWorkflowId(),
-                          batch.collectionDate(),
-                          batch.open(),
-                          batch.round() > 0,
-                          batch.state(tx) == BatchState.SUBMITTED,
-                          batch.workflowId().equals(batch.listWorkflowId())
-                              && tx.count(
-                                      "SELECT COUNT(*) FROM list WHERE workflow_id = ? AND id > ?",
-                                      batch.workflowId(),
-                                      batch.listId())
-                                  > 0,
-                          batch.stoppedBy() != null,
-                          hasReply(tx, batch),
-                          isSettledDoubt(tx, batch),
-                          obstacle(tx, nextStep, batch)))
+          return BatchRow.where(tx, open, args).stream()
+              .map(batch -> of(tx, nextStep, batch))
               .toList();
         });
+  }
+
+  private static OpenBatch of(Tx tx, NextStep nextStep, BatchRow batch) {
+    String newerLists = "SELECT COUNT(*) FROM list WHERE workflow_id = ? AND id > ?";
+    return new OpenBatch(
+        batch.runId(),
+        batch.workflowId(),
+        batch.listWorkflowId(),
+        batch.collectionDate(),
+        batch.open(),
+        batch.round() > 0,
+        batch.state(tx) == BatchState.SUBMITTED,
+        batch.workflowId().equals(batch.listWorkflowId())
+            && tx.count(newerLists, batch.workflowId(), batch.listId()) > 0,
+        batch.stoppedBy() != null,
+        hasReply(tx, batch),
+        isSettledDoubt(tx, batch),
+        obstacle(tx, nextStep, batch));
   }
 
   static boolean isSettledDoubt(Tx tx, BatchRow batch) {
@@ -154,25 +152,23 @@ public record OpenBatches(Ledger ledger) {
 
   /** The batches of the newest run of this workflow. A run ID names an older list. */
   public Optional<BatchRef> batchesOf(String workflowId) {
-    return ledger.read(
-        tx ->
-            tx.find(
-                    "SELECT run_id FROM stored_list WHERE workflow_id = ? OR run_id = ? ORDER BY id DESC LIMIT 1",
-                    row -> row.text("run_id"),
-                    workflowId,
-                    workflowId)
-                .flatMap(runId -> ListRow.find(tx, runId))
-                .map(list -> list.allBatches().batch())
-                .or(
-                    () ->
-                        BatchRow.where(tx, "workflow_id = ?", workflowId).stream()
-                            .findAny()
-                            .flatMap(
-                                batch ->
-                                    ListRow.find(tx, batch.runId())
-                                        .map(
-                                            list ->
-                                                list.allBatches().batch().batch(batch.number())))));
+    return ledger.read(tx -> ofList(tx, workflowId).or(() -> ofChild(tx, workflowId)));
+  }
+
+  private static Optional<BatchRef> ofList(Tx tx, String id) {
+    String sql =
+        "SELECT run_id FROM stored_list WHERE workflow_id = ? OR run_id = ? ORDER BY id DESC LIMIT 1";
+    return tx.find(sql, row -> row.text("run_id"), id, id).flatMap(runId -> ofRun(tx, runId));
+  }
+
+  private static Optional<BatchRef> ofChild(Tx tx, String workflowId) {
+    return BatchRow.where(tx, "workflow_id = ?", workflowId).stream()
+        .findAny()
+        .flatMap(batch -> ofRun(tx, batch.runId()).map(all -> all.batch(batch.number())));
+  }
+
+  private static Optional<BatchRef> ofRun(Tx tx, String runId) {
+    return ListRow.find(tx, runId).map(list -> list.allBatches().batch());
   }
 
   /** A list's counts, without who was left out: quick enough for a progress bar. */

@@ -16,15 +16,13 @@ import winnow.ledger.store.BatchRow;
 public record OpenParents(Map<String, Instant> storedAt) {
   public static OpenParents of(Ledger ledger) {
     Map<String, Instant> storedAt = new HashMap<>();
+    String sql =
+        "SELECT workflow_id, stored_at FROM stored_list WHERE batches > 1 AND id IN"
+            + " (SELECT list_id FROM batch WHERE "
+            + BatchRow.OPEN
+            + " AND stopped_by IS NULL) ORDER BY stored_at";
     ledger
-        .read(
-            tx ->
-                tx.list(
-                    "SELECT workflow_id, stored_at FROM stored_list WHERE batches > 1 AND id IN"
-                        + " (SELECT list_id FROM batch WHERE "
-                        + BatchRow.OPEN
-                        + " AND stopped_by IS NULL) ORDER BY stored_at",
-                    row -> Map.entry(row.text("workflow_id"), row.time("stored_at"))))
+        .read(tx -> tx.list(sql, row -> Map.entry(row.text("workflow_id"), row.time("stored_at"))))
         .forEach(list -> storedAt.putIfAbsent(list.getKey(), list.getValue()));
     return new OpenParents(storedAt);
   }

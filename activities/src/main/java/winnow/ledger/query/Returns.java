@@ -21,10 +21,8 @@ public record Returns(long entries, Map<String, BigDecimal> sums) {
 
   /** Of one workflow's batches. */
   public static Returns of(Ledger ledger, BatchRef ref) {
-    return ledger.read(
-        tx ->
-            where(
-                tx, "run_id = ? AND number BETWEEN ? AND ?", ref.list(), ref.first(), ref.last()));
+    String batches = "run_id = ? AND number BETWEEN ? AND ?";
+    return ledger.read(tx -> where(tx, batches, ref.list(), ref.first(), ref.last()));
   }
 
   /** Of the rows of {@code batch_now} that meet a condition. */

@@ -2,6 +2,7 @@ package winnow.ledger.query;
 
 import static java.util.stream.Collectors.toSet;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,7 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.ledger.control.Brake;
 import winnow.ledger.db.Ledger;
@@ -50,23 +50,18 @@ public record RunOverviews(Ledger ledger) {
             row -> row.text("stopped_by"),
             range);
     boolean single = ref.size() == 1;
+    BatchRow open = single && counts.open() > 0 ? BatchRow.get(tx, list.id(), ref.first()) : null;
+    List<String> acts = new ArrayList<>();
+    cancelledBy.forEach(by -> acts.add(cancel(tx, list, ref, by)));
+    acts.addAll(approvals(tx, list));
+    acts.addAll(decisions(tx, single, range));
     return new RunOverview(
         counts,
         single && !cancelledBy.isEmpty(),
-        single
-            && counts.open() > 0
-            && OpenBatches.hasReply(tx, BatchRow.get(tx, list.id(), ref.first())),
-        single
-            && counts.open() > 0
-            && OpenBatches.isSettledDoubt(tx, BatchRow.get(tx, list.id(), ref.first())),
+        open != null && OpenBatches.hasReply(tx, open),
+        open != null && OpenBatches.isSettledDoubt(tx, open),
         Brake.reason(tx).isPresent(),
-        Stream.of(
-                cancelledBy.stream().map(by -> cancel(tx, list, ref, by)),
-                approvals(tx, list).stream(),
-                decisions(tx, single, range).stream())
-            .flatMap(lines -> lines)
-            .limit(MOST_LINES)
-            .toList(),
+        acts.stream().limit(MOST_LINES).toList(),
         waits,
         BatchAmounts.where(tx, IN_RANGE, range),
         Brake.isOnSinceAdoption(tx),
@@ -116,11 +111,8 @@ public record RunOverviews(Ledger ledger) {
           ORDER BY a.id LIMIT 2
           """,
             row ->
-                "Approved by "
-                    + row.text("acted_by")
-                    + ", on "
-                    + tx.calendar().show(row.time("acted_at"))
-                    + ".",
+                "Approved by %s, on %s."
+                    .formatted(row.text("acted_by"), tx.calendar().show(row.time("acted_at"))),
             list.id(),
             list.collectionDate());
   }
@@ -133,15 +125,13 @@ public record RunOverviews(Ledger ledger) {
             + " ORDER BY decided_at DESC LIMIT "
             + MOST_LINES,
         row ->
-            row.text("decided_by")
-                + " decided "
-                + row.text("decision")
-                + " for call "
-                + row.integer("round")
-                + (single ? "" : " of batch " + row.integer("batch"))
-                + ", on "
-                + tx.calendar().show(row.time("decided_at"))
-                + ".",
+            "%s decided %s for call %s%s, on %s."
+                .formatted(
+                    row.text("decided_by"),
+                    row.text("decision"),
+                    row.integer("round"),
+                    single ? "" : " of batch " + row.integer("batch"),
+                    tx.calendar().show(row.time("decided_at"))),
         range);
   }
 

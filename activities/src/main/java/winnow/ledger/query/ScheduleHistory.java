@@ -7,7 +7,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.calendar.BusinessCalendar;
@@ -29,6 +28,14 @@ final class ScheduleHistory {
       return cron == null
           ? Stream.empty()
           : cron.firingsOn(calendar.leadDays() == 0 ? due : calendar.sendingDay(due));
+    }
+
+    /** The first of them within the period. */
+    Stream<Instant> firingFor(LocalDate due) {
+      return firingsFor(due)
+          .dropWhile(at -> !at.isAfter(since))
+          .limit(1)
+          .filter(at -> !at.isAfter(until));
     }
   }
 
@@ -53,14 +60,10 @@ final class ScheduleHistory {
                     calendar.hours(),
                     row.integer("lead_days"))),
         periods::add);
-    if (periods
-        .isEmpty()) { // No worker has started yet, so this configuration is all there is to go by.
-      periods.add(
-          new Period(
-              Instant.ofEpochMilli(tx.count("SELECT created_at FROM control")),
-              Instant.MAX,
-              tx.policy().schedule(),
-              calendar));
+    if (periods.isEmpty()) {
+      // No worker has started yet, so this configuration is all there is to go by.
+      Instant createdAt = Instant.ofEpochMilli(tx.count("SELECT created_at FROM control"));
+      periods.add(new Period(createdAt, Instant.MAX, tx.policy().schedule(), calendar));
     }
     // Dates that were over before the upgrade raise nothing.
     Instant upgradedAt = Instant.ofEpochMilli(tx.count("SELECT upgraded_at FROM control"));
@@ -78,13 +81,7 @@ final class ScheduleHistory {
       return Optional.empty();
     }
     return periods.stream()
-        .flatMap(
-            period ->
-                period
-                    .firingsFor(due)
-                    .dropWhile(at -> !at.isAfter(period.since()))
-                    .limit(1)
-                    .filter(at -> !at.isAfter(period.until())))
+        .flatMap(period -> period.firingFor(due))
         .findFirst()
         .or(() -> passedOver(due));
   }
@@ -93,19 +90,13 @@ final class ScheduleHistory {
    * The change of setting before which this date was still to come, and after which it was past.
    */
   private Optional<Instant> passedOver(LocalDate due) {
-    return IntStream.range(1, periods.size())
-        .filter(
-            next -> {
-              Instant change = periods.get(next).since();
-              return periods.get(next - 1).firingsFor(due).anyMatch(change::isBefore)
-                  && periods
-                      .get(next)
-                      .firingsFor(due)
-                      .findFirst()
-                      .filter(at -> !at.isAfter(change))
-                      .isPresent();
-            })
-        .mapToObj(next -> periods.get(next).since())
-        .findFirst();
+    for (int next = 1; next < periods.size(); next++) {
+      Instant change = periods.get(next).since();
+      if (periods.get(next - 1).firingsFor(due).anyMatch(change::isBefore)
+          && periods.get(next).firingsFor(due).limit(1).anyMatch(at -> !at.isAfter(change))) {
+        return Optional.of(change);
+      }
+    }
+    return Optional.empty();
   }
 }

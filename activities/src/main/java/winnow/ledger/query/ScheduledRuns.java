@@ -3,10 +3,10 @@ package winnow.ledger.query;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import winnow.calendar.Cron;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
@@ -27,28 +27,25 @@ public record ScheduledRuns(Ledger ledger) {
 
   /** Newest first, however old. */
   public List<Missing> missing() {
-    return ledger.snapshot(
-        tx -> {
-          ScheduleHistory history = new ScheduleHistory(tx);
-          Set<LocalDate> fetched =
-              Set.copyOf(
-                  tx.list(
-                      "SELECT DISTINCT due_date FROM stored_list WHERE daily",
-                      row -> row.date("due_date")));
-          Instant adoptedAt = Instant.ofEpochMilli(tx.count("SELECT adopted_at FROM control"));
-          // With lead days, today's firing is for due dates that are still to come.
-          LocalDate last = tx.calendar().valueDate(tx.today(), tx.now());
-          return Stream.iterate(
-                  last, due -> !due.isBefore(history.firstDate()), due -> due.minusDays(1))
-              .filter(due -> !fetched.contains(due))
-              .flatMap(
-                  due ->
-                      unacknowledgedFiring(tx, history, due)
-                          .filter(at -> isOverdue(tx, due, at))
-                          .map(at -> new Missing(due, !at.isAfter(adoptedAt)))
-                          .stream())
-              .toList();
-        });
+    return ledger.snapshot(ScheduledRuns::missing);
+  }
+
+  private static List<Missing> missing(Tx tx) {
+    ScheduleHistory history = new ScheduleHistory(tx);
+    String dailyLists = "SELECT DISTINCT due_date FROM stored_list WHERE daily";
+    Set<LocalDate> fetched = Set.copyOf(tx.list(dailyLists, row -> row.date("due_date")));
+    Instant adoptedAt = Instant.ofEpochMilli(tx.count("SELECT adopted_at FROM control"));
+    // With lead days, today's firing is for due dates that are still to come.
+    LocalDate last = tx.calendar().valueDate(tx.today(), tx.now());
+    List<Missing> missing = new ArrayList<>();
+    for (LocalDate due = last; !due.isBefore(history.firstDate()); due = due.minusDays(1)) {
+      Instant firing =
+          fetched.contains(due) ? null : unacknowledgedFiring(tx, history, due).orElse(null);
+      if (firing != null && isOverdue(tx, due, firing)) {
+        missing.add(new Missing(due, !firing.isAfter(adoptedAt)));
+      }
+    }
+    return missing;
   }
 
   /** When a list was owed for this due date, unless a person has acknowledged the date since. */
@@ -75,18 +72,13 @@ public record ScheduledRuns(Ledger ledger) {
     Cron schedule = ledger.policy().schedule();
     String line = schedule == null ? "" : schedule.line();
     int leadDays = ledger.policy().calendar().leadDays();
+    String isRecorded =
+        "SELECT 1 FROM schedule_period WHERE id = (SELECT MAX(id) FROM schedule_period) AND cron = ? AND lead_days = ?";
+    String record = "INSERT INTO schedule_period (id, since, cron, lead_days) VALUES (?, ?, ?, ?)";
     ledger.change(
         tx -> {
-          if (!tx.exists(
-              "SELECT 1 FROM schedule_period WHERE id = (SELECT MAX(id) FROM schedule_period) AND cron = ? AND lead_days = ?",
-              line,
-              leadDays)) {
-            tx.update(
-                "INSERT INTO schedule_period (id, since, cron, lead_days) VALUES (?, ?, ?, ?)",
-                tx.serial(),
-                tx.now(),
-                line,
-                leadDays);
+          if (!tx.exists(isRecorded, line, leadDays)) {
+            tx.update(record, tx.serial(), tx.now(), line, leadDays);
           }
         });
   }

@@ -1,5 +1,6 @@
 package winnow.ledger.query;
 
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -7,8 +8,8 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.EntryKey;
 import winnow.entry.References;
@@ -19,6 +20,7 @@ import winnow.ledger.db.Tx;
 import winnow.ledger.debt.Debt;
 import winnow.ledger.debt.DebtViews;
 import winnow.ledger.debt.Debts;
+import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.BankState;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.EntryOutcome;
@@ -74,27 +76,20 @@ public record UserRecord(
   public record HoldAct(String action, String by, Instant at, @Nullable String note) {}
 
   public static UserRecord find(Ledger ledger, UserId user) {
-    String key = user.key();
-    return ledger.snapshot(
-        tx -> {
-          Map<EntryKey, Item> entries = new LinkedHashMap<>();
-          places(tx, key)
-              .forEach(place -> item(tx, place).ifPresent(item -> entries.put(place, item)));
-          return new UserRecord(
-              List.copyOf(entries.values()),
-              debts(tx, entries),
-              tx.find(
-                      "SELECT * FROM user_hold WHERE user_key = ?",
-                      row -> new Hold(row.text("held_by"), row.time("held_at")),
-                      key)
-                  .orElse(null),
-              tx.list(
-                  "SELECT * FROM act WHERE user_key = ? ORDER BY id",
-                  row -> holdAct(tx, RecordedAct.of(row)),
-                  key),
-              WaitingLine.ofUser(tx, key),
-              purgedBefore(tx));
-        });
+    return ledger.snapshot(tx -> find(tx, user.key()));
+  }
+
+  private static UserRecord find(Tx tx, String key) {
+    Map<EntryKey, Item> entries = new LinkedHashMap<>();
+    places(tx, key).forEach(place -> item(tx, place).ifPresent(item -> entries.put(place, item)));
+    String hold = "SELECT * FROM user_hold WHERE user_key = ?";
+    return new UserRecord(
+        List.copyOf(entries.values()),
+        debts(tx, entries),
+        tx.find(hold, row -> new Hold(row.text("held_by"), row.time("held_at")), key).orElse(null),
+        tx.list("SELECT * FROM act WHERE user_key = ? ORDER BY id", row -> holdAct(tx, row), key),
+        WaitingLine.ofUser(tx, key),
+        purgedBefore(tx));
   }
 
   /**
@@ -162,21 +157,15 @@ public record UserRecord(
    * well, PostgreSQL would scan a day that it has no statistics for yet.
    */
   private static List<EntryKey> places(Tx tx, String key) {
-    return tx
-        .list("SELECT collection_date FROM day ORDER BY 1", row -> row.text("collection_date"))
-        .stream()
-        .flatMap(
-            date ->
-                tx
-                    .list(
-                        "SELECT list_id, batch, position FROM entry WHERE collection_date || user_key = ?",
-                        Row::entryKey,
-                        date + key)
-                    .stream()
-                    .sorted(
-                        Comparator.comparingLong(EntryKey::listId)
-                            .thenComparingInt(EntryKey::position)))
-        .toList();
+    String sql = "SELECT list_id, batch, position FROM entry WHERE collection_date || user_key = ?";
+    List<EntryKey> places = new ArrayList<>();
+    for (String date :
+        tx.list("SELECT collection_date FROM day ORDER BY 1", row -> row.text("collection_date"))) {
+      tx.list(sql, Row::entryKey, date + key).stream()
+          .sorted(Comparator.comparingLong(EntryKey::listId).thenComparingInt(EntryKey::position))
+          .forEach(places::add);
+    }
+    return places;
   }
 
   /** Empty for a list that is still being written. */
@@ -189,26 +178,21 @@ public record UserRecord(
 
   private static Item item(Tx tx, long list, EntryOutcome entryOutcome) {
     String reason = entryOutcome.reason();
-    if (reason != null
-        && entryOutcome.outcome()
-            == Outcome.REJECTED) { // Only the provider's reasons can name another user.
+    // Only the provider's reasons can name another user.
+    if (reason != null && entryOutcome.outcome() == Outcome.REJECTED) {
+      String own = entryOutcome.entry().userKey();
+      String inBatch =
+          "SELECT COUNT(*) FROM entry WHERE list_id = ? AND batch = ? AND user_key = ?";
       reason =
           IdRedactor.blank(
               reason,
-              word ->
-                  !word.equals(entryOutcome.entry().userKey())
-                      && tx.count(
-                              "SELECT COUNT(*) FROM entry WHERE list_id = ? AND batch = ? AND user_key = ?",
-                              list,
-                              entryOutcome.batch(),
-                              word)
-                          > 0);
+              word -> !word.equals(own) && tx.count(inBatch, list, entryOutcome.batch(), word) > 0);
     }
     int lastRound =
-        (int)
-            tx.count(
-                "SELECT round FROM attempt WHERE id = ? UNION ALL SELECT 0 ORDER BY 1 DESC",
-                Objects.toString(entryOutcome.attempt(), ""));
+        Optional.ofNullable(entryOutcome.attempt())
+            .flatMap(id -> AttemptRow.find(tx, id))
+            .map(AttemptRow::round)
+            .orElse(0);
     return new Item(
         entryOutcome,
         reason,
@@ -227,15 +211,11 @@ public record UserRecord(
             entryOutcome.entry().position()));
   }
 
-  private static HoldAct holdAct(Tx tx, RecordedAct act) {
-    String note = act.note();
-    return new HoldAct(
-        act.action(),
-        act.by(),
-        act.at(),
-        note == null
-            ? null
-            : IdRedactor.blank(
-                note, word -> !word.equals(act.userKey()) && !places(tx, word).isEmpty()));
+  private static HoldAct holdAct(Tx tx, Row row) throws SQLException {
+    RecordedAct act = RecordedAct.of(row);
+    Predicate<String> isOtherUser =
+        word -> !word.equals(act.userKey()) && !places(tx, word).isEmpty();
+    String note = act.note() == null ? null : IdRedactor.blank(act.note(), isOtherUser);
+    return new HoldAct(act.action(), act.by(), act.at(), note);
   }
 }

@@ -8,10 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import winnow.ledger.store.BankState;
 import winnow.ledger.store.BankSums;
 import winnow.workflows.Amounts;
 import winnow.workflows.Outcome;
@@ -75,27 +73,19 @@ public record BankTotals(
   private static BankTotals of(
       @Nullable String currency, boolean hasAmounts, Part collected, List<BankSums.Sum> bank) {
     Part none = collected.minus(collected); // Zero, with the currency's decimals.
-    Function<BankState, Part> inState =
-        state ->
-            bank.stream()
-                .filter(
-                    sum ->
-                        sum.bank() == state
-                            && Objects.equals(sum.currency(), currency)
-                            && (sum.amount() != null) == hasAmounts)
-                .map(
-                    sum ->
-                        new Part(
-                            sum.entries(),
-                            Objects.requireNonNullElse(sum.amount(), BigDecimal.ZERO)))
-                .reduce(none, Part::plus);
-    return new BankTotals(
-        currency,
-        hasAmounts,
-        collected,
-        inState.apply(BankState.SETTLED),
-        inState.apply(BankState.RETURNED),
-        none);
+    Part settled = none;
+    Part returned = none;
+    for (BankSums.Sum sum : bank) {
+      if (Objects.equals(sum.currency(), currency) && (sum.amount() != null) == hasAmounts) {
+        Part part =
+            new Part(sum.entries(), Objects.requireNonNullElse(sum.amount(), BigDecimal.ZERO));
+        switch (sum.bank()) {
+          case SETTLED -> settled = settled.plus(part);
+          case RETURNED -> returned = returned.plus(part);
+        }
+      }
+    }
+    return new BankTotals(currency, hasAmounts, collected, settled, returned, none);
   }
 
   /** The same totals, for entries that are all retries. */

@@ -1,12 +1,12 @@
 package winnow.ledger.report;
 
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
+import winnow.entry.Entry;
 import winnow.entry.Money;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.AttemptRow;
@@ -47,27 +47,20 @@ public record Figures(Totals totals, Amounts amounts, List<BankTotals> bank) {
 
   /** One for each selected day that has a list or a charge, oldest first. */
   static List<Figures> byDay(Tx tx, Selection selection) {
-    return switch (selection.by()) {
-      case COLLECTION_DATE ->
-          tx
-              .list(
-                  "SELECT collection_date FROM day WHERE collection_date BETWEEN ? AND ? ORDER BY 1",
-                  row -> row.date("collection_date"),
-                  selection.from(),
-                  selection.to())
-              .stream()
-              .map(date -> where(tx, date, "collection_date = ?", date))
-              .toList();
-      case CHARGED_ON -> byDayOfCharge(tx, selection);
-    };
+    if (selection.by() == Selection.By.CHARGED_ON) {
+      return byDayOfCharge(tx, selection);
+    }
+    String days =
+        "SELECT collection_date FROM day WHERE collection_date BETWEEN ? AND ? ORDER BY 1";
+    return tx.list(days, row -> row.date("collection_date"), selection.args()).stream()
+        .map(date -> where(tx, date, "collection_date = ?", date))
+        .toList();
   }
 
   private static Figures where(Tx tx, LocalDate date, String batches, Object... args) {
-    return total(
-        date,
-        List.of(
-            stored(tx, date, batches + " AND kind <> 'retry'", args),
-            stored(tx, date, batches + " AND kind = 'retry'", args).asRetries()));
+    Figures others = stored(tx, date, batches + " AND kind <> 'retry'", args);
+    Figures retries = stored(tx, date, batches + " AND kind = 'retry'", args).asRetries();
+    return total(date, List.of(others, retries));
   }
 
   private static Figures stored(Tx tx, LocalDate date, String batches, Object... args) {
@@ -111,23 +104,27 @@ public record Figures(Totals totals, Amounts amounts, List<BankTotals> bank) {
                 row.date("first_day"),
                 row.date("last_day"),
                 row.timeOrNull("purged_at") != null),
-        batch -> {
-          if (batch.purged() || batch.first().equals(batch.last())) {
-            add.accept(
-                where(tx, batch.last(), ONE_BATCH, batch.list(), batch.number()).onlyCollected());
-          } else {
-            BatchRow row = BatchRow.get(tx, batch.list(), batch.number());
-            EntryOutcome.forEachOf(
-                tx,
-                row,
-                entry ->
-                    ofCharge(entry)
-                        .map(charge -> row.kind() == ListKind.RETRY ? charge.asRetries() : charge)
-                        .ifPresent(add));
-          }
-        },
+        batch -> forEachCharge(tx, batch, add),
         selection.args());
     return List.copyOf(days.values());
+  }
+
+  private static void forEachCharge(Tx tx, ChargedBatch batch, Consumer<Figures> action) {
+    if (batch.purged() || batch.first().equals(batch.last())) {
+      action.accept(
+          where(tx, batch.last(), ONE_BATCH, batch.list(), batch.number()).onlyCollected());
+      return;
+    }
+    BatchRow row = BatchRow.get(tx, batch.list(), batch.number());
+    EntryOutcome.forEachOf(
+        tx,
+        row,
+        entry -> {
+          if (entry.chargedOn() != null) {
+            Figures charge = ofCharge(entry, entry.chargedOn());
+            action.accept(row.kind() == ListKind.RETRY ? charge.asRetries() : charge);
+          }
+        });
   }
 
   private Figures onlyCollected() {
@@ -137,23 +134,15 @@ public record Figures(Totals totals, Amounts amounts, List<BankTotals> bank) {
     return new Figures(collected(date(), totals.collected()), new Amounts(sums, 0, unsummed), bank);
   }
 
-  private static Optional<Figures> ofCharge(EntryOutcome entry) {
-    Amounts amounts = entry.entry().amount().times(1, Outcome.COLLECTED);
+  private static Figures ofCharge(EntryOutcome charged, LocalDate day) {
+    Entry entry = charged.entry();
+    Amounts amounts = entry.amount().times(1, Outcome.COLLECTED);
+    BigDecimal amount = entry.money().map(Money::amount).orElse(null);
     List<BankSums.Sum> bank =
-        Stream.ofNullable(entry.bank())
-            .map(
-                state ->
-                    new BankSums.Sum(
-                        entry.entry().amount().currency(),
-                        state,
-                        1,
-                        entry.entry().money().map(Money::amount).orElse(null)))
-            .toList();
-    return Optional.ofNullable(entry.chargedOn())
-        .map(
-            day ->
-                new Figures(collected(day, 1), amounts, BankTotals.of(1, amounts, bank))
-                    .onlyCollected());
+        charged.bank() == null
+            ? List.of()
+            : List.of(new BankSums.Sum(entry.amount().currency(), charged.bank(), 1, amount));
+    return new Figures(collected(day, 1), amounts, BankTotals.of(1, amounts, bank)).onlyCollected();
   }
 
   private static Totals collected(LocalDate date, long entries) {

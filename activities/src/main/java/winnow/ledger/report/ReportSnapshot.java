@@ -68,19 +68,10 @@ public final class ReportSnapshot {
 
   /** The dates in this range that have a list or an act. */
   public static List<LocalDate> dates(Ledger ledger, LocalDate from, LocalDate to) {
-    return ledger.read(
-        tx ->
-            tx.list(
-                "SELECT collection_date FROM day"
-                    + IN_RANGE
-                    + " UNION SELECT collection_date FROM act"
-                    + IN_RANGE
-                    + " ORDER BY 1",
-                row -> row.date("collection_date"),
-                from,
-                to,
-                from,
-                to));
+    String sql =
+        "SELECT collection_date FROM day%1$s UNION SELECT collection_date FROM act%1$s ORDER BY 1"
+            .formatted(IN_RANGE);
+    return ledger.read(tx -> tx.list(sql, row -> row.date("collection_date"), from, to, from, to));
   }
 
   public Selection selection() {
@@ -109,17 +100,12 @@ public final class ReportSnapshot {
   public List<LocalDate> missing() {
     Set<LocalDate> listed = days.stream().map(Days.Day::date).collect(toSet());
     LocalDate last = Collections.min(List.of(to, tx.today()));
-    return tx
-        .find(
-            "SELECT collection_date FROM day ORDER BY 1 LIMIT 1",
-            row -> row.date("collection_date"))
-        .stream()
-        .flatMap(
-            first ->
-                Stream.iterate(
-                    Collections.max(List.of(first, from)),
-                    date -> !date.isAfter(last),
-                    date -> date.plusDays(1)))
+    String firstList = "SELECT collection_date FROM day ORDER BY 1 LIMIT 1";
+    LocalDate first = tx.find(firstList, row -> row.date("collection_date")).orElse(LocalDate.MAX);
+    return Stream.iterate(
+            Collections.max(List.of(first, from)),
+            date -> !date.isAfter(last),
+            date -> date.plusDays(1))
         .filter(date -> !listed.contains(date) && calendar().closure(date).isEmpty())
         .toList();
   }
@@ -130,12 +116,8 @@ public final class ReportSnapshot {
   public long purged() {
     String entries = selection.by() == Selection.By.CHARGED_ON ? "collected" : "total";
     return tx.count(
-        "SELECT SUM("
-            + entries
-            + ") FROM batch_now WHERE "
-            + selection.batches()
-            + " AND "
-            + PURGED,
+        "SELECT SUM(%s) FROM batch_now WHERE %s AND %s"
+            .formatted(entries, selection.batches(), PURGED),
         selection.args());
   }
 
@@ -155,23 +137,17 @@ public final class ReportSnapshot {
    * Streams the entries that are not purged. A batch at a time, so that no database sorts a list.
    */
   public void forEachEntry(Consumer<EntryOutcome> action) {
-    record Place(long list, int batch) {}
+    Consumer<EntryOutcome> ifSelected =
+        entry -> {
+          if (selection.takes(entry.collectionDate(), entry.chargedOn())) {
+            action.accept(entry);
+          }
+        };
     tx.forEach(
-        "SELECT list_id, number FROM batch_now WHERE "
-            + selection.batches()
-            + " AND NOT "
-            + PURGED
-            + " ORDER BY collection_date, list_id, number",
-        row -> new Place(row.number("list_id"), row.integer("number")),
-        place ->
-            EntryOutcome.forEachOf(
-                tx,
-                BatchRow.get(tx, place.list(), place.batch()),
-                entry -> {
-                  if (selection.takes(entry.collectionDate(), entry.chargedOn())) {
-                    action.accept(entry);
-                  }
-                }),
+        "SELECT list_id, number FROM batch_now WHERE %s AND NOT %s ORDER BY collection_date, list_id, number"
+            .formatted(selection.batches(), PURGED),
+        row -> BatchRow.get(tx, row.number("list_id"), row.integer("number")),
+        batch -> EntryOutcome.forEachOf(tx, batch, ifSelected),
         selection.args());
   }
 

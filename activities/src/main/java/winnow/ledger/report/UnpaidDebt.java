@@ -74,13 +74,8 @@ public record UnpaidDebt(
         Try last = requireNonNull(debt.lastTry());
         Standing standing =
             last.result() == Try.Result.RETURNED ? Standing.RETURNED : Standing.REJECTED;
-        yield Optional.of(
-            new UnpaidDebt(
-                details,
-                standing,
-                last.code(),
-                last.dueDate(),
-                retry == null ? null : retry.retryOn()));
+        LocalDate retryOn = retry == null ? null : retry.retryOn();
+        yield Optional.of(new UnpaidDebt(details, standing, last.code(), last.dueDate(), retryOn));
       }
       case UNSENT -> {
         DebtEntry last = debt.lastLeftOut();
@@ -92,19 +87,14 @@ public record UnpaidDebt(
   }
 
   private static UnpaidDebt onItsWay(DebtEntry entry) {
-    return entry.isInDoubt()
-        ? new UnpaidDebt(
-            entry.entry(),
-            Standing.IN_DOUBT,
-            "no clear reply to the call of " + entry.batch().workflowId(),
-            entry.dueDate(),
-            null)
-        : new UnpaidDebt(
-            entry.entry(), Standing.ON_ITS_WAY, waitsFor(entry), entry.dueDate(), null);
+    Standing standing = entry.isInDoubt() ? Standing.IN_DOUBT : Standing.ON_ITS_WAY;
+    return new UnpaidDebt(entry.entry(), standing, waitsFor(entry), entry.dueDate(), null);
   }
 
   private static String waitsFor(DebtEntry entry) {
-    if (entry.mayBeCharged()) {
+    if (entry.isInDoubt()) {
+      return "no clear reply to the call of " + entry.batch().workflowId();
+    } else if (entry.mayBeCharged()) {
       return "sent, and waiting for the provider's answer";
     } else if (entry.batch().attempt() == AttemptState.PARKED) {
       return "its call was refused, and waits for a decision";

@@ -2,12 +2,14 @@ package winnow.ledger.retention;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import java.time.LocalDate;
 import java.util.List;
 import winnow.ledger.bank.BankPurge;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
 import winnow.ledger.debt.PurgedTries;
+import winnow.ledger.debt.RetryPlan;
 import winnow.ledger.debt.RetryPlans;
 import winnow.ledger.intake.ListDraft;
 import winnow.ledger.query.IdRedactor;
@@ -65,17 +67,16 @@ public final class Purge {
   }
 
   public Scope run(Act act) {
+    String noteDate = "UPDATE control SET purged_before = ? WHERE COALESCE(purged_before, '') < ?";
     ledger.change(
         tx -> {
           refuseIfUnsafe(tx);
-          tx.update(
-              "UPDATE control SET purged_before = ? WHERE COALESCE(purged_before, '') < ?",
-              before,
-              before);
+          tx.update(noteDate, before, before);
           act.about("before " + before).record(tx, "purge");
         });
-    new Shortfalls(ledger)
-        .tidy(); // With its entry gone, a shortfall can no longer be seen to have ended.
+    // With its entry gone, a shortfall can no longer be seen to have ended.
+    new Shortfalls(ledger).tidy();
+
     // Lists are marked as purged first, so that no export takes a half-deleted list as complete.
     for (PurgePlan.OldList list : plan().lists()) {
       ledger.changeThenSleep(tx -> PurgePlan.mark(tx, list, before));
@@ -87,15 +88,10 @@ public final class Purge {
     BankPurge.forgetLines(
         ledger, before.atStartOfDay(ledger.policy().calendar().zone()).toInstant());
     plan.drafts().forEach(id -> ListDraft.discard(ledger, id));
-    for (int at = 0; at < plan.events().size(); at += EVENTS_AT_ONCE) {
-      List<PurgePlan.Event> some =
-          plan.events().subList(at, Math.min(at + EVENTS_AT_ONCE, plan.events().size()));
+    String deleteEvent = "DELETE FROM event WHERE id = ? AND target = ?";
+    for (List<PurgePlan.Event> some : Lists.partition(plan.events(), EVENTS_AT_ONCE)) {
       ledger.changeThenSleep(
-          tx ->
-              tx.each(
-                  "DELETE FROM event WHERE id = ? AND target = ?",
-                  some,
-                  event -> Tx.args(event.id(), event.target())));
+          tx -> tx.each(deleteEvent, some, event -> Tx.args(event.id(), event.target())));
     }
 
     return plan.scope();
@@ -111,16 +107,12 @@ public final class Purge {
       throw new RefusedException(
           before + " is still to come. The latest date allowed is today, " + today + ".");
     }
-    RetryPlans.followingAFailureBefore(tx, before)
-        .ifPresent(
-            plan -> {
-              throw new RefusedException(
-                  "an entry from before "
-                      + before
-                      + " has a planned retry, on "
-                      + plan.retryOn()
-                      + ". Purge an earlier date, or wait until that is sent.");
-            });
+    RetryPlan retry = RetryPlans.followingAFailureBefore(tx, before).orElse(null);
+    if (retry != null) {
+      throw new RefusedException(
+          "an entry from before %s has a planned retry, on %s. Purge an earlier date, or wait until that is sent."
+              .formatted(before, retry.retryOn()));
+    }
     List<BatchRow> open =
         BatchRow.where(
             tx,
@@ -132,10 +124,8 @@ public final class Purge {
             before);
     if (!open.isEmpty()) {
       throw new RefusedException(
-          open.get(0).workflowId()
-              + " of "
-              + open.get(0).collectionDate()
-              + " has open entries. `winnow status` shows all that must be decided or cancelled first.");
+          "%s of %s has open entries. `winnow status` shows all that must be decided or cancelled first."
+              .formatted(open.get(0).workflowId(), open.get(0).collectionDate()));
     }
   }
 
@@ -150,28 +140,22 @@ public final class Purge {
                 "UPDATE act SET user_key = NULL, note = NULL WHERE collection_date < ? AND user_key IS NOT NULL"
                     + " AND NOT EXISTS (SELECT 1 FROM user_hold WHERE user_hold.user_key = act.user_key)",
                 before));
-    for (RecordedAct act :
-        ledger.read(
-            tx ->
-                tx.list(
-                    "SELECT * FROM act WHERE collection_date < ? AND note IS NOT NULL AND user_key IS NULL",
-                    RecordedAct::of,
-                    before))) {
-      String note =
-          ledger.read(
-              tx ->
-                  IdRedactor.blank(
-                      requireNonNull(act.note()),
-                      word ->
-                          tx.count(
-                                  "SELECT COUNT(*) FROM entry e WHERE collection_date || user_key = ? AND (SELECT purged_at FROM list WHERE id = e.list_id) IS NOT NULL",
-                                  act.date() + word)
-                              > 0));
+    String withNotes =
+        "SELECT * FROM act WHERE collection_date < ? AND note IS NOT NULL AND user_key IS NULL";
+    for (RecordedAct act : ledger.read(tx -> tx.list(withNotes, RecordedAct::of, before))) {
+      String note = ledger.read(tx -> withoutPurgedUsers(tx, act));
       if (!note.equals(act.note())) {
         ledger.changeThenSleep(
             tx -> tx.update("UPDATE act SET note = ? WHERE id = ?", note, act.id()));
       }
     }
+  }
+
+  private static String withoutPurgedUsers(Tx tx, RecordedAct act) {
+    String purged =
+        "SELECT COUNT(*) FROM entry e WHERE collection_date || user_key = ? AND (SELECT purged_at FROM list WHERE id = e.list_id) IS NOT NULL";
+    return IdRedactor.blank(
+        requireNonNull(act.note()), word -> tx.count(purged, act.date() + word) > 0);
   }
 
   /**
@@ -184,30 +168,24 @@ public final class Purge {
       return; // A contradiction kept it from being marked. The next purge takes it.
     }
     int batchesAtOnce = Math.max(1, ENTRIES_AT_ONCE / Math.max(1, list.largestBatch()));
-    String batches = " WHERE list_id = ? AND batch BETWEEN ? AND ?";
-    for (int first = 1; first <= list.batches(); first += batchesAtOnce) {
-      int from = first;
-      Object[] args = {list.id(), first, first + batchesAtOnce - 1};
-      ledger.changeThenSleep(
-          tx -> {
-            for (String table : List.of("request", "reply", "lookup", "lookup_page")) {
-              tx.update(
-                  "DELETE FROM "
-                      + table
-                      + " WHERE attempt_id IN (SELECT id FROM attempt"
-                      + batches
-                      + ")",
-                  args);
-            }
-            for (int batch = from;
-                batch < from + batchesAtOnce && batch <= list.batches();
-                batch++) {
-              PurgedTries.keep(tx, list.id(), batch);
-            }
-            BankPurge.forgetBatches(tx, list.id(), from, from + batchesAtOnce - 1);
-            // Rows of shortfall stay: they name nobody, and a purge must not hide a shortfall.
-            tx.update("DELETE FROM entry" + batches, args);
-          });
+    for (int batch = 1; batch <= list.batches(); batch += batchesAtOnce) {
+      int first = batch;
+      int last = Math.min(batch + batchesAtOnce - 1, list.batches());
+      ledger.changeThenSleep(tx -> deleteBatches(tx, list.id(), first, last));
     }
+  }
+
+  private static void deleteBatches(Tx tx, long listId, int first, int last) {
+    String batches = " WHERE list_id = ? AND batch BETWEEN ? AND ?";
+    String ofAttempts = " WHERE attempt_id IN (SELECT id FROM attempt" + batches + ")";
+    for (String table : List.of("request", "reply", "lookup", "lookup_page")) {
+      tx.update("DELETE FROM " + table + ofAttempts, listId, first, last);
+    }
+    for (int batch = first; batch <= last; batch++) {
+      PurgedTries.keep(tx, listId, batch);
+    }
+    BankPurge.forgetBatches(tx, listId, first, last);
+    // Rows of shortfall stay: they name nobody, and a purge must not hide a shortfall.
+    tx.update("DELETE FROM entry" + batches, listId, first, last);
   }
 }

@@ -39,15 +39,8 @@ record PurgePlan(
   static PurgePlan before(Tx tx, LocalDate date) {
     Instant start = start(tx, date);
     Set<Long> finished = new HashSet<>();
-    for (long id :
-        tx.list(
-            "SELECT id" + DATED_BEFORE + " AND " + FINISHED + " ORDER BY id",
-            row -> row.number("id"),
-            date,
-            start,
-            start,
-            date,
-            tx.now())) {
+    String sql = "SELECT id" + DATED_BEFORE + " AND " + FINISHED + " ORDER BY id";
+    for (long id : tx.list(sql, row -> row.number("id"), date, start, start, date, tx.now())) {
       if (finished.containsAll(unpurgedOriginals(tx, id))) {
         finished.add(id);
       }
@@ -87,14 +80,9 @@ record PurgePlan(
       return;
     }
     Instant start = start(tx, date);
-    tx.update(
-        "UPDATE list AS l SET purged_at = ? WHERE id = ? AND purged_at IS NULL AND " + FINISHED,
-        tx.now(),
-        list.id(),
-        start,
-        start,
-        date,
-        tx.now());
+    String sql =
+        "UPDATE list AS l SET purged_at = ? WHERE id = ? AND purged_at IS NULL AND " + FINISHED;
+    tx.update(sql, tx.now(), list.id(), start, start, date, tx.now());
     LargeEntries.forgetNames(tx, list.id());
   }
 
