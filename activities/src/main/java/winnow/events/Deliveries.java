@@ -1,9 +1,10 @@
 package winnow.events;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import okio.Utf8;
@@ -92,10 +93,8 @@ public record Deliveries(Ledger ledger) {
         tx -> {
           retryLater(tx, delivery, problem);
           if (askedWait.toMillis() > 0) {
-            pause(
-                tx,
-                delivery.target(),
-                tx.now().plus(Collections.min(List.of(askedWait, LONGEST_ASKED_WAIT))));
+            Duration wait = Comparators.min(askedWait, LONGEST_ASKED_WAIT);
+            pause(tx, delivery.target(), tx.now().plus(wait));
           }
         });
   }
@@ -141,7 +140,6 @@ public record Deliveries(Ledger ledger) {
   }
 
   private static void retryLater(Tx tx, Delivery delivery, String problem) {
-
     set(tx, delivery, "tries = tries + 1, problem = ?", problem);
     set(tx, delivery, "next_at = ?", tx.now().plus(BACKOFF.after(delivery.tries())));
   }
@@ -169,20 +167,19 @@ public record Deliveries(Ledger ledger) {
    */
   public void moveBacklogsOfRemovedTargets() {
     List<Policy.Subscription> current = ledger.read(Subscriptions::current);
+    String waiting = "SELECT DISTINCT target FROM event WHERE next_at IS NOT NULL";
     List<String> removed =
-        ledger
-            .read(
-                tx ->
-                    tx.list(
-                        "SELECT DISTINCT target FROM event WHERE next_at IS NOT NULL",
-                        row -> row.text("target")))
-            .stream()
-            .filter(target -> current.stream().noneMatch(known -> known.target().equals(target)))
-            .toList();
+        new ArrayList<>(ledger.read(tx -> tx.list(waiting, row -> row.text("target"))));
+    current.forEach(known -> removed.remove(known.target()));
     if (removed.isEmpty()) {
       return;
     }
     String left = " FROM event WHERE target = ? AND next_at IS NOT NULL AND type = ?";
+    String copy =
+        INSERT
+            + " SELECT id, ?, type, list_id, body, created_at, created_at"
+            + left
+            + " ON CONFLICT DO NOTHING";
     ledger.change(
         tx -> {
           for (EventType type : EventType.values()) {
@@ -190,15 +187,7 @@ public record Deliveries(Ledger ledger) {
             for (Policy.Subscription successor :
                 current.stream().filter(target -> target.types().contains(type)).toList()) {
               for (String old : removed) {
-                copies +=
-                    tx.update(
-                        INSERT
-                            + " SELECT id, ?, type, list_id, body, created_at, created_at"
-                            + left
-                            + " ON CONFLICT DO NOTHING",
-                        successor.target(),
-                        old,
-                        type.word());
+                copies += tx.update(copy, successor.target(), old, type.word());
               }
             }
             // With no successor they stay, for a target that is added later.
@@ -230,9 +219,7 @@ public record Deliveries(Ledger ledger) {
 
   private static Backlog backlog(Tx tx, String key, String target) {
     boolean gone =
-        tx.count(
-                "SELECT COUNT(*) FROM paused_target WHERE target = ? AND resume_at IS NULL", target)
-            > 0;
+        tx.exists("SELECT 1 FROM paused_target WHERE target = ? AND resume_at IS NULL", target);
     return tx.find(
             "SELECT COUNT(*) AS n, COALESCE(MIN(created_at), ?) AS since, MAX(problem) AS problem FROM event WHERE target = ? AND next_at IS NOT NULL",
             row ->

@@ -34,17 +34,7 @@ public record WebhookTarget(String id, HttpUrl url, Webhook signer) implements T
   @Override
   public @Nullable Failure deliver(Deliveries.Delivery delivery, Clock clock) {
     long timestamp = clock.instant().getEpochSecond();
-    try (Response response =
-        HTTP.newCall(
-                new Request.Builder()
-                    .url(url)
-                    .header("webhook-id", delivery.id())
-                    .header("webhook-timestamp", Long.toString(timestamp))
-                    .header(
-                        "webhook-signature", signer.sign(delivery.id(), timestamp, delivery.body()))
-                    .post(RequestBody.create(delivery.body().getBytes(UTF_8), JSON))
-                    .build())
-            .execute()) {
+    try (Response response = HTTP.newCall(signed(delivery, timestamp)).execute()) {
       return response.isSuccessful()
           ? null
           : new Failure(
@@ -54,6 +44,17 @@ public record WebhookTarget(String id, HttpUrl url, Webhook signer) implements T
     } catch (IOException | WebhookSigningException | RuntimeException e) {
       return new Failure(Remote.problem(e));
     }
+  }
+
+  private Request signed(Deliveries.Delivery delivery, long timestamp)
+      throws WebhookSigningException {
+    return new Request.Builder()
+        .url(url)
+        .header("webhook-id", delivery.id())
+        .header("webhook-timestamp", Long.toString(timestamp))
+        .header("webhook-signature", signer.sign(delivery.id(), timestamp, delivery.body()))
+        .post(RequestBody.create(delivery.body().getBytes(UTF_8), JSON))
+        .build();
   }
 
   @Override

@@ -30,10 +30,6 @@ public record Endpoint(
     }
   }
 
-  public static Endpoint at(String url) {
-    return new Endpoint(url, Headers.of(), null, null, null);
-  }
-
   /** Only the origin is fit for a log: a path or a query may hold a token. */
   public static String origin(HttpUrl url) {
     return url.scheme() + "://" + url.host() + ":" + url.port();

@@ -1,9 +1,8 @@
 package winnow.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.NullNode;
-import com.fasterxml.jackson.databind.node.TextNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.security.PrivateKey;
 import java.time.Instant;
@@ -21,6 +20,8 @@ import okhttp3.Response;
 import okio.Buffer;
 import org.jspecify.annotations.Nullable;
 import winnow.jq.Expression;
+import winnow.jq.Input;
+import winnow.workflows.format.Json;
 import winnow.workflows.format.Text;
 
 /** Adds the headers of {@code sign.headers} to a request, just before it is sent. */
@@ -90,7 +91,7 @@ public final class Signer {
       JsonNode given =
           headers
               .with(new SigningFunctions(secret, key, signatures).byName())
-              .one(NullNode.instance, variables(request, now));
+              .one(new Input(NullNode.instance, variables(request, now)));
       if (!given.isObject()) {
         throw headers.failure("it must give an object of headers");
       }
@@ -125,23 +126,24 @@ public final class Signer {
     }
   }
 
-  private static Map<String, JsonNode> variables(Request request, Instant now) throws IOException {
+  private static ObjectNode variables(Request request, Instant now) throws IOException {
     HttpUrl url = request.url().newBuilder().fragment(null).build();
     Buffer body = new Buffer();
     RequestBody content = request.body();
     if (content != null) {
       content.writeTo(body);
     }
-    return Map.of(
-        "method", TextNode.valueOf(request.method()),
-        "url", TextNode.valueOf(url.toString()),
-        "path",
-            TextNode.valueOf(
-                url.encodedPath() + (url.encodedQuery() == null ? "" : "?" + url.encodedQuery())),
-        "body", TextNode.valueOf(body.readUtf8()),
-        "now", LongNode.valueOf(now.getEpochSecond()),
-        "http_date", TextNode.valueOf(HTTP_DATE.format(now)),
-        "nonce", TextNode.valueOf(UUID.randomUUID().toString()));
+    return Json.MAPPER
+        .createObjectNode()
+        .put("method", request.method())
+        .put("url", url.toString())
+        .put(
+            "path",
+            url.encodedPath() + (url.encodedQuery() == null ? "" : "?" + url.encodedQuery()))
+        .put("body", body.readUtf8())
+        .put("now", now.getEpochSecond())
+        .put("http_date", HTTP_DATE.format(now))
+        .put("nonce", UUID.randomUUID().toString());
   }
 
   /** The signatures of the request that got this response, which may echo them. */

@@ -1,5 +1,7 @@
 package winnow.http;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.security.Key;
@@ -59,10 +61,9 @@ final class SigningFunctions {
 
   private JsonNode jwt(JsonNode claims, List<JsonNode> arguments) {
     JsonNode header = arguments.get(0);
-    if (!claims.isObject() || !header.isObject()) {
-      throw new IllegalArgumentException(
-          "jwt takes objects, as in {sub: $path} | jwt({alg: \"RS256\"})");
-    }
+    checkArgument(
+        claims.isObject() && header.isObject(),
+        "jwt takes objects, as in {sub: $path} | jwt({alg: \"RS256\"})");
     String algorithm = header.path("alg").asText();
     JsonWebSignature token = new JsonWebSignature();
     token.setKey(keyFor(algorithm));
@@ -88,26 +89,20 @@ final class SigningFunctions {
     if (algorithm.equals("HS256")) {
       return new HmacKey(secret("HS256").toByteArray());
     }
-    if (!Set.of("RS256", "PS256", "ES256").contains(algorithm)) {
-      throw new IllegalArgumentException("jwt's alg must be RS256, PS256, ES256 or HS256");
-    }
-    if (key == null) {
-      throw new IllegalArgumentException(algorithm + " needs sign.key");
-    }
+    checkArgument(
+        Set.of("RS256", "PS256", "ES256").contains(algorithm),
+        "jwt's alg must be RS256, PS256, ES256 or HS256");
+    checkArgument(key != null, "%s needs sign.key", algorithm);
     return key;
   }
 
   private ByteString secret(String user) {
-    if (secret == null) {
-      throw new IllegalArgumentException(user + " needs sign.secret");
-    }
+    checkArgument(secret != null, "%s needs sign.secret", user);
     return ByteString.encodeUtf8(secret);
   }
 
   private static ByteString text(String function, JsonNode input) {
-    if (!input.isTextual()) {
-      throw new IllegalArgumentException(function + " takes text as its input");
-    }
+    checkArgument(input.isTextual(), "%s takes text as its input", function);
     return ByteString.encodeUtf8(input.textValue());
   }
 

@@ -5,13 +5,12 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Comparators;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -83,8 +82,7 @@ final class Tokens {
       secrets.add(token);
       Duration lifetime =
           Duration.ofSeconds(answer.path("expires_in").asInt((int) ASSUMED_LIFETIME.toSeconds()));
-      renewAt =
-          asked.plus(lifetime).minus(Collections.min(List.of(lifetime.dividedBy(2), MOST_MARGIN)));
+      renewAt = asked.plus(lifetime).minus(Comparators.min(lifetime.dividedBy(2), MOST_MARGIN));
     } catch (JsonProcessingException e) {
       throw new NoTokenException("did not answer with JSON", true);
     } catch (IOException e) {

@@ -2,7 +2,6 @@ package winnow.jq;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -144,10 +143,7 @@ final class Builtins {
 
   private static JsonNode fromJson(JsonNode text) throws JsonQueryException {
     try {
-      return Documents.STRICT
-          .readerFor(JsonNode.class)
-          .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-          .readValue(text.textValue());
+      return Documents.ONE_VALUE.readValue(text.textValue());
     } catch (IOException e) {
       throw new JsonQueryException("the text for fromjson " + Documents.problem(e));
     }

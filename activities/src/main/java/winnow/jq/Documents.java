@@ -12,6 +12,7 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -43,6 +44,10 @@ public final class Documents {
                       .build())
               .build());
 
+  /** Reads one value, and refuses anything after it. */
+  public static final ObjectReader ONE_VALUE =
+      STRICT.readerFor(JsonNode.class).with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
   /** Held while a large document or jq value is in memory, so that several cannot add up. */
   static final Lock LARGE = new ReentrantLock(true);
 
@@ -67,11 +72,7 @@ public final class Documents {
   public static <T> T read(ByteString json, int heapMib, Reader<T> reader)
       throws IOException, Expression.FailedException {
     if (json.size() <= SMALL_BYTES) {
-      JsonNode tree =
-          STRICT
-              .reader()
-              .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-              .readTree(json.toByteArray());
+      JsonNode tree = ONE_VALUE.readTree(json.toByteArray());
       return reader.read(tree.isMissingNode() ? NullNode.instance : tree);
     }
     LARGE.lock();

@@ -103,21 +103,15 @@ public final class Expression {
     void accept(JsonNode result) throws FailedException;
   }
 
-  public void run(JsonNode input, Map<String, JsonNode> variables, Results results)
-      throws FailedException {
-    run(input, variables, new TimeLimit(), results);
-  }
-
   /** The time that {@code results} takes does not count against the limit. */
-  public void run(JsonNode input, Map<String, JsonNode> variables, TimeLimit limit, Results results)
-      throws FailedException {
+  public void run(Input input, Results results) throws FailedException {
     Scope scope = Scope.newChildScope(Builtins.SCOPE);
-    variables.forEach(scope::setValue);
+    input.variables().forEachEntry(scope::setValue);
     functions.forEach((name, function) -> scope.addFunction(name, forLibrary(name, function)));
-    try (Meter meter = Meter.start(limit)) {
+    try (Meter meter = Meter.start(input.limit())) {
       query.apply(
           scope,
-          input,
+          input.value(),
           result -> {
             JsonNode written = written(result);
             meter.uncounted(() -> handOver(written, results));
@@ -160,17 +154,10 @@ public final class Expression {
   }
 
   /** Its only result, or a missing node if it has none. */
-  public JsonNode one(JsonNode input, Map<String, JsonNode> variables) throws FailedException {
-    return one(input, variables, new TimeLimit());
-  }
-
-  public JsonNode one(JsonNode input, Map<String, JsonNode> variables, TimeLimit limit)
-      throws FailedException {
+  public JsonNode one(Input input) throws FailedException {
     List<JsonNode> found = new ArrayList<>(1);
     run(
         input,
-        variables,
-        limit,
         result -> {
           if (!found.isEmpty()) {
             throw failure("it gave several values, where one is needed");
@@ -181,13 +168,8 @@ public final class Expression {
   }
 
   /** Null, which is what a missing field gives, is false. Nothing else is taken for a boolean. */
-  public boolean holds(JsonNode input, Map<String, JsonNode> variables) throws FailedException {
-    return holds(input, variables, new TimeLimit());
-  }
-
-  public boolean holds(JsonNode input, Map<String, JsonNode> variables, TimeLimit limit)
-      throws FailedException {
-    JsonNode result = one(input, variables, limit);
+  public boolean holds(Input input) throws FailedException {
+    JsonNode result = one(input);
     if (!result.isBoolean() && !result.isNull()) {
       throw failure("it gave neither true nor false");
     }

@@ -1,5 +1,7 @@
 package winnow.jq;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -82,15 +84,12 @@ record NameCheck(Set<String> defined) {
 
   private void requireFunction(String name, int arguments) {
     String function = name + "/" + arguments;
-    if (!defined.contains(function) && Builtins.SCOPE.getFunction(name, arguments) == null) {
-      throw new IllegalArgumentException("Function " + function + " does not exist");
-    }
+    boolean builtIn = Builtins.SCOPE.getFunction(name, arguments) != null;
+    checkArgument(builtIn || defined.contains(function), "Function %s does not exist", function);
   }
 
   private void require(String name) {
-    if (!defined.contains(name)) {
-      throw new IllegalArgumentException(name + " is not defined");
-    }
+    checkArgument(defined.contains(name), "%s is not defined", name);
   }
 
   private static Collection<String> definedBy(Object node) {

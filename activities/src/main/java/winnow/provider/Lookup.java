@@ -1,13 +1,11 @@
 package winnow.provider;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.NullNode;
-import com.fasterxml.jackson.databind.node.TextNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import okhttp3.Headers;
 import okio.Buffer;
@@ -16,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import winnow.http.Remote;
 import winnow.jq.Documents;
 import winnow.jq.Expression;
+import winnow.jq.Input;
 import winnow.workflows.format.Json;
 
 /**
@@ -74,12 +73,7 @@ public record Lookup(
    */
   public Request request(String key, @Nullable Reply callReply) throws FailedException {
     String location = callReply == null ? null : callReply.location();
-    Map<String, JsonNode> variables =
-        Map.of(
-            "key",
-            TextNode.valueOf(key),
-            "location",
-            location == null ? NullNode.instance : TextNode.valueOf(location));
+    ObjectNode variables = Json.MAPPER.createObjectNode().put("key", key).put("location", location);
     ByteString json =
         callReply == null || !isJson(callReply.body()) ? ByteString.EMPTY : callReply.body();
     JsonNode target = evaluate(url, json, variables);
@@ -109,14 +103,8 @@ public record Lookup(
     if (next == null) {
       return Optional.empty();
     }
-    Map<String, JsonNode> variables =
-        Map.of(
-            "key",
-            TextNode.valueOf(key),
-            "url",
-            TextNode.valueOf(pageUrl),
-            "headers",
-            Remote.asJson(headers));
+    ObjectNode variables = Json.MAPPER.createObjectNode().put("key", key).put("url", pageUrl);
+    variables.set("headers", Remote.asJson(headers));
     JsonNode target = evaluate(next, page, variables);
     if (target.isNull() || target.isMissingNode()) {
       return Optional.empty();
@@ -160,10 +148,9 @@ public record Lookup(
     }
   }
 
-  private static JsonNode evaluate(
-      Expression expression, ByteString json, Map<String, JsonNode> variables)
+  private static JsonNode evaluate(Expression expression, ByteString json, ObjectNode variables)
       throws FailedException {
-    return parse(json, document -> expression.one(document, variables));
+    return parse(json, document -> expression.one(new Input(document, variables)));
   }
 
   private static <T> T parse(ByteString json, Documents.Reader<T> reader) throws FailedException {

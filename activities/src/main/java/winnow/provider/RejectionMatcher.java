@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import winnow.entry.Debit;
 import winnow.entry.DebitId;
 import winnow.entry.References;
@@ -119,12 +120,14 @@ public final class RejectionMatcher {
     return reasons;
   }
 
-  boolean namesUnknownEntry() {
-    return unknownEntry;
-  }
-
-  boolean isAmbiguous() {
-    return ambiguous;
+  /** What is wrong with the names, if anything. */
+  @Nullable String flaw(boolean othersCharged) {
+    if (unknownEntry) {
+      return "names somebody outside the call";
+    } else if (reasons.isEmpty()) {
+      return "names nobody";
+    }
+    return ambiguous && othersCharged ? "has a name that fits several entries" : null;
   }
 
   /** Whether some name rests on its index being in the call's order. */

@@ -1,9 +1,12 @@
 package winnow.provider;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 import winnow.http.Secrets;
+import winnow.jq.Input;
+import winnow.workflows.format.Json;
 
 /**
  * The provider's reply. A body that declared another charset was converted to UTF-8.
@@ -26,6 +29,11 @@ public record Reply(int status, ByteString body, Duration retryAfter, @Nullable 
 
   public Reply at(@Nullable String header) {
     return new Reply(status, body, retryAfter, header);
+  }
+
+  /** What the expressions that read it see. {@code json} is its body. */
+  Input asInput(JsonNode json) {
+    return new Input(json, Json.MAPPER.createObjectNode().put("status", status));
   }
 
   Reply withoutSecrets(Secrets secrets) {

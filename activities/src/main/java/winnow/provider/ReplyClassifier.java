@@ -1,16 +1,14 @@
 package winnow.provider;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.IntNode;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import winnow.jq.Documents;
 import winnow.jq.Expression;
-import winnow.jq.TimeLimit;
+import winnow.jq.Input;
 
 /** The table of replies: what one reply says of one call. Whatever is not certain is a doubt. */
 record ReplyClassifier(
@@ -46,14 +44,11 @@ record ReplyClassifier(
   }
 
   private Verdict ofBody(JsonNode body) throws Expression.FailedException {
-    Map<String, JsonNode> variables = Map.of("status", IntNode.valueOf(reply.status()));
-    TimeLimit limit = new TimeLimit();
-    boolean accepted = rules.accepted().holds(body, variables, limit);
-    boolean refused = rules.refused().holds(body, variables, limit);
+    Input input = reply.asInput(body);
+    boolean accepted = rules.accepted().holds(input);
+    boolean refused = rules.refused().holds(input);
     ReplyRules.Pending pending = rules.pending();
-    if (pending != null
-        && reply.status() / 100 == 2
-        && pending.submitted().holds(body, variables, limit)) {
+    if (pending != null && reply.status() / 100 == 2 && pending.submitted().holds(input)) {
       return accepted || refused
           ? new Verdict.Unclear(
               "The provider's reply reads as both submitted and "
@@ -68,52 +63,42 @@ record ReplyClassifier(
               + (accepted ? "both a success and a refusal." : "neither a success nor a refusal."));
     }
     if (accepted) {
-      return !rules.others().areNeverCharged() && namesSomebody(body, variables, limit)
+      return !rules.others().areNeverCharged() && namesSomebody(input)
           ? new Verdict.Unclear(
               "The provider's reply reads as a success, but "
                   + rules.rejected().key()
                   + " finds failures in it.")
           : new Verdict.Accepted();
     }
-    if (rules.closed().holds(body, variables, limit)) {
+    if (rules.closed().holds(input)) {
       return new Verdict.Closed();
     }
     RejectionMatcher matcher = new RejectionMatcher(call);
-    rules
-        .rejected()
-        .run(
-            body,
-            variables,
-            limit,
-            name -> {
-              if (!name.isObject()) {
-                throw rules
-                    .rejected()
-                    .failure("it gave something other than an object such as {user_id: 1}");
-              }
-              matcher.add(name);
-            });
-    return ofRefusal(matcher, rules.others().areCharged(body, variables, limit));
+    Expression rejected = rules.rejected();
+    rejected.run(
+        input,
+        name -> {
+          if (!name.isObject()) {
+            throw rejected.failure("it gave something other than an object such as {user_id: 1}");
+          }
+          matcher.add(name);
+        });
+    return ofRefusal(matcher, rules.others().areCharged(input));
   }
 
   /** The expression was written for refusals, so its failure on a success reply is ignored. */
-  private boolean namesSomebody(JsonNode body, Map<String, JsonNode> variables, TimeLimit limit)
-      throws Expression.FailedException {
+  private boolean namesSomebody(Input input) throws Expression.FailedException {
+    Expression rejected = rules.rejected();
     List<JsonNode> names = new ArrayList<>();
     try {
-      rules
-          .rejected()
-          .run(
-              body,
-              variables,
-              limit,
-              name -> {
-                if (Stream.of("user_id", "reference", "debit_id", "index")
-                    .anyMatch(name::hasNonNull)) {
-                  names.add(name);
-                  throw rules.rejected().failure("one name is enough");
-                }
-              });
+      rejected.run(
+          input,
+          name -> {
+            if (Stream.of("user_id", "reference", "debit_id", "index").anyMatch(name::hasNonNull)) {
+              names.add(name);
+              throw rejected.failure("one name is enough");
+            }
+          });
       return false;
     } catch (Expression.FailedException e) {
       if (e.isPastLimit()) {
@@ -128,14 +113,7 @@ record ReplyClassifier(
       return new Verdict.Unclear(
           "The provider's refusal names entries by index, and provider.request has changed their order. Name them by reference or debit_id.");
     }
-    String flaw =
-        matcher.namesUnknownEntry()
-            ? "names somebody outside the call"
-            : matcher.reasons().isEmpty()
-                ? "names nobody"
-                : matcher.isAmbiguous() && othersCharged
-                    ? "has a name that fits several entries"
-                    : null;
+    String flaw = matcher.flaw(othersCharged);
     if (flaw != null) {
       String why = "The provider's refusal " + flaw + ".";
       return othersCharged ? new Verdict.Unclear(why) : new Verdict.Refused(why);

@@ -1,12 +1,11 @@
 package winnow.provider;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import winnow.jq.Expression;
-import winnow.jq.TimeLimit;
+import winnow.jq.Input;
 
 /**
  * How to read a reply: {@code provider.reply} for a call's own, and {@code provider.lookup.reply}
@@ -59,9 +58,8 @@ public record ReplyRules(
       return equals(NOT_CHARGED);
     }
 
-    boolean areCharged(JsonNode body, Map<String, JsonNode> variables, TimeLimit limit)
-        throws Expression.FailedException {
-      return switch (word.one(body, variables, limit).asText()) {
+    boolean areCharged(Input input) throws Expression.FailedException {
+      return switch (word.one(input).asText()) {
         case "charged" -> true;
         case "not_charged" -> false;
         default -> throw word.failure("it gave neither \"charged\" nor \"not_charged\"");

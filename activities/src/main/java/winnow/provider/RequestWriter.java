@@ -2,7 +2,7 @@ package winnow.provider;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.TextNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -17,6 +17,7 @@ import winnow.entry.Debit;
 import winnow.entry.Entry;
 import winnow.entry.EntryRules;
 import winnow.jq.Expression;
+import winnow.jq.Input;
 import winnow.jq.TimeLimit;
 import winnow.workflows.format.Json;
 
@@ -108,7 +109,13 @@ public record RequestWriter(
       List<Debit> debits, String key, LocalDate date, LocalDate valueDate, TimeLimit limit)
       throws Expression.FailedException {
     ArrayNode entries = Json.MAPPER.createArrayNode();
-    ArrayNode withIds = Json.MAPPER.createArrayNode();
+    ObjectNode variables =
+        Json.MAPPER
+            .createObjectNode()
+            .put("key", key)
+            .put("date", date.toString())
+            .put("value_date", valueDate.toString());
+    ArrayNode withIds = variables.putArray("debits");
     for (Debit debit : debits) {
       JsonNode fields = debit.entry().asObject();
       entries.add(fields);
@@ -116,15 +123,7 @@ public record RequestWriter(
         withIds.add(debit.asObject(fields));
       }
     }
-    JsonNode body =
-        request.one(
-            entries,
-            Map.of(
-                "key", TextNode.valueOf(key),
-                "date", TextNode.valueOf(date.toString()),
-                "value_date", TextNode.valueOf(valueDate.toString()),
-                "debits", withIds),
-            limit);
+    JsonNode body = request.one(new Input(entries, variables, limit));
     if (!body.isContainerNode()) {
       throw request.failure("it gave neither an object nor a list");
     }

@@ -1,13 +1,11 @@
 package winnow.provider;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import winnow.entry.Debit;
 import winnow.entry.DebitId;
 import winnow.entry.Entry;
@@ -41,9 +39,7 @@ public record SampleVerdict(Verdict verdict, List<JsonNode> names) {
           reply.body(),
           Reply.MOST_HEAP_MIB,
           body -> {
-            rules
-                .rejected()
-                .run(body, Map.of("status", IntNode.valueOf(reply.status())), names::add);
+            rules.rejected().run(reply.asInput(body), names::add);
             return body;
           });
     } catch (IOException | Expression.FailedException e) {

@@ -4,36 +4,27 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
 import winnow.http.Secrets;
+import winnow.workflows.format.LowercaseEnum;
 import winnow.workflows.format.Text;
 
 /** What a call can come to. Each {@code why} is in Winnow's own words, fit for history and logs. */
 public sealed interface Verdict {
   /** One for each kind of verdict, so that a switch must handle them all. */
-  enum Kind {
-    ACCEPTED("accepted"),
-    NAMED("named"),
-    SUBMITTED("submitted"),
-    CLOSED("closed"),
-    DEFERRED("deferred"),
-    REFUSED("refused"),
-    UNCLEAR("unclear");
-
-    private final String word;
-
-    Kind(String word) {
-      this.word = word;
-    }
-
-    /** As it is stored in the ledger, and shown in logs and metrics. */
-    public String word() {
-      return word;
-    }
+  enum Kind implements LowercaseEnum {
+    ACCEPTED,
+    NAMED,
+    SUBMITTED,
+    CLOSED,
+    DEFERRED,
+    REFUSED,
+    UNCLEAR
   }
 
   Kind kind();
 
   String why();
 
+  /** As it is stored in the ledger, and shown in logs and metrics. */
   default String word() {
     return kind().word();
   }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
-import com.fasterxml.jackson.databind.node.TextNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
@@ -13,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.time.LocalDate;
 import java.util.EnumSet;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.Lock;
@@ -28,7 +27,9 @@ import winnow.entry.RefusedListException;
 import winnow.http.Remote;
 import winnow.jq.Documents;
 import winnow.jq.Expression;
+import winnow.jq.Input;
 import winnow.jq.TimeLimit;
+import winnow.workflows.format.Json;
 
 /** Reads one answer of a source: its entries, and where the next page is. */
 final class Page {
@@ -137,9 +138,7 @@ final class Page {
       throws Expression.FailedException {
     Set<JsonNodeType> kinds = EnumSet.noneOf(JsonNodeType.class);
     entries.run(
-        page,
-        variables(),
-        limit,
+        input(page),
         entry -> {
           kinds.add(entry.getNodeType());
           element.accept(entry);
@@ -151,15 +150,12 @@ final class Page {
     }
   }
 
-  private Map<String, JsonNode> variables() {
-
-    return Map.of(
-        source.kind.dateName,
-        TextNode.valueOf(date.toString()),
-        "url",
-        TextNode.valueOf(response.request().url().toString()),
-        "headers",
-        Remote.asJson(response.headers()));
+  private Input input(JsonNode page) {
+    ObjectNode variables = Json.MAPPER.createObjectNode();
+    variables.put(source.kind.dateName, date.toString());
+    variables.put("url", response.request().url().toString());
+    variables.set("headers", Remote.asJson(response.headers()));
+    return new Input(page, variables, limit);
   }
 
   private Optional<HttpUrl> linked() {
@@ -171,7 +167,7 @@ final class Page {
 
   private Optional<HttpUrl> computed(Expression next, JsonNode page)
       throws Expression.FailedException {
-    JsonNode target = next.one(page, variables(), limit);
+    JsonNode target = next.one(input(page));
     if (target.isNull() || target.isMissingNode()) {
       return Optional.empty();
     }

@@ -1,6 +1,5 @@
 package winnow.source;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
@@ -115,10 +114,7 @@ final class SqlRows {
 
   private JsonNode json(String text, Column column) {
     try {
-      return Documents.STRICT
-          .readerFor(JsonNode.class)
-          .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-          .readValue(text);
+      return Documents.ONE_VALUE.readValue(text);
     } catch (IOException e) {
       throw unreadable(
           column,

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
 import okio.ByteString;
 import org.junit.jupiter.api.Test;
@@ -23,13 +23,15 @@ class ExpressionTest {
   private static final Duration SHORT = Duration.ofMillis(100);
 
   private static String run(String jq, String input) throws FailedException {
-    return Json.write(Expression.compile("test", jq).one(Json.read(input), Map.of()));
+    return Json.write(Expression.compile("test", jq).one(input(Json.read(input))));
   }
 
   private static FailedException failureOf(String jq, TimeLimit limit) {
     return catchThrowableOfType(
         FailedException.class,
-        () -> Expression.compile("test", jq).one(NullNode.instance, Map.of(), limit));
+        () ->
+            Expression.compile("test", jq)
+                .one(new Input(NullNode.instance, Json.MAPPER.createObjectNode(), limit)));
   }
 
   @ParameterizedTest
@@ -195,8 +197,12 @@ class ExpressionTest {
     Documents.read(
         ByteString.encodeUtf8(page),
         64,
-        list -> first.add(Json.write(Expression.compile("test", ".[:1]").one(list, Map.of()))));
+        list -> first.add(Json.write(Expression.compile("test", ".[:1]").one(input(list)))));
 
     assertThat(first).containsExactly("[{\"a\":0.00000050}]");
+  }
+
+  private static Input input(JsonNode value) {
+    return new Input(value, Json.MAPPER.createObjectNode());
   }
 }

@@ -42,6 +42,7 @@ import winnow.http.Secrets;
 import winnow.http.Signer;
 import winnow.http.Tls;
 import winnow.testing.Bank;
+import winnow.testing.Endpoints;
 import winnow.testing.Policies;
 import winnow.testing.Programs;
 import winnow.testing.TestClock;
@@ -65,7 +66,7 @@ class HttpProviderTest {
   }
 
   private Provider provider() {
-    return provider(Endpoint.at(server.url("/charge").toString()));
+    return provider(Endpoints.at(server.url("/charge").toString()));
   }
 
   private Provider withOAuth2() {
@@ -143,7 +144,7 @@ class HttpProviderTest {
   @Test
   void aConnectionThatWasNeverMadeChargedNobody() throws Exception {
     Verdict verdict =
-        send(provider(Endpoint.at("http://127.0.0.1:" + Programs.freePort() + "/secret-path")))
+        send(provider(Endpoints.at("http://127.0.0.1:" + Programs.freePort() + "/secret-path")))
             .verdict();
 
     assertThat(verdict).isInstanceOf(Verdict.Deferred.class);

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import winnow.jq.Expression;
+import winnow.jq.Input;
 import winnow.workflows.format.Json;
 
 class RequestCheckTest {
@@ -26,7 +26,8 @@ class RequestCheckTest {
 
   private static Optional<JsonNode> build(String jq, JsonNode call) {
     try {
-      return Optional.of(Expression.compile("request", jq).one(call, Map.of()));
+      return Optional.of(
+          Expression.compile("request", jq).one(new Input(call, Json.MAPPER.createObjectNode())));
     } catch (Expression.FailedException e) {
       return Optional.empty();
     }

@@ -29,6 +29,7 @@ import winnow.entry.EntryRules;
 import winnow.http.Endpoint;
 import winnow.http.Secrets;
 import winnow.http.Signer;
+import winnow.testing.Endpoints;
 import winnow.workflows.format.Json;
 
 class FetchTest {
@@ -58,7 +59,7 @@ class FetchTest {
         new HttpSource.Paging(
             entries == null ? null : kind.compile("entries", entries),
             next == null ? null : kind.compile("next", next));
-    Endpoint endpoint = Endpoint.at(server.url("/") + path);
+    Endpoint endpoint = Endpoints.at(server.url("/") + path);
     return new HttpSource(kind, endpoint, paging, true, new Secrets(), Clock.systemUTC()).due(DATE);
   }
 

@@ -20,10 +20,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import winnow.entry.AmountUnit;
 import winnow.entry.EntryRules;
 import winnow.entry.RefusedListException;
-import winnow.http.Endpoint;
 import winnow.http.Secrets;
 import winnow.jq.Expression;
 import winnow.testing.Bank;
+import winnow.testing.Endpoints;
 import winnow.workflows.format.Json;
 
 class SourceTest {
@@ -46,7 +46,7 @@ class SourceTest {
     List<JsonNode> elements = new ArrayList<>();
     new HttpSource(
             Source.Kind.DUE,
-            Endpoint.at(server.url("/") + "due/{date}"),
+            Endpoints.at(server.url("/") + "due/{date}"),
             paging,
             true,
             new Secrets(),

@@ -1,5 +1,8 @@
 package winnow.cli.setup;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Lists;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
@@ -68,13 +71,9 @@ record CalendarPreview(BusinessCalendar calendar, LocalDate today) {
   }
 
   private static List<String> listed(List<LocalDate> days) {
-    List<String> shown = days.stream().map(CalendarPreview::shown).toList();
-    List<String> lines = new ArrayList<>();
-    for (int from = 0; from < shown.size(); from += DATES_A_LINE) {
-      int until = Math.min(from + DATES_A_LINE, shown.size());
-      lines.add("  " + String.join("  ", shown.subList(from, until)));
-    }
-    return lines;
+    return Lists.partition(days, DATES_A_LINE).stream()
+        .map(line -> line.stream().map(day -> "  " + shown(day)).collect(joining()))
+        .toList();
   }
 
   private static String shown(LocalDate date) {

@@ -25,16 +25,11 @@ public final class RebindCommand extends Subcommand {
     Act act = actor.actWithNote();
     try (Ledger ledger = config().openExistingLedger()) {
       List<String> changes = new LedgerBinding(ledger).rebind(act);
+      String subject = "The ledger " + ledger.name();
       if (changes.isEmpty()) {
-        say(
-            "The ledger "
-                + ledger.name()
-                + " fits this configuration already. Nothing was changed.");
+        say(subject + " fits this configuration already. Nothing was changed.");
       } else {
-        say(
-            "The ledger "
-                + ledger.name()
-                + " now takes the values of this configuration. These differed:");
+        say(subject + " now takes the values of this configuration. These differed:");
         changes.forEach(change -> say("  " + change));
         say("Restart every worker with this configuration.");
       }
