@@ -174,7 +174,7 @@ final class People {
 
   void holdOrRelease(int user) {
     if (held.contains(user)) {
-      new Holds(ledger).release(UserId.of(user), ACT);
+      new Holds(ledger).release(List.of(UserId.of(user)), ACT);
       held.remove(user);
     } else {
       new Holds(ledger).hold(UserId.of(user), ACT);

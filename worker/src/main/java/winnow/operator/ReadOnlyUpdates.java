@@ -86,10 +86,10 @@ record ReadOnlyUpdates(Ledger ledger) {
             .createObjectNode()
             .put("attempt", id)
             .put("workflow_id", attempt.workflowId())
-            .put("made_at", calendar.show(attempt.claimedAt()))
-            .put("state", attempt.state().word())
-            .put("why", attempt.why())
-            .put("decision", attempt.decided());
+            .put("made_at", calendar.show(attempt.row().claimedAt()))
+            .put("state", attempt.row().state().word())
+            .put("why", attempt.row().why())
+            .put("decision", attempt.row().decided());
     ArrayNode replies = json.putArray("replies");
     int firstWithBody = attempt.replies().size() - MOST_BODIES;
     for (AttemptDetails.SendResult sent : attempt.replies()) {

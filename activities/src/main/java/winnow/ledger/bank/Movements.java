@@ -43,36 +43,27 @@ public final class Movements {
     BEFORE_UPGRADE
   }
 
+  /** The columns that all movements have, from the table that takes the place of {@code %s}. */
   private static final String OF_DEBIT =
       """
-       m LEFT JOIN entry e ON e.list_id = m.list_id + 0 AND e.batch = m.batch + 0 AND e.position = m.position + 0
-      LEFT JOIN attempt a ON a.list_id = m.list_id + 0 AND a.batch = m.batch + 0 AND a.round = m.round + 0
-      """;
-
-  private static final String COLUMNS =
-      """
       , m.amount AS line_amount, m.currency AS line_currency, m.list_id, m.batch, m.position,
-      e.amount, e.currency, e.reference, e.user_id, e.slot, e.collection_date, a.debit_tag FROM
+        e.amount, e.currency, e.reference, e.user_id, e.slot, e.collection_date, a.debit_tag
+      FROM %s m LEFT JOIN entry e ON e.list_id = m.list_id + 0 AND e.batch = m.batch + 0 AND e.position = m.position + 0
+        LEFT JOIN attempt a ON a.list_id = m.list_id + 0 AND a.batch = m.batch + 0 AND a.round = m.round + 0
       """;
 
   /** The return of a debit that was not charged moved no money. */
   private static final String BOOKED =
       "SELECT m.booked_on, m.state, m.code"
-          + COLUMNS
-          + "bank_fact"
-          + OF_DEBIT
+          + OF_DEBIT.formatted("bank_fact")
           + "WHERE m.booked_on = ? AND (m.state = 'settled' OR a.holds_users OR (e.outcome = 'collected' AND e.round = m.round))";
 
   private static final String UNDONE =
-      "SELECT m.returned_on AS booked_on, 'returned' AS state, m.code"
-          + COLUMNS
-          + "undone_return"
-          + OF_DEBIT
-          + "WHERE m.returned_on = ? UNION ALL SELECT m.undone_on, 'settled', ''"
-          + COLUMNS
-          + "undone_return"
-          + OF_DEBIT
-          + "WHERE m.moved_money AND m.undone_on = ?";
+      """
+      SELECT m.returned_on AS booked_on, 'returned' AS state, m.code %1$s WHERE m.returned_on = ?
+      UNION ALL SELECT m.undone_on, 'settled', '' %1$s WHERE m.moved_money AND m.undone_on = ?
+      """
+          .formatted(OF_DEBIT.formatted("undone_return"));
 
   /** Streams them by date. */
   public static void forEach(Tx tx, LocalDate from, LocalDate to, Consumer<Movement> action) {
@@ -150,10 +141,9 @@ public final class Movements {
         gaps::add,
         from,
         to);
-    if (tx.exists(
-        "SELECT 1 FROM bank_line WHERE state = 'unmatched' AND booked_on BETWEEN ? AND ?",
-        from,
-        to)) {
+    String waiting =
+        "SELECT 1 FROM bank_line WHERE state = 'unmatched' AND booked_on BETWEEN ? AND ?";
+    if (tx.exists(waiting, from, to)) {
       gaps.add(Gap.UNMATCHED);
     }
     if (tx.exists(

@@ -47,13 +47,9 @@ record StoredDebit(
 
   /** As in "debit W3K9F0Q2ZT8000X of EUR 10.00 (user 7, reference inv-7)". */
   String describe() {
-    return "debit "
-        + name
-        + (amount instanceof Money money ? " of " + money : "")
-        + " (user "
-        + userKey
-        + (reference == null ? "" : ", reference " + reference)
-        + ")";
+    String money = amount instanceof Money ? " of " + amount : "";
+    String debt = reference == null ? "" : ", reference " + reference;
+    return "debit " + name + money + " (user " + userKey + debt + ")";
   }
 
   /** As in "sent on 2027-01-04, returned". */

@@ -46,9 +46,8 @@ public record UnmatchedReturns(Ledger ledger) {
           StoredDebit debit = new Debits().named(tx, debitName.strip()).orElse(null);
           if (debit == null) {
             return refused(
-                "The ledger has no debit "
-                    + Text.line(debitName, 80)
-                    + ". `winnow user` shows the debit IDs of a user or a reference.");
+                "The ledger has no debit %s. `winnow user` shows the debit IDs of a user or a reference."
+                    .formatted(Text.line(debitName, 80)));
           }
           String objection = objection(tx, waiting.line(), debit, state);
           return objection != null ? refused(objection) : record(tx, waiting, debit, state, act);
@@ -161,12 +160,8 @@ public record UnmatchedReturns(Ledger ledger) {
           List<String> freed = waiting.close(tx, true);
           AnsweredLines.closeSums(tx);
           act.about("bank line " + number + " is ignored").record(tx, "match");
-          return new DecisionResult(
-              true,
-              "Bank line "
-                  + number
-                  + " is ignored. No debit was changed."
-                  + Unblocked.after(tx, freed).advice());
+          String done = "Bank line " + number + " is ignored. No debit was changed.";
+          return new DecisionResult(true, done + Unblocked.after(tx, freed).advice());
         });
   }
 
@@ -180,18 +175,13 @@ public record UnmatchedReturns(Ledger ledger) {
     List<WaitingLine.OfStatement> chosen = StatementNames.select(all, name);
     if (chosen.isEmpty()) {
       return refused(
-          "No line of a statement named "
-              + Text.line(name, 200)
-              + " is waiting. `winnow match` lists those that are.");
+          "No line of a statement named %s is waiting. `winnow match` lists those that are."
+              .formatted(Text.line(name, 200)));
     }
     if (StatementNames.areSeveralFiles(chosen, name)) {
-      return refused(
-          "Several statements have this name. Give one of these: "
-              + chosen.stream()
-                  .limit(20)
-                  .map(statement -> StatementNames.of(statement, all))
-                  .collect(joining(", "))
-              + ".");
+      String names =
+          chosen.stream().limit(20).map(one -> StatementNames.of(one, all)).collect(joining(", "));
+      return refused("Several statements have this name. Give one of these: " + names + ".");
     }
     long ignored = 0;
     long left = 0;
@@ -204,15 +194,10 @@ public record UnmatchedReturns(Ledger ledger) {
     }
     String done = "Ignored " + Text.count(ignored, "line") + " of " + Text.line(name, 200);
     act.about(done).record(tx, "match");
-    return new DecisionResult(
-        true,
-        done
-            + ". No debit was changed."
-            + (left == 0
-                ? ""
-                : " Left to decide, since each may be about a debt of this ledger: "
-                    + Text.count(left, "line")
-                    + ". `winnow match` lists them."));
+    String rest =
+        " Left to decide, since each may be about a debt of this ledger: %s. `winnow match` lists them."
+            .formatted(Text.count(left, "line"));
+    return new DecisionResult(true, done + ". No debit was changed." + (left == 0 ? "" : rest));
   }
 
   private DecisionResult decide(long number, BiFunction<Tx, WaitingLine, DecisionResult> decision) {

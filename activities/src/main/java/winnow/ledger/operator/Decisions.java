@@ -84,9 +84,8 @@ public record Decisions(Ledger ledger, Protocol protocol) {
           BatchRow batch = attempt == null ? null : BatchRow.of(tx, attempt);
           if (attempt == null || batch == null || !isOwn.test(batch)) {
             return DecisionResult.notTaken(
-                "this workflow has no attempt "
-                    + Text.line(resolution.attempt(), 60)
-                    + ". `winnow status` shows the right one");
+                "this workflow has no attempt %s. `winnow status` shows the right one"
+                    .formatted(Text.line(resolution.attempt(), 60)));
           }
           DecisionResult result = checkAndApply(tx, batch, attempt, resolution, allowFullRejection);
           if (result.taken()) {
@@ -145,9 +144,8 @@ public record Decisions(Ledger ledger, Protocol protocol) {
         && batch.stoppedBy() != null
         && BankFacts.settledPositions(tx, attempt).isEmpty()) {
       return DecisionResult.notTaken(
-          "this batch was cancelled by "
-              + batch.stoppedBy()
-              + ", so it cannot be sent again. If the call charged nobody, decide cancel");
+          "this batch was cancelled by %s, so it cannot be sent again. If the call charged nobody, decide cancel"
+              .formatted(batch.stoppedBy()));
     }
     if (decision == Decision.RECHECK) {
       return recheck(tx, batch, attempt, allowFullRejection);
@@ -172,11 +170,8 @@ public record Decisions(Ledger ledger, Protocol protocol) {
       Set<Integer> matches = matcher.matching(name);
       if (matches.size() != 1) {
         return DecisionResult.notTaken(
-            "\""
-                + Text.line(name, 256)
-                + "\" in `without` matches "
-                + matches.size()
-                + " entries of the call, and must match one");
+            "\"%s\" in `without` matches %s entries of the call, and must match one"
+                .formatted(Text.line(name, 256), matches.size()));
       }
       without.put(
           matches.iterator().next(),

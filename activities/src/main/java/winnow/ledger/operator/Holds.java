@@ -25,11 +25,6 @@ public record Holds(Ledger ledger) {
     return hold(List.of(user), act) > 0;
   }
 
-  /** Returns false if the user was not on hold. */
-  public boolean release(UserId user, Act act) {
-    return release(List.of(user), act).users() > 0;
-  }
-
   /** In one transaction. Returns how many were not on hold before. */
   public int hold(List<UserId> users, Act act) {
     String sql = "INSERT INTO user_hold VALUES (?, ?, ?) ON CONFLICT DO NOTHING";

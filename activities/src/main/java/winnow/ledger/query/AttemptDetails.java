@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.AttemptRow;
-import winnow.ledger.store.AttemptState;
 import winnow.ledger.store.BatchRow;
 import winnow.ledger.store.LookupRow;
 import winnow.provider.Reply;
@@ -19,13 +18,7 @@ import winnow.workflows.format.Text;
 /** An attempt's whole record. There is no request if none was written, or after a purge. */
 public record AttemptDetails(
     String workflowId,
-    AttemptState state,
-    int round,
-    int entries,
-    Instant claimedAt,
-    Instant deadline,
-    String why,
-    @Nullable String decided,
+    AttemptRow row,
     @Nullable ByteString request,
     List<SendResult> replies,
     @Nullable LookupResult lookups) {
@@ -48,13 +41,7 @@ public record AttemptDetails(
   private static AttemptDetails of(Tx tx, AttemptRow attempt) {
     return new AttemptDetails(
         BatchRow.of(tx, attempt).workflowId(),
-        attempt.state(),
-        attempt.round(),
-        attempt.entries(),
-        attempt.claimedAt(),
-        attempt.deadline(),
-        attempt.why(),
-        attempt.decided(),
+        attempt,
         attempt.request(tx).orElse(null),
         tx.list(
             "SELECT * FROM reply WHERE attempt_id = ? ORDER BY send",

@@ -158,11 +158,15 @@ public final class ReportSnapshot {
 
   /** Streams the first lists that hold selected entries, oldest first. */
   public void forEachList(long most, Consumer<RecordedList> action) {
-    RecordedList.forEach(tx, selection, most, action);
+    String sql =
+        "SELECT %s FROM stored_list list WHERE %s ORDER BY collection_date, id LIMIT %s"
+            .formatted(RecordedList.COLUMNS, selection.lists(), most);
+    tx.forEach(sql, row -> RecordedList.of(tx, row), action, selection.args());
   }
 
   public long listCount() {
-    return RecordedList.count(tx, selection);
+    return tx.count(
+        "SELECT COUNT(*) FROM stored_list WHERE " + selection.lists(), selection.args());
   }
 
   /** The acts without the look-ups, which decide nothing. */

@@ -34,4 +34,11 @@ public record Selection(By by, LocalDate from, LocalDate to) {
   Object[] args() {
     return by == By.COLLECTION_DATE ? new Object[] {from, to} : new Object[] {from, from, to};
   }
+
+  /** Over {@code stored_list}, likewise. An empty list has no batch to be found by. */
+  String lists() {
+    return by == By.COLLECTION_DATE
+        ? batches()
+        : "id IN (SELECT list_id FROM batch_now WHERE " + batches() + ")";
+  }
 }

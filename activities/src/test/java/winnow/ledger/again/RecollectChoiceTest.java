@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static winnow.ledger.again.RecollectChoice.Pick.SKIPPED;
 
 import java.time.LocalDate;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import winnow.entry.AmountUnit;
 import winnow.entry.Entry;
@@ -23,7 +24,7 @@ class RecollectChoiceTest extends DebtCase {
     for (String entry : lists) {
       assertEnds(list(entry), HELD);
     }
-    new Holds(ledger()).release(UserId.of(user), OPS);
+    new Holds(ledger()).release(List.of(UserId.of(user)), OPS);
   }
 
   @Test
@@ -74,7 +75,7 @@ class RecollectChoiceTest extends DebtCase {
     new Holds(ledger()).hold(UserId.of(1), OPS);
     clock.advance(DAY);
     assertEnds(list(TUESDAY, "1:a=10"), HELD);
-    new Holds(ledger()).release(UserId.of(1), OPS);
+    new Holds(ledger()).release(List.of(UserId.of(1)), OPS);
 
     assertThat(claim(recollect(ofMonday(SKIPPED))).entries())
         .singleElement()

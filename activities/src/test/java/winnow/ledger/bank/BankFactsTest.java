@@ -141,7 +141,7 @@ class BankFactsTest extends BankCase {
     call(next, SUCCESS);
     assertEnds(next, "skipped: on hold, by Winnow, after ac04", "collected");
 
-    new Holds(ledger()).release(UserId.of(1), OPS);
+    new Holds(ledger()).release(List.of(UserId.of(1)), OPS);
     reconcile(as(StatementLine.Kind.REJECTED, closed));
     assertThat(sent(claim(list("1:c")))).containsExactly("1:c");
   }

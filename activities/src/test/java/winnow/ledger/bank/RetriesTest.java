@@ -170,7 +170,7 @@ class RetriesTest extends DebtCase {
     assertEnds(listed, "skipped: on hold, by ops");
     assertThat(dueRetries()).isEmpty();
 
-    new Holds(ledger()).release(UserId.of(1), OPS);
+    new Holds(ledger()).release(List.of(UserId.of(1)), OPS);
 
     assertThat(claim(dueRetries().orElseThrow()).call().debits().get(0).tryNumber()).isEqualTo(2);
   }

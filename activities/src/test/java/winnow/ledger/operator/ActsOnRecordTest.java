@@ -52,7 +52,10 @@ class ActsOnRecordTest extends BankCase {
 
     assertThat(List.of(holds.hold(UserId.of(1), OPS), holds.hold(UserId.of(1), OPS)))
         .containsExactly(true, false);
-    assertThat(List.of(holds.release(UserId.of(1), OPS), holds.release(UserId.of(1), OPS)))
+    assertThat(
+            List.of(
+                holds.release(List.of(UserId.of(1)), OPS).users() > 0,
+                holds.release(List.of(UserId.of(1)), OPS).users() > 0))
         .containsExactly(true, false);
     new Adoption(ledger()).adopt(OPS);
     assertThat(

@@ -3,6 +3,7 @@ package winnow.ledger.operator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import winnow.ledger.EventType;
 import winnow.ledger.Policy;
@@ -28,7 +29,7 @@ class StoppingTest extends LedgerCase {
     call(batch.afterRound(1), SUCCESS);
     assertEnds(batch, "rejected", "skipped: on hold, by ops", "collected");
 
-    new Holds(ledger()).release(UserId.of(2), OPS);
+    new Holds(ledger()).release(List.of(UserId.of(2)), OPS);
     assertThat(sent(claim(list("2")))).containsExactly("2");
   }
 

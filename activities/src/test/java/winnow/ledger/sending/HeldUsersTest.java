@@ -45,7 +45,7 @@ class HeldUsersTest extends LedgerCase {
     new Holds(ledger()).hold(UserId.of(1), OPS);
     BatchRef batch = list("1, 2, 3");
     PreparedCall prepared = claims().prepare(batch);
-    new Holds(ledger()).release(UserId.of(1), OPS);
+    new Holds(ledger()).release(List.of(UserId.of(1)), OPS);
     new Holds(ledger()).hold(UserId.of(2), OPS);
 
     assertThat(sent(claim(batch, prepared))).containsExactly("1", "3");
@@ -57,7 +57,7 @@ class HeldUsersTest extends LedgerCase {
     new Holds(ledger()).hold(UserId.of(1), OPS);
     BatchRef batch = list("1, 2, 3");
     PreparedCall prepared = claims().prepare(batch);
-    new Holds(ledger()).release(UserId.of(1), OPS);
+    new Holds(ledger()).release(List.of(UserId.of(1)), OPS);
     ledger()
         .change(
             tx -> {
@@ -81,7 +81,7 @@ class HeldUsersTest extends LedgerCase {
     new Holds(ledger()).hold(UserId.of(1), OPS);
     BatchRef batch = list("1, 2");
     PreparedCall prepared = claims().prepare(batch);
-    new Holds(ledger()).release(UserId.of(1), OPS);
+    new Holds(ledger()).release(List.of(UserId.of(1)), OPS);
 
     assertThat(sent(claim(batch, prepared))).containsExactly("1", "2");
   }

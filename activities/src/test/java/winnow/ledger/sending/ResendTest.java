@@ -127,7 +127,7 @@ class ResendTest extends LedgerCase {
     new Holds(ledger()).hold(UserId.of(1), OPS);
     pass(1);
     assertParked(batch, Cause.IN_DOUBT, "on hold");
-    new Holds(ledger()).release(UserId.of(1), OPS);
+    new Holds(ledger()).release(List.of(UserId.of(1)), OPS);
 
     recordReply(batch, attempt, UNCLEAR);
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.LocalDate;
 import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import winnow.ledger.again.Choice;
@@ -37,7 +38,7 @@ class DebtsWithoutReferenceTest extends DebtCase {
     new Holds(ledger()).hold(UserId.of(1), OPS);
     BatchRef list = list(entry);
     assertEnds(list, HELD);
-    new Holds(ledger()).release(UserId.of(1), OPS);
+    new Holds(ledger()).release(List.of(UserId.of(1)), OPS);
     return list;
   }
 

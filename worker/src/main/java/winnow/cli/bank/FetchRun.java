@@ -1,13 +1,16 @@
 package winnow.cli.bank;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.temporal.client.WorkflowException;
 import io.temporal.client.WorkflowOptions;
 import io.temporal.client.WorkflowStub;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
 import winnow.cli.collect.CollectionJob;
 import winnow.cli.support.Terminal;
 import winnow.config.Config;
@@ -25,16 +28,14 @@ record FetchRun(Terminal terminal, Runs runs, WorkflowStub workflow, String work
 
   static FetchRun start(Terminal terminal, Config config, Server server) {
     String id = "reconcile-" + CollectionJob.newKey(config.today());
-    WorkflowStub workflow =
-        server
-            .client()
-            .newUntypedWorkflowStub(
-                ReconciliationWorkflow.class.getSimpleName(),
-                WorkflowOptions.newBuilder()
-                    .setWorkflowId(id)
-                    .setTaskQueue(config.taskQueue())
-                    .setStaticSummary("Fetch what the bank says of debits")
-                    .build());
+    WorkflowOptions options =
+        WorkflowOptions.newBuilder()
+            .setWorkflowId(id)
+            .setTaskQueue(config.taskQueue())
+            .setStaticSummary("Fetch what the bank says of debits")
+            .build();
+    String type = ReconciliationWorkflow.class.getSimpleName();
+    WorkflowStub workflow = server.client().newUntypedWorkflowStub(type, options);
     try {
       workflow.start();
     } catch (WorkflowException e) {
@@ -46,35 +47,23 @@ record FetchRun(Terminal terminal, Runs runs, WorkflowStub workflow, String work
 
   /** Empty, once it has said why, if the run has to wait or did not end well. */
   Optional<Reconciliation> await() {
-    CompletableFuture<Optional<Reconciliation>> result =
-        workflow.getResultAsync(Reconciliation.class).thenApply(Optional::of);
-    try {
-      while (true) {
-        Optional<Reconciliation> done =
-            result
-                .copy()
-                .completeOnTimeout(
-                    Optional.empty(), BETWEEN_LOOKS.toMillis(), TimeUnit.MILLISECONDS)
-                .join();
-        if (done.isPresent()) {
-          return done;
-        }
-        Optional<String> obstacle = obstacle();
-        if (obstacle.isPresent()) {
-          terminal.note(
-              obstacle.get() + " The run " + workflowId + " stays open, and keeps trying.");
-          return Optional.empty();
-        }
+    Future<Reconciliation> result = workflow.getResultAsync(Reconciliation.class);
+    Optional<String> obstacle = Optional.empty();
+    while (obstacle.isEmpty()) {
+      try {
+        return Optional.of(
+            requireNonNull(Uninterruptibles.getUninterruptibly(result, BETWEEN_LOOKS)));
+      } catch (TimeoutException e) {
+        obstacle = obstacle();
+      } catch (ExecutionException e) {
+        terminal.note(
+            "The run %s ended without a result. `winnow status %1$s` says why."
+                .formatted(workflowId));
+        return Optional.empty();
       }
-    } catch (CompletionException e) {
-      terminal.note(
-          "The run "
-              + workflowId
-              + " ended without a result. `winnow status "
-              + workflowId
-              + "` says why.");
-      return Optional.empty();
     }
+    terminal.note(obstacle.get() + " The run " + workflowId + " stays open, and keeps trying.");
+    return Optional.empty();
   }
 
   private Optional<String> obstacle() {

@@ -44,17 +44,10 @@ final class ReconcileOutput implements Consumer<LineResult>, AutoCloseable {
 
     void add(LineResult result) {
       if (++count <= MOST_SHOWN) {
-        shown.add(
-            (result.number() == null ? "" : "bank line " + result.number() + ": ")
-                + result.line().describe()
-                + " ("
-                + result.statement()
-                + ":"
-                + result.line().place()
-                + ")"
-                + (result.why() == null || result.kind() == LineResult.Kind.NOTICE
-                    ? ""
-                    : ": " + result.why()));
+        String number = result.number() == null ? "" : "bank line " + result.number() + ": ";
+        String place = " (" + result.statement() + ":" + result.line().place() + ")";
+        boolean hasWhy = result.why() != null && result.kind() != LineResult.Kind.NOTICE;
+        shown.add(number + result.line().describe() + place + (hasWhy ? ": " + result.why() : ""));
       }
     }
 
@@ -103,18 +96,10 @@ final class ReconcileOutput implements Consumer<LineResult>, AutoCloseable {
     if (unmatchedJson.checkError()) { // It flushes, too.
       throw new IOException("The unmatched lines could not be written to a temporary file");
     }
-    terminal
-        .out()
-        .append(
-            "{\"settled\": "
-                + total.settled()
-                + ", \"returned\": "
-                + total.returned()
-                + ", \"unchanged\": "
-                + total.unchanged()
-                + ", \"other\": "
-                + total.other()
-                + ", \"unmatched\": [");
+    String counts =
+        "\"settled\": %s, \"returned\": %s, \"unchanged\": %s, \"other\": %s"
+            .formatted(total.settled(), total.returned(), total.unchanged(), total.other());
+    terminal.out().append("{" + counts + ", \"unmatched\": [");
     try (Reader lines = Files.newBufferedReader(scratch.file("unmatched"))) {
       lines.transferTo(terminal.out());
     }

@@ -29,12 +29,15 @@ public final class AttemptCommand extends Subcommand {
       say(
           "Attempt %s: call %s of %s, %s"
               .formatted(
-                  id, attempt.round(), attempt.workflowId(), Text.entries(attempt.entries())));
-      String made = calendar.show(attempt.claimedAt());
-      say("Made " + made + ", deadline " + calendar.show(attempt.deadline()));
-      say("State: " + attempt.state().word() + ". " + attempt.why());
-      if (attempt.decided() != null) {
-        say("Decision: " + attempt.decided());
+                  id,
+                  attempt.row().round(),
+                  attempt.workflowId(),
+                  Text.entries(attempt.row().entries())));
+      String made = calendar.show(attempt.row().claimedAt());
+      say("Made " + made + ", deadline " + calendar.show(attempt.row().deadline()));
+      say("State: " + attempt.row().state().word() + ". " + attempt.row().why());
+      if (attempt.row().decided() != null) {
+        say("Decision: " + attempt.row().decided());
       }
       say(attempt.request() == null ? "Request: none is stored." : "Request:");
       if (attempt.request() != null) {
