@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
  * @param lookup null unless the provider can be asked what came of a call
  */
 public record Protocol(RequestWriter request, ReplyRules reply, @Nullable Lookup lookup) {
-
   public Verdict read(Reply reply, CallEntries call, boolean allowFullRejection) {
     return this.reply.read(reply, call, allowFullRejection);
   }

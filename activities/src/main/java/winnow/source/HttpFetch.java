@@ -80,11 +80,8 @@ final class HttpFetch implements Fetch {
   public Optional<String> whyIncomplete() {
     return promisedPage.map(
         field ->
-            "The source's last page has "
-                + field
-                + ", so it has more pages, and their entries are missing. "
-                + howToPage()
-                + ".");
+            "The source's last page has %s, so it has more pages, and their entries are missing. %s."
+                .formatted(field, howToPage()));
   }
 
   private String howToPage() {

@@ -1,10 +1,10 @@
 package winnow.source;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.BitSet;
-import java.util.Objects;
 import okio.Buffer;
+import okio.BufferedSource;
+import okio.ForwardingSource;
 import winnow.entry.EntryRules;
 
 /**
@@ -12,7 +12,7 @@ import winnow.entry.EntryRules;
  * after such a value, so one bad entry would otherwise stop the whole list. What is left of the
  * value is still longer than an entry may be, so the entry that holds it is invalid.
  */
-final class OversizeFilter extends InputStream {
+final class OversizeFilter extends ForwardingSource {
   // These are within the limits of Documents.STRICT.
   private static final int MOST_DEPTH = 200;
   private static final int MOST_STRING_BYTES = (8 << 20) - 16;
@@ -22,7 +22,7 @@ final class OversizeFilter extends InputStream {
   private static final String REPLACEMENT =
       "\"too long or too deeply nested" + ".".repeat(EntryRules.MOST_BYTES) + "\"";
 
-  private final InputStream source;
+  private final BufferedSource source;
   private final byte[] chunk = new byte[8192];
   private final Buffer out = new Buffer();
   private final Buffer number = new Buffer();
@@ -38,27 +38,18 @@ final class OversizeFilter extends InputStream {
   private boolean afterBackslash;
   private int hexDigitsLeft;
 
-  OversizeFilter(InputStream source) {
+  OversizeFilter(BufferedSource source) {
+    super(source);
     this.source = source;
   }
 
   @Override
-  public int read() throws IOException {
-    return fill() ? out.readByte() & 0xFF : -1;
-  }
-
-  @Override
-  public int read(byte[] into, int offset, int length) throws IOException {
-    Objects.checkFromIndexSize(offset, length, into.length);
-    return length == 0 ? 0 : fill() ? out.read(into, offset, length) : -1;
-  }
-
-  private boolean fill() throws IOException {
+  public long read(Buffer into, long most) throws IOException {
     while (out.exhausted()) {
       int length = source.read(chunk);
       if (length < 0) {
         endNumber();
-        return !out.exhausted();
+        break;
       }
       for (int at = 0; at < length; at++) {
         if (inString) {
@@ -68,7 +59,7 @@ final class OversizeFilter extends InputStream {
         }
       }
     }
-    return true;
+    return out.read(into, most);
   }
 
   private void inString(byte next) {
@@ -130,10 +121,5 @@ final class OversizeFilter extends InputStream {
     if (depth <= MOST_DEPTH) {
       out.writeByte(next);
     }
-  }
-
-  @Override
-  public void close() throws IOException {
-    source.close();
   }
 }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.io.ByteStreams;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
@@ -58,7 +59,7 @@ final class Page {
       throws IOException, Expression.FailedException {
     BufferedSource body = response.body().source();
     if (source.paging.equals(HttpSource.Paging.NONE)) {
-      stream(body.inputStream(), element);
+      stream(body, element);
       return linked();
     }
     return body.request(LARGE_BYTES) ? readLarge(body, element) : readWhole(body, element);
@@ -72,8 +73,9 @@ final class Page {
     return promiseOfMore;
   }
 
-  private void stream(InputStream body, Consumer<JsonNode> element) throws IOException {
-    try (JsonParser parser = Documents.STRICT.createParser(new OversizeFilter(body))) {
+  private void stream(BufferedSource body, Consumer<JsonNode> element) throws IOException {
+    InputStream json = Okio.buffer(new OversizeFilter(body)).inputStream();
+    try (JsonParser parser = Documents.STRICT.createParser(json)) {
       if (parser.nextToken() != JsonToken.START_ARRAY) {
         throw source.failure(
             "did not answer with a JSON list. If the list is inside an object, set %s.entries"
@@ -93,12 +95,9 @@ final class Page {
             StandardOpenOption.READ,
             StandardOpenOption.WRITE,
             StandardOpenOption.DELETE_ON_CLOSE)) {
-      long size = 0;
-      while (!body.exhausted()) {
-        size += file.write(body.readByteString(body.getBuffer().size()).asByteBuffer());
-        if (size > MOST_BYTES) {
-          throw new RefusedListException("a page of the source is past the limit of 32 MiB");
-        }
+      InputStream limited = ByteStreams.limit(body.inputStream(), MOST_BYTES + 1L);
+      if (limited.transferTo(Channels.newOutputStream(file)) > MOST_BYTES) {
+        throw new RefusedListException("a page of the source is past the limit of 32 MiB");
       }
       ONE_LARGE_PAGE.lock();
       try {
@@ -112,8 +111,7 @@ final class Page {
 
   private Optional<HttpUrl> readWhole(BufferedSource body, Consumer<JsonNode> element)
       throws IOException, Expression.FailedException {
-    ByteString json =
-        Okio.buffer(Okio.source(new OversizeFilter(body.inputStream()))).readByteString();
+    ByteString json = Okio.buffer(new OversizeFilter(body)).readByteString();
     Expression entries = source.paging.entries();
     Expression next = source.paging.next();
     return Documents.read(

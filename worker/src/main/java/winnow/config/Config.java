@@ -19,7 +19,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.calendar.BusinessCalendar;
-import winnow.calendar.Cron;
 import winnow.entry.AmountUnit;
 import winnow.entry.EntryRules;
 import winnow.events.Target;
@@ -227,17 +226,8 @@ public final class Config {
     return statements.read(secrets, clock);
   }
 
-  /** When it is fetched. Empty if there is none. */
-  public Optional<Cron> statementTimes() {
-    return statements.times();
-  }
-
   public StatementsConfig bank() {
     return statements;
-  }
-
-  public void requireStatements() {
-    statements.requireForFetch();
   }
 
   public void requireRetries() {

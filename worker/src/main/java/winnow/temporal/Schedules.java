@@ -17,7 +17,7 @@ public final class Schedules {
     Timing archive =
         config.lake().map(lake -> Timing.every(lake.every()).oneAtATime()).orElse(null);
     Timing reconcile =
-        config.statementTimes().map(cron -> Timing.cron(cron, zone).oneAtATime()).orElse(null);
+        config.bank().times().map(cron -> Timing.cron(cron, zone).oneAtATime()).orElse(null);
     Timing retries = config.policy().retries().isOn() ? Timing.every(Duration.ofHours(1)) : null;
     return List.of(
         WorkerSchedule.daily(queue, config.policy().schedule(), zone),

@@ -22,7 +22,8 @@ public record Column<T>(
     this(name, type, value, description, true);
   }
 
-  public Column<T> unindexed() {
+  public static <T> Column<T> unindexed(
+      String name, ColumnType type, Function<T, @Nullable Object> value, String description) {
     return new Column<>(name, type, value, description, false);
   }
 }

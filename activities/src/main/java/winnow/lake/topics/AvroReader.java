@@ -49,11 +49,8 @@ final class AvroReader extends GenericDatumReader<Object> {
       throws IOException {
     if (++values > MOST_VALUES || ++depth > MOST_DEPTH) {
       throw new IOException(
-          "The record has over "
-              + MOST_VALUES
-              + " values, or is over "
-              + MOST_DEPTH
-              + " levels deep.");
+          "The record has over %s values, or is over %s levels deep."
+              .formatted(MOST_VALUES, MOST_DEPTH));
     }
     if (type.getType() == Schema.Type.FIXED && type.getFixedSize() > bytes) {
       throw new EOFException();

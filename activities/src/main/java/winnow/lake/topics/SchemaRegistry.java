@@ -152,10 +152,7 @@ public final class SchemaRegistry {
 
   private LakeException failure(String why) {
     return new LakeException(
-        "The schema registry at "
-            + Endpoint.origin(url)
-            + " cannot be used: "
-            + why
-            + ". Records that need it wait in Kafka. Check the registry and lake.registry.");
+        "The schema registry at %s cannot be used: %s.".formatted(Endpoint.origin(url), why)
+            + " Records that need it wait in Kafka. Check the registry and lake.registry.");
   }
 }

@@ -1,5 +1,7 @@
 package winnow.lake.topics;
 
+import static winnow.lake.table.Column.unindexed;
+
 import com.google.common.base.Ascii;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -7,7 +9,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import winnow.lake.table.Catalog;
 import winnow.lake.table.Column;
@@ -23,44 +24,40 @@ public final class TopicColumns {
 
   private static final List<Column<TopicRow>> KAFKA_COLUMNS =
       List.of(
-          column(
+          new Column<>(
               "kafka_partition",
               ColumnType.INT,
               row -> row.record().partition(),
               "The partition of the record"),
-          column(
+          new Column<>(
               "kafka_offset",
               ColumnType.BIGINT,
               row -> row.record().offset(),
               "Its offset in that partition"),
-          column(
-                  "kafka_timestamp",
-                  ColumnType.TIMESTAMP,
-                  TopicColumns::timestamp,
-                  "Its timestamp, in UTC. Null if it has none, or one after the year 9999")
-              .unindexed(),
-          column("kafka_key", ColumnType.BINARY, row -> row.record().key(), "Its key").unindexed(),
-          column(
-                  "kafka_headers",
-                  ColumnType.STRING,
-                  row -> row.record().headers(),
-                  "A JSON array of key and value, or value_base64 where that is not UTF-8")
-              .unindexed(),
-          column(
-                  "value",
-                  ColumnType.STRING,
-                  TopicRow::text,
-                  "Its value, if that is UTF-8 text, or the JSON that follows the framing of a schema registry")
-              .unindexed(),
-          column(
-                  "kafka_value",
-                  ColumnType.BINARY,
-                  TopicRow::bytes,
-                  "Its value, if that is not UTF-8 text or starts with a zero byte. A tombstone has neither")
-              .unindexed());
+          unindexed(
+              "kafka_timestamp",
+              ColumnType.TIMESTAMP,
+              TopicColumns::timestamp,
+              "Its timestamp, in UTC. Null if it has none, or one after the year 9999"),
+          unindexed("kafka_key", ColumnType.BINARY, row -> row.record().key(), "Its key"),
+          unindexed(
+              "kafka_headers",
+              ColumnType.STRING,
+              row -> row.record().headers(),
+              "A JSON array of key and value, or value_base64 where that is not UTF-8"),
+          unindexed(
+              "value",
+              ColumnType.STRING,
+              TopicRow::text,
+              "Its value, if that is UTF-8 text, or the JSON that follows the framing of a schema registry"),
+          unindexed(
+              "kafka_value",
+              ColumnType.BINARY,
+              TopicRow::bytes,
+              "Its value, if that is not UTF-8 text or starts with a zero byte. A tombstone has neither"));
 
   private static final Column<TopicRow> DECODE_ERROR =
-      column(
+      new Column<>(
           "decode_error",
           ColumnType.STRING,
           TopicRow::decodeError,
@@ -80,8 +77,7 @@ public final class TopicColumns {
         Catalog.Field field = entry.fields().get(place);
         // A dictionary for each field of a wide message would take more heap than its rows.
         columns.add(
-            column(field.column(), field.type(), row -> row.cell(place), description(field))
-                .unindexed());
+            unindexed(field.column(), field.type(), row -> row.cell(place), description(field)));
       }
     }
     return new Table<>(
@@ -133,14 +129,6 @@ public final class TopicColumns {
   private static @Nullable Instant timestamp(TopicRow row) {
     long millis = row.record().timestamp();
     return millis < 0 || millis > END_OF_9999 ? null : Instant.ofEpochMilli(millis);
-  }
-
-  private static Column<TopicRow> column(
-      String name,
-      ColumnType type,
-      Function<TopicRow, @Nullable Object> value,
-      String description) {
-    return new Column<>(name, type, value, description);
   }
 
   private TopicColumns() {}

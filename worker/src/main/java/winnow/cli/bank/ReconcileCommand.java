@@ -67,7 +67,7 @@ public final class ReconcileCommand extends Subcommand {
     }
     Config config = config();
     if (fetch) {
-      config.requireStatements();
+      config.bank().requireForFetch();
     }
     try (Ledger ledger = config.openExistingLedger();
         StatementFiles opened = new StatementFiles(config.calendar().zone());

@@ -40,8 +40,7 @@ record ArchivePreview(Terminal terminal, Config config) {
           List<Map<String, Object>> sample =
               TopicSample.of(lake.kafka(), topic, table, RECORDS_SHOWN);
           showTable(lake, table.definition(), "the Kafka topic " + topic);
-          sample.forEach(
-              cells -> terminal.say("  " + Text.line(Json.write(cells), LONGEST_RECORD)));
+          sample.forEach(row -> terminal.say("  " + Text.line(Json.write(row), LONGEST_RECORD)));
         } catch (LakeException | KafkaUnavailableException e) {
           terminal.say("FAILED  " + topic + ": " + e.getMessage());
           code = Exit.FAILED;

@@ -169,13 +169,8 @@ public final class CheckCommand extends Subcommand {
               .map(Runs.Poller::identity)
               .distinct()
               .count();
-      return server.address()
-          + ", namespace "
-          + server.namespace()
-          + ", workers on "
-          + config.taskQueue()
-          + ": "
-          + workers;
+      return "%s, namespace %s, workers on %s: %s"
+          .formatted(server.address(), server.namespace(), config.taskQueue(), workers);
     }
   }
 }
