@@ -6,11 +6,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import winnow.entry.BadFileException;
 import winnow.entry.RefusedListException;
 import winnow.ledger.db.Ledger;
 import winnow.source.Source;
 import winnow.source.SourceException;
-import winnow.statements.BadStatementException;
 import winnow.workflows.Cause;
 import winnow.workflows.Reconciliation;
 import winnow.workflows.activity.AssignedBatches;
@@ -72,7 +72,7 @@ public final class BankActivitiesImpl implements BankActivities {
       return total;
     } catch (SourceException e) {
       throw down(String.valueOf(e.getMessage()), ledger.policy().giveUpAfter());
-    } catch (BadStatementException e) {
+    } catch (BadFileException e) {
       throw refused(e.withoutValue());
     } catch (RefusedListException e) {
       throw refused(String.valueOf(e.getMessage()));

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import javax.xml.stream.XMLStreamException;
+import winnow.entry.BadFileException;
 import winnow.workflows.format.Text;
 
 /** A file in one of the banks' own formats. It is known by its content, never by its name. */
@@ -55,16 +56,15 @@ public final class BankFile {
   private static void refuseOtherFormats(String head, String start) {
     String instead = ", which Winnow does not read. Ask the bank for camt.053 or camt.054";
     if (start.isEmpty() && head.length() < HEAD_BYTES) {
-      throw new BadStatementException("it is an empty file. Download it from the bank again");
+      throw new BadFileException("it is an empty file. Download it from the bank again");
     } else if (PGP.matcher(head).lookingAt()) {
-      throw new BadStatementException("it is a PGP message. Decrypt it first");
+      throw new BadFileException("it is a PGP message. Decrypt it first");
     } else if (!start.startsWith("<") && MT940.matcher(start).lookingAt()) {
-      throw new BadStatementException("it is an MT940 statement" + instead);
+      throw new BadFileException("it is an MT940 statement" + instead);
     } else if (BAI2.matcher(start).lookingAt()) {
-      throw new BadStatementException(
-          "it is a BAI2 file" + instead + ", or for the Nacha return file");
+      throw new BadFileException("it is a BAI2 file" + instead + ", or for the Nacha return file");
     } else if (start.startsWith("%PDF")) {
-      throw new BadStatementException("it is a PDF" + instead);
+      throw new BadFileException("it is a PDF" + instead);
     }
   }
 
@@ -112,7 +112,7 @@ public final class BankFile {
       }
     }
     if (!found) {
-      throw new BadStatementException(
+      throw new BadFileException(
           "it is XML that starts with "
               + Text.line(String.join("/", others), 100)
               + ", and holds no camt.052, camt.053, camt.054 or pain.002 message");

@@ -14,6 +14,7 @@ import java.util.function.Consumer;
 import java.util.regex.MatchResult;
 import javax.xml.stream.XMLStreamException;
 import org.jspecify.annotations.Nullable;
+import winnow.entry.BadFileException;
 import winnow.entry.Money;
 import winnow.statements.CamtBooking.Meaning;
 import winnow.statements.StatementLine.Ids;
@@ -61,7 +62,7 @@ final class CamtEntry {
                 soFar -> entryFees.add(xml.read())));
     String side = entry.get("CdtDbtInd");
     if (entry.get("Amt") == null || !("CRDT".equals(side) || "DBIT".equals(side))) {
-      throw new BadStatementException(
+      throw new BadFileException(
           entry.line, "this Ntry lacks its Amt, or a CdtDbtInd of CRDT or DBIT");
     }
     endBatch(entry);
@@ -256,8 +257,7 @@ final class CamtEntry {
   private static boolean isBooked(Fields entry) {
     String status = entry.get("Sts/Cd", "Sts/Prtry", "Sts");
     if (status == null) {
-      throw new BadStatementException(
-          entry.line, "this Ntry lacks its Sts, which says if it is booked");
+      throw new BadFileException(entry.line, "this Ntry lacks its Sts, which says if it is booked");
     }
     return status.equalsIgnoreCase("BOOK");
   }

@@ -6,6 +6,7 @@ import java.math.BigDecimal;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import winnow.entry.BadFileException;
 import winnow.workflows.format.Text;
 
 /** Checks the entries of a camt account report against its {@code TxsSummry}, if it has one. */
@@ -78,8 +79,8 @@ final class CamtTotals {
     return sum == null ? null : LineValues.amount(report.line, sum.replaceFirst("^-", ""));
   }
 
-  private static BadStatementException wrong(Fields report, String stated, String found) {
-    return new BadStatementException(
+  private static BadFileException wrong(Fields report, String stated, String found) {
+    return new BadFileException(
         report.line,
         "its control totals are wrong: TxsSummry gives %s, and the statement holds %s. Download it from the bank again"
             .formatted(stated, found));

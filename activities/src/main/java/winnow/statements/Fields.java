@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import winnow.entry.BadFileException;
 import winnow.entry.Money;
 
 /**
@@ -64,7 +65,7 @@ final class Fields {
   @Nullable Integer count(String path) {
     String text = get(path);
     if (text != null && !text.matches("0*\\d{1,9}")) {
-      throw BadStatementException.ofValue(line, text, path + " must be a whole number");
+      throw BadFileException.at(line, text, path + " must be a whole number");
     }
     return text == null ? null : Integer.valueOf(text);
   }

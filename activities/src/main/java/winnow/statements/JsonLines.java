@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import winnow.entry.BadFileException;
 import winnow.workflows.format.Text;
 
 /** Reads Winnow's own form of a line: an object of a JSON list or a feed, or a row of a table. */
@@ -20,7 +21,7 @@ public final class JsonLines {
   public static StatementLine read(
       long place, JsonNode json, ZoneId zone, Supplier<Optional<LineDates.Order>> order) {
     if (!json.isObject()) {
-      throw new BadStatementException(
+      throw new BadFileException(
           place, "each line must be an object with a status, and a debit_id, reference or user_id");
     }
     StatementLine.Ids ids =
@@ -29,7 +30,7 @@ public final class JsonLines {
             text(place, json, "reference"),
             text(place, json, "user_id"));
     if (ids.equals(StatementLine.Ids.NONE)) {
-      throw new BadStatementException(place, "it has no debit_id, reference or user_id");
+      throw new BadFileException(place, "it has no debit_id, reference or user_id");
     }
     String date = text(place, json, "date");
     return new StatementLine(
@@ -47,14 +48,12 @@ public final class JsonLines {
 
   private static StatementLine.Kind kind(long place, @Nullable String status) {
     if (status == null) {
-      throw new BadStatementException(place, "it has no status, which must be settled or returned");
+      throw new BadFileException(place, "it has no status, which must be settled or returned");
     }
     return switch (status.toLowerCase(Locale.ROOT)) {
       case "settled" -> StatementLine.Kind.SETTLED;
       case "returned" -> StatementLine.Kind.RETURNED;
-      default ->
-          throw BadStatementException.ofValue(
-              place, status, "the status must be settled or returned");
+      default -> throw BadFileException.at(place, status, "the status must be settled or returned");
     };
   }
 
@@ -64,14 +63,13 @@ public final class JsonLines {
       return null;
     }
     if (!value.isTextual() && !value.isNumber()) {
-      throw new BadStatementException(place, "its " + field + " must be text or a number");
+      throw new BadFileException(place, "its " + field + " must be text or a number");
     }
     // A huge exponent is left as it is, to be refused and not written out.
     boolean plain = value.isNumber() && Math.abs(value.decimalValue().scale()) <= 30;
     String text = plain ? value.decimalValue().toPlainString() : value.asText().strip();
     if (text.length() > LineValues.LONGEST_TEXT) {
-      throw new BadStatementException(
-          place, "its " + field + " is past the limit of 256 characters");
+      throw new BadFileException(place, "its " + field + " is past the limit of 256 characters");
     }
     return text.isEmpty() ? null : Text.line(text, LineValues.LONGEST_TEXT);
   }

@@ -17,6 +17,7 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import winnow.entry.BadFileException;
 
 /** Reads a line's date. One that could mean two days is refused. */
 public final class LineDates {
@@ -94,7 +95,7 @@ public final class LineDates {
       return withMonthName(text)
           .orElseGet(() -> LocalDate.parse(text, DateTimeFormatter.BASIC_ISO_DATE));
     } catch (DateTimeException | NumberFormatException e) {
-      throw BadStatementException.ofValue(line, text, "a date must be written as in 2027-01-31");
+      throw BadFileException.at(line, text, "a date must be written as in 2027-01-31");
     }
   }
 
@@ -107,7 +108,7 @@ public final class LineDates {
             ? Optional.of(Order.DAY_FIRST)
             : orderOf(parts.group()).or(ofColumn);
     if (order.isEmpty()) {
-      throw BadStatementException.ofValue(
+      throw BadFileException.at(
           line,
           parts.group(),
           "this date is ambiguous: the day or the month may come first. Write it as in 2027-01-31");

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import winnow.entry.BadFileException;
 
 /** Reads a line's amount and code. A value that could mean two things is refused. */
 final class LineValues {
@@ -17,7 +18,7 @@ final class LineValues {
 
   static @Nullable BigDecimal amount(long line, @Nullable String text) {
     if (text != null && !AMOUNT.matcher(text).matches()) {
-      throw BadStatementException.ofValue(
+      throw BadFileException.at(
           line, text, "an amount must be a number such as 19.90, with no sign and no currency");
     }
     return text == null ? null : new BigDecimal(text);

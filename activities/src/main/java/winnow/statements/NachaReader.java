@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import winnow.entry.BadFileException;
 import winnow.statements.StatementLine.Ids;
 import winnow.statements.StatementLine.Kind;
 import winnow.workflows.format.Text;
@@ -37,7 +38,7 @@ final class NachaReader {
     long number(int first, int last) {
       String digits = columns(first, last);
       if (digits.isEmpty() || !digits.chars().allMatch(c -> c >= '0' && c <= '9')) {
-        throw BadStatementException.ofValue(
+        throw BadFileException.at(
             line, digits, "columns " + first + " to " + last + " must hold a number");
       }
       return Long.parseLong(digits);
@@ -89,7 +90,7 @@ final class NachaReader {
       }
     } while (next != null);
     if (entries > 0 && answers == 0) {
-      throw new BadStatementException(
+      throw new BadFileException(
           "it is a NACHA file of payments, with no return or notice of change. Give the bank's return file");
     }
   }
@@ -104,7 +105,7 @@ final class NachaReader {
     Card control = take('9', "the file's control record");
     check(control, 14, 21, totals, "file");
     if (control.number(2, 7) != batches) {
-      throw new BadStatementException(
+      throw new BadFileException(
           control.line(),
           "the file's control totals are wrong: they give %s as the number of batches, and it holds %s"
               .formatted(control.number(2, 7), batches));
@@ -143,7 +144,7 @@ final class NachaReader {
   private StatementLine lineOf(Card entry, @Nullable Card answer, boolean hasIds, LocalDate date) {
     boolean returnedDebit = RETURNED_DEBITS.contains(entry.columns(2, 3));
     if (answer == null && returnedDebit && next != null && !isRejected(entry)) {
-      throw new BadStatementException(entry.line(), "this return lacks its addenda record");
+      throw new BadFileException(entry.line(), "this return lacks its addenda record");
     }
     Ids ids = hasIds ? Ids.ofSender(Text.line(entry.columns(40, 54), WIDTH), null) : Ids.NONE;
     boolean notice = answer != null && answer.columns(2, 3).equals("98");
@@ -177,7 +178,7 @@ final class NachaReader {
             control.number(countTo + 11, countTo + 22),
             control.number(countTo + 23, countTo + 34));
     if (!stated.equals(found)) {
-      throw new BadStatementException(
+      throw new BadFileException(
           control.line(),
           "the %s's control totals are wrong: they give %s, but it holds %s. Download it from the bank again"
               .formatted(of, stated, found));
@@ -188,7 +189,7 @@ final class NachaReader {
     try {
       return LocalDate.parse("20" + header.columns(24, 29), DateTimeFormatter.BASIC_ISO_DATE);
     } catch (DateTimeException e) {
-      throw BadStatementException.ofValue(
+      throw BadFileException.at(
           header.line(),
           header.columns(24, 29),
           "columns 24 to 29 must hold the file's date, as YYMMDD");
@@ -202,7 +203,7 @@ final class NachaReader {
   private Card take(char type, String what) throws IOException {
     Card card = next;
     if (card == null || card.type() != type) {
-      throw new BadStatementException(
+      throw new BadFileException(
           card == null ? line : card.line(),
           "this NACHA file is cut off or is a fragment: %s (type %s) must come %s"
               .formatted(what, type, card == null ? "next, but the file ends" : "here"));

@@ -12,6 +12,7 @@ import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 import org.jspecify.annotations.Nullable;
+import winnow.entry.BadFileException;
 import winnow.workflows.format.Text;
 
 /**
@@ -70,7 +71,7 @@ final class XmlCursor {
   }
 
   /** In Winnow's words. The parser's own are about XML's grammar, and may quote the file. */
-  BadStatementException refusal(XMLStreamException e) {
+  BadFileException refusal(XMLStreamException e) {
     if (e.getNestedException() instanceof IOException unreadable) {
       throw new UncheckedIOException(unreadable);
     }
@@ -79,7 +80,7 @@ final class XmlCursor {
             ? "more follows the end of the document, as in joined XML documents. Give each as a file of its own"
             : "the XML is cut off or not well formed. Download it from the bank again";
     Location at = e.getLocation();
-    return new BadStatementException(
+    return new BadFileException(
         at == null || at.getLineNumber() < 1
             ? problem
             : "line %d, column %d: %s"
@@ -162,7 +163,7 @@ final class XmlCursor {
     fields.values.putIfAbsent(
         path, value.isEmpty() ? value : Text.line(value.strip(), LineValues.LONGEST_TEXT));
     if (fields.values.size() > MOST_NAMES) {
-      throw new BadStatementException(line(), "one element is past the limit of 10,000 fields");
+      throw new BadFileException(line(), "one element is past the limit of 10,000 fields");
     }
   }
 
@@ -170,14 +171,14 @@ final class XmlCursor {
     input.beginToken();
     int event = xml.next();
     if (event == XMLStreamConstants.DTD) {
-      throw new BadStatementException(line(), "it has a DOCTYPE, which no bank file has");
+      throw new BadFileException(line(), "it has a DOCTYPE, which no bank file has");
     } else if (event == XMLStreamConstants.END_ELEMENT) {
       hasEnded = --depth == 0;
     } else if (event == XMLStreamConstants.PROCESSING_INSTRUCTION) {
       count(null, xml.getPITarget());
     } else if (event == XMLStreamConstants.START_ELEMENT) {
       if (++depth > DEEPEST) {
-        throw new BadStatementException(line(), "it is nested past the limit of 50 levels");
+        throw new BadFileException(line(), "it is nested past the limit of 50 levels");
       }
       count(xml.getPrefix(), xml.getLocalName());
       for (int at = 0; at < xml.getAttributeCount(); at++) {
@@ -194,7 +195,7 @@ final class XmlCursor {
   private void count(@Nullable String prefix, String name) {
     if (names.add(prefix == null || prefix.isEmpty() ? name : prefix + ":" + name)
         && names.size() > MOST_NAMES) {
-      throw new BadStatementException(
+      throw new BadFileException(
           line(), "it is past the limit of 10,000 element names and attribute names");
     }
   }

@@ -16,6 +16,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import winnow.entry.BadFileException;
 
 /**
  * The text of an XML file, without the blank lines before it. The parser would refuse those, and
@@ -71,13 +72,13 @@ final class XmlText extends FilterReader {
       // An editor that saves as UTF-8 adds this byte order mark, and leaves the declaration.
       return head.startsWith("\u00EF\u00BB\u00BF") ? UTF_8 : Charset.forName(name);
     } catch (IllegalArgumentException unknown) {
-      throw new BadStatementException(
+      throw new BadFileException(
           "its declared encoding, " + name + ", is not known. Ask the bank for UTF-8");
     }
   }
 
-  private static BadStatementException notIn(String encoding) {
-    return new BadStatementException(
+  private static BadFileException notIn(String encoding) {
+    return new BadFileException(
         "it has bytes that are not in its declared encoding, "
             + encoding
             + ". Download it from the bank again, and do not save it from an editor");
@@ -99,7 +100,7 @@ final class XmlText extends FilterReader {
       int count = super.read(into, offset, length);
       tokenLength += count;
       if (tokenLength > LONGEST_TOKEN) {
-        throw new BadStatementException("a tag or comment is past the limit of 1 MiB");
+        throw new BadFileException("a tag or comment is past the limit of 1 MiB");
       }
       return count;
     } catch (CharacterCodingException e) {

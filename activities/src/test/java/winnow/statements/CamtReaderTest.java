@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import winnow.entry.DebitId;
 import winnow.statements.StatementLine.Kind;
 
@@ -240,6 +242,8 @@ class CamtReaderTest extends StatementCase {
     String coded = "<TxDtls><BkTxCd><Domn><Fmly><Cd>IDDT</Cd></Fmly></Domn></BkTxCd></TxDtls>";
 
     assertThat(questions(entry("DBIT", "7.00", coded))).containsExactly("sum");
+    assertThat(questions(entry("DBIT", "7.00", item("a", RETURN), coded)))
+        .containsExactly("returned", "sum");
   }
 
   @Test
@@ -351,5 +355,35 @@ class CamtReaderTest extends StatementCase {
     assertRefused(
         "<a>" + IntStream.range(0, 10_001).mapToObj(at -> "<n" + at + "/>").collect(joining()),
         "limit of 10,000 element names");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "DBIT, IDDT, UPDD, false, debit, returned",
+    "DBIT, IDDT, UPDD, false, text, returned",
+    "DBIT, ICDT, UPDD, false, reference, taken_back",
+    "DBIT, RDDT, UPDD, false, reference, other",
+    "CRDT, IDDT, UPDD, false, debit, reversal",
+    "CRDT, RCDT, ESCT, false, debit, credit",
+    "CRDT, RCDT, ESCT, false, reference, transfer",
+    "DBIT, RCDT, ESCT, false, reference, transfer_sent_back",
+    "DBIT, ICDT, ESCT, true, reference, settlement_reversed",
+    "CRDT, ICDT, ESCT, true, reference, reversal"
+  })
+  void anItemWithNoReasonMeansWhatItsCodesSay(
+      String side,
+      String family,
+      String subFamily,
+      boolean reversal,
+      String namedBy,
+      String meaning)
+      throws IOException {
+    String codes =
+        "<RvslInd>%s</RvslInd><BkTxCd><Domn><Fmly><Cd>%s</Cd><SubFmlyCd>%s</SubFmlyCd></Fmly></Domn></BkTxCd>"
+            .formatted(reversal, family, subFamily);
+    String item = item(namedBy.equals("debit") ? DEBIT : "inv-1", "");
+    String text = namedBy.equals("text") ? NAMES_THE_DEBIT : "";
+
+    assertThat(questions(with(codes + text, entry(side, "7.00", item)))).containsExactly(meaning);
   }
 }

@@ -10,6 +10,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
+import winnow.entry.BadFileException;
 import winnow.entry.DebitId;
 
 /** Writes a bank file, and reads it as {@code reconcile} would. */
@@ -34,7 +35,7 @@ abstract class StatementCase {
 
   void assertRefused(String text, String... parts) {
     assertThatThrownBy(() -> read(text))
-        .isInstanceOf(BadStatementException.class)
+        .isInstanceOf(BadFileException.class)
         .hasMessageContainingAll(parts);
   }
 }

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import winnow.entry.BadFileException;
 
 /** Reads an amount as people write it. One that could mean two numbers is refused. */
 final class Amounts {

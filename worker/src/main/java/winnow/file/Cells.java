@@ -4,6 +4,7 @@ import java.text.Normalizer;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import winnow.entry.BadFileException;
 
 /** Undoes what a spreadsheet adds to a cell's text, and refuses what it has destroyed. */
 final class Cells {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import winnow.entry.BadFileException;
 import winnow.workflows.UserId;
 import winnow.workflows.format.Json;
 

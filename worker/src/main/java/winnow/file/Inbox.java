@@ -17,6 +17,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import winnow.entry.BadFileException;
 import winnow.lake.store.LakeException;
 import winnow.lake.store.Store;
 import winnow.ledger.bank.InboxFiles;
@@ -28,7 +29,6 @@ import winnow.ledger.db.LedgerException;
 import winnow.ledger.db.Tx;
 import winnow.ledger.shortfall.Acks;
 import winnow.source.SourceException;
-import winnow.statements.BadStatementException;
 import winnow.workflows.Reconciliation;
 import winnow.workflows.format.Text;
 
@@ -85,7 +85,7 @@ public record Inbox(String location, Pattern names) {
     Reconciler reconciler = new Reconciler(ledger, Inbox::logNotice);
     try (Store store = Store.at(location)) {
       for (Store.Listed file : waiting(ledger, store)) {
-        BadStatementException refusal = read(ledger, store, file, reconciler::take);
+        BadFileException refusal = read(ledger, store, file, reconciler::take);
         String problem = refusal == null ? null : refusal.withoutValue();
         if (problem != null) {
           LOG.warn("In the inbox, {}. None of its lines was taken.", problem);
@@ -128,7 +128,7 @@ public record Inbox(String location, Pattern names) {
   }
 
   /** Null if it was read. */
-  private static @Nullable BadStatementException read(
+  private static @Nullable BadFileException read(
       Ledger ledger, Store store, Store.Listed file, Consumer<List<NamedStatement>> action) {
     try (StatementFiles files = new StatementFiles(ledger.policy().calendar().zone())) {
       List<NamedStatement> statements;
@@ -137,18 +137,18 @@ public record Inbox(String location, Pattern names) {
       }
       action.accept(statements);
       return null;
-    } catch (BadStatementException e) {
+    } catch (BadFileException e) {
       return e;
     } catch (IOException | LakeException e) {
       String why =
           e instanceof AccessDeniedException
               ? "the worker's user may not read it"
               : "it cannot be read (" + Text.line(String.valueOf(e.getMessage()), 300) + ")";
-      return new BadStatementException(why).in(file.name());
+      return new BadFileException(why).in(file.name());
     } catch (LedgerException e) {
       throw e;
     } catch (RuntimeException e) { // Its message may quote the file.
-      return new BadStatementException(
+      return new BadFileException(
               "reading it met a fault in Winnow: " + e, "reading it met a fault in Winnow")
           .in(file.name());
     }

@@ -3,13 +3,15 @@ package winnow.file;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
 import com.google.common.io.ByteSource;
+import java.io.IOException;
 import java.time.ZoneId;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import winnow.statements.BadStatementException;
+import winnow.entry.BadFileException;
 import winnow.statements.JsonLines;
 import winnow.statements.LineDates;
 import winnow.statements.Statement;
@@ -32,11 +34,7 @@ final class LineFile implements Statement {
 
   @Override
   public void read(Consumer<StatementLine> lines) {
-    try {
-      forEach(line -> lines.accept(JsonLines.read(line.number(), line.entry(), zone, dateOrder)));
-    } catch (BadFileException e) {
-      throw new BadStatementException(String.valueOf(e.getMessage()), e.withoutValue());
-    }
+    forEach(line -> lines.accept(JsonLines.read(line.number(), line.entry(), zone, dateOrder)));
   }
 
   /** One date such as 31/01/2027 settles the order for all, unless another contradicts it. */
@@ -47,23 +45,19 @@ final class LineFile implements Statement {
   }
 
   private void forEach(Consumer<Line> action) {
-    TextFile.<Boolean>read(
-        file,
-        STATUS,
-        text -> {
-          if (text.isJson()) {
-            text.readJsonRecords(action);
-          } else {
-            Table.Layout layout = text.layout().orElseThrow(LineFile::unknownKind);
-            text.readRows(
-                new Table(
-                    layout,
-                    Header.Content.BANK_LINES,
-                    cell -> UserId.isUuid(cell) || cell.matches("\\d+")),
-                row -> action.accept(new Line(row.line(), withoutSign(row))));
-          }
-          return true;
-        });
+    TextFile.read(file, STATUS, text -> read(text, action));
+  }
+
+  private static void read(TextFile text, Consumer<Line> action) throws IOException {
+    if (text.isJson()) {
+      text.readJsonRecords(action);
+      return;
+    }
+    Table.Layout layout = text.layout().orElseThrow(LineFile::unknownKind);
+    Predicate<String> isId = cell -> UserId.isUuid(cell) || cell.matches("\\d+");
+    text.readRows(
+        new Table(layout, Header.Content.BANK_LINES, isId),
+        row -> action.accept(new Line(row.line(), withoutSign(row))));
   }
 
   /** Banks write a return as money that went out. */

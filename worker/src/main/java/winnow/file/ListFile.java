@@ -4,10 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.io.MoreFiles;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import winnow.entry.AmountUnit;
+import winnow.entry.BadFileException;
 import winnow.entry.EntryRules;
 import winnow.workflows.format.Json;
 
@@ -31,18 +34,7 @@ public final class ListFile {
     List<String> ignored =
         read(
             line -> {
-              String problem = rules.check(0, line.entry()).problem();
-              if (problem != null) {
-                JsonNode id = line.entry().isObject() ? line.entry().path("user_id") : line.entry();
-                boolean mayBeHeader = count[0] == 0 && line.entry().isTextual();
-                throw BadFileException.at(
-                    line.number(),
-                    id.isContainerNode() ? Json.write(id) : id.asText(),
-                    problem
-                        + (mayBeHeader
-                            ? ". If this is a title or a header, the table needs a column named user_id"
-                            : ""));
-              }
+              check(line, count[0] == 0);
               if (++count[0] > EntryRules.MOST_ENTRIES) {
                 throw new BadFileException("it is past the limit of 10 million entries");
               }
@@ -53,38 +45,48 @@ public final class ListFile {
     return new Summary(count[0], ignored);
   }
 
+  private void check(Line line, boolean isFirst) {
+    JsonNode entry = line.entry();
+    String problem = rules.check(0, entry).problem();
+    if (problem != null) {
+      JsonNode id = entry.isObject() ? entry.path("user_id") : entry;
+      if (isFirst && entry.isTextual()) {
+        problem += ". If this is a title or a header, the table needs a column named user_id";
+      }
+      throw BadFileException.at(
+          line.number(), id.isContainerNode() ? Json.write(id) : id.asText(), problem);
+    }
+  }
+
   public void forEach(Consumer<Line> action) {
     var unused = read(action);
   }
 
   /** Returns the columns that were not read. */
   private List<String> read(Consumer<Line> action) {
-    return TextFile.read(
-        MoreFiles.asByteSource(file),
-        Header.USER_ID,
-        text -> {
-          if (text.isJson()) {
-            text.readJson(action);
-            return List.of();
-          }
-          Table table =
-              new Table(
-                  text.layout().orElse(Table.Layout.BARE_IDS),
-                  rules.objectsAllowed() ? Header.Content.ENTRIES : Header.Content.IDS,
-                  this::isId);
-          Header header = table.header();
-          TotalsCheck totals = new TotalsCheck();
-          text.readRows(
-              table,
-              row -> {
-                totals.add(row);
-                action.accept(new Line(row.line(), entry(header, row)));
-              });
-          totals.end();
-          return header.names().stream()
-              .filter(name -> !name.isEmpty() && !header.isRead(name))
-              .toList();
+    List<String> ignored = new ArrayList<>();
+    TextFile.read(
+        MoreFiles.asByteSource(file), Header.USER_ID, text -> ignored.addAll(read(text, action)));
+    return ignored;
+  }
+
+  private List<String> read(TextFile text, Consumer<Line> action) throws IOException {
+    if (text.isJson()) {
+      text.readJson(action);
+      return List.of();
+    }
+    Header.Content content = rules.objectsAllowed() ? Header.Content.ENTRIES : Header.Content.IDS;
+    Table table = new Table(text.layout().orElse(Table.Layout.BARE_IDS), content, this::isId);
+    Header header = table.header();
+    TotalsCheck totals = new TotalsCheck();
+    text.readRows(
+        table,
+        row -> {
+          totals.add(row);
+          action.accept(new Line(row.line(), entry(header, row)));
         });
+    totals.end();
+    return header.names().stream().filter(name -> !name.isEmpty() && !header.isRead(name)).toList();
   }
 
   private boolean isId(String cell) {

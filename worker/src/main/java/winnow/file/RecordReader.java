@@ -7,6 +7,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import winnow.entry.BadFileException;
 
 /** UTF-8 text whose rows, or JSON elements, have a limit. Parsers hold a whole one in memory. */
 final class RecordReader extends BufferedReader {

@@ -3,16 +3,19 @@ package winnow.file;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.io.MoreFiles;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import winnow.entry.BadFileException;
 import winnow.entry.EntryRules;
 import winnow.entry.Feed;
 
 /** References in a file: one a line, a table with a reference column, or a JSON list. */
-public record ReferenceFile(Path file) {
+public record ReferenceFile(Path file) implements Feed {
   private static final Table.Layout ONE_A_LINE =
       new Table.Layout(',', 0, 0, List.of(Header.REFERENCE));
 
@@ -24,50 +27,40 @@ public record ReferenceFile(Path file) {
   /** Reads it to the end, and throws {@link BadFileException} at the first thing wrong. */
   public void check() {
     AtomicLong count = new AtomicLong();
-    feed()
-        .forEach(
-            reference -> {
-              if (count.incrementAndGet() > EntryRules.MOST_ENTRIES) {
-                throw new BadFileException("it is past the limit of 10 million references");
-              }
-            });
+    forEach(
+        reference -> {
+          if (count.incrementAndGet() > EntryRules.MOST_ENTRIES) {
+            throw new BadFileException("it is past the limit of 10 million references");
+          }
+        });
     if (count.get() == 0) {
       throw new BadFileException("it holds no references");
     }
   }
 
   /** Each element is a reference, as text. */
-  public Feed feed() {
-    return action -> {
-      Consumer<Line> each = line -> action.accept(reference(line));
-      var unused =
-          TextFile.read(
-              MoreFiles.asByteSource(file),
-              Header.REFERENCE,
-              text -> {
-                if (text.isJson()) {
-                  text.readJson(each);
-                } else {
-                  // Above the header, a word with a digit in it may be a reference that would be
-                  // left out.
-                  Table table =
-                      new Table(
-                          text.layout().orElse(ONE_A_LINE),
-                          Header.Content.REFERENCES,
-                          cell -> cell.matches("\\S*\\d\\S*"));
-                  TotalsCheck totals = new TotalsCheck();
-                  text.readRows(
-                      table,
-                      row -> {
-                        refuseIfNoDebt(row);
-                        totals.add(row);
-                        each.accept(new Line(row.line(), row.fields()));
-                      });
-                  totals.end();
-                }
-                return true;
-              });
-    };
+  @Override
+  public void forEach(Consumer<JsonNode> action) {
+    Consumer<Line> each = line -> action.accept(reference(line));
+    TextFile.read(MoreFiles.asByteSource(file), Header.REFERENCE, text -> read(text, each));
+  }
+
+  private static void read(TextFile text, Consumer<Line> action) throws IOException {
+    if (text.isJson()) {
+      text.readJson(action);
+      return;
+    }
+    // Above the header, a word with a digit in it may be a reference that would be left out.
+    Predicate<String> isId = cell -> cell.matches("\\S*\\d\\S*");
+    TotalsCheck totals = new TotalsCheck();
+    text.readRows(
+        new Table(text.layout().orElse(ONE_A_LINE), Header.Content.REFERENCES, isId),
+        row -> {
+          refuseIfNoDebt(row);
+          totals.add(row);
+          action.accept(new Line(row.line(), row.fields()));
+        });
+    totals.end();
   }
 
   /**

@@ -20,9 +20,9 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipInputStream;
 import okio.ByteString;
+import winnow.entry.BadFileException;
 import winnow.lake.store.ScratchFile;
 import winnow.ledger.bank.NamedStatement;
-import winnow.statements.BadStatementException;
 import winnow.statements.BankFile;
 import winnow.workflows.format.Text;
 
@@ -53,7 +53,7 @@ public final class StatementFiles implements AutoCloseable {
 
   /**
    * The statements in one file, which can be read until this is closed. Throws {@link
-   * BadStatementException} for a file that is plainly none.
+   * BadFileException} for a file that is plainly none.
    */
   public List<NamedStatement> open(String name, InputStream input) throws IOException {
     ByteSource file = copy(input, unpacked -> {});
@@ -64,10 +64,10 @@ public final class StatementFiles implements AutoCloseable {
     Map<String, ByteSource> files;
     try {
       files = startsWith(file, GZIP) ? Map.of(name, gunzip(file)) : unzip(name, file);
-    } catch (BadStatementException e) {
+    } catch (BadFileException e) {
       throw e.in(name);
     } catch (ZipException | EOFException | IllegalArgumentException e) {
-      throw new BadStatementException(
+      throw new BadFileException(
               String.valueOf(e.getMessage()).contains("encrypted")
                   ? "it is a zip with a password. Unpack it first"
                   : "it is a zip or gzip that is cut off or damaged. Download it from the bank again")
@@ -75,7 +75,7 @@ public final class StatementFiles implements AutoCloseable {
     }
     for (Map.Entry<String, ByteSource> inner : files.entrySet()) {
       if (isArchive(inner.getValue())) {
-        throw new BadStatementException("it is a zip or gzip inside another. Unpack the outer one")
+        throw new BadFileException("it is a zip or gzip inside another. Unpack the outer one")
             .in(inner.getKey());
       }
       statements.add(statement(inner.getKey(), inner.getValue()));
@@ -86,7 +86,7 @@ public final class StatementFiles implements AutoCloseable {
   private NamedStatement statement(String name, ByteSource file) throws IOException {
     try {
       return new NamedStatement(name, BankFile.open(file, zone).orElse(new LineFile(file, zone)));
-    } catch (BadStatementException e) {
+    } catch (BadFileException e) {
       throw e.in(name);
     }
   }
@@ -110,9 +110,9 @@ public final class StatementFiles implements AutoCloseable {
       LongConsumer limit = unpackLimit(packed);
       for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
         if (entry.getName().matches("\\[Content_Types]\\.xml|mimetype|xl/.*")) {
-          throw new BadStatementException("it is a workbook. Save the sheet as \"CSV UTF-8\"");
+          throw new BadFileException("it is a workbook. Save the sheet as \"CSV UTF-8\"");
         } else if (files.size() == MOST_FILES_IN_A_ZIP) {
-          throw new BadStatementException("it is past the limit of 10,000 files in a zip");
+          throw new BadFileException("it is past the limit of 10,000 files in a zip");
         }
         ByteSource inner = copy(zip, limit);
         String path = name + NamedStatement.IN_ARCHIVE + Text.line(entry.getName(), 100);
@@ -122,7 +122,7 @@ public final class StatementFiles implements AutoCloseable {
       }
     }
     if (files.isEmpty()) {
-      throw new BadStatementException("it is an empty zip. Download it from the bank again");
+      throw new BadFileException("it is an empty zip. Download it from the bank again");
     }
     return files;
   }
@@ -131,7 +131,7 @@ public final class StatementFiles implements AutoCloseable {
     long start = copies.size();
     return end -> {
       if (end - start > Math.max(ALWAYS_UNPACKED_BYTES, packed.getCount() * MOST_UNPACKED_TIMES)) {
-        throw new BadStatementException(
+        throw new BadFileException(
             "it unpacks to past the limit of 500 times its size. If it is the bank's, unpack it first");
       }
     };

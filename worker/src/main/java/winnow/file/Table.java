@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import winnow.entry.BadFileException;
 
 /** Splits a table into rows and cells, and refuses one in which a row could be lost or shifted. */
 final class Table {

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import okio.ByteString;
+import winnow.entry.BadFileException;
 import winnow.jq.Documents;
 import winnow.source.ListStream;
 
@@ -36,8 +37,8 @@ final class TextFile {
           .build();
 
   @FunctionalInterface
-  interface Reading<T> {
-    T read(TextFile file) throws IOException;
+  interface Reading {
+    void read(TextFile file) throws IOException;
   }
 
   private final RecordReader text;
@@ -53,11 +54,11 @@ final class TextFile {
   }
 
   /** A table's header is the first row that names {@code keyColumn}. */
-  static <T> T read(ByteSource file, String keyColumn, Reading<T> reading) {
+  static void read(ByteSource file, String keyColumn, Reading reading) {
     try {
       refuseBinary(file);
       try (RecordReader text = new RecordReader(file.openStream())) {
-        return reading.read(new TextFile(text, keyColumn));
+        reading.read(new TextFile(text, keyColumn));
       }
     } catch (JsonProcessingException e) {
       throw new BadFileException("it " + Documents.problem(e));

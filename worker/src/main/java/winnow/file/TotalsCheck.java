@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import winnow.entry.BadFileException;
 
 /**
  * Refuses a row of totals, which would charge the whole list's sum to the user whose ID is the

@@ -20,6 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import winnow.entry.AmountUnit;
+import winnow.entry.BadFileException;
 import winnow.entry.EntryRules;
 import winnow.workflows.format.Json;
 

@@ -24,9 +24,9 @@ import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import winnow.entry.BadFileException;
 import winnow.ledger.bank.Camt;
 import winnow.ledger.bank.NamedStatement;
-import winnow.statements.BadStatementException;
 
 /** Bank files as banks pack them, and as people save them. */
 class StatementFilesTest {
@@ -52,7 +52,7 @@ class StatementFilesTest {
 
   private static void assertRefused(byte[] bytes, String cause) {
     assertThatThrownBy(() -> read(bytes))
-        .isInstanceOf(BadStatementException.class)
+        .isInstanceOf(BadFileException.class)
         .hasMessageContaining(cause);
   }
 
@@ -164,7 +164,7 @@ class StatementFilesTest {
       got =
           read("Returns\nReference;Status;Amount;Currency;Date;IBAN\na;" + cells + ";1.2E+15\n")
               .get(0);
-    } catch (BadStatementException | IOException refusal) {
+    } catch (BadFileException | IOException refusal) {
       got = refusal.getMessage();
     }
     assertThat(got).contains(expected);

@@ -1,7 +1,7 @@
 package winnow.ledger.bank;
 
 import java.util.function.Consumer;
-import winnow.statements.BadStatementException;
+import winnow.entry.BadFileException;
 import winnow.statements.Statement;
 import winnow.statements.StatementLine;
 
@@ -23,7 +23,7 @@ public record NamedStatement(String name, Statement statement, boolean feed) {
   void read(Consumer<StatementLine> line) {
     try {
       statement.read(line);
-    } catch (BadStatementException e) {
+    } catch (BadFileException e) {
       throw e.in(name);
     }
   }

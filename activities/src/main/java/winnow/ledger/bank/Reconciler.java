@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import winnow.entry.BadFileException;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
 import winnow.ledger.sending.Outcomes;
@@ -35,7 +36,7 @@ public final class Reconciler {
     this.results = results;
   }
 
-  /** Throws {@link BadStatementException}, having changed nothing, if any of them is refused. */
+  /** Throws {@link BadFileException}, having changed nothing, if any of them is refused. */
   public Reconciliation take(List<NamedStatement> statements) {
     for (StatementStore.Stored statement : store.store(statements)) {
       if (statement.repeated()) {

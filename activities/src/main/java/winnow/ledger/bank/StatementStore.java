@@ -10,11 +10,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import winnow.entry.BadFileException;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.LedgerException;
 import winnow.ledger.db.Row;
 import winnow.ledger.db.Tx;
-import winnow.statements.BadStatementException;
 import winnow.statements.Statement;
 import winnow.statements.StatementLine;
 import winnow.workflows.format.Json;
@@ -70,7 +70,7 @@ record StatementStore(Ledger ledger) {
 
     void add(StatementLine line) {
       if (++total > Statement.MOST_LINES) {
-        throw new BadStatementException("it is past the limit of 10 million lines");
+        throw new BadFileException("it is past the limit of 10 million lines");
       }
       lines.add(line);
       digest.putBytes(line.fingerprint().toByteArray());
@@ -146,7 +146,7 @@ record StatementStore(Ledger ledger) {
 
   private static void touchDraft(Tx tx, long id) {
     if (!touch(tx, id)) {
-      throw new BadStatementException("reading it made no progress for over a day");
+      throw new BadFileException("reading it made no progress for over a day");
     }
   }
 

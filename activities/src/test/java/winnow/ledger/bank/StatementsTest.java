@@ -9,11 +9,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import winnow.entry.BadFileException;
 import winnow.ledger.EventType;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.ListKind;
 import winnow.provider.Attempt;
-import winnow.statements.BadStatementException;
 import winnow.statements.Statement;
 import winnow.statements.StatementLine;
 import winnow.workflows.activity.BatchRef;
@@ -44,7 +44,7 @@ class StatementsTest extends BankCase {
     Statement cutOff =
         each -> {
           List.of(lines).forEach(each);
-          throw new BadStatementException("it is cut off");
+          throw new BadFileException("it is cut off");
         };
 
     assertThatThrownBy(

@@ -15,6 +15,7 @@ import winnow.cli.support.FileArguments;
 import winnow.cli.support.Subcommand;
 import winnow.collection.StatementFeed;
 import winnow.config.Config;
+import winnow.entry.BadFileException;
 import winnow.file.Inbox;
 import winnow.file.StatementFiles;
 import winnow.lake.store.Store;
@@ -25,7 +26,6 @@ import winnow.ledger.bank.WaitingLine;
 import winnow.ledger.control.LedgerBinding;
 import winnow.ledger.db.Ledger;
 import winnow.operations.BadInputException;
-import winnow.statements.BadStatementException;
 import winnow.temporal.Server;
 import winnow.workflows.Reconciliation;
 
@@ -91,7 +91,7 @@ public final class ReconcileCommand extends Subcommand {
       new InboxFiles(ledger)
           .takenByHand(all.stream().map(file -> String.valueOf(file.getFileName())).toList());
       return finish(output, total, List.of());
-    } catch (BadStatementException e) {
+    } catch (BadFileException e) {
       throw new BadInputException(e.getMessage() + ". Nothing was changed.");
     }
   }

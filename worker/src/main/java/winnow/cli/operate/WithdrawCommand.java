@@ -11,7 +11,7 @@ import picocli.CommandLine.Parameters;
 import winnow.cli.support.FileArguments;
 import winnow.cli.support.RecordedActCommand;
 import winnow.cli.support.TemporaryFolder;
-import winnow.file.BadFileException;
+import winnow.entry.BadFileException;
 import winnow.file.ReferenceFile;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.debt.Debts;
@@ -66,10 +66,8 @@ public final class WithdrawCommand extends RecordedActCommand {
       ReferenceFile copy = new ReferenceFile(folder.file("references"));
       FileArguments.copy(given, copy.file());
       copy.check();
-      copy.feed()
-          .inChunks(
-              Debts.AT_ONCE,
-              some -> withdrawing.take(some.stream().map(JsonNode::asText).toList()));
+      copy.inChunks(
+          Debts.AT_ONCE, some -> withdrawing.take(some.stream().map(JsonNode::asText).toList()));
     } catch (BadFileException e) {
       throw new BadInputException("Nothing was changed. " + given + ": " + e.getMessage() + ".");
     }

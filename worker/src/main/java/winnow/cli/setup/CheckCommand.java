@@ -14,6 +14,7 @@ import winnow.config.Config;
 import winnow.config.ContainerStorage;
 import winnow.config.LakeConfig;
 import winnow.config.ProviderConfig;
+import winnow.entry.BadFileException;
 import winnow.entry.RefusedListException;
 import winnow.file.Inbox;
 import winnow.http.Endpoint;
@@ -28,7 +29,6 @@ import winnow.ledger.db.LedgerException;
 import winnow.operations.BadInputException;
 import winnow.source.Source;
 import winnow.source.SourceException;
-import winnow.statements.BadStatementException;
 import winnow.temporal.LedgerCheck;
 import winnow.temporal.Runs;
 import winnow.temporal.Server;
@@ -129,7 +129,7 @@ public final class CheckCommand extends Subcommand {
     } catch (LedgerException
         | TemporalException
         | SourceException
-        | BadStatementException
+        | BadFileException
         | RefusedListException
         | LakeException
         | KafkaUnavailableException

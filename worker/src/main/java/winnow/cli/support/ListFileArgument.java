@@ -1,9 +1,9 @@
 package winnow.cli.support;
 
 import java.nio.file.Path;
+import winnow.entry.BadFileException;
 import winnow.entry.EntryRules;
 import winnow.entry.Feed;
-import winnow.file.BadFileException;
 import winnow.file.ListFile;
 import winnow.operations.BadInputException;
 
