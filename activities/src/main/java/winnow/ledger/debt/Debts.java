@@ -93,19 +93,21 @@ public final class Debts {
   }
 
   /**
-   * By position, the batch's pending entries whose debts have more to them than that entry. Nothing
-   * is known against the others.
+   * By position, the batch's entries of this outcome whose debts have more to them than that entry.
+   * Nothing is known against the others.
    */
-  public Map<Integer, Found> pendingWithHistory(BatchRow batch, Overlap overlap) {
+  public Map<Integer, Found> withHistory(BatchRow batch, Outcome outcome, Overlap overlap) {
     Map<Integer, Found> found = new HashMap<>();
     forEach(
         List.of(batch.listId()),
-        OF_BATCH + " AND e.outcome = 'pending' AND " + DebtEntries.HAS_HISTORY,
+        OF_BATCH + " AND e.outcome = :outcome AND " + DebtEntries.HAS_HISTORY,
         Map.of(
             "list",
             batch.listId(),
             "batch",
             batch.number(),
+            "outcome",
+            outcome,
             "overlap",
             overlap == Overlap.POSSIBLE),
         one -> found.put(one.entry().key().position(), one));
@@ -113,7 +115,38 @@ public final class Debts {
   }
 
   /**
-   * Whether an entry of this user and collection date has a charge that stands, for whatever debt.
+   * Hands over the entries of one collection date that were rejected, are in a call, or were
+   * charged on the day {@code from} or later, and that have the user of one of the batch's entries
+   * with this outcome. One of the two must have no reference.
+   */
+  public void forEachSentTwin(
+      BatchRow batch, Outcome outcome, LocalDate date, LocalDate from, Consumer<DebtEntry> action) {
+    String own = " FROM entry WHERE list_id = :list AND batch = :batch AND outcome = :outcome";
+    entries.forEach(
+        "e.collection_date || e.user_key IN (SELECT :date || user_key"
+            + own
+            + ") AND (e.list_id <> :list OR e.batch <> :batch)"
+            + " AND (e.reference || '' IS NULL OR e.user_key IN (SELECT user_key"
+            + own
+            + " AND reference || '' IS NULL))"
+            + " AND (e.outcome = 'rejected' OR (e.outcome = 'pending' AND t.holds_users) OR (e.outcome = 'collected' AND t.charged_on >= :from))",
+        Map.of(
+            "list",
+            batch.listId(),
+            "batch",
+            batch.number(),
+            "outcome",
+            outcome,
+            "date",
+            date,
+            "from",
+            from),
+        read -> action.accept(read.entry()));
+  }
+
+  /**
+   * * Whether an entry of this user and collection date has a charge that stands, for whatever
+   * debt.
    */
   public boolean isCharged(String userKey, LocalDate date) {
     List<Try> tries = new ArrayList<>();

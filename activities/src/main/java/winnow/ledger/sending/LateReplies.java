@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.toSet;
 
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import winnow.entry.Entry;
@@ -101,25 +103,20 @@ final class LateReplies {
    */
   static void checkForDoubleCharge(Tx tx, BatchRow batch, AttemptRow attempt, LocalDate chargedOn) {
     List<Candidate> collected = Candidate.of(tx, batch, Outcome.COLLECTED);
-    Rivals rivals = new Rivals(tx, batch, Outcome.COLLECTED, collected, Overlap.POSSIBLE);
-    Debts debts = new Debts(tx);
-    List<Rival> again =
-        collected.stream()
-            .flatMap(
-                candidate ->
-                    rivals.of(candidate).stream()
-                        .filter(
-                            rival ->
-                                !rival.returned()
-                                    || !Screening.isReturnThatNoLongerCounts(
-                                        rival,
-                                        debts
-                                            .at(batch.entry(candidate.entry().position()))
-                                            .filter(own -> own.entry().lineage() != null)
-                                            .orElse(null)))
-                        .filter(rival -> repeats(batch, candidate, chargedOn, rival))
-                        .limit(1))
-            .toList();
+    Map<Integer, Debts.Found> debts =
+        new Debts(tx).withHistory(batch, Outcome.COLLECTED, Overlap.POSSIBLE);
+    Rivals rivals =
+        new Rivals(tx, batch, Outcome.COLLECTED, collected, debts.values(), Overlap.POSSIBLE);
+    List<Rival> again = new ArrayList<>();
+    for (Candidate candidate : collected) {
+      Debts.Found copy =
+          candidate.lineage() == null ? null : debts.get(candidate.entry().position());
+      rivals.of(candidate).stream()
+          .filter(rival -> !Screening.isReturnThatNoLongerCounts(rival, copy))
+          .filter(rival -> repeats(batch, candidate, chargedOn, rival))
+          .findFirst()
+          .ifPresent(again::add);
+    }
     if (!again.isEmpty()) {
       Transitions.contradict(
           tx,
@@ -135,7 +132,7 @@ final class LateReplies {
 
   /** Whether the rival was charged before the entry's own date, and so paid an earlier debt. */
   private static boolean precedes(Rival rival, BatchRow batch, Candidate candidate) {
-    LocalDate chargedOn = rival.chargedOn();
+    LocalDate chargedOn = rival.other().chargedOn();
     Lineage lineage = candidate.lineage();
     return chargedOn != null
         && chargedOn.isBefore(batch.collectionDate())
@@ -147,8 +144,9 @@ final class LateReplies {
       BatchRow batch, Candidate charged, LocalDate chargedOn, Rival rival) {
     return rival.kind() != Rival.Kind.REJECTED
         && ((charged.entry().reference() != null && rival.entry().reference() != null)
-            || (!chargedOn.isBefore(rival.collectionDate()) && !precedes(rival, batch, charged))
-            || rival.dueDate().equals(charged.dueDate(batch)));
+            || (!chargedOn.isBefore(rival.other().list().collectionDate())
+                && !precedes(rival, batch, charged))
+            || rival.other().dueDate().equals(charged.dueDate(batch)));
   }
 
   private static Set<Integer> charged(List<Entry> call, Verdict verdict) {

@@ -3,6 +3,7 @@ package winnow.ledger.sending;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -59,13 +60,15 @@ final class Resends {
       return "an earlier call's late reply contradicts a decision";
     }
     List<Candidate> entries = Candidate.pendingIn(tx, batch);
-    Rivals rivals = new Rivals(tx, batch, Outcome.PENDING, entries, Overlap.POSSIBLE);
+    Collection<Debts.Found> debts =
+        new Debts(tx).withHistory(batch, Outcome.PENDING, Overlap.POSSIBLE).values();
+    Rivals rivals = new Rivals(tx, batch, Outcome.PENDING, entries, debts, Overlap.POSSIBLE);
     if (entries.stream()
         .flatMap(entry -> rivals.of(entry).stream())
         .anyMatch(rival -> rival.kind() == Rival.Kind.COLLECTED && !rival.returned())) {
       return "one of its entries has since been recorded as collected by another call";
     }
-    for (Debts.Found found : new Debts(tx).pendingWithHistory(batch, Overlap.POSSIBLE).values()) {
+    for (Debts.Found found : debts) {
       if (found.debt().isWithdrawn() || found.debt().isInQuestion()) {
         return "one of its debts is withdrawn, or has a bank line in question";
       } else if (found.debt().isPaid()

@@ -1,9 +1,8 @@
 package winnow.ledger.sending;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +12,8 @@ import java.util.stream.Stream;
 import winnow.entry.Entry;
 import winnow.entry.Lineage;
 import winnow.ledger.db.Tx;
+import winnow.ledger.debt.DebtEntry;
+import winnow.ledger.debt.Debts;
 import winnow.ledger.debt.Overlap;
 import winnow.ledger.store.BatchRow;
 import winnow.workflows.Outcome;
@@ -22,49 +23,49 @@ import winnow.workflows.Outcome;
  * it.
  */
 final class Rivals {
-  private static final String OWN =
-      " FROM entry WHERE list_id = :list AND batch = :batch AND outcome = :outcome";
-  private static final String ELSEWHERE = " AND (list_id <> :list OR batch <> :batch)";
-
-  /** Leaves out entries that {@link #counts} never counts. One user can have thousands of them. */
-  private static final String NOT_ANOTHER_REFERENCE =
-      " AND (reference IS NULL OR reference IN (SELECT reference"
-          + OWN
-          + ") OR user_key IN (SELECT user_key"
-          + OWN
-          + " AND reference || '' IS NULL))";
-
   private final Tx tx;
   private final BatchRow batch;
-  private final Map<String, Object> args = new HashMap<>();
   private final Map<LocalDate, LocalDate> firstCollectionDates = new HashMap<>();
   private final Map<String, List<Rival>> byUser = new HashMap<>();
   private final Map<String, List<Rival>> byReference = new HashMap<>();
 
-  /** {@code candidates} are the batch's entries that have this outcome. */
-  Rivals(Tx tx, BatchRow batch, Outcome outcome, List<Candidate> candidates, Overlap overlap) {
+  /**
+   * @param candidates the batch's entries that have this outcome
+   * @param debts those of their debts that have other entries
+   */
+  Rivals(
+      Tx tx,
+      BatchRow batch,
+      Outcome outcome,
+      List<Candidate> candidates,
+      Collection<Debts.Found> debts,
+      Overlap overlap) {
     this.tx = tx;
     this.batch = batch;
-    args.putAll(Map.of("list", batch.listId(), "batch", batch.number(), "outcome", outcome));
     candidates.stream()
         .map(this::countsFrom)
         .min(Comparator.naturalOrder())
-        .ifPresent(from -> findByUser(from, overlap));
-    if (overlap == Overlap.POSSIBLE
-        && candidates.stream().anyMatch(candidate -> candidate.entry().reference() != null)) {
-      findByReference();
+        .ifPresent(from -> findByUser(outcome, from, overlap));
+    for (Debts.Found found : debts) {
+      String reference = found.entry().entry().reference();
+      if (reference != null && !byReference.containsKey(reference)) {
+        found.debt().entries().forEach(other -> add(byReference, reference, other));
+      }
     }
   }
 
   /** Whether the entry's reference is open, in doubt or collected under another user. */
   boolean belongsToAnotherUser(Candidate candidate) {
     Entry entry = candidate.entry();
-    // A recollect for another user than that of a returned debit has been through review.
-    return byReference.getOrDefault(entry.reference(), List.of()).stream()
-        .anyMatch(
-            rival ->
-                !rival.entry().userKey().equals(entry.userKey())
-                    && !(rival.returned() && candidate.lineage() != null));
+    for (Rival rival : byReference.getOrDefault(entry.reference(), List.of())) {
+      // A recollect for another user than that of a returned debit has been through review.
+      if (rival.kind() != Rival.Kind.REJECTED
+          && !rival.entry().userKey().equals(entry.userKey())
+          && !(rival.returned() && candidate.lineage() != null)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   List<Rival> of(Candidate candidate) {
@@ -73,20 +74,28 @@ final class Rivals {
     List<Rival> ofItsReference = byReference.getOrDefault(entry.reference(), List.of());
     return ofItsUser.isEmpty() && ofItsReference.isEmpty()
         ? List.of()
-        : Stream.concat(
-                ofItsReference.stream().filter(rival -> rival.kind() != Rival.Kind.OPEN),
-                ofItsUser.stream().filter(rival -> counts(candidate, rival)))
+        : Stream.concat(ofItsReference.stream(), ofItsUser.stream())
+            .filter(rival -> counts(candidate, rival))
             .toList();
   }
 
-  private boolean counts(Candidate candidate, Rival ofItsUser) {
+  private boolean counts(Candidate candidate, Rival rival) {
     Entry entry = candidate.entry();
-    if (ofItsUser.kind() == Rival.Kind.REJECTED) {
-      return Objects.equals(entry.reference(), ofItsUser.entry().reference());
-    }
-    LocalDate chargedOn = ofItsUser.chargedOn();
-    return entry.isTwinOf(ofItsUser.entry())
-        && (chargedOn == null || !chargedOn.isBefore(countsFrom(candidate)));
+    boolean sameReference = Objects.equals(entry.reference(), rival.entry().reference());
+    LocalDate chargedOn = rival.other().chargedOn();
+    return switch (rival.kind()) {
+      case OPEN -> false;
+      // Banks limit repeats, so only a person or a service sends a rejected entry again.
+      case REJECTED ->
+          batch.daily()
+              && sameReference
+              && entry.userKey().equals(rival.entry().userKey())
+              && batch.collectionDate().equals(rival.other().list().collectionDate());
+      case IN_FLIGHT, SUBMITTED, IN_DOUBT, COLLECTED ->
+          (sameReference && entry.reference() != null)
+              || (entry.isTwinOf(rival.entry())
+                  && (chargedOn == null || !chargedOn.isBefore(countsFrom(candidate))));
+    };
   }
 
   /**
@@ -110,53 +119,28 @@ final class Rivals {
         .orElse(batch.collectionDate());
   }
 
-  private void findByUser(LocalDate from, Overlap overlap) {
-    String date = batch.collectionDate().toString();
-    List<String> days =
+  private void findByUser(Outcome outcome, LocalDate from, Overlap overlap) {
+    List<LocalDate> days =
         tx.list(
             "SELECT collection_date FROM day WHERE collection_date = ? OR last_charged_on >= ?"
                 + " UNION SELECT l.collection_date FROM attempt a JOIN list l ON l.id = a.list_id WHERE a.holds_users",
-            row -> row.text("collection_date"),
-            date,
+            row -> row.date("collection_date"),
+            batch.collectionDate(),
             from);
     if (overlap == Overlap.NONE) {
-      days.remove(date);
+      days.remove(batch.collectionDate());
     }
-    args.put("from", from);
-    for (String day : days) {
-      args.put("day", day);
-      // Banks limit repeats, so only a person or a service sends a rejected entry again.
-      args.put("rejections_count", batch.daily() && day.equals(date));
-      tx.forEach(
-          Rival.SELECT
-              + " WHERE collection_date || user_key IN (SELECT :day || user_key"
-              + OWN
-              + ")"
-              + ELSEWHERE
-              + NOT_ANOTHER_REFERENCE
-              + " AND (may_be_charged OR charged_on >= :from OR (outcome = 'rejected' AND :rejections_count))",
-          row -> Rival.of(tx, row),
-          rival ->
-              byUser
-                  .computeIfAbsent(rival.entry().userKey(), user -> new ArrayList<>(1))
-                  .add(rival),
-          args);
+    Debts debts = new Debts(tx);
+    for (LocalDate day : days) {
+      debts.forEachSentTwin(
+          batch, outcome, day, from, other -> add(byUser, other.entry().userKey(), other));
     }
   }
 
-  private void findByReference() {
-    String references = " WHERE reference IN (SELECT reference" + OWN + ")";
-    tx.forEach(
-        Rival.SELECT
-            + references
-            + ELSEWHERE
-            + " AND (stored = 'collected' OR (stored = 'pending' AND attempt_id IS NOT NULL))",
-        row -> Rival.of(tx, row),
-        rival ->
-            byReference
-                .computeIfAbsent(
-                    requireNonNull(rival.entry().reference()), key -> new ArrayList<>(1))
-                .add(rival),
-        args);
+  private void add(Map<String, List<Rival>> rivals, String key, DebtEntry other) {
+    if (other.key().listId() != batch.listId() || other.key().batch() != batch.number()) {
+      Rival.of(other)
+          .ifPresent(rival -> rivals.computeIfAbsent(key, unused -> new ArrayList<>(1)).add(rival));
+    }
   }
 }

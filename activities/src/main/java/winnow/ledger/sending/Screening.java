@@ -46,8 +46,8 @@ final class Screening {
     this.tx = tx;
     this.batch = batch;
     Overlap overlap = Overlap.of(tx, batch);
-    this.debts = new Debts(tx).pendingWithHistory(batch, overlap);
-    this.rivals = new Rivals(tx, batch, Outcome.PENDING, candidates, overlap);
+    this.debts = new Debts(tx).withHistory(batch, Outcome.PENDING, overlap);
+    this.rivals = new Rivals(tx, batch, Outcome.PENDING, candidates, debts.values(), overlap);
     this.holds = UsersOnHold.in(tx, batch);
     for (Candidate candidate : candidates) {
       Debts.Found found = debts.get(candidate.entry().position());
