@@ -94,6 +94,11 @@ public record EntryRules(
         true);
   }
 
+  /** Why no entry could have this ID, if that is so. */
+  public @Nullable String idProblem(String id) {
+    return idProblem(TextNode.valueOf(id), new TimeLimit());
+  }
+
   /** Null if the amount can be given in cents. */
   public static @Nullable String whyNoMinorUnits(EntryAmount amount) {
     if (amount instanceof Money money) {

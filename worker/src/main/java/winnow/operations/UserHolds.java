@@ -22,7 +22,7 @@ public record UserHolds(Ledger ledger, EntryRules rules) {
   public String hold(String typed, Act act) {
     String id = new Searches(ledger).idMeantBy(typed);
     // A hold on a mistyped ID would hold nobody, and look as if it did.
-    String problem = rules.check(0, UserId.of(id).json()).problem();
+    String problem = rules.idProblem(id);
     if (problem != null) {
       throw new BadInputException(
           "\"" + Text.line(id, 256) + "\" was not put on hold: " + problem + ".");

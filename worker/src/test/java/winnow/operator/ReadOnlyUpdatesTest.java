@@ -122,6 +122,14 @@ class ReadOnlyUpdatesTest extends BooksCase {
   }
 
   @Test
+  void aUserIsPutOnHoldByTheirIdAloneThoughTheRequestNeedsAnAmount() {
+    books.site.set("provider.request", "{items: map({user_id, cents: .minor_units})}");
+    books.daily("[{'user_id': 21, 'amount': 9.50, 'currency': 'EUR'}]");
+
+    assertThat(books.out("hold", "21")).startsWith("21 is on hold");
+  }
+
+  @Test
   void theOuterSpacesOfAnIdAreIgnored() {
     books.daily("[21]");
 

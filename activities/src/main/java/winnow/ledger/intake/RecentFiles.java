@@ -3,7 +3,6 @@ package winnow.ledger.intake;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -95,9 +94,7 @@ public record RecentFiles(Ledger ledger) {
       for (LocalDate date :
           files.values().stream().map(ListHeader::collectionDate).distinct().toList()) {
         tx.forEach(
-            "SELECT list_id, user_key FROM entry WHERE collection_date || user_key IN ("
-                + String.join(", ", Collections.nCopies(users.size(), "?"))
-                + ")",
+            "SELECT list_id, user_key FROM entry WHERE collection_date || user_key IN (:keys)",
             row -> Map.entry(row.number("list_id"), row.text("user_key")),
             match -> {
               if (files.containsKey(match.getKey())) {
@@ -105,7 +102,7 @@ public record RecentFiles(Ledger ledger) {
                 found.add(match.getValue());
               }
             },
-            users.stream().map(user -> date + user).toArray());
+            Map.of("keys", users.stream().map(user -> date + user).toList()));
       }
       entries += users.size();
       repeated += users.stream().filter(found::contains).count();

@@ -14,7 +14,7 @@ public record ListRow(long id, String runId, boolean daily, LocalDate collection
 
   public static Optional<ListRow> find(Tx tx, String runId) {
     return tx.find(
-        "SELECT * FROM stored_list WHERE run_id = ?",
+        "SELECT id, daily, collection_date, batches FROM stored_list WHERE run_id = ?",
         row ->
             new ListRow(
                 row.number("id"),
