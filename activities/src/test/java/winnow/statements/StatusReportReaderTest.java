@@ -101,4 +101,13 @@ class StatusReportReaderTest extends StatementCase {
 
     assertThat(read(file.replaceAll("</?OrgnlPmtInfAndSts>", ""))).hasSize(2).isEqualTo(read(file));
   }
+
+  @Test
+  void anItemThatIsCancelledOrHasOnlyAReasonIsInQuestion() throws IOException {
+    String noStatus = item("b", "").replace("<TxSts></TxSts>", "");
+
+    assertThat(read(report("", item("a", "CANC") + noStatus)))
+        .extracting(StatementLine::question)
+        .containsExactly(Question.CANCELLED, Question.NO_STATUS);
+  }
 }
