@@ -19,13 +19,13 @@ import winnow.workflows.format.LowercaseEnum;
 
 /** One row of a result, which reads columns in the forms that {@link Tx} writes. */
 public record Row(ResultSet columns) {
-  public String text(String name) throws SQLException {
-    return columns.getString(name);
-  }
+  /** Empty for NULL, as a number is then 0. */
+public String text(String name) throws SQLException { return Objects.requireNonNullElse(textOrNull(name), ""); }
 
-  public @Nullable String textOrNull(String name) throws SQLException {
-    return columns.getString(name);
-  }
+  /** SQLite's driver gives bytes far more quickly than a string. */
+public @Nullable String textOrNull(String name) throws SQLException {
+byte[] bytes = columns.getBytes(name);
+return bytes == null ? null : new String(bytes, UTF_8); }
 
   public int integer(String name) throws SQLException {
     return columns.getInt(name);
@@ -52,7 +52,7 @@ public record Row(ResultSet columns) {
   }
 
   public @Nullable LocalDate dateOrNull(String name) throws SQLException {
-    String text = utf8(name);
+    String text = textOrNull(name);
     if (text == null) {
       return null;
     }
@@ -79,24 +79,20 @@ public record Row(ResultSet columns) {
   public Entry entry() throws SQLException {
     return new Entry(
         integer("position"),
-        requireNonNull(utf8("user_key")),
-        requireNonNull(utf8("user_id")),
-        utf8("reference"),
-        utf8("fields"),
+        text("user_key"),
+        text("user_id"),
+        textOrNull("reference"),
+        textOrNull("fields"),
         amount());
   }
 
   /** From the columns {@code amount} and {@code currency}. */
   public EntryAmount amount() throws SQLException {
-    String amount = utf8("amount");
-    return EntryAmount.ofStored(amount, amount == null ? null : utf8("currency"));
+    String amount = textOrNull("amount");
+    return EntryAmount.ofStored(amount, amount == null ? null : textOrNull("currency"));
   }
 
-  /** For a text column of many rows. SQLite's driver gives bytes far more quickly than a string. */
-  private @Nullable String utf8(String name) throws SQLException {
-    byte[] bytes = columns.getBytes(name);
-    return bytes == null ? null : new String(bytes, UTF_8);
-  }
+  
 
   public EntryKey entryKey() throws SQLException {
     return new EntryKey(number("list_id"), integer("batch"), integer("position"));
