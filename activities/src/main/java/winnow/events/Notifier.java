@@ -46,14 +46,11 @@ public final class Notifier implements AutoCloseable {
     // In a rolling deploy, the last worker of the old configuration still writes to the old URL.
     var unusedSchedule =
         threads.scheduleWithFixedDelay(
-            () -> unlessLedgerIsDown(deliveries::moveBacklogsOfRemovedTargets),
-            1,
-            1,
-            TimeUnit.MINUTES);
+            () -> tryOnce(deliveries::moveBacklogsOfRemovedTargets), 1, 1, TimeUnit.MINUTES);
     for (Target target : targets) {
       var unused =
           threads.scheduleWithFixedDelay(
-              () -> unlessLedgerIsDown(() -> drain(target)), 0, LOOK_MILLIS, TimeUnit.MILLISECONDS);
+              () -> tryOnce(() -> drain(target)), 0, LOOK_MILLIS, TimeUnit.MILLISECONDS);
     }
   }
 
@@ -109,18 +106,21 @@ public final class Notifier implements AutoCloseable {
             failure.problem());
   }
 
-  private static void unlessLedgerIsDown(Runnable work) {
+  /** An exception would end the schedule, and no event would be delivered again. */
+  private static void tryOnce(Runnable work) {
     try {
       work.run();
     } catch (LedgerException e) {
       LOG.debug("Events wait for the ledger.");
+    } catch (RuntimeException e) {
+      LOG.error("A fault in Winnow. Events are kept, and will be tried again.", e);
     }
   }
 
   /** Gives what is due a few seconds more. The rest stays in the outbox for the next worker. */
   @Override
   public void close() {
-    targets.forEach(target -> threads.execute(() -> unlessLedgerIsDown(() -> drain(target))));
+    targets.forEach(target -> threads.execute(() -> tryOnce(() -> drain(target))));
     threads.shutdown();
     try {
       if (!threads.awaitTermination(CLOSE_LIMIT_SECONDS, TimeUnit.SECONDS)) {

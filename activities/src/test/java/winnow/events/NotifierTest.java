@@ -19,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import mockwebserver3.Dispatcher;
@@ -293,6 +294,28 @@ class NotifierTest {
     }
 
     assertThat(idsAt("/right")).hasSize(1).isEqualTo(idsAt("/typo")).isEqualTo(idsAt("/good"));
+  }
+
+  @Test
+  void aFaultInOneRoundDoesNotEndTheDeliveries() {
+    Ledger ledger = ledger("/a");
+    causeEvent(ledger);
+    AtomicBoolean failed = new AtomicBoolean();
+    Thread test = Thread.currentThread();
+    ledger.beforeEachWrite(
+        tx -> {
+          if (!Thread.currentThread().equals(test) && !failed.getAndSet(true)) {
+            throw new IllegalStateException("a fault");
+          }
+        });
+
+    try (Notifier notifier = new Notifier(ledger, List.of(target("/a")))) {
+      notifier.start();
+      await().until(() -> !idsAt("/a").isEmpty());
+    }
+
+    assertThat(failed).isTrue();
+    assertThat(idsAt("/a")).hasSize(1);
   }
 
   @Test
