@@ -30,8 +30,12 @@ public final class Secrets {
     if (secret.length() >= 4) {
       String json = Json.write(secret);
       String escaped = json.substring(1, json.length() - 1);
-      known.addAll(
-          List.of(secret, escaped, escaped.replace("/", "\\/"), URLEncoder.encode(secret, UTF_8)));
+      for (String form :
+          List.of(secret, escaped, escaped.replace("/", "\\/"), URLEncoder.encode(secret, UTF_8))) {
+        known.add(form);
+        // A reply's bytes are searched one by one, and a letter such as é takes two in UTF-8.
+        known.add(new String(form.getBytes(UTF_8), StandardCharsets.ISO_8859_1));
+      }
     }
   }
 

@@ -20,12 +20,15 @@ import winnow.workflows.format.LowercaseEnum;
 /** One row of a result, which reads columns in the forms that {@link Tx} writes. */
 public record Row(ResultSet columns) {
   /** Empty for NULL, as a number is then 0. */
-public String text(String name) throws SQLException { return Objects.requireNonNullElse(textOrNull(name), ""); }
+  public String text(String name) throws SQLException {
+    return Objects.requireNonNullElse(textOrNull(name), "");
+  }
 
   /** SQLite's driver gives bytes far more quickly than a string. */
-public @Nullable String textOrNull(String name) throws SQLException {
-byte[] bytes = columns.getBytes(name);
-return bytes == null ? null : new String(bytes, UTF_8); }
+  public @Nullable String textOrNull(String name) throws SQLException {
+    byte[] bytes = columns.getBytes(name);
+    return bytes == null ? null : new String(bytes, UTF_8);
+  }
 
   public int integer(String name) throws SQLException {
     return columns.getInt(name);
@@ -91,8 +94,6 @@ return bytes == null ? null : new String(bytes, UTF_8); }
     String amount = textOrNull("amount");
     return EntryAmount.ofStored(amount, amount == null ? null : textOrNull("currency"));
   }
-
-  
 
   public EntryKey entryKey() throws SQLException {
     return new EntryKey(number("list_id"), integer("batch"), integer("position"));
