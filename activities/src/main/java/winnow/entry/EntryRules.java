@@ -37,7 +37,12 @@ public record EntryRules(
    */
   public record Checked(Entry entry, @Nullable String problem, boolean identified) {}
 
-  /** For entries that go into no request, or into one that does not use {@code minor_units}. */
+  /** For a file whose entries go into no request, such as an import. */
+  public EntryRules withoutRequest() {
+    return new EntryRules(idPattern, true, amountUnit);
+  }
+
+  /** For a request that does not use {@code minor_units}. */
   public EntryRules(@Nullable Pattern idPattern, boolean objectsAllowed, AmountUnit amountUnit) {
     this(idPattern, objectsAllowed, amountUnit, false);
   }

@@ -2,7 +2,6 @@ package winnow.file;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -76,7 +75,11 @@ public final class ListFile {
       return List.of();
     }
     Header.Content content = rules.objectsAllowed() ? Header.Content.ENTRIES : Header.Content.IDS;
-    Table table = new Table(text.layout().orElse(Table.Layout.BARE_IDS), content, this::isId);
+    Table table =
+        new Table(
+            text.layout().orElse(Table.Layout.BARE_IDS),
+            content,
+            cell -> rules.idProblem(cell) == null);
     Header header = table.header();
     TotalsCheck totals = new TotalsCheck();
     text.readRows(
@@ -87,10 +90,6 @@ public final class ListFile {
         });
     totals.end();
     return header.names().stream().filter(name -> !name.isEmpty() && !header.isRead(name)).toList();
-  }
-
-  private boolean isId(String cell) {
-    return rules.check(0, TextNode.valueOf(cell)).problem() == null;
   }
 
   /** An empty ID or reference is kept, so that the rules for entries refuse it. */

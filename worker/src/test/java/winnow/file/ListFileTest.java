@@ -50,6 +50,17 @@ class ListFileTest {
   }
 
   @Test
+  void aRowAboveTheHeaderIsRefusedThoughTheRequestNeedsAnAmount() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("list"), "7,19.90,EUR\nuser_id,amount,currency\n8,5.00,EUR\n");
+
+    assertThatThrownBy(
+            new ListFile(file, new EntryRules(null, true, AmountUnit.MAJOR, true))::check)
+        .hasMessageContaining("above the header");
+  }
+
+  @Test
   void inMinorUnitsATablesAmountMayHaveNoDecimals() throws IOException {
     EntryRules minor = new EntryRules(null, true, AmountUnit.MINOR);
     Path file = folder.resolve("list");

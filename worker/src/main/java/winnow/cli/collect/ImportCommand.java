@@ -47,8 +47,7 @@ public final class ImportCommand extends Subcommand {
     Config config = config();
     Act act = actor.actWithNote();
     // Nothing is sent, so an entry may have fields that the default request would drop.
-    EntryRules rules =
-        new EntryRules(config.entryRules().idPattern(), true, config.entryRules().amountUnit());
+    EntryRules rules = config.entryRules().withoutRequest();
     try (ListFileArgument list = new ListFileArgument(file, rules);
         Ledger ledger = config.openExistingLedger()) {
       new LedgerBinding(ledger).require();

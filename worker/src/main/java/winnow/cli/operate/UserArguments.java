@@ -31,8 +31,7 @@ final class UserArguments {
     if (file == null) {
       return one.apply(requireNonNull(id));
     }
-    try (ListFileArgument list =
-        new ListFileArgument(file, new EntryRules(rules.idPattern(), true, rules.amountUnit()))) {
+    try (ListFileArgument list = new ListFileArgument(file, rules.withoutRequest())) {
       var unused = list.check("Nothing was changed. " + file);
       return many.apply(list.feed());
     }
