@@ -238,9 +238,11 @@ CREATE TABLE shortfall (
   for_batch INTEGER NOT NULL,
   for_position INTEGER NOT NULL,
   version BIGINT NOT NULL,
-  closed TEXT,                   -- why a row that is kept is no problem: seen or withdrawn
+  closed TEXT,                   -- why a row that is kept is no problem: seen, withdrawn or held
+  held_user TEXT,                -- for "held": the user_key of the hold whose end makes it one
   PRIMARY KEY (list_id, batch, position, cause)
 ) ${clustered};
+CREATE INDEX shortfall_by_held_user ON shortfall (held_user) WHERE held_user IS NOT NULL;
 
 INSERT INTO shortfall (list_id, batch, position, cause, for_list, for_batch, for_position, version)
 SELECT s.list_id, s.batch, s.position,

@@ -119,7 +119,7 @@ final class Audit {
       return people.held.contains(debit.user());
     }
     if (reason.startsWith("its first date was purged")) {
-      return debit.reference() == null && purgedBefore.stream().anyMatch(debit.due()::isBefore);
+      return purgedBefore.stream().anyMatch(debit.due()::isBefore);
     }
     if (reason.equals(BatchCutter.REPEATED)) {
       return others(debit)

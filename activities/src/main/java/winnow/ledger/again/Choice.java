@@ -209,15 +209,9 @@ public final class Choice implements Elements, AutoCloseable {
     return null;
   }
 
-  /** Promise 1 screens a copy from the collection date on which its debt was first to be sent. */
   private static LocalDate screenFrom(Candidate one, DebtEntry picked) {
     RetryPlan retry = one.debt().plannedRetry();
-    if (one.way() == Way.RETRY && retry != null) {
-      return retry.firstDate();
-    }
-    return picked.lineage() != null
-        ? picked.lineage().screenFrom()
-        : picked.list().collectionDate();
+    return one.way() == Way.RETRY && retry != null ? retry.firstDate() : picked.screenFrom();
   }
 
   public long taken() {

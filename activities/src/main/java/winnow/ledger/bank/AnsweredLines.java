@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 import winnow.ledger.db.Tx;
 import winnow.ledger.debt.Debt;
 import winnow.ledger.debt.Debts;
-import winnow.ledger.store.ListKind;
 import winnow.statements.StatementLine;
 
 /** Ends the questions that the record has answered, so that no person has to. */
@@ -58,18 +57,11 @@ public final class AnsweredLines {
           some.stream().collect(groupingBy(line -> requireNonNullElse(line.reference(tx), "")));
       new Debts(tx)
           .of(byReference.keySet()).stream()
-              .filter(AnsweredLines::isPaidAnotherWay)
+              .filter(Debt::isPaidAnotherWay)
               .flatMap(debt -> byReference.getOrDefault(debt.reference(), List.of()).stream())
               .forEach(line -> line.close(tx, false));
       some = WaitingLine.where(tx, sql, some.get(some.size() - 1).number());
     }
-  }
-
-  /** Whether a person has withdrawn or imported the debt, which is how a transfer is recorded. */
-  static boolean isPaidAnotherWay(Debt debt) {
-    return debt.isWithdrawn()
-        || debt.row().importNoted() > 0
-        || debt.tries().stream().anyMatch(one -> one.kind() == ListKind.IMPORT && one.stands());
   }
 
   /**

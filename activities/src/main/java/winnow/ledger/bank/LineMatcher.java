@@ -144,7 +144,7 @@ final class LineMatcher {
       if (debt.state() == DebtState.UNKNOWN) {
         return new Match.OtherMoney();
       }
-      return AnsweredLines.isPaidAnotherWay(debt)
+      return debt.isPaidAnotherWay()
           ? new Match.NothingNew()
           : Unmatched.inQuestion(question, Debits.entriesOf(tx, reference));
     }

@@ -117,6 +117,19 @@ public record Debt(
     return hasTry(Try.Result.RETURNED);
   }
 
+  /** Whether it was imported while Winnow's own charge stood, and has not been sent since. */
+  public boolean hasNotedImport() {
+    Try last = lastTry();
+    return last != null && last.version() < row.importNoted();
+  }
+
+  /** Whether a person has withdrawn or imported it, which is how a transfer is recorded. */
+  public boolean isPaidAnotherWay() {
+    return isWithdrawn()
+        || hasNotedImport()
+        || newestTry(one -> one.kind() == ListKind.IMPORT && one.stands()) != null;
+  }
+
   /** True too while it is paid or in a call. The withdrawal then counts if that debit fails. */
   public boolean isWithdrawn() {
     return row.withdrawal() != null;

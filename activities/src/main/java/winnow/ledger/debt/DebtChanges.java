@@ -179,7 +179,7 @@ public final class DebtChanges implements Runnable {
     return last != null
         && (debt.isPaid() || last.result() == Try.Result.RETURNED)
         && debt.newestTry(one -> one.stands() && one.kind() == ListKind.IMPORT) == null
-        && last.version() >= debt.row().importNoted();
+        && !debt.hasNotedImport();
   }
 
   private static void notePaidAnotherWay(Tx tx, Debt debt) {

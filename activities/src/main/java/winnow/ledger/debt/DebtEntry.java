@@ -82,6 +82,13 @@ public record DebtEntry(
     return lineage == null ? list.dueDate() : lineage.dueDate();
   }
 
+  /**
+   * The collection date on which its debt was first to be sent. Promise 1 screens a copy from then.
+   */
+  public LocalDate screenFrom() {
+    return lineage == null ? list.collectionDate() : lineage.screenFrom();
+  }
+
   public @Nullable LocalDate chargedOn() {
     return outcome == Outcome.COLLECTED ? batch.chargedOn() : null;
   }

@@ -197,11 +197,7 @@ public final class DebtsWithoutReference {
 
   private Debt.Gap gap(DebtEntry original) {
     if (purgedBefore == null) {
-      purgedBefore =
-          tx.find(
-                  "SELECT purged_before FROM control WHERE purged_before IS NOT NULL",
-                  row -> row.date("purged_before"))
-              .orElse(LocalDate.MIN);
+      purgedBefore = PurgedTries.purgedBefore(tx).orElse(LocalDate.MIN);
     }
     return collectionDates(original.key().listId()).get(0).isBefore(purgedBefore)
         ? Debt.Gap.PURGED

@@ -2,12 +2,14 @@ package winnow.ledger.debt;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import winnow.ledger.db.Tx;
@@ -49,12 +51,23 @@ public final class PurgedTries {
     return tries;
   }
 
+  /** The first date that no purge has reached. Empty if there has been none. */
+  public static Optional<LocalDate> purgedBefore(Tx tx) {
+    return tx.find(
+        "SELECT purged_before FROM control WHERE purged_before IS NOT NULL",
+        row -> row.date("purged_before"));
+  }
+
   public static boolean exist(Tx tx, String reference) {
     return tx.exists("SELECT 1 FROM purged_try WHERE reference = ?", reference);
   }
 
   /** For a batch whose entries this transaction is about to delete. */
   public static void keep(Tx tx, long listId, int batch) {
+    tx.update(
+        "DELETE FROM shortfall WHERE list_id = ? AND batch = ? AND closed IN ('seen', 'withdrawn')",
+        listId,
+        batch);
     List<Map.Entry<String, Try>> kept = new ArrayList<>();
     Set<String> forgotten = new HashSet<>();
     Map<String, DebtRow> rows = new HashMap<>();
@@ -69,6 +82,7 @@ public final class PurgedTries {
               String reference = requireNonNull(debt.reference());
               Try own = found.entry().asTry();
 
+              Unblocked.beforePurge(tx, found);
               if (!outlivesPurge(debt)) {
                 forgotten.add(reference);
                 rows.put(reference, DebtRow.NONE);
@@ -106,10 +120,7 @@ public final class PurgedTries {
               one.amount().currency());
         });
     DebtRow.save(tx, rows);
-    tx.update(
-        "DELETE FROM shortfall WHERE list_id = ? AND batch = ? AND closed IS NOT NULL",
-        listId,
-        batch);
+
     DebtViews.raiseAllVersions(tx);
   }
 

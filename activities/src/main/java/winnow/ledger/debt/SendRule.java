@@ -12,6 +12,7 @@ import winnow.entry.Money;
 import winnow.ledger.RetryPolicy;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.ListKind;
+import winnow.workflows.Outcome;
 
 /**
  * Promise 6: whether a debt may be sent. A list is chosen by this rule, and each claim applies it
@@ -36,8 +37,9 @@ public final class SendRule {
               : debt.wasEverReturned() ? Obstacle.RETURNED : null;
       case BY_HAND -> debt.wasEverReturned() ? Obstacle.RETURNED : null;
       case RETRY -> isDue(tx, debt) ? null : Obstacle.NOT_DUE;
-      case RECOLLECT_UNSENT, RECOLLECT_REJECTED, RECOLLECT_RETURNED -> forADate(debt, way);
-      case RECOLLECT_NAMED -> wasNamedToday(tx, debt) ? Obstacle.SENT_TODAY : null;
+      case RECOLLECT_UNSENT, RECOLLECT_REJECTED, RECOLLECT_RETURNED -> forADate(tx, debt, way);
+      case RECOLLECT_NAMED ->
+          wasNamedToday(tx, debt) ? Obstacle.SENT_TODAY : forAPurgedTwin(tx, debt);
     };
   }
 
@@ -71,8 +73,7 @@ public final class SendRule {
 
   /** Whether it was imported while Winnow's own charge stood, and that charge then came back. */
   static boolean mayBePaidAnotherWay(Debt debt) {
-    Try last = debt.lastTry();
-    return last != null && !debt.isPaid() && last.version() < debt.row().importNoted();
+    return !debt.isPaid() && debt.hasNotedImport();
   }
 
   /**
@@ -90,7 +91,7 @@ public final class SendRule {
         && debt.tries().size() < tx.policy().retries().mostTries();
   }
 
-  private static @Nullable Obstacle forADate(Debt debt, Way way) {
+  private static @Nullable Obstacle forADate(Tx tx, Debt debt, Way way) {
     Try last = debt.lastTry();
     boolean rejected = last != null && last.result() == Try.Result.REJECTED;
     if (debt.wasEverReturned()
@@ -101,10 +102,28 @@ public final class SendRule {
       return Obstacle.RECOLLECT_REJECTED; // So that running the command twice is harmless.
     }
     return switch (debt.gap()) {
-      case NONE -> null;
+      case NONE -> forAPurgedTwin(tx, debt);
       case PURGED -> Obstacle.PURGED;
       case TOO_MANY -> Obstacle.TOO_MANY;
     };
+  }
+
+  /**
+   * Promise 1 may have skipped it for a charge of its user with no reference. Once that charge's
+   * date is purged, a claim would no longer find it.
+   */
+  private static @Nullable Obstacle forAPurgedTwin(Tx tx, Debt debt) {
+    return debt.reference() != null
+            && !debt.wasEverReturned()
+            && debt.has(
+                entry ->
+                    entry.outcome() == Outcome.SKIPPED
+                        && !entry.wasBlocked()
+                        && PurgedTries.purgedBefore(tx)
+                            .filter(entry.screenFrom()::isBefore)
+                            .isPresent())
+        ? Obstacle.PURGED
+        : null;
   }
 
   private static boolean wasNamedToday(Tx tx, Debt debt) {

@@ -22,9 +22,10 @@ import winnow.workflows.format.Text;
  * nothing will send by itself. Each becomes a shortfall.
  *
  * @param references the first of them
+ * @param purged how many more there are, which a purge has removed
  */
-public record Unblocked(long count, List<String> references) {
-  public static final Unblocked NONE = new Unblocked(0, List.of());
+public record Unblocked(long count, List<String> references, long purged) {
+  public static final Unblocked NONE = new Unblocked(0, List.of(), 0);
   private static final int MOST_NAMED = 50;
 
   /** For users whose hold this transaction has ended. */
@@ -43,7 +44,19 @@ public record Unblocked(long count, List<String> references) {
             Map.of("keys", some.stream().map(user -> date + user).toList()));
       }
     }
-    return after(tx, references);
+    long purged = userKeys.stream().mapToLong(user -> ShortfallRow.release(tx, user)).sum();
+    return after(tx, references).plus(new Unblocked(0, List.of(), purged));
+  }
+
+  /** Once a debt's last entry is purged, the release of its user could no longer find it. */
+  static void beforePurge(Tx tx, Debts.Found found) {
+    DebtEntry entry = found.entry();
+    if (entry.wasBlocked()
+        && entry.onHoldBy() != null
+        && found.debt().state().isOwed()
+        && !found.debt().has(other -> other.key().listId() != entry.key().listId())) {
+      ShortfallRow.noteForRelease(tx, entry.key(), entry.entry().userKey());
+    }
   }
 
   /** For debts whose withdrawal, hold or bank line this transaction has ended. */
@@ -57,7 +70,7 @@ public record Unblocked(long count, List<String> references) {
         if (note(tx, debt)
             && !debt.has(DebtEntry::isOpen)
             && SendRule.ofDetails(tx, debt, debt.details(), Way.RECOLLECT_NAMED) == null) {
-          all = all.plus(new Unblocked(1, List.of(requireNonNull(debt.reference()))));
+          all = all.plus(new Unblocked(1, List.of(requireNonNull(debt.reference())), 0));
         }
       }
     }
@@ -85,11 +98,21 @@ public record Unblocked(long count, List<String> references) {
   public Unblocked plus(Unblocked other) {
     return new Unblocked(
         count + other.count,
-        Stream.concat(references.stream(), other.references.stream()).limit(MOST_NAMED).toList());
+        Stream.concat(references.stream(), other.references.stream()).limit(MOST_NAMED).toList(),
+        purged + other.purged);
   }
 
   /** What to add to the answer of the act, starting with a space. Empty if there are none. */
   public String advice() {
+    return adviceToSend()
+        + (purged == 0
+            ? ""
+            : " Skipped meanwhile and then purged, and now a shortfall: "
+                + Text.count(purged, "debt")
+                + ". Billing must list again whatever is still owed.");
+  }
+
+  private String adviceToSend() {
     if (count == 0) {
       return "";
     }

@@ -20,6 +20,7 @@ import winnow.ledger.db.Tx;
 import winnow.ledger.debt.Debt;
 import winnow.ledger.debt.DebtViews;
 import winnow.ledger.debt.Debts;
+import winnow.ledger.debt.PurgedTries;
 import winnow.ledger.store.AttemptRow;
 import winnow.ledger.store.BankState;
 import winnow.ledger.store.BatchRow;
@@ -89,7 +90,7 @@ public record UserRecord(
         tx.find(hold, row -> new Hold(row.text("held_by"), row.time("held_at")), key).orElse(null),
         tx.list("SELECT * FROM act WHERE user_key = ? ORDER BY id", row -> holdAct(tx, row), key),
         WaitingLine.ofUser(tx, key),
-        purgedBefore(tx));
+        PurgedTries.purgedBefore(tx).orElse(null));
   }
 
   /**
@@ -104,15 +105,14 @@ public record UserRecord(
               debt.state() == DebtState.UNKNOWN
                   ? List.of()
                   : List.of(new OwnDebt(debt, new DebtViews(tx).of(debt), List.of()));
-          return new UserRecord(List.of(), debts, null, List.of(), List.of(), purgedBefore(tx));
+          return new UserRecord(
+              List.of(),
+              debts,
+              null,
+              List.of(),
+              List.of(),
+              PurgedTries.purgedBefore(tx).orElse(null));
         });
-  }
-
-  private static @Nullable LocalDate purgedBefore(Tx tx) {
-    return tx.find(
-            "SELECT purged_before FROM control WHERE purged_before IS NOT NULL",
-            row -> row.date("purged_before"))
-        .orElse(null);
   }
 
   /** The same user, with only the entries of one reference. */

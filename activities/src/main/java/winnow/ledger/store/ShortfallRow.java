@@ -46,7 +46,7 @@ public record ShortfallRow(
 
   private static void insert(Tx tx, List<ShortfallRow> rows) {
     tx.each(
-        "INSERT INTO shortfall VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL) ON CONFLICT DO NOTHING",
+        "INSERT INTO shortfall VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL) ON CONFLICT DO NOTHING",
         rows,
         row -> {
           EntryKey other = row.skippedFor() == null ? new EntryKey(0, 0, 0) : row.skippedFor();
@@ -129,6 +129,26 @@ public record ShortfallRow(
         "UPDATE shortfall SET closed = NULL" + OF_ENTRY + " AND closed = 'withdrawn'",
         entries,
         entry -> Tx.args(entry.listId(), entry.batch(), entry.position()));
+  }
+
+  /**
+   * For a purged entry that was skipped for its user's hold. It is no problem until that hold ends.
+   */
+  public static void noteForRelease(Tx tx, EntryKey entry, String userKey) {
+    tx.update(
+        "INSERT INTO shortfall VALUES (?, ?, ?, ?, 0, 0, 0, ?, 'held', ?) ON CONFLICT DO NOTHING",
+        entry.listId(),
+        entry.batch(),
+        entry.position(),
+        ShortfallCause.UNBLOCKED,
+        tx.version(),
+        userKey);
+  }
+
+  /** Opens the rows that waited for this user's hold to end, and returns their number. */
+  public static int release(Tx tx, String userKey) {
+    return tx.update(
+        "UPDATE shortfall SET closed = NULL, held_user = NULL WHERE held_user = ?", userKey);
   }
 
   public static void forgetAll(Tx tx, ShortfallCause cause) {

@@ -20,6 +20,8 @@ import winnow.ledger.query.OpenBatches;
 import winnow.ledger.shortfall.Acks;
 import winnow.ledger.shortfall.Shortfalls;
 import winnow.provider.Attempt;
+import winnow.statements.Question;
+import winnow.statements.StatementLine;
 import winnow.workflows.Approval;
 import winnow.workflows.Cause;
 import winnow.workflows.DebtView;
@@ -29,6 +31,34 @@ import winnow.workflows.activity.BatchRef;
 import winnow.workflows.format.Json;
 
 class SendRuleTest extends DebtCase {
+  @Test
+  void aTransferStopsARetryThoughTheDebtWasImportedBeforeItsLastTry() {
+    retryAfterADay("AM04");
+    Attempt first = call(list("1:a=10"), SUCCESS);
+    importAsPaid("1:a=10");
+    assertThat(reconcile(returned(first))).isEqualTo("1 returned");
+    bounce(recollect(named("a")), "AM04");
+    StatementLine paid = settled("'reference': 'a', 'amount': 10, 'currency': 'EUR'");
+
+    reconcile(
+        new StatementLine(
+            StatementLine.Kind.UNCLEAR,
+            1,
+            paid.ids(),
+            paid.amount(),
+            paid.currency(),
+            null,
+            null,
+            List.of(),
+            null,
+            null,
+            Question.TRANSFER));
+    clock.advance(DAY);
+
+    assertThat(debt("a").retryOn()).isNotNull();
+    assertThat(dueRetries()).isEmpty();
+  }
+
   private static int tryNumber(Attempt call) {
     return call.call().debits().get(0).tryNumber();
   }
