@@ -1,5 +1,6 @@
 package winnow.ledger.debt;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;
@@ -8,6 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import winnow.ledger.RetryPolicy;
@@ -15,12 +17,16 @@ import winnow.ledger.ReviewLimits;
 import winnow.ledger.again.RecollectChoice;
 import winnow.ledger.operator.Adoption;
 import winnow.ledger.operator.Approvals;
+import winnow.ledger.operator.Holds;
 import winnow.ledger.shortfall.Shortfall;
 import winnow.ledger.shortfall.Shortfalls;
 import winnow.provider.Attempt;
+import winnow.statements.StatementLine;
 import winnow.workflows.Approval;
+import winnow.workflows.Cause;
 import winnow.workflows.DebtView;
 import winnow.workflows.Decision;
+import winnow.workflows.UserId;
 import winnow.workflows.activity.BatchRef;
 
 class DebtStateTest extends DebtCase {
@@ -252,5 +258,71 @@ class DebtStateTest extends DebtCase {
 
     assertThat(debt("a").amount()).isEqualTo("1000.00");
     assertThat(debt("a").version()).isGreaterThan(before);
+  }
+
+  @Test
+  void withinAListTheEntryThatWasTakenGivesTheDetailsAndNotItsRepeat() {
+    call(list(withMandate("taken") + ", " + withMandate("repeat")), rejecting("a", "no"));
+
+    assertThat(claim(recollect(named("a"))).request().utf8())
+        .contains("taken")
+        .doesNotContain("repeat");
+  }
+
+  @Test
+  void withinAListAValidEntryGivesTheDetailsThoughAnInvalidOneComesAfterIt() {
+    call(list("1:a=10, 2:a=10"), rejecting("a", "no"));
+
+    assertThat(sent(claim(recollect(named("a"))))).containsExactly("1:a");
+  }
+
+  @Test
+  void whySaysNothingWhileAListWillSendTheDebt() {
+    call(list("1:a=10"), rejecting("a", "no"));
+    cancel(list("2:b=10"));
+    assertThat(debt("a").why()).isEqualTo("No retry is planned for it.");
+    assertThat(debt("b").why()).startsWith("Its last entry was cancelled (cancelled by");
+
+    list("1:a=10");
+    assertThat(debt("a").why()).isNull();
+
+    new Holds(ledger()).hold(UserId.of(1), OPS);
+    assertThat(debt("a").why()).isEqualTo("Its user is on hold.");
+  }
+
+  @Test
+  void aRecollectIsHeldOnlyForAnEntryThatWasCancelledWhileItsListWasHeld() {
+    review =
+        new ReviewLimits(
+            BigDecimal.ZERO, Map.of("EUR", BigDecimal.valueOf(100)), Map.of(), 0, false, false);
+    batchSize = 1;
+    cancel(list("3:free=10"));
+    BatchRef held = list("1:a=10, 2:large=1990");
+    cancel(held.batch(1));
+    new Approvals(ledger()).approve(held.list(), new Approval("ann", null, List.of()));
+
+    assertParked(recollect(named("a")), Cause.REVIEW, "somebody cancelled in a list that was held");
+    assertThat(sent(claim(recollect(named("free"))))).containsExactly("3:free");
+  }
+
+  @Test
+  void dueRetriesAreReadPastTheirFirstPage() {
+    retryAfterADay("AM04");
+    batchSize = 1000;
+    Attempt call =
+        call(
+            list(
+                IntStream.rangeClosed(1, Debts.AT_ONCE + 1)
+                    .mapToObj(at -> at + ":inv" + at + "=10")
+                    .collect(joining(", "))),
+            SUCCESS);
+    reconcile(
+        IntStream.rangeClosed(0, Debts.AT_ONCE)
+            .mapToObj(at -> returned("'code': 'AM04', 'debit_id': '" + debit(call, at) + "'"))
+            .toArray(StatementLine[]::new));
+    clock.advance(DAY);
+
+    assertThat(ledger().read(RetryPlans::planned)).isEqualTo(new RetryPlans.Planned(501, TUESDAY));
+    assertThat(sent(claim(dueRetries().orElseThrow()))).hasSize(501);
   }
 }

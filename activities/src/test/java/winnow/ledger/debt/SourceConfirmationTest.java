@@ -237,4 +237,39 @@ class SourceConfirmationTest extends DebtCase {
     assertThat(dueRetries()).isEmpty();
     assertThat(shortfalls()).containsExactly("2027-01-04 retry_expired 1");
   }
+
+  @Test
+  void aSourceThatConfirmsRejectedDebtsIsNotYetBelievedAboutReturnedOnes() {
+    call(daily(MONDAY, "2:b=10"), rejecting("b", "AM04"));
+    bounceAll("1:a=10");
+    listed = "2:b=10";
+
+    assertThat(sent(claim(dueRetries().orElseThrow()))).containsExactly("2:b");
+    assertThat(shortfalls()).containsExactly("2027-01-04 unlisted_returned 1");
+  }
+
+  @Test
+  void theFirstReturnedDebtThatIsConfirmedEndsTheShortfallsOfTheUnlisted() {
+    bounceAll("1:a=10, 2:b=10");
+    assertThat(dueRetries()).isEmpty();
+    assertThat(shortfalls()).containsExactly("2027-01-04 unlisted_returned 2");
+    listed = "2:b=10";
+    clock.advance(DAY);
+
+    assertThat(dueRetries()).isPresent();
+    assertThat(shortfalls()).isEmpty();
+  }
+
+  @Test
+  void anAcknowledgedInvalidListingIsNoShortfallAgainTheNextDay() {
+    bounceAll("1:a=10");
+    listed = "1:a=0";
+    assertThat(dueRetries()).isEmpty();
+    new Acks(ledger()).record(MONDAY, OPS);
+    listed = "1:a=0.00";
+    clock.advance(DAY);
+
+    assertThat(dueRetries()).isEmpty();
+    assertThat(shortfalls()).isEmpty();
+  }
 }

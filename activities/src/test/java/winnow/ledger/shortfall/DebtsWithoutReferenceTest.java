@@ -167,4 +167,14 @@ class DebtsWithoutReferenceTest extends DebtCase {
 
     assertThat(sent(claim(copy))).containsExactly("1");
   }
+
+  @Test
+  void anInvalidEntryIsCorrectedByALaterOneThatHasAReference() {
+    step(list("1=0"));
+    assertThat(shortfalls()).containsExactly("2027-01-04 invalid 1");
+
+    call(list("1:a=10"), SUCCESS);
+
+    assertThat(shortfalls()).isEmpty();
+  }
 }
