@@ -49,9 +49,35 @@ public record Claims(Ledger ledger, Protocol protocol) {
     return ledger.snapshot(tx -> NextStep.of(tx, ref, BatchRow.find(tx, ref).orElse(null)));
   }
 
-  /** Writes the batch's next request, if it is ready for one. It holds up no writer. */
+  /** Writes the batch's next request, if it is ready for one. That holds up no writer. */
   public @Nullable PreparedCall prepare(BatchRef ref) {
+    if (ledger.read(tx -> UsersOnHold.areIn(tx, ref))) {
+      ledger.change(tx -> screenEarly(tx, ref));
+    }
     return PreparedCall.of(ledger, ref, protocol);
+  }
+
+  /**
+   * Skips entries as the claim would. Users on hold come in most batches, and the claim would
+   * otherwise write each request twice, while a place with the provider stands idle.
+   */
+  private static void screenEarly(Tx tx, BatchRef ref) {
+    BatchRow batch = BatchRow.find(tx, ref).orElse(null);
+    if (NextStep.of(tx, ref, batch).isEmpty()
+        && requireNonNull(batch).state(tx) == BatchState.READY) {
+      LedgerBinding.requireInWorker(tx);
+      Screening screening = new Screening(tx, batch, Candidate.pendingIn(tx, batch));
+      if (screening.waitFor() == null) {
+        leaveOut(tx, batch, screening.keptOut());
+      }
+    }
+  }
+
+  private static void leaveOut(Tx tx, BatchRow batch, List<Closing> keptOut) {
+    if (!keptOut.isEmpty()) {
+      Outcomes.close(tx, batch, batch.round(), keptOut);
+      Outcomes.release(tx, batch);
+    }
   }
 
   /**
@@ -147,7 +173,7 @@ public record Claims(Ledger ledger, Protocol protocol) {
   }
 
   private static Optional<Result> send(Tx tx, BatchRow batch, PreparedCall prepared) {
-    Screening screening = new Screening(tx, batch, prepared.pendingIn(batch));
+    Screening screening = new Screening(tx, batch, prepared.pending);
     if (screening.waitFor() != null) {
       return Optional.of(
           new Result.NoCall(
@@ -163,12 +189,8 @@ public record Claims(Ledger ledger, Protocol protocol) {
       Transitions.setTryNumbers(tx, batch, screening.newTryNumbers());
       prepared.discard();
     }
-    if (!keptOut.isEmpty()) {
-      Outcomes.close(tx, batch, batch.round(), keptOut);
-      Outcomes.release(tx, batch);
-      return Optional.empty();
-    }
-    if (!screening.newTryNumbers().isEmpty()) {
+    leaveOut(tx, batch, keptOut);
+    if (!keptOut.isEmpty() || !screening.newTryNumbers().isEmpty()) {
       return Optional.empty();
     }
     if (prepared.request instanceof WrittenRequest.Body body) {

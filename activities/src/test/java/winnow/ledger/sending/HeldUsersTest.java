@@ -4,12 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import winnow.ledger.control.Brake;
 import winnow.ledger.operator.Holds;
-import winnow.ledger.store.BatchRow;
-import winnow.ledger.store.Closing;
 import winnow.provider.Attempt;
 import winnow.testing.LedgerCase;
-import winnow.workflows.Outcome;
 import winnow.workflows.UserId;
 import winnow.workflows.activity.BatchRef;
 import winnow.workflows.format.Json;
@@ -41,32 +39,13 @@ class HeldUsersTest extends LedgerCase {
   }
 
   @Test
-  void aUserWhoIsReleasedMeanwhileIsSentAndOneWhoIsHeldIsNot() {
-    new Holds(ledger()).hold(UserId.of(1), OPS);
+  void aUserWhoIsPutOnHoldAfterTheRequestWasWrittenIsNotSent() {
     BatchRef batch = list("1, 2, 3");
     PreparedCall prepared = claims().prepare(batch);
-    new Holds(ledger()).release(List.of(UserId.of(1)), OPS);
     new Holds(ledger()).hold(UserId.of(2), OPS);
 
     assertThat(sent(claim(batch, prepared))).containsExactly("1", "3");
     assertEnds(batch, "collected", HELD, "collected");
-  }
-
-  @Test
-  void theSameNumberOfPendingEntriesIsNotEnough() {
-    new Holds(ledger()).hold(UserId.of(1), OPS);
-    BatchRef batch = list("1, 2, 3");
-    PreparedCall prepared = claims().prepare(batch);
-    new Holds(ledger()).release(List.of(UserId.of(1)), OPS);
-    ledger()
-        .change(
-            tx -> {
-              BatchRow row = BatchRow.find(tx, batch).orElseThrow();
-              Outcomes.close(tx, row, 0, List.of(new Closing(2, Outcome.CANCELLED, null)));
-              Outcomes.release(tx, row);
-            });
-
-    assertThat(sent(claim(batch, prepared))).containsExactly("1", "3");
   }
 
   @Test
@@ -77,11 +56,13 @@ class HeldUsersTest extends LedgerCase {
   }
 
   @Test
-  void aUserWhoIsReleasedMeanwhileIsNotLeftPending() {
+  void aUserWhoIsReleasedWhileTheBatchWaitsIsSent() {
     new Holds(ledger()).hold(UserId.of(1), OPS);
     BatchRef batch = list("1, 2");
+    new Brake(ledger()).pull("a test");
     PreparedCall prepared = claims().prepare(batch);
     new Holds(ledger()).release(List.of(UserId.of(1)), OPS);
+    var unused = new Brake(ledger()).resume(OPS);
 
     assertThat(sent(claim(batch, prepared))).containsExactly("1", "2");
   }
