@@ -17,8 +17,7 @@ final class TakenOfUser {
       return true;
     }
     // Twins that give one debt two amounts are both taken, and the new list makes both invalid.
-    // With
-    // a new due date, a person has said that they are other debts.
+    // With a new due date, a person has said that they are other debts.
     return !entry.isTwinOf(first.entry())
         || (!hasNewDueDate
             && due.equals(first.due())

@@ -135,9 +135,9 @@ public final class ListDraft {
     String date = header.collectionDate().toString();
     boolean copies = entries.get(0).lineage() != null;
     tx.each(
-        "INSERT INTO entry (list_id, batch, collection_date, slot, "
+        "INSERT INTO entry ("
             + Entries.COLUMNS
-            + ", outcome, reason, round"
+            + ", list_id, batch, collection_date, slot, outcome, reason, round"
             + (copies
                 ? ", follows_list, follows_batch, follows_position, due_date, screen_from, try_number, details) VALUES (?"
                     + ", ?".repeat(20)
@@ -146,19 +146,11 @@ public final class ListDraft {
         IntStream.range(0, entries.size()).boxed().toList(),
         slot -> {
           NewEntry added = entries.get(slot);
-          Entry entry = added.entry();
-          return added.withLineage(
+          return added.columns(
               id,
               number,
               date,
               slot,
-              entry.position(),
-              entry.userKey(),
-              entry.userJson(),
-              entry.reference(),
-              entry.fields(),
-              entry.amount().storedAmount(),
-              entry.amount().currency(),
               added.outcome(),
               added.reason(),
               added.outcome() == Outcome.PENDING ? null : 0);

@@ -101,20 +101,7 @@ public final class ListSorter implements AutoCloseable {
                 ? "INSERT INTO item VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
                 : "INSERT INTO item VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, NULL, NULL, NULL, NULL, NULL)",
             buffer,
-            item -> {
-              Entry entry = item.added().entry();
-              return item.added()
-                  .withLineage(
-                      entry.position(),
-                      entry.userKey(),
-                      entry.userJson(),
-                      entry.reference(),
-                      entry.fields(),
-                      entry.amount().storedAmount(),
-                      entry.amount().currency(),
-                      item.money(),
-                      item.added().reason());
-            });
+            item -> item.added().columns(item.money(), item.added().reason()));
     buffer.clear();
     bufferedChars = 0;
   }

@@ -26,15 +26,28 @@ public record NewEntry(
   }
 
   /**
-   * These columns, and then those of its lineage if it is a copy. A list has only copies, or none.
+   * The values of {@link Entries#COLUMNS}, then {@code more}, and then those of its lineage if it
+   * is a copy. A list has only copies, or none.
    */
-  @Nullable Object[] withLineage(@Nullable Object... columns) {
+  @Nullable Object[] columns(@Nullable Object... more) {
+    @Nullable Object[] own =
+        ObjectArrays.concat(
+            Tx.args(
+                entry.position(),
+                entry.userKey(),
+                entry.userJson(),
+                entry.reference(),
+                entry.fields(),
+                entry.amount().storedAmount(),
+                entry.amount().currency()),
+            more,
+            Object.class);
     if (lineage == null) {
-      return columns;
+      return own;
     }
     EntryKey follows = lineage.follows();
     return ObjectArrays.concat(
-        columns,
+        own,
         Tx.args(
             follows.listId(),
             follows.batch(),

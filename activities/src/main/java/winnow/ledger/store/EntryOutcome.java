@@ -6,9 +6,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import java.sql.SQLException;
 import java.time.LocalDate;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -62,12 +61,12 @@ public record EntryOutcome(
           + BANK_DATE.formatted("returned")
           + " CASE WHEN outcome = 'rejected' OR bank = 'returned' THEN (SELECT retry_on FROM debt d WHERE d.reference = e.reference AND d.retry || '' = 'planned'"
           + " AND d.failed_list = e.list_id AND d.failed_batch = e.batch AND d.failed_position = e.position) END AS retry_on"
-          + " FROM entry_now e WHERE list_id = ? AND batch = ?";
+          + " FROM entry_now e WHERE ";
 
   /** Streams a batch's entries, in the list's order. */
   public static void forEachOf(Tx tx, BatchRow batch, Consumer<EntryOutcome> action) {
     tx.forEach(
-        SELECT + " ORDER BY position",
+        SELECT + "list_id = ? AND batch = ? ORDER BY position",
         row -> of(batch, row),
         action,
         batch.listId(),
@@ -78,20 +77,18 @@ public record EntryOutcome(
   static void forEachAt(
       Tx tx, BatchRow batch, List<Integer> positions, Consumer<EntryOutcome> action) {
     for (List<Integer> some : Lists.partition(positions, 100)) {
-      List<Object> args = new ArrayList<>(List.of(batch.listId(), batch.number()));
-      args.addAll(some);
-      String marks = String.join(", ", Collections.nCopies(some.size(), "?"));
       tx.forEach(
-          SELECT + " AND position IN (" + marks + ") ORDER BY position",
+          SELECT
+              + "list_id = :list AND batch = :batch AND position IN (:positions) ORDER BY position",
           row -> of(batch, row),
           action,
-          args.toArray());
+          Map.of("list", batch.listId(), "batch", batch.number(), "positions", some));
     }
   }
 
   public static Optional<EntryOutcome> find(Tx tx, BatchRow batch, int position) {
     return tx.find(
-        SELECT + " AND position = ?",
+        SELECT + "list_id = ? AND batch = ? AND position = ?",
         row -> of(batch, row),
         batch.listId(),
         batch.number(),
