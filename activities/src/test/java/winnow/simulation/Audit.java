@@ -119,7 +119,9 @@ final class Audit {
       return people.held.contains(debit.user());
     }
     if (reason.startsWith("its first date was purged")) {
-      return purgedBefore.stream().anyMatch(debit.due()::isBefore);
+      // A debt with a reference may have been listed again since the date that was purged.
+      return purgedBefore.stream()
+          .anyMatch(date -> debit.reference() != null || debit.due().isBefore(date));
     }
     if (reason.equals(BatchCutter.REPEATED)) {
       return others(debit)

@@ -192,6 +192,9 @@ final class BankReports {
             line ->
                 seen.stream()
                     .filter(one -> one.id().equals(line.ids().debitId()))
+                    // The settlement of a debit that came back may be in question, and not on
+                    // record.
+                    .filter(one -> !returned.contains(one.debit()))
                     .forEach(one -> callsKnownAsSettled.add(one.call())));
     return file.stream().map(StatementLine::describe).toList();
   }

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import winnow.entry.AmountUnit;
 import winnow.entry.EntryRules;
@@ -146,11 +147,15 @@ final class Billing {
     if (details.reference() == null) {
       return;
     }
-    List<String> counting =
+    String counts =
+        "kind IN ('daily', 'given') AND outcome <> 'cancelled' AND (review IS NULL OR approved_by IS NOT NULL)"
+            + " AND COALESCE(reason, '') <> 'repeated in the list'";
+    List<String> counting = listings(details.reference(), counts);
+    // A list that has a twin is held too, unless one of the two is in a call.
+    List<String> withoutTwins =
         listings(
             details.reference(),
-            "kind IN ('daily', 'given') AND outcome <> 'cancelled' AND (review IS NULL OR approved_by IS NOT NULL)"
-                + " AND COALESCE(reason, '') <> 'repeated in the list'");
+            counts + " AND NOT EXISTS (SELECT 1 FROM twin WHERE list_id = l.id)");
     List<String> answered =
         tables
             .select(
@@ -161,7 +166,10 @@ final class Billing {
     if (!counting.isEmpty() && !answered.contains(details.tag())) {
       assertThat(details.list())
           .as("the list of the details that are sent")
-          .isEqualTo(debit(counting.get(0)).list());
+          .isIn(
+              Stream.concat(counting.stream().limit(1), withoutTwins.stream().limit(1))
+                  .map(tag -> debit(tag).list())
+                  .toList());
     }
     assertThat(Objects.equals(details.cents(), 0)).as("sent with no amount").isFalse();
   }

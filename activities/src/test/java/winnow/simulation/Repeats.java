@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import winnow.entry.EntryKey;
@@ -49,7 +50,7 @@ final class Repeats {
   private final Set<Debit> retries = new HashSet<>();
   private final Set<Debit> named = new HashSet<>();
   private final List<Chosen> choices = new ArrayList<>();
-  private final Map<Debit, LocalDate> storedOn = new HashMap<>();
+  private final Map<Debit, LocalDate> listDue = new HashMap<>();
   private final Ledger ledger;
   private final Settings settings;
   private final Teller teller;
@@ -88,8 +89,13 @@ final class Repeats {
       return Optional.empty();
     }
     choices.add(chosen);
-    LocalDate today = today();
-    LocalDate date = settings.businessDay(today, 0);
+    // A recollect of a date that is still to come waits for that date.
+    LocalDate due =
+        chosen.copies().stream()
+            .filter(copy -> chosen.kind() == ListKind.RECOLLECT && !chosen.named())
+            .map(copy -> copy.lineage().dueDate())
+            .reduce(today(), BinaryOperator.maxBy(Comparator.naturalOrder()));
+    LocalDate date = settings.businessDay(due, 0);
     Map<Debit, Lineage> list = new LinkedHashMap<>();
     for (Copy copy : chosen.copies()) {
       Debit of = copy.details();
@@ -103,20 +109,14 @@ final class Repeats {
               date);
       list.put(debit, copy.lineage());
       copies.put(debit, copy);
-      storedOn.put(debit, today);
+      listDue.put(debit, due);
       (chosen.kind() == ListKind.RETRY ? retries : chosen.named() ? named : new HashSet<Debit>())
           .add(debit);
     }
     return Optional.of(
         new Planned(
             new ListHeader(
-                    name,
-                    name,
-                    chosen.kind(),
-                    today,
-                    date,
-                    "first",
-                    chosen.kind() == ListKind.RETRY)
+                    name, name, chosen.kind(), due, date, "first", chosen.kind() == ListKind.RETRY)
                 .ofRecollect(chosen.named(), chosen.review()),
             List.copyOf(list.keySet()),
             action -> list.forEach((debit, lineage) -> action.accept(debit.json(), lineage))));
@@ -194,9 +194,9 @@ final class Repeats {
         ListKind.RECOLLECT, false, null, found.isEmpty() ? found : List.of(dice.pick(found)));
   }
 
-  /** A retry's or a recollect's list has the day on which it was stored as its own due date. */
+  /** A retry's or a recollect's list has a due date of its own. */
   boolean isInAListDue(Debit debit, LocalDate due) {
-    return due.equals(storedOn.get(debit));
+    return due.equals(listDue.get(debit));
   }
 
   private Debit first(Debit debit) {
@@ -283,6 +283,7 @@ final class Repeats {
                   case RETRY_PLANNED, RETRIES_OVER ->
                       ledger.policy().retries().isOn() && !isCopy(debit) && wasTried;
                   case SENT_SINCE, RECOLLECT_REJECTED, SENT_TODAY -> isCopy(debit) && wasTried;
+                  case DUE_LATER -> named.contains(debit) && !wasTried;
                   case NOT_DUE -> retries.contains(debit);
                   case DETAILS_CHANGED -> isCopy(debit) && debit.reference() != null;
                   default -> false;

@@ -34,6 +34,7 @@ import winnow.ledger.store.Act;
 import winnow.provider.Attempt;
 import winnow.provider.Protocol;
 import winnow.testing.TestClock;
+import winnow.workflows.Cause;
 import winnow.workflows.activity.AssignedBatches;
 import winnow.workflows.activity.BatchRef;
 import winnow.workflows.activity.ListOrigin;
@@ -451,6 +452,10 @@ final class Simulation implements AutoCloseable {
               round > 5 && waiting.why().contains("is submitted")
                   ? Duration.ofDays(1)
                   : waiting.atMost());
+        } else if (round > 5
+            && step instanceof Step.Parked parked
+            && parked.cause() == Cause.CONTRADICTED) {
+          waits.add(Duration.ofDays(1)); // It stays until the batch's newer call has its result.
         }
       }
       people.investigate().forEach(Runnable::run);

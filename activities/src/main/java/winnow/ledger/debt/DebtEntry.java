@@ -44,6 +44,12 @@ public record DebtEntry(
   /** The reason of an entry that a person left out when they approved its list starts so. */
   public static final String LEFT_OUT = "left out by ";
 
+  /** The reason of an entry that was skipped for a charge starts so. */
+  public static final String COLLECTED_BY = "already collected by ";
+
+  /** The reason of an entry that was skipped for a call that may charge its user has this. */
+  public static final String ELSEWHERE = " elsewhere, in ";
+
   /**
    * Its list.
    *
@@ -127,6 +133,12 @@ public record DebtEntry(
     return outcome == Outcome.SKIPPED
         && Stream.of(Obstacle.ON_HOLD, Obstacle.WITHDRAWN, Obstacle.IN_QUESTION)
             .anyMatch(one -> reason != null && reason.startsWith(one.reason()));
+  }
+
+  boolean wasSkippedForACharge() {
+    return outcome == Outcome.SKIPPED
+        && reason != null
+        && (reason.startsWith(COLLECTED_BY) || reason.contains(ELSEWHERE));
   }
 
   boolean follows(EntryKey other) {

@@ -21,6 +21,7 @@ public enum Obstacle {
   NOT_DUE("its retry is no longer due"),
   RECOLLECT_REJECTED(
       "a recollect has sent it and it was rejected, so a person must name it to send it again"),
+  DUE_LATER("its due date is still to come, so recollect that date instead"),
   SENT_TODAY("it was named and sent today already"),
   PURGED("its first date was purged, so it may have been collected"),
   TOO_MANY(

@@ -12,7 +12,6 @@ import winnow.entry.Money;
 import winnow.ledger.RetryPolicy;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.ListKind;
-import winnow.workflows.Outcome;
 
 /**
  * Promise 6: whether a debt may be sent. A list is chosen by this rule, and each claim applies it
@@ -38,8 +37,7 @@ public final class SendRule {
       case BY_HAND -> debt.wasEverReturned() ? Obstacle.RETURNED : null;
       case RETRY -> isDue(tx, debt) ? null : Obstacle.NOT_DUE;
       case RECOLLECT_UNSENT, RECOLLECT_REJECTED, RECOLLECT_RETURNED -> forADate(tx, debt, way);
-      case RECOLLECT_NAMED ->
-          wasNamedToday(tx, debt) ? Obstacle.SENT_TODAY : forAPurgedTwin(tx, debt);
+      case RECOLLECT_NAMED -> forAName(tx, debt);
     };
   }
 
@@ -108,8 +106,20 @@ public final class SendRule {
     };
   }
 
+  private static @Nullable Obstacle forAName(Tx tx, Debt debt) {
+    DebtEntry listing = debt.listing();
+    if (wasNamedToday(tx, debt)) {
+      return Obstacle.SENT_TODAY;
+    } else if (debt.tries().isEmpty()
+        && listing != null
+        && listing.screenFrom().isAfter(tx.calendar().valueDate(tx.today(), tx.now()))) {
+      return Obstacle.DUE_LATER; // Such a recollect is sent today.
+    }
+    return forAPurgedTwin(tx, debt);
+  }
+
   /**
-   * Promise 1 may have skipped it for a charge of its user with no reference. Once that charge's
+   * Promise 1 has skipped it for a charge of its user that has no reference. Once that charge's
    * date is purged, a claim would no longer find it.
    */
   private static @Nullable Obstacle forAPurgedTwin(Tx tx, Debt debt) {
@@ -117,8 +127,7 @@ public final class SendRule {
             && !debt.wasEverReturned()
             && debt.has(
                 entry ->
-                    entry.outcome() == Outcome.SKIPPED
-                        && !entry.wasBlocked()
+                    entry.wasSkippedForACharge()
                         && PurgedTries.purgedBefore(tx)
                             .filter(entry.screenFrom()::isBefore)
                             .isPresent())

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import winnow.entry.Entry;
 import winnow.entry.EntryKey;
 import winnow.ledger.db.Tx;
+import winnow.ledger.debt.DebtEntry;
 import winnow.ledger.debt.Debts;
 import winnow.ledger.debt.Obstacle;
 import winnow.ledger.debt.Overlap;
@@ -111,7 +112,7 @@ final class Screening {
     Try charge = found == null ? null : found.debt().charge();
     String reason =
         charge != null
-            ? "already collected by " + charge.workflowId()
+            ? DebtEntry.COLLECTED_BY + charge.workflowId()
             : obstacle.reason()
                 + (obstacle == Obstacle.ON_HOLD ? ", by " + holds.get(entry.userKey()) : "");
     return skip(entry, reason, found == null ? null : ShortfallRule.ofSkip(found, obstacle), null);
@@ -152,7 +153,7 @@ final class Screening {
       case COLLECTED ->
           skip(
               entry,
-              (rival.returned() ? "charged and returned in " : "already collected by ")
+              (rival.returned() ? "charged and returned in " : DebtEntry.COLLECTED_BY)
                   + rival.workflowId(),
               cause,
               rival.key());
@@ -160,7 +161,7 @@ final class Screening {
           skip(
               entry,
               (rival.kind() == Rival.Kind.SUBMITTED ? "submitted" : "in doubt")
-                  + " elsewhere, in "
+                  + DebtEntry.ELSEWHERE
                   + rival.workflowId(),
               cause != null ? cause : ShortfallCause.UNCONFIRMED,
               rival.key());

@@ -307,4 +307,14 @@ class SendRuleTest extends DebtCase {
     assertThat(dueRetries()).isEmpty();
     assertThat(shortfalls()).isEmpty();
   }
+
+  @Test
+  void aNamedDebtIsNotSentBeforeItsDueDate() {
+    cancel(list(TUESDAY, "1:a=10"));
+    assertThat(leftOut(named("a"))).containsExactly(Obstacle.DUE_LATER);
+
+    clock.advance(DAY);
+
+    assertThat(sent(claim(recollect(named("a"))))).containsExactly("1:a");
+  }
 }
