@@ -1,21 +1,15 @@
 package winnow.file;
 
-import static java.util.stream.Collectors.toUnmodifiableMap;
+import static java.util.Objects.requireNonNullElse;
 
-import java.util.Currency;
 import java.util.Locale;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import winnow.entry.BadFileException;
+import winnow.entry.Money;
 
 /** Reads an amount as people write it. One that could mean two numbers is refused. */
 final class Amounts {
-  private static final Map<String, Integer> DECIMALS =
-      Currency.getAvailableCurrencies().stream()
-          .collect(
-              toUnmodifiableMap(Currency::getCurrencyCode, Currency::getDefaultFractionDigits));
-
   private static final Pattern THOUSANDS_OR_FRACTION = Pattern.compile("[1-9]\\d{0,2}[.,]\\d{3}");
 
   /** Plain digits, groups of three, or India's groups of two. A fraction needs another mark. */
@@ -30,7 +24,7 @@ final class Amounts {
           Pattern.COMMENTS);
 
   static boolean isCurrency(String code) {
-    return DECIMALS.containsKey(code.toUpperCase(Locale.ROOT));
+    return Money.fractionDigits(code.toUpperCase(Locale.ROOT)) != null;
   }
 
   static boolean isAmount(String cell) {
@@ -55,7 +49,7 @@ final class Amounts {
    * 12.750 is a fraction in a currency with three decimals, and 1,250 is whole in one with none.
    */
   private static String byCurrency(long line, String cell, String currency) {
-    int decimals = DECIMALS.getOrDefault(currency.toUpperCase(Locale.ROOT), 2);
+    int decimals = requireNonNullElse(Money.fractionDigits(currency.toUpperCase(Locale.ROOT)), 2);
     if ((decimals == 3 && cell.contains(".")) || (decimals == 0 && cell.contains(","))) {
       return cell.replace(",", "");
     }

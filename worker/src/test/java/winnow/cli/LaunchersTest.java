@@ -1,7 +1,9 @@
 package winnow.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +13,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -61,22 +64,52 @@ class LaunchersTest {
   }
 
   @Test
+  void aCommandThatIsStoppedLeavesNoCopyOfItsFile(@TempDir Path folder) throws Exception {
+    try (Site site = new Site(folder).withLedger()) {
+      ProcessBuilder command =
+          command("winnow", "", "withdraw", "--file", "/dev/stdin", "--note", "paid");
+      command.environment().putAll(site.environment);
+      command.environment().put("WINNOW_CONFIG", folder.resolve("winnow.yaml").toString());
+      Process process = command.start();
+      try {
+        await().atMost(Duration.ofMinutes(1)).until(this::hasACopy);
+
+        process.toHandle().destroy(); // SIGTERM, with its input still open.
+
+        assertThat(process.waitFor()).isEqualTo(1);
+        assertThat(hasACopy()).isFalse();
+      } finally {
+        process.destroyForcibly();
+      }
+    }
+  }
+
+  private boolean hasACopy() {
+    return Stream.of(checkout.toFile().listFiles())
+        .anyMatch(folder -> new File(folder, "references").exists());
+  }
+
+  @Test
   void theKubernetesExampleStopsOldWorkersBeforeItStartsNewOnes() throws IOException {
     assertThat(Files.readString(Path.of("../docs/how-to/deployment.md")))
         .containsSubsequence("kind: Deployment", "strategy: {type: Recreate}");
   }
 
   private Site.Ran run(String launcher, String javaOptions, String argument) throws Exception {
-    Path out = checkout.resolve("out");
-    Path err = checkout.resolve("err");
+    int code = command(launcher, javaOptions, argument).start().waitFor();
+    return new Site.Ran(
+        code, Files.readString(checkout.resolve("out")), Files.readString(checkout.resolve("err")));
+  }
+
+  private ProcessBuilder command(String launcher, String javaOptions, String... words) {
     ProcessBuilder process =
-        new ProcessBuilder(List.of(launcher.endsWith(".sh") ? "sh" : "bash", launcher, argument))
+        new ProcessBuilder(launcher.endsWith(".sh") ? "sh" : "bash", launcher)
             .directory(checkout.toFile())
-            .redirectOutput(out.toFile())
-            .redirectError(err.toFile());
+            .redirectOutput(checkout.resolve("out").toFile())
+            .redirectError(checkout.resolve("err").toFile());
+    process.command().addAll(List.of(words));
     process.environment().put("JAVA_OPTS", javaOptions + " -Djava.io.tmpdir=" + checkout);
     process.environment().put("WINNOW_CLASSPATH", System.getProperty("java.class.path"));
-    int code = process.start().waitFor();
-    return new Site.Ran(code, Files.readString(out), Files.readString(err));
+    return process;
   }
 }

@@ -10,7 +10,6 @@ import winnow.operations.BadInputException;
 /** A list file that a command was given, copied and checked. */
 public final class ListFileArgument implements AutoCloseable {
   private final TemporaryFolder folder = new TemporaryFolder();
-  private final OnSignal cleanUp = OnSignal.run(folder::close);
   private final ListFile list;
 
   /** What is used is what was checked, even from a pipe or from a file that is being edited. */
@@ -40,7 +39,6 @@ public final class ListFileArgument implements AutoCloseable {
 
   @Override
   public void close() {
-    cleanUp.close();
     folder.close();
   }
 }

@@ -1,7 +1,5 @@
 package winnow.cli.support;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -9,9 +7,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
-/** A temporary folder, removed with its files when it is closed. */
+/**
+ * A temporary folder. Its files hold customers' data, so they are removed when it is closed, and on
+ * Ctrl-C or SIGTERM.
+ */
 public final class TemporaryFolder implements AutoCloseable {
   private final File folder;
+  private final OnSignal cleanUp;
 
   public TemporaryFolder() {
     try {
@@ -19,6 +21,7 @@ public final class TemporaryFolder implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException("No temporary folder could be made: " + e.getMessage(), e);
     }
+    cleanUp = OnSignal.run(this::remove);
   }
 
   public Path file(String name) {
@@ -27,7 +30,12 @@ public final class TemporaryFolder implements AutoCloseable {
 
   @Override
   public void close() {
-    Stream.of(requireNonNull(folder.listFiles())).forEach(File::delete);
+    remove();
+    cleanUp.close();
+  }
+
+  private void remove() {
+    Stream.ofNullable(folder.listFiles()).flatMap(Stream::of).forEach(File::delete);
     folder.delete();
   }
 }
