@@ -27,6 +27,10 @@ public enum Question implements LowercaseEnum {
       "the report names fewer rejections than it counts, so ask the bank which were not collected"),
   PAID_AFTER_FAILURE(
       "settlement", "the money came in after the debit had failed, so the debt may be paid"),
+  PAID_AFTER_REJECTION(
+      "settlement",
+      "the money came in after the bank had rejected the debit, so the debt may be paid."
+          + " It ends if the bank books the debit's return"),
   ACCEPTED_AFTER_FAILURE(
       "acceptance", "the bank accepted the debit after it had failed, so it may be collected"),
   OTHER_SETTLEMENT("settlement", "it has a debit ID, and does not agree with the ledger"),

@@ -28,7 +28,8 @@ import winnow.workflows.format.Text;
  * @param calls the sender's IDs for the message and the batch, which may name an attempt
  * @param count how many debits a batch or a sum covers, if it says
  * @param bankReference the bank's own ID, which tells apart lines that are otherwise equal
- * @param question set if the line is {@link Kind#UNCLEAR} or {@link Kind#UNCLEAR_IF_OURS}
+ * @param question set if the line is {@link Kind#UNCLEAR} or {@link Kind#UNCLEAR_IF_OURS}, or if it
+ *     stands for a settlement on record that is in question
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record StatementLine(
@@ -146,6 +147,11 @@ public record StatementLine(
   /** Whether the bank booked it as money that left the account. A rejection moves none. */
   public boolean takesMoneyOut() {
     return kind == Kind.RETURNED || (question != null && question.isMoneyOut());
+  }
+
+  public StatementLine with(Question asked) {
+    return new StatementLine(
+        kind, place, ids, amount, currency, code, date, calls, count, bankReference, asked);
   }
 
   public StatementLine with(Ids other) {

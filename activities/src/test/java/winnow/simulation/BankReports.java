@@ -133,6 +133,11 @@ final class BankReports {
                         .noneMatch(later -> later.debit().hasReferenceOf(one.debit())))
             .filter(one -> isOnRecordAs("collected", one))
             .toList();
+    for (Seen one : undoable) {
+      if (isOnRecordAsRejectedBeforeToday(one)) {
+        return List.of(repair(one).describe());
+      }
+    }
     if (undoable.isEmpty() || !dice.chance(20)) {
       return List.of();
     }
@@ -157,7 +162,43 @@ final class BankReports {
     return List.of(line.describe());
   }
 
-  /** A person confirms a reversal, and ignores any other line. */
+  private boolean isOnRecordAsRejectedBeforeToday(Seen one) {
+    return ledger.read(
+        tx ->
+            !tx.exists("SELECT 1 FROM statement_part")
+                && tx.count(
+                        "SELECT MIN(CASE WHEN f.rejection AND f.bank_date < ? THEN 1 ELSE 0 END) FROM entry_now e"
+                            + " JOIN attempt a ON a.id = e.attempt_id JOIN bank_fact f ON f.list_id = e.list_id"
+                            + " AND f.batch = e.batch AND f.position = e.position AND f.round = a.round"
+                            + " WHERE a.id = ? AND e.fields LIKE ? AND f.state = 'returned'",
+                        tx.today(),
+                        one.call(),
+                        "%\"" + one.debit().tag() + "\"%")
+                    == 1);
+  }
+
+  /** Collects a debit that it has rejected, and so never books that debit's return. */
+  private StatementLine repair(Seen one) {
+    StatementLine line =
+        new StatementLine(
+            Kind.SETTLED,
+            1,
+            new Ids(one.id(), null, null),
+            null,
+            null,
+            null,
+            ledger.policy().calendar().dateOf(time.instant()),
+            List.of(),
+            null,
+            null);
+    bookings.removeIf(booking -> booking.seen().equals(one));
+    files.clear();
+    take(List.of(line));
+    reversed.put(one.id(), one.debit());
+    return line;
+  }
+
+  /** A person confirms a reversal or a repair, and ignores any other line. */
   void decideALine() {
     List<WaitingLine> waiting = ledger.read(tx -> WaitingLine.oldest(tx, 100));
     if (waiting.isEmpty() || dice.chance(50)) {
@@ -166,8 +207,9 @@ final class BankReports {
     WaitingLine line = dice.pick(waiting);
     UnmatchedReturns person = new UnmatchedReturns(ledger);
     Act act = new Act("treasurer", null);
-    String debit = line.line().bankReference();
-    if (line.question() != Question.REVERSAL) {
+    boolean repaired = line.question() == Question.PAID_AFTER_REJECTION;
+    String debit = repaired ? line.line().ids().debitId() : line.line().bankReference();
+    if (!repaired && line.question() != Question.REVERSAL) {
       var unused = person.ignore(line.number(), act);
     } else if (reversed.containsKey(debit)) { // If not, the ledger failed while it took the line.
       var unused = person.matchAsSettled(line.number(), debit, act);

@@ -13,9 +13,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
 import winnow.ledger.debt.Debt;
 import winnow.ledger.debt.Debts;
+import winnow.ledger.debt.Unblocked;
 import winnow.statements.StatementLine;
 
 /** Ends the questions that the record has answered, so that no person has to. */
@@ -46,6 +48,35 @@ public final class AnsweredLines {
 
   static void closeSums(Tx tx) {
     findSums(tx).forEach(line -> line.close(tx, false));
+  }
+
+  /** Ends the question about each settlement after a rejection whose return is now booked. */
+  static void closeBookedRejections(Ledger ledger) {
+    String sql =
+        "AND question = 'paid_after_rejection' AND id + 0 > ? ORDER BY id + 0 LIMIT "
+            + Debts.AT_ONCE;
+    List<WaitingLine> next = ledger.read(tx -> WaitingLine.where(tx, sql, 0L));
+    while (!next.isEmpty()) {
+      List<WaitingLine> some = next;
+      ledger.changeThenSleep(
+          tx -> {
+            for (WaitingLine line : some) {
+              if (WaitingLine.find(tx, line.number()).isPresent()
+                  && hasBookedReturn(tx, line.line(), new DryRun())) {
+                var unused = Unblocked.after(tx, line.close(tx, false));
+              }
+            }
+          });
+      next = ledger.read(tx -> WaitingLine.where(tx, sql, some.get(some.size() - 1).number()));
+    }
+  }
+
+  /** {@code settlement} names its debit as {@link StoredDebit#lineOf} does. */
+  static boolean hasBookedReturn(Tx tx, StatementLine settlement, DryRun notStored) {
+    return new Debits()
+        .named(tx, requireNonNull(settlement.ids().debitId()))
+        .filter(debit -> notStored.factsOf(tx, debit).bookedReturn() != null)
+        .isPresent();
   }
 
   /** For a withdrawal or an import, in its transaction. */

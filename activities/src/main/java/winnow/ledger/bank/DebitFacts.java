@@ -73,6 +73,17 @@ final class DebitFacts {
         : null;
   }
 
+  /**
+   * A settlement that is dated after the debit's rejection, while no return is booked. The bank has
+   * either repaired the debit, or books a rejected debit in and then out again.
+   */
+  @Nullable Fact settlementAfterRejection() {
+    Fact rejection = bookedReturn() == null ? first(BankState.RETURNED, Fact::rejection) : null;
+    return rejection == null
+        ? null
+        : first(BankState.SETTLED, fact -> isAfter(fact.date(), rejection.date()));
+  }
+
   boolean failedBefore(StatementLine line) {
     return first(BankState.RETURNED, fact -> isAfter(line.date(), dayOf(fact))) != null;
   }

@@ -32,8 +32,12 @@ final class DryRun {
     slots
         .computeIfAbsent(new Call(debit.attempt(), fact.state()), call -> new BitSet())
         .set(debit.slot());
+    boolean hasRoom = returns.size() < MOST_DATED_RETURNS;
+    if (fact.rejection() && hasRoom) {
+      returns.putIfAbsent(debit.name(), fact);
+    }
     if (fact.state() == BankState.RETURNED && fact.bookedOn() != null) {
-      if (returns.size() < MOST_DATED_RETURNS) {
+      if (hasRoom) {
         returns.put(debit.name(), fact);
       }
       Money money = debit.amount() instanceof Money own ? own : fact.amount();
@@ -46,7 +50,9 @@ final class DryRun {
     }
   }
 
-  void tell(Tx tx, StoredDebit debit, DebitFacts facts) {
+  /** What is on record of this debit, with what this dry run has added. */
+  DebitFacts factsOf(Tx tx, StoredDebit debit) {
+    DebitFacts facts = new DebitFacts(tx, debit);
     for (BankState state : BankState.values()) {
       BitSet known = slots.get(new Call(debit.attempt(), state));
       if (known != null && known.get(debit.slot())) {
@@ -54,6 +60,7 @@ final class DryRun {
         facts.assume(dated != null ? dated : undated(debit, state, tx.now()));
       }
     }
+    return facts;
   }
 
   private static Fact undated(StoredDebit debit, BankState state, Instant now) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import winnow.entry.BadFileException;
 import winnow.ledger.db.Ledger;
 import winnow.ledger.db.Tx;
@@ -17,14 +18,14 @@ import winnow.workflows.Reconciliation;
 
 /** Takes statements into the ledger: each whole or not at all, and a second time without effect. */
 public final class Reconciler {
-  private static final int MOST_HELD_SUMS = 10_000;
+  private static final int MOST_HELD_BACK = 10_000;
 
   private final Ledger ledger;
   private final StatementStore store;
   private final Consumer<LineResult> results;
 
-  /** A sum is reported last, since its items may come later in the same files. */
-  private final List<LineResult> sums = new ArrayList<>();
+  /** These are reported last, since later lines of the same files may answer their questions. */
+  private final List<LineResult> heldBack = new ArrayList<>();
 
   private final DryRun dryRun = new DryRun();
   private Reconciliation total = Reconciliation.NONE;
@@ -44,8 +45,9 @@ public final class Reconciler {
       }
       apply(statement);
     }
-    closeAnsweredSums();
-    reportSums(ledger.read(tx -> sums.stream().filter(sum -> !isWaiting(tx, sum)).toList()));
+    closeAnswered();
+    reportHeldBack(
+        ledger.read(tx -> heldBack.stream().filter(line -> !isWaiting(tx, line)).toList()));
     return total;
   }
 
@@ -73,8 +75,22 @@ public final class Reconciler {
           StatementStore.inParts(
               statement::read, lines -> report(ledger.snapshot(tx -> pass.take(tx, lines))));
     }
-    reportSums(ledger.read(tx -> AnsweredLines.sums(tx, sums, LineResult::line, dryRun.returned)));
+    reportHeldBack(ledger.read(this::answeredInDryRun));
     return total;
+  }
+
+  private List<LineResult> answeredInDryRun(Tx tx) {
+    List<LineResult> sums = heldBack.stream().filter(Reconciler::isSum).toList();
+    return Stream.concat(
+            AnsweredLines.sums(tx, sums, LineResult::line, dryRun.returned).stream(),
+            heldBack.stream()
+                .filter(
+                    one -> !isSum(one) && AnsweredLines.hasBookedReturn(tx, one.line(), dryRun)))
+        .toList();
+  }
+
+  private static boolean isSum(LineResult result) {
+    return result.line().question() == Question.SUM;
   }
 
   /** What has come of all the statements so far. */
@@ -85,7 +101,7 @@ public final class Reconciler {
   /** Applies the rest of each statement whose process died, and discards what was never whole. */
   public void finishAbandoned() {
     store.abandoned().forEach(this::apply);
-    closeAnsweredSums();
+    closeAnswered();
     store.discardAbandonedDrafts();
   }
 
@@ -126,7 +142,8 @@ public final class Reconciler {
     }
   }
 
-  private void closeAnsweredSums() {
+  private void closeAnswered() {
+    AnsweredLines.closeBookedRejections(ledger);
     if (!ledger.read(AnsweredLines::findSums).isEmpty()) {
       ledger.change(AnsweredLines::closeSums);
     }
@@ -135,21 +152,25 @@ public final class Reconciler {
   private void report(List<LineResult> lines) {
     for (LineResult line : lines) {
       if (line.needsAPerson()
-          && line.line().question() == Question.SUM
-          && sums.size() < MOST_HELD_SUMS) {
-        sums.add(line);
+          && (isSum(line) || line.line().question() == Question.PAID_AFTER_REJECTION)
+          && heldBack.size() < MOST_HELD_BACK) {
+        heldBack.add(line);
       } else {
         count(line);
       }
     }
   }
 
-  private void reportSums(List<LineResult> answered) {
+  private void reportHeldBack(List<LineResult> answered) {
     Set<LineResult> known = Set.copyOf(answered);
-    for (LineResult sum : sums) {
-      count(known.contains(sum) ? sum.answered() : sum);
+    for (LineResult line : heldBack) {
+      if (!known.contains(line)) {
+        count(line);
+      } else if (isSum(line)) { // A settlement was counted when it was recorded.
+        count(line.answered());
+      }
     }
-    sums.clear();
+    heldBack.clear();
   }
 
   private void count(LineResult line) {

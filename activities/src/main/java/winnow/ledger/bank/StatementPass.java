@@ -193,7 +193,11 @@ final class StatementPass {
         // The return of a debit that was not charged is kept, in case a charge comes to light.
         added +=
             !facts.has(state) && (!returned || debit.isCharged() || debit.callIsOpen()) ? 1 : 0;
+        BankFacts.Fact paidBefore = facts.settlementAfterRejection();
         BankFacts.Fact fact = facts.add(line, state, found.named(), today);
+        if (paidBefore == null && line.kind() != StatementLine.Kind.BATCH_CREDIT) {
+          askIfPaidAfterRejection(debit);
+        }
         if (fact != null && dryRun != null) {
           dryRun.add(debit, fact);
         } else if (fact != null) {
@@ -205,16 +209,22 @@ final class StatementPass {
           line, added == 0 ? Kind.NO_CHANGE : returned ? Kind.RETURNED : Kind.SETTLED, added);
     }
 
+    /** The settlement stays on record, since it is an ordinary one if a booked return follows. */
+    private void askIfPaidAfterRejection(StoredDebit debit) {
+      BankFacts.Fact paid = factsOf(debit).settlementAfterRejection();
+      if (paid != null) {
+        Question question = Question.PAID_AFTER_REJECTION;
+        earlierSettlements.add(
+            unmatched(
+                debit.lineOf(paid).with(question),
+                Match.Unmatched.inQuestion(question, List.of(debit.entry()))));
+      }
+    }
+
     private DebitFacts factsOf(StoredDebit debit) {
       return factsByDebit.computeIfAbsent(
           debit.name(),
-          unused -> {
-            DebitFacts facts = new DebitFacts(tx, debit);
-            if (dryRun != null) {
-              dryRun.tell(tx, debit, facts);
-            }
-            return facts;
-          });
+          unused -> dryRun == null ? new DebitFacts(tx, debit) : dryRun.factsOf(tx, debit));
     }
 
     private void storeFacts() {

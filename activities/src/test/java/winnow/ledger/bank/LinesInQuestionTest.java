@@ -23,6 +23,8 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import winnow.ledger.RetryPolicy;
 import winnow.ledger.operator.Imports;
 import winnow.ledger.operator.Withdrawals;
@@ -367,6 +369,68 @@ class LinesInQuestionTest extends BankFileCase {
     assertThat(take(statusReportOf(MONDAY, accepted))).isEqualTo("no_change, no_change");
     String later = statusReportOf(MONDAY.plusDays(2), accepted);
     assertThat(List.of(take(later), take(later))).containsOnly("unclear, no_change");
+    assertThat(List.of(waitingReturns(), stopped())).containsExactly(1L, List.of("a"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aDebitThatIsSettledAfterItsRejectionIsNotRetried(boolean rejectionIsReadFirst) {
+    retries = new RetryPolicy(Set.of("AM04"), List.of(DAY), RetryPolicy.DEFAULT_WITHIN, Set.of());
+    BatchRef list = list("1:a=10");
+    String debit = debit(call(list, SUCCESS), 0);
+    String rejection = statusReportOf(MONDAY, status(debit, "RJCT", "AM04"));
+    String credit = Camt.file(entry(TUESDAY, "CRDT", "10.00", item(debit)));
+    take(rejectionIsReadFirst ? rejection : credit);
+    String second = rejectionIsReadFirst ? credit : rejection;
+
+    assertThat(List.of(preview(second), take(second)))
+        .containsOnly((rejectionIsReadFirst ? "settled" : "returned") + ", unclear");
+    long line = lastLine();
+    clock.advance(DAY.multipliedBy(3));
+    assertThat(dueRetries()).isEmpty();
+
+    assertThat(person().matchAsSettled(line, debit, OPS).taken()).isTrue();
+    assertThat(List.of(take(rejection), take(credit))).containsOnly("no_change");
+    assertThat(List.of(bank(list), stopped(), movements()))
+        .containsExactly(List.of("settled"), List.of(), List.of("5 settled 10.00"));
+    assertThat(dueRetries()).isEmpty();
+  }
+
+  @Test
+  void aRejectedDebitThatIsBookedInAndOutAgainNeedsNoPerson() {
+    retries = new RetryPolicy(Set.of("AM04"), List.of(DAY), RetryPolicy.DEFAULT_WITHIN, Set.of());
+    Attempt call = call(list("1:a=10, 2:b=10"), SUCCESS);
+    take(
+        statusReportOf(
+            MONDAY,
+            status(debit(call, 0), "RJCT", "AM04") + status(debit(call, 1), "RJCT", "AM04")));
+    String file =
+        Camt.file(
+            entry(TUESDAY, "CRDT", "10.00", item(debit(call, 0))),
+            entry(TUESDAY, "CRDT", "10.00", item(debit(call, 1))),
+            entry(TUESDAY, "DBIT", "10.00", item(debit(call, 0), RETURN)));
+
+    assertThat(List.of(preview(file), take(file)))
+        .containsOnly("settled, settled, no_change, unclear");
+    assertThat(stopped()).containsExactly("b");
+
+    take(Camt.file(entry(MONDAY.plusDays(2), "DBIT", "10.00", item(debit(call, 1), RETURN))));
+    clock.advance(DAY.multipliedBy(3));
+    assertThat(List.of(waitingReturns(), stopped())).containsExactly(0L, List.of());
+    assertThat(call(dueRetries().orElseThrow(), SUCCESS).call().debits()).hasSize(2);
+    assertThat(movements())
+        .containsExactlyInAnyOrder(
+            "5 settled 10.00", "5 settled 10.00", "5 returned -10.00", "6 returned -10.00");
+  }
+
+  @Test
+  void aReturnThatWasBookedBeforeTheSettlementLeavesARejectedDebitInQuestion() {
+    String debit = debit(call(list("1:a=10"), SUCCESS), 0);
+    take(statusReportOf(MONDAY, status(debit, "RJCT", "AM04")));
+    take(Camt.file(entry(MONDAY.plusDays(2), "CRDT", "10.00", item(debit))));
+
+    assertThat(take(Camt.file(entry(TUESDAY, "DBIT", "10.00", item(debit, RETURN)))))
+        .isEqualTo("no_change, unclear");
     assertThat(List.of(waitingReturns(), stopped())).containsExactly(1L, List.of("a"));
   }
 
