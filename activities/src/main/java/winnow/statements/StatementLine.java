@@ -149,11 +149,6 @@ public record StatementLine(
     return kind == Kind.RETURNED || (question != null && question.isMoneyOut());
   }
 
-  public StatementLine with(Question asked) {
-    return new StatementLine(
-        kind, place, ids, amount, currency, code, date, calls, count, bankReference, asked);
-  }
-
   public StatementLine with(Ids other) {
     return new StatementLine(
         kind, place, other, amount, currency, code, date, calls, count, bankReference, question);

@@ -209,10 +209,10 @@ final class BankReports {
     Act act = new Act("treasurer", null);
     boolean repaired = line.question() == Question.PAID_AFTER_REJECTION;
     String debit = repaired ? line.line().ids().debitId() : line.line().bankReference();
-    if (!repaired && line.question() != Question.REVERSAL) {
-      var unused = person.ignore(line.number(), act);
-    } else if (reversed.containsKey(debit)) { // If not, the ledger failed while it took the line.
+    if ((repaired || line.question() == Question.REVERSAL) && reversed.containsKey(debit)) {
       var unused = person.matchAsSettled(line.number(), debit, act);
+    } else if (line.question() != Question.REVERSAL) { // Else the ledger failed while it took it.
+      var unused = person.ignore(line.number(), act);
     }
   }
 

@@ -58,25 +58,35 @@ public final class AnsweredLines {
     List<WaitingLine> next = ledger.read(tx -> WaitingLine.where(tx, sql, 0L));
     while (!next.isEmpty()) {
       List<WaitingLine> some = next;
-      ledger.changeThenSleep(
-          tx -> {
-            for (WaitingLine line : some) {
-              if (WaitingLine.find(tx, line.number()).isPresent()
-                  && hasBookedReturn(tx, line.line(), new DryRun())) {
-                var unused = Unblocked.after(tx, line.close(tx, false));
-              }
-            }
-          });
+      List<WaitingLine> answered =
+          ledger.read(tx -> withBookedReturn(tx, some, WaitingLine::line, new DryRun()));
+      if (!answered.isEmpty()) {
+        ledger.changeThenSleep(tx -> close(tx, answered));
+      }
       next = ledger.read(tx -> WaitingLine.where(tx, sql, some.get(some.size() - 1).number()));
     }
   }
 
-  /** {@code settlement} names its debit as {@link StoredDebit#lineOf} does. */
-  static boolean hasBookedReturn(Tx tx, StatementLine settlement, DryRun notStored) {
-    return new Debits()
-        .named(tx, requireNonNull(settlement.ids().debitId()))
-        .filter(debit -> notStored.factsOf(tx, debit).bookedReturn() != null)
-        .isPresent();
+  private static void close(Tx tx, List<WaitingLine> lines) {
+    List<String> freed = new ArrayList<>();
+    for (WaitingLine line : lines) {
+      WaitingLine.find(tx, line.number()).ifPresent(open -> freed.addAll(open.close(tx, false)));
+    }
+    var unused = Unblocked.after(tx, freed);
+  }
+
+  /** Those of these settlements in question whose debits have a booked return. */
+  static <T> List<T> withBookedReturn(
+      Tx tx, List<T> settlements, Function<T, StatementLine> lineOf, DryRun notStored) {
+    Debits debits = new Debits();
+    return settlements.stream()
+        .filter(
+            one ->
+                debits
+                    .named(tx, requireNonNull(lineOf.apply(one).ids().debitId()))
+                    .filter(debit -> notStored.factsOf(tx, debit).bookedReturn() != null)
+                    .isPresent())
+        .toList();
   }
 
   /** For a withdrawal or an import, in its transaction. */

@@ -74,14 +74,27 @@ final class DebitFacts {
   }
 
   /**
-   * A settlement that is dated after the debit's rejection, while no return is booked. The bank has
-   * either repaired the debit, or books a rejected debit in and then out again.
+   * The day of a settlement after the debit's rejection, if this line shows one and no return is
+   * booked. The bank has either repaired the debit, or books a rejected debit in and then out
+   * again.
    */
-  @Nullable Fact settlementAfterRejection() {
-    Fact rejection = bookedReturn() == null ? first(BankState.RETURNED, Fact::rejection) : null;
-    return rejection == null
-        ? null
-        : first(BankState.SETTLED, fact -> isAfter(fact.date(), rejection.date()));
+  @Nullable LocalDate settledAfterRejection(StatementLine line, LocalDate readOn) {
+    if (bookedReturn() != null) {
+      return null;
+    }
+    Fact rejection = first(BankState.RETURNED, Fact::rejection);
+    if (line.kind() == StatementLine.Kind.REJECTED && rejection == null) {
+      Fact paid = first(BankState.SETTLED, fact -> isAfter(lastDayOf(fact), line.date()));
+      return paid == null ? null : lastDayOf(paid);
+    }
+    // A line with no date may only repeat a settlement from before the rejection.
+    LocalDate day = line.date() != null || has(BankState.SETTLED) ? line.date() : readOn;
+    return line.bringsMoneyIn() && rejection != null && isAfter(day, rejection.date()) ? day : null;
+  }
+
+  /** Of several settlements, a fact keeps the latest date. */
+  private static @Nullable LocalDate lastDayOf(Fact settlement) {
+    return settlement.date() != null ? settlement.date() : settlement.bookedOn();
   }
 
   boolean failedBefore(StatementLine line) {
@@ -109,7 +122,7 @@ final class DebitFacts {
         !returned
             && same != null
             && line.kind() != StatementLine.Kind.BATCH_CREDIT
-            && isAfter(line.date(), same.date() == null ? same.bookedOn() : same.date());
+            && isAfter(line.date(), lastDayOf(same));
     if (same != null && bookedOn == null && !settledAgain && (same.named() || !named)) {
       return null;
     }

@@ -81,11 +81,10 @@ public final class Reconciler {
 
   private List<LineResult> answeredInDryRun(Tx tx) {
     List<LineResult> sums = heldBack.stream().filter(Reconciler::isSum).toList();
+    List<LineResult> settlements = heldBack.stream().filter(one -> !isSum(one)).toList();
     return Stream.concat(
             AnsweredLines.sums(tx, sums, LineResult::line, dryRun.returned).stream(),
-            heldBack.stream()
-                .filter(
-                    one -> !isSum(one) && AnsweredLines.hasBookedReturn(tx, one.line(), dryRun)))
+            AnsweredLines.withBookedReturn(tx, settlements, LineResult::line, dryRun).stream())
         .toList();
   }
 

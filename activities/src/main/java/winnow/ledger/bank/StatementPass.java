@@ -176,10 +176,13 @@ final class StatementPass {
         // Lines come in any order, and a settlement after a return is in question in either.
         BankFacts.Fact paid = factsOf(debit).settlementAfter(line);
         if (paid != null) {
-          earlierSettlements.add(
-              unmatched(
-                  debit.lineOf(paid),
-                  Match.Unmatched.inQuestion(Question.PAID_AFTER_FAILURE, List.of(debit.entry()))));
+          askAboutRecorded(debit, debit.lineOf(paid), Question.PAID_AFTER_FAILURE);
+        }
+        // This one goes on record too, since it is an ordinary one if a booked return follows.
+        LocalDate paidOn = factsOf(debit).settledAfterRejection(line, today);
+        if (paidOn != null) {
+          Question asked = Question.PAID_AFTER_REJECTION;
+          askAboutRecorded(debit, debit.settlementInQuestion(paidOn, asked), asked);
         }
       }
       if (isLookedUpFirst(line)) {
@@ -193,11 +196,7 @@ final class StatementPass {
         // The return of a debit that was not charged is kept, in case a charge comes to light.
         added +=
             !facts.has(state) && (!returned || debit.isCharged() || debit.callIsOpen()) ? 1 : 0;
-        BankFacts.Fact paidBefore = facts.settlementAfterRejection();
         BankFacts.Fact fact = facts.add(line, state, found.named(), today);
-        if (paidBefore == null && line.kind() != StatementLine.Kind.BATCH_CREDIT) {
-          askIfPaidAfterRejection(debit);
-        }
         if (fact != null && dryRun != null) {
           dryRun.add(debit, fact);
         } else if (fact != null) {
@@ -209,16 +208,9 @@ final class StatementPass {
           line, added == 0 ? Kind.NO_CHANGE : returned ? Kind.RETURNED : Kind.SETTLED, added);
     }
 
-    /** The settlement stays on record, since it is an ordinary one if a booked return follows. */
-    private void askIfPaidAfterRejection(StoredDebit debit) {
-      BankFacts.Fact paid = factsOf(debit).settlementAfterRejection();
-      if (paid != null) {
-        Question question = Question.PAID_AFTER_REJECTION;
-        earlierSettlements.add(
-            unmatched(
-                debit.lineOf(paid).with(question),
-                Match.Unmatched.inQuestion(question, List.of(debit.entry()))));
-      }
+    private void askAboutRecorded(StoredDebit debit, StatementLine settlement, Question question) {
+      earlierSettlements.add(
+          unmatched(settlement, Match.Unmatched.inQuestion(question, List.of(debit.entry()))));
     }
 
     private DebitFacts factsOf(StoredDebit debit) {

@@ -9,6 +9,7 @@ import winnow.entry.Money;
 import winnow.ledger.db.Tx;
 import winnow.ledger.store.BankFacts;
 import winnow.ledger.store.BankState;
+import winnow.statements.Question;
 import winnow.statements.StatementLine;
 
 /**
@@ -75,19 +76,34 @@ record StoredDebit(
 
   /** The line that a stored fact of this debit stands for. */
   StatementLine lineOf(BankFacts.Fact fact) {
-    Money money = amount instanceof Money known ? known : null;
-    return new StatementLine(
+    StatementLine.Kind kind =
         fact.state() == BankState.SETTLED
             ? StatementLine.Kind.SETTLED
-            : fact.rejection() ? StatementLine.Kind.REJECTED : StatementLine.Kind.RETURNED,
+            : fact.rejection() ? StatementLine.Kind.REJECTED : StatementLine.Kind.RETURNED;
+    return line(kind, fact.code(), fact.date(), null);
+  }
+
+  StatementLine settlementInQuestion(LocalDate date, Question question) {
+    return line(StatementLine.Kind.SETTLED, null, date, question);
+  }
+
+  private StatementLine line(
+      StatementLine.Kind kind,
+      @Nullable String code,
+      @Nullable LocalDate date,
+      @Nullable Question question) {
+    Money money = amount instanceof Money known ? known : null;
+    return new StatementLine(
+        kind,
         0,
         new StatementLine.Ids(name, null, null),
         money == null ? null : money.amount(),
         money == null ? null : money.currency(),
-        fact.code(),
-        fact.date(),
+        code,
+        date,
         List.of(),
         null,
-        null);
+        null,
+        question);
   }
 }

@@ -397,6 +397,32 @@ class LinesInQuestionTest extends BankFileCase {
   }
 
   @Test
+  void noEarlierSettlementHidesOneAfterARejection() {
+    Attempt call = call(list("1:a=10, 2:b=10"), SUCCESS);
+    take(statusReportOf(MONDAY, status(debit(call, 0), "RJCT", "AM04")));
+    String credit = Camt.file(entry(TUESDAY, "CRDT", "10.00", item(debit(call, 0))));
+
+    assertThat(take(Camt.file(entry(TUESDAY, "CRDT", "20.00", batch(2, call.id())))))
+        .isEqualTo("settled");
+    assertThat(take(credit)).isEqualTo("no_change, unclear");
+    assertThat(person().ignore(lastLine(), OPS).taken()).isTrue();
+    assertThat(take(credit + " ")).doesNotContain("unclear");
+    assertThat(take(Camt.file(entry(MONDAY.plusDays(2), "CRDT", "10.00", item(debit(call, 0))))))
+        .isEqualTo("no_change, unclear");
+  }
+
+  @Test
+  void aSettlementWithNoDateThatIsReadAfterTheDayOfARejectionIsInQuestion() {
+    Attempt call = call(list("1:a=10"), SUCCESS);
+    take(statusReportOf(MONDAY, status(debit(call, 0), "RJCT", "AM04")));
+    clock.advance(DAY);
+
+    reconcile(settled("'reference': 'a'"));
+
+    assertThat(stopped()).containsExactly("a");
+  }
+
+  @Test
   void aRejectedDebitThatIsBookedInAndOutAgainNeedsNoPerson() {
     retries = new RetryPolicy(Set.of("AM04"), List.of(DAY), RetryPolicy.DEFAULT_WITHIN, Set.of());
     Attempt call = call(list("1:a=10, 2:b=10"), SUCCESS);
