@@ -1,10 +1,9 @@
 package winnow.provider;
 
-import java.text.Normalizer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.Debit;
-import winnow.workflows.UserId;
+import winnow.entry.References;
 
 /** What a request may call one entry, each in the form in which it is compared. */
 record EntryNames(String userId, @Nullable String reference, String debitId) {
@@ -20,11 +19,15 @@ record EntryNames(String userId, @Nullable String reference, String debitId) {
 
   /** The request has a name as it came, and the ledger has it as it is compared. */
   static String comparable(String name) {
-    return UserId.keyOf(Normalizer.normalize(name.strip(), Normalizer.Form.NFC));
+    return References.keyOf(name);
   }
 
   String referenceOrUser() {
     return reference == null ? userId : reference;
+  }
+
+  boolean has(String name) {
+    return name.equals(debitId) || name.equals(reference) || name.equals(userId);
   }
 
   /** The most particular comes first. */

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -87,8 +88,7 @@ final class RequestScan {
   }
 
   private boolean isMentioned(EntryNames entry, int since) {
-    return mentions.subList(since, mentions.size()).stream()
-        .anyMatch(mention -> entry.all().anyMatch(mention.name()::equals));
+    return Iterables.any(mentions.subList(since, mentions.size()), one -> entry.has(one.name()));
   }
 
   private boolean note(String text, String field) {

@@ -119,6 +119,15 @@ class RequestCheckTest {
   }
 
   @Test
+  void aReferenceIsFoundThoughTheLedgerHasItWithoutItsNoBreakSpace() {
+    JsonNode body = Json.read("{\"inv-1\\u00a0\": 5, \"inv-2\": 6}");
+    List<EntryNames> names =
+        List.of(new EntryNames("7", "inv-1", "D1"), new EntryNames("9", "inv-2", "D2"));
+
+    assertThat(new RequestCheck(body, names, null).problem(index -> Optional.empty())).isEmpty();
+  }
+
+  @Test
   void aCallOfOneEntryIsNotHeldByAConstantList() {
     JsonNode one = build(".[:1]", CALL).orElseThrow();
 
