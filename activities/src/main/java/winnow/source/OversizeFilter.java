@@ -52,6 +52,7 @@ final class OversizeFilter extends ForwardingSource {
         break;
       }
       for (int at = 0; at < length; at++) {
+        at = passPlainText(at, length - 1);
         if (inString) {
           inString(chunk[at]);
         } else {
@@ -60,6 +61,21 @@ final class OversizeFilter extends ForwardingSource {
       }
     }
     return out.read(into, most);
+  }
+
+  /** Most bytes are in strings and need no look of their own. Returns the first that does. */
+  private int passPlainText(int from, int until) {
+    if (!inString || afterBackslash || hexDigitsLeft > 0 || depth > MOST_DEPTH) {
+      return from;
+    }
+    long end = Math.min(until, from + stringBytesLeft);
+    int at = from;
+    while (at < end && chunk[at] != '"' && chunk[at] != '\\') {
+      at++;
+    }
+    out.write(chunk, from, at - from);
+    stringBytesLeft -= at - from;
+    return at;
   }
 
   private void inString(byte next) {

@@ -66,6 +66,9 @@ final class ConnectionPools {
       pool.addDataSourceProperty("cache_size", "-16000"); // In KiB.
       // A call rewrites the same pages several times, and a longer log copies them back once.
       pool.addDataSourceProperty("wal_autocheckpoint", "8000");
+      // A statement that changes a batch's rows would otherwise copy their pages to a temporary
+      // file first.
+      pool.addDataSourceProperty("temp_store", "MEMORY");
     }
     return pool;
   }

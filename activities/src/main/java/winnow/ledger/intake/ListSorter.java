@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.Entry;
@@ -16,8 +17,9 @@ import winnow.ledger.db.Scratch;
 import winnow.ledger.db.Tx;
 
 /**
- * Validates and sorts a list without the ledger's lock. A long one, or one with references or
- * amounts, goes through a temporary database on disk, so that it takes little memory.
+ * Validates and sorts a list without the ledger's lock. A long one goes through a temporary
+ * database on disk, so that it takes little memory. So does one whose entries must be compared with
+ * each other.
  */
 public final class ListSorter implements AutoCloseable {
   public static final String OTHER_USER = "the reference is known under another user";
@@ -31,6 +33,10 @@ public final class ListSorter implements AutoCloseable {
 
   /** {@code money} is equal for equal amounts, and null for an entry that can be nobody's twin. */
   private record Buffered(String userKey, NewEntry added, @Nullable String money) {}
+
+  private static final Comparator<Buffered> BY_USER_AND_REFERENCE =
+      Comparator.comparing(Buffered::userKey)
+          .thenComparing(item -> Objects.toString(item.added().entry().reference(), ""));
 
   private final Policy policy;
   private final List<Buffered> buffer = new ArrayList<>();
@@ -110,8 +116,8 @@ public final class ListSorter implements AutoCloseable {
    * In this order repeats come side by side, and a batch touches few pages of the ledger's index.
    */
   private void inKeyOrder(Consumer<NewEntry> action) {
-    if (scratch == null && !hasReferences && !hasAmounts) {
-      buffer.sort(Comparator.comparing(Buffered::userKey)); // Stable.
+    if (scratch == null && ((!hasReferences && !hasAmounts) || eachHasItsOwnReference())) {
+      buffer.sort(BY_USER_AND_REFERENCE); // Stable.
       buffer.forEach(item -> action.accept(item.added()));
       return;
     }
@@ -135,6 +141,16 @@ public final class ListSorter implements AutoCloseable {
             row ->
                 NewEntry.of(row.entry(), copies ? row.lineage() : null, row.textOrNull("problem")),
             action);
+  }
+
+  /** Then no entry is another's twin, and no reference has two users. */
+  private boolean eachHasItsOwnReference() {
+    return buffer.stream()
+            .map(item -> item.added().entry().reference())
+            .filter(Objects::nonNull)
+            .distinct()
+            .count()
+        == size;
   }
 
   /** Twins have one reference, or one user while either has no reference. */
