@@ -63,7 +63,10 @@ final class OversizeFilter extends ForwardingSource {
     return out.read(into, most);
   }
 
-  /** Most bytes are in strings and need no look of their own. Returns the first that does. */
+  /**
+   * Copies a string's bytes up to its next quote, backslash or limit, all at once. Returns the
+   * index of the first byte that it did not copy.
+   */
   private int passPlainText(int from, int until) {
     if (!inString || afterBackslash || hexDigitsLeft > 0 || depth > MOST_DEPTH) {
       return from;

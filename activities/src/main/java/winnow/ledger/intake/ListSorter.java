@@ -143,7 +143,10 @@ public final class ListSorter implements AutoCloseable {
             action);
   }
 
-  /** Then no entry is another's twin, and no reference has two users. */
+  /**
+   * If so, no entry is another's twin and no reference has two users, so the checks on disk would
+   * find nothing.
+   */
   private boolean eachHasItsOwnReference() {
     return buffer.stream()
             .map(item -> item.added().entry().reference())
