@@ -8,18 +8,13 @@ import winnow.entry.References;
 /** What a request may call one entry, each in the form in which it is compared. */
 record EntryNames(String userId, @Nullable String reference, String debitId) {
   EntryNames {
-    userId = comparable(userId);
-    reference = reference == null ? null : comparable(reference);
+    userId = References.keyOf(userId);
+    reference = reference == null ? null : References.keyOf(reference);
   }
 
   static EntryNames of(Debit debit) {
     return new EntryNames(
         debit.entry().userKey(), debit.entry().reference(), String.valueOf(debit.id()));
-  }
-
-  /** The request has a name as it came, and the ledger has it as it is compared. */
-  static String comparable(String name) {
-    return References.keyOf(name);
   }
 
   String referenceOrUser() {

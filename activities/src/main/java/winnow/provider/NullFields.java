@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import winnow.entry.References;
 
 /** Finds the fields of a request that are null for every entry, as a misspelled one is. */
 final class NullFields {
@@ -33,7 +34,7 @@ final class NullFields {
       value.forEach(item -> visit(item, path + "[]"));
     }
     for (Map.Entry<String, JsonNode> field : value.properties()) {
-      boolean keyedByName = names.contains(EntryNames.comparable(field.getKey()));
+      boolean keyedByName = names.contains(References.keyOf(field.getKey()));
       visit(field.getValue(), path + (keyedByName ? "[]" : "." + field.getKey()));
     }
   }

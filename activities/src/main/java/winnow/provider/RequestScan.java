@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import winnow.entry.References;
 
 /** What one walk through a request finds of a call's entries. {@link RequestCheck} judges it. */
 final class RequestScan {
@@ -94,7 +95,7 @@ final class RequestScan {
   private boolean note(String text, String field) {
     // Inside a longer value, such as "winnow-KEY", the key is still the same in each resend.
     hasKey |= key != null && text.contains(key);
-    String name = EntryNames.comparable(text);
+    String name = References.keyOf(text);
     return timesInCall.containsKey(name) && mentions.add(new Mention(name, field));
   }
 

@@ -94,17 +94,21 @@ public record DueRetries(Ledger ledger, @Nullable DatedSource source) {
   public boolean any() {
     return ledger.snapshot(
         tx ->
-            RetryPlans.due(tx)
+            RetryPlans.dueBy(tx, tx.now())
                 .anyMatch(debt -> Choice.beforeAsking(tx, candidate(tx, debt, false)) == null));
   }
 
   /** The schedule asks the source only once a day about a debt that it did not confirm. */
   public Choice choose(boolean scheduled, boolean dryRun) {
+    // A retry that comes due while the source answers was not asked about, so the next run takes
+    // it.
+    Instant began = ledger.clock().instant();
     Choice.Wanted due =
         new Choice.Wanted() {
           @Override
           public void forEach(Tx tx, Consumer<Candidate> action) {
-            RetryPlans.due(tx).forEach(debt -> action.accept(candidate(tx, debt, scheduled)));
+            RetryPlans.dueBy(tx, began)
+                .forEach(debt -> action.accept(candidate(tx, debt, scheduled)));
           }
 
           @Override

@@ -44,25 +44,25 @@ public final class RetryPlans {
   }
 
   /**
-   * The debts whose retry's time has come, a page at a time. {@link SendRule} may still keep one
-   * back.
+   * The debts whose retry is due by that time, a page at a time. {@link SendRule} may still keep
+   * one back.
    */
-  public static Stream<Debt> due(Tx tx) {
+  public static Stream<Debt> dueBy(Tx tx, Instant time) {
     Debts debts = new Debts(tx);
     return Stream.iterate(
-            duePageAfter(tx, ""),
+            duePageAfter(tx, time, ""),
             page -> !page.isEmpty(),
-            page -> duePageAfter(tx, page.get(page.size() - 1)))
+            page -> duePageAfter(tx, time, page.get(page.size() - 1)))
         .flatMap(page -> debts.of(page).stream());
   }
 
-  private static List<String> duePageAfter(Tx tx, String reference) {
+  private static List<String> duePageAfter(Tx tx, Instant time, String reference) {
     return tx.list(
         "SELECT reference FROM debt WHERE retry = 'planned' AND reference > ? AND due_at <= ? AND expires_at + 0 > ? ORDER BY reference LIMIT "
             + Debts.AT_ONCE,
         row -> row.text("reference"),
         reference,
-        tx.now(),
+        time,
         tx.now());
   }
 

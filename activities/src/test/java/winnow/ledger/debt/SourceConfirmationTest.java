@@ -152,6 +152,28 @@ class SourceConfirmationTest extends DebtCase {
   }
 
   @Test
+  void aRetryThatComesDueWhileTheSourceAnswersIsLeftToTheNextRun() {
+    Attempt call = call(daily(MONDAY, "1:a=10, 2:b=10"), SUCCESS);
+    reconcile(returned("'debit_id': '" + debit(call, 0) + "'"));
+    pass(60);
+    reconcile(returned("'debit_id': '" + debit(call, 1) + "'"));
+    clock.advance(DAY.minusSeconds(30));
+    source =
+        new DatedSource(
+            due -> {
+              pass(60);
+              return feed("1:a=10, 2:b=10");
+            },
+            rules());
+
+    try (Choice choice = new DueRetries(ledger(), source).choose(false, true)) {
+      assertThat(choice.taken()).isEqualTo(1);
+      assertThat(choice.leftOut()).isEmpty();
+    }
+    assertThat(sent(claim(dueRetries().orElseThrow()))).containsExactly("1:a", "2:b");
+  }
+
+  @Test
   void aDryRunAsksAndChangesNothing() {
     bounceAll("1:a=10, 2:b=10");
     listed = "2:b=9";
