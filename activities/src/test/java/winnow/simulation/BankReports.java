@@ -179,16 +179,17 @@ final class BankReports {
 
   /** Collects a debit that it has rejected, and so never books that debit's return. */
   private StatementLine repair(Seen one) {
+    boolean wholeCall = dice.chance(50);
     StatementLine line =
         new StatementLine(
-            Kind.SETTLED,
+            wholeCall ? Kind.BATCH_CREDIT : Kind.SETTLED,
             1,
-            new Ids(one.id(), null, null),
+            wholeCall ? Ids.NONE : new Ids(one.id(), null, null),
             null,
             null,
             null,
             ledger.policy().calendar().dateOf(time.instant()),
-            List.of(),
+            List.of(one.call()),
             null,
             null);
     bookings.removeIf(booking -> booking.seen().equals(one));

@@ -1,5 +1,6 @@
 package winnow.ledger.bank;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.LocalDate;
@@ -66,30 +67,44 @@ final class DebitFacts {
         : null;
   }
 
-  /** A settlement on record that is dated after this line, if that is the first booked return. */
-  @Nullable Fact settlementAfter(StatementLine line) {
-    return line.takesMoneyOut() && bookedReturn() == null
-        ? first(BankState.SETTLED, fact -> isAfter(fact.date(), line.date()))
-        : null;
-  }
-
   /**
-   * The day of a settlement after the debit's rejection, if this line shows one and no return is
-   * booked. The bank has either repaired the debit, or books a rejected debit in and then out
-   * again.
+   * The settlement that a person must be asked about once this line is on record, since it follows
+   * the debit's failure. Lines come in any order, so this line may be either of the two.
    */
-  @Nullable LocalDate settledAfterRejection(StatementLine line, LocalDate readOn) {
+  @Nullable StatementLine settlementToAskAbout(
+      StatementLine line, BankState state, LocalDate readOn) {
     if (bookedReturn() != null) {
       return null;
+    } else if (state == BankState.RETURNED && line.takesMoneyOut()) {
+      Fact paid = first(BankState.SETTLED, fact -> isAfter(fact.date(), line.date()));
+      return paid == null
+          ? null
+          : debit.settlementInQuestion(requireNonNull(paid.date()), Question.PAID_AFTER_FAILURE);
     }
-    Fact rejection = first(BankState.RETURNED, Fact::rejection);
-    if (line.kind() == StatementLine.Kind.REJECTED && rejection == null) {
-      Fact paid = first(BankState.SETTLED, fact -> isAfter(lastDayOf(fact), line.date()));
+    // The bank has either repaired the debit, or books a rejected debit in and then out again.
+    LocalDate paidOn = settledSinceRejection(line, state, readOn);
+    return paidOn == null
+        ? null
+        : debit.settlementInQuestion(paidOn, Question.PAID_AFTER_REJECTION);
+  }
+
+  private @Nullable LocalDate settledSinceRejection(
+      StatementLine line, BankState state, LocalDate readOn) {
+    if (state == BankState.RETURNED) {
+      Fact paid =
+          first(
+              BankState.SETTLED,
+              fact -> isOnOrAfter(lastDayOf(fact), line.date()) && !wasRejectedBy(lastDayOf(fact)));
       return paid == null ? null : lastDayOf(paid);
     }
-    // A line with no date may only repeat a settlement from before the rejection.
+    // A line with no date may only repeat a settlement that is on record.
     LocalDate day = line.date() != null || has(BankState.SETTLED) ? line.date() : readOn;
-    return line.bringsMoneyIn() && rejection != null && isAfter(day, rejection.date()) ? day : null;
+    return line.bringsMoneyIn() && wasRejectedBy(day) ? day : null;
+  }
+
+  private boolean wasRejectedBy(@Nullable LocalDate day) {
+    return first(BankState.RETURNED, fact -> fact.rejection() && isOnOrAfter(day, fact.date()))
+        != null;
   }
 
   /** Of several settlements, a fact keeps the latest date. */
@@ -103,6 +118,10 @@ final class DebitFacts {
 
   private static boolean isAfter(@Nullable LocalDate day, @Nullable LocalDate other) {
     return day != null && other != null && day.isAfter(other);
+  }
+
+  private static boolean isOnOrAfter(@Nullable LocalDate day, @Nullable LocalDate other) {
+    return day != null && other != null && !day.isBefore(other);
   }
 
   /**
@@ -123,7 +142,11 @@ final class DebitFacts {
             && same != null
             && line.kind() != StatementLine.Kind.BATCH_CREDIT
             && isAfter(line.date(), lastDayOf(same));
-    if (same != null && bookedOn == null && !settledAgain && (same.named() || !named)) {
+    // The earliest rejection's date is kept, since later reports may repeat it.
+    boolean rejectedEarlier =
+        same != null && same.rejection() && !movedMoney && isAfter(same.date(), line.date());
+    boolean hasNewDay = bookedOn != null || settledAgain || rejectedEarlier;
+    if (same != null && !hasNewDay && (same.named() || !named)) {
       return null;
     }
     Money amount =

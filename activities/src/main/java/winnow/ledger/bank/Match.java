@@ -1,9 +1,12 @@
 package winnow.ledger.bank;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import winnow.entry.EntryKey;
 import winnow.statements.Question;
+import winnow.statements.StatementLine;
 
 /** What a statement's line turned out to mean. */
 sealed interface Match {
@@ -43,6 +46,11 @@ sealed interface Match {
 
     static Unmatched inQuestion(Question question, List<EntryKey> entries) {
       return new Unmatched(question.why(), entries, question);
+    }
+
+    /** For a line that has its question, and means this debit. */
+    static Unmatched about(StatementLine line, StoredDebit debit) {
+      return inQuestion(requireNonNull(line.question()), List.of(debit.entry()));
     }
 
     @Override

@@ -173,17 +173,6 @@ final class StatementPass {
         if (question != null) {
           return unmatched(line, Match.Unmatched.inQuestion(question, List.of(debit.entry())));
         }
-        // Lines come in any order, and a settlement after a return is in question in either.
-        BankFacts.Fact paid = factsOf(debit).settlementAfter(line);
-        if (paid != null) {
-          askAboutRecorded(debit, debit.lineOf(paid), Question.PAID_AFTER_FAILURE);
-        }
-        // This one goes on record too, since it is an ordinary one if a booked return follows.
-        LocalDate paidOn = factsOf(debit).settledAfterRejection(line, today);
-        if (paidOn != null) {
-          Question asked = Question.PAID_AFTER_REJECTION;
-          askAboutRecorded(debit, debit.settlementInQuestion(paidOn, asked), asked);
-        }
       }
       if (isLookedUpFirst(line)) {
         seenLines.addMatched(line);
@@ -193,6 +182,10 @@ final class StatementPass {
       int added = 0;
       for (StoredDebit debit : found.debits()) {
         DebitFacts facts = factsOf(debit);
+        StatementLine settlement = facts.settlementToAskAbout(line, state, today);
+        if (settlement != null) {
+          earlierSettlements.add(unmatched(settlement, Match.Unmatched.about(settlement, debit)));
+        }
         // The return of a debit that was not charged is kept, in case a charge comes to light.
         added +=
             !facts.has(state) && (!returned || debit.isCharged() || debit.callIsOpen()) ? 1 : 0;
@@ -206,11 +199,6 @@ final class StatementPass {
       }
       return result(
           line, added == 0 ? Kind.NO_CHANGE : returned ? Kind.RETURNED : Kind.SETTLED, added);
-    }
-
-    private void askAboutRecorded(StoredDebit debit, StatementLine settlement, Question question) {
-      earlierSettlements.add(
-          unmatched(settlement, Match.Unmatched.inQuestion(question, List.of(debit.entry()))));
     }
 
     private DebitFacts factsOf(StoredDebit debit) {

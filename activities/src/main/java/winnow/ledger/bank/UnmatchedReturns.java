@@ -109,6 +109,10 @@ public record UnmatchedReturns(Ledger ledger) {
     DebitFacts facts = new DebitFacts(tx, debit);
     boolean undoes = state == BankState.SETTLED && facts.has(BankState.RETURNED);
     BankFacts.Fact booked = facts.bookedReturn();
+    StatementLine settlement =
+        state == BankState.RETURNED
+            ? facts.settlementToAskAbout(waiting.line(), state, waiting.bookedOn())
+            : null;
     BankFacts.Fact fact = facts.add(waiting.line(), state, true, waiting.bookedOn());
     // A reversal may be read before its return, which must then not be taken for a new one.
     boolean reverses =
@@ -125,6 +129,7 @@ public record UnmatchedReturns(Ledger ledger) {
     // Read again, the line fits this debit, and that is no news.
     tx.update(
         "UPDATE bank_line SET candidates = 1 WHERE id = ? AND candidates = 0", waiting.number());
+    String asked = settlement == null ? "" : askAbout(tx, settlement, debit, waiting);
     Outcomes.takeBankFacts(tx, batch);
     UnconfirmedCalls.heardOf(tx, batch);
     AnsweredLines.closeSums(tx);
@@ -150,7 +155,20 @@ public record UnmatchedReturns(Ledger ledger) {
             + (retry == null || state == BankState.SETTLED
                 ? ""
                 : " A retry is planned for " + retry.retryOn() + ".")
+            + asked
             + Unblocked.after(tx, freed).advice());
+  }
+
+  /** The new line is listed with the statement of the one that was matched. */
+  private static String askAbout(
+      Tx tx, StatementLine settlement, StoredDebit debit, WaitingLine matched) {
+    long statement = tx.count("SELECT statement_id FROM bank_line WHERE id = ?", matched.number());
+    KnownName name = KnownName.of(tx, settlement, debit, new UserDebits(tx));
+    long number =
+        new SeenLines(tx, statement, matched.statement())
+            .addWaiting(settlement, Match.Unmatched.about(settlement, debit), name);
+    return " The bank also settled it on %s, so its debt is not sent again until bank line %s is decided."
+        .formatted(settlement.date(), number);
   }
 
   public DecisionResult ignore(long number, Act act) {

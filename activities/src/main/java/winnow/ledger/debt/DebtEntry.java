@@ -47,6 +47,9 @@ public record DebtEntry(
   /** The reason of an entry that was skipped for a charge starts so. */
   public static final String COLLECTED_BY = "already collected by ";
 
+  /** The same, if the bank has returned that charge. */
+  public static final String RETURNED_IN = "charged and returned in ";
+
   /** The reason of an entry that was skipped for a call that may charge its user has this. */
   public static final String ELSEWHERE = " elsewhere, in ";
 
@@ -138,7 +141,9 @@ public record DebtEntry(
   boolean wasSkippedForACharge() {
     return outcome == Outcome.SKIPPED
         && reason != null
-        && (reason.startsWith(COLLECTED_BY) || reason.contains(ELSEWHERE));
+        && (reason.startsWith(COLLECTED_BY)
+            || reason.startsWith(RETURNED_IN)
+            || reason.contains(ELSEWHERE));
   }
 
   boolean follows(EntryKey other) {

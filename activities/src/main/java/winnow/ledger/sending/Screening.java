@@ -153,7 +153,7 @@ final class Screening {
       case COLLECTED ->
           skip(
               entry,
-              (rival.returned() ? "charged and returned in " : DebtEntry.COLLECTED_BY)
+              (rival.returned() ? DebtEntry.RETURNED_IN : DebtEntry.COLLECTED_BY)
                   + rival.workflowId(),
               cause,
               rival.key());

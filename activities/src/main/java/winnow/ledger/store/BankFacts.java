@@ -27,7 +27,8 @@ public final class BankFacts {
    *
    * @param named whether the bank gave the debit's ID or its call's. Only such a settlement shows a
    *     charge.
-   * @param date the bank's own, if it gave one. Of several settlements it is the latest
+   * @param date the bank's own, if it gave one. Of several settlements it is the latest, and of
+   *     several rejections the earliest
    * @param bookedOn the day on which the money moved. Null if none did, if another fact of this
    *     debit has that day, or if an earlier release stored the fact
    * @param rejection whether it is a return that moved no money
@@ -122,6 +123,7 @@ public final class BankFacts {
           named = bank_fact.named OR excluded.named,
           unchecked = bank_fact.unchecked OR (excluded.unchecked AND NOT bank_fact.named),
           bank_date = CASE WHEN excluded.state = 'settled' AND excluded.bank_date > COALESCE(bank_fact.bank_date, bank_fact.booked_on)
+            OR bank_fact.rejection AND excluded.rejection AND excluded.bank_date < bank_fact.bank_date
             THEN excluded.bank_date ELSE bank_fact.bank_date END,
           booked_on = COALESCE(bank_fact.booked_on, excluded.booked_on),
           rejection = bank_fact.rejection AND excluded.rejection,

@@ -6,10 +6,12 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.io.ByteSource;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import winnow.statements.BankFile;
 
 /** Takes files in the banks' own formats, from their text to the record. */
@@ -29,6 +31,23 @@ abstract class BankFileCase extends BankCase {
     results.clear();
     var unused = new Reconciler(ledger(), results::add).preview(named("file", text));
     return kinds();
+  }
+
+  /** Reads the files in one run. */
+  String together(boolean dryRun, String... texts) {
+    results.clear();
+    List<NamedStatement> files =
+        Stream.of(texts).flatMap(text -> named("file", text).stream()).toList();
+    Reconciler reconciler = new Reconciler(ledger(), results::add);
+    var unused = dryRun ? reconciler.preview(files) : reconciler.take(files);
+    return kinds();
+  }
+
+  static String statusReportOf(LocalDate date, String items) {
+    return statusReport("pain.008.001.08", "", items)
+        .replace(
+            "<CstmrPmtStsRpt>",
+            "<CstmrPmtStsRpt><GrpHdr><CreDtTm>" + date + "T09:00:00</CreDtTm></GrpHdr>");
   }
 
   private String kinds() {

@@ -11,7 +11,6 @@ import static winnow.ledger.bank.Camt.entry;
 import static winnow.ledger.bank.Camt.item;
 import static winnow.ledger.bank.Camt.text;
 
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,8 +22,6 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import winnow.ledger.RetryPolicy;
 import winnow.ledger.operator.Imports;
 import winnow.ledger.operator.Withdrawals;
@@ -59,6 +56,10 @@ class LinesInQuestionTest extends BankFileCase {
                                 .formatted(pair[0], pair[1])))
                 .toList()
             ::forEach);
+  }
+
+  private void retryAfterADay() {
+    retries = new RetryPolicy(Set.of("AM04"), List.of(DAY), RetryPolicy.DEFAULT_WITHIN, Set.of());
   }
 
   @Test
@@ -142,7 +143,7 @@ class LinesInQuestionTest extends BankFileCase {
 
   @Test
   void aReversalThatAPersonConfirmsUndoesTheReturnAndItsRetry() {
-    retries = new RetryPolicy(Set.of("AM04"), List.of(DAY), RetryPolicy.DEFAULT_WITHIN, Set.of());
+    retryAfterADay();
     BatchRef list = list("1:a=10");
     String debit = debit(call(list, SUCCESS), 0);
     camt("CRDT", item(debit));
@@ -173,7 +174,7 @@ class LinesInQuestionTest extends BankFileCase {
 
   @Test
   void undoingAReturnWhoseRetryHasChargedIsAnOverpayment() {
-    retries = new RetryPolicy(Set.of("AM04"), List.of(DAY), RetryPolicy.DEFAULT_WITHIN, Set.of());
+    retryAfterADay();
     Attempt first = call(list("1:a=10"), SUCCESS);
     reconcile(returned(first));
     clock.advance(DAY);
@@ -205,7 +206,7 @@ class LinesInQuestionTest extends BankFileCase {
 
   @Test
   void theAnswerOfMatchNamesThePlannedRetryOrTheCommandForADebtThatWasSkipped() {
-    retries = new RetryPolicy(Set.of("AM04"), List.of(DAY), RetryPolicy.DEFAULT_WITHIN, Set.of());
+    retryAfterADay();
     Attempt call = call(list("1:a=10"), SUCCESS);
     reconcile(returned("'reference': 'a', 'amount': 13"));
     assertThat(person().match(lastLine(), debit(call, 0), OPS).message())
@@ -242,7 +243,7 @@ class LinesInQuestionTest extends BankFileCase {
 
   @Test
   void aSettlementAfterAReturnIsInQuestionEvenIfItIsReadFirst() {
-    retries = new RetryPolicy(Set.of("AM04"), List.of(DAY), RetryPolicy.DEFAULT_WITHIN, Set.of());
+    retryAfterADay();
     BatchRef list = list("1:a=10, 2:b=10");
     Attempt call = call(list, SUCCESS);
     camt("CRDT", item(debit(call, 0)));
@@ -372,83 +373,6 @@ class LinesInQuestionTest extends BankFileCase {
     assertThat(List.of(waitingReturns(), stopped())).containsExactly(1L, List.of("a"));
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void aDebitThatIsSettledAfterItsRejectionIsNotRetried(boolean rejectionIsReadFirst) {
-    retries = new RetryPolicy(Set.of("AM04"), List.of(DAY), RetryPolicy.DEFAULT_WITHIN, Set.of());
-    BatchRef list = list("1:a=10");
-    String debit = debit(call(list, SUCCESS), 0);
-    String rejection = statusReportOf(MONDAY, status(debit, "RJCT", "AM04"));
-    String credit = Camt.file(entry(TUESDAY, "CRDT", "10.00", item(debit)));
-    take(rejectionIsReadFirst ? rejection : credit);
-    String second = rejectionIsReadFirst ? credit : rejection;
-
-    assertThat(List.of(preview(second), take(second)))
-        .containsOnly((rejectionIsReadFirst ? "settled" : "returned") + ", unclear");
-    long line = lastLine();
-    clock.advance(DAY.multipliedBy(3));
-    assertThat(dueRetries()).isEmpty();
-
-    assertThat(person().matchAsSettled(line, debit, OPS).taken()).isTrue();
-    assertThat(List.of(take(rejection), take(credit))).containsOnly("no_change");
-    assertThat(List.of(bank(list), stopped(), movements()))
-        .containsExactly(List.of("settled"), List.of(), List.of("5 settled 10.00"));
-    assertThat(dueRetries()).isEmpty();
-  }
-
-  @Test
-  void noEarlierSettlementHidesOneAfterARejection() {
-    Attempt call = call(list("1:a=10, 2:b=10"), SUCCESS);
-    take(statusReportOf(MONDAY, status(debit(call, 0), "RJCT", "AM04")));
-    String credit = Camt.file(entry(TUESDAY, "CRDT", "10.00", item(debit(call, 0))));
-
-    assertThat(take(Camt.file(entry(TUESDAY, "CRDT", "20.00", batch(2, call.id())))))
-        .isEqualTo("settled");
-    assertThat(take(credit)).isEqualTo("no_change, unclear");
-    assertThat(person().ignore(lastLine(), OPS).taken()).isTrue();
-    assertThat(take(credit + " ")).doesNotContain("unclear");
-    assertThat(take(Camt.file(entry(MONDAY.plusDays(2), "CRDT", "10.00", item(debit(call, 0))))))
-        .isEqualTo("no_change, unclear");
-  }
-
-  @Test
-  void aSettlementWithNoDateThatIsReadAfterTheDayOfARejectionIsInQuestion() {
-    Attempt call = call(list("1:a=10"), SUCCESS);
-    take(statusReportOf(MONDAY, status(debit(call, 0), "RJCT", "AM04")));
-    clock.advance(DAY);
-
-    reconcile(settled("'reference': 'a'"));
-
-    assertThat(stopped()).containsExactly("a");
-  }
-
-  @Test
-  void aRejectedDebitThatIsBookedInAndOutAgainNeedsNoPerson() {
-    retries = new RetryPolicy(Set.of("AM04"), List.of(DAY), RetryPolicy.DEFAULT_WITHIN, Set.of());
-    Attempt call = call(list("1:a=10, 2:b=10"), SUCCESS);
-    take(
-        statusReportOf(
-            MONDAY,
-            status(debit(call, 0), "RJCT", "AM04") + status(debit(call, 1), "RJCT", "AM04")));
-    String file =
-        Camt.file(
-            entry(TUESDAY, "CRDT", "10.00", item(debit(call, 0))),
-            entry(TUESDAY, "CRDT", "10.00", item(debit(call, 1))),
-            entry(TUESDAY, "DBIT", "10.00", item(debit(call, 0), RETURN)));
-
-    assertThat(List.of(preview(file), take(file)))
-        .containsOnly("settled, settled, no_change, unclear");
-    assertThat(stopped()).containsExactly("b");
-
-    take(Camt.file(entry(MONDAY.plusDays(2), "DBIT", "10.00", item(debit(call, 1), RETURN))));
-    clock.advance(DAY.multipliedBy(3));
-    assertThat(List.of(waitingReturns(), stopped())).containsExactly(0L, List.of());
-    assertThat(call(dueRetries().orElseThrow(), SUCCESS).call().debits()).hasSize(2);
-    assertThat(movements())
-        .containsExactlyInAnyOrder(
-            "5 settled 10.00", "5 settled 10.00", "5 returned -10.00", "6 returned -10.00");
-  }
-
   @Test
   void aReturnThatWasBookedBeforeTheSettlementLeavesARejectedDebitInQuestion() {
     String debit = debit(call(list("1:a=10"), SUCCESS), 0);
@@ -458,13 +382,6 @@ class LinesInQuestionTest extends BankFileCase {
     assertThat(take(Camt.file(entry(TUESDAY, "DBIT", "10.00", item(debit, RETURN)))))
         .isEqualTo("no_change, unclear");
     assertThat(List.of(waitingReturns(), stopped())).containsExactly(1L, List.of("a"));
-  }
-
-  private static String statusReportOf(LocalDate date, String items) {
-    return statusReport(DEBITS, "", items)
-        .replace(
-            "<CstmrPmtStsRpt>",
-            "<CstmrPmtStsRpt><GrpHdr><CreDtTm>" + date + "T09:00:00</CreDtTm></GrpHdr>");
   }
 
   @Test

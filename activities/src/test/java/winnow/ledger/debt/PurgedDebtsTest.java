@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import winnow.ledger.again.RecollectChoice;
 import winnow.ledger.operator.Holds;
 import winnow.workflows.UserId;
@@ -31,9 +33,14 @@ class PurgedDebtsTest extends DebtCase {
     assertThat(namesTheUser).isFalse();
   }
 
-  @Test
-  void aDebtThatWasSkippedForAChargeWithNoReferenceIsNotSentOnceThatIsPurged() {
-    call(list("1=10"), SUCCESS);
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aDebtThatWasSkippedForAChargeWithNoReferenceIsNotSentOnceThatIsPurged(boolean cameBack) {
+    if (cameBack) {
+      bounce(list("1=10"), "AM04");
+    } else {
+      call(list("1=10"), SUCCESS);
+    }
     BatchRef late = list("1:a=10");
     clock.advance(DAY);
     step(late);
