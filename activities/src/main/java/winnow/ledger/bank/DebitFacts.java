@@ -45,13 +45,19 @@ final class DebitFacts {
     return booked != null ? booked : first(BankState.RETURNED, fact -> !fact.rejection());
   }
 
+  /** Whether this line, taken as a return, would only repeat one that is on record. */
+  boolean isReturnedAlready(StatementLine line) {
+    return line.takesMoneyOut() ? bookedReturn() != null : has(BankState.RETURNED);
+  }
+
   /** Why a line that means this debit, and no other, cannot simply be recorded. */
   @Nullable Question questionAbout(StatementLine line) {
     LocalDate date = line.date();
     if (line.kind().takesMoneyBack()) {
+      // A later report may repeat a rejection, so only a later booking is surely a new return.
       return undoneOn != null
               && !has(BankState.RETURNED)
-              && (date == null || !date.isAfter(undoneOn))
+              && !(line.takesMoneyOut() && isAfter(date, undoneOn))
           ? Question.RETURN_WAS_UNDONE
           : null;
     }
@@ -107,9 +113,11 @@ final class DebitFacts {
         != null;
   }
 
-  /** Of several settlements, a fact keeps the latest date. */
+  /** A settlement with no date was booked on the day that it was read. */
   private static @Nullable LocalDate lastDayOf(Fact settlement) {
-    return settlement.date() != null ? settlement.date() : settlement.bookedOn();
+    return settlement.date() == null || isAfter(settlement.bookedOn(), settlement.date())
+        ? settlement.bookedOn()
+        : settlement.date();
   }
 
   boolean failedBefore(StatementLine line) {
@@ -136,12 +144,14 @@ final class DebitFacts {
     boolean movedMoney = returned ? line.takesMoneyOut() : line.bringsMoneyIn();
     LocalDate bookedOn = movedMoney ? newBooking(line, state, readOn) : null;
     Fact same = first(state, fact -> Objects.equals(fact.code(), code));
-    // The latest settlement's date is kept, since a return from before it may yet be read.
+    // The latest settlement's date is kept, since a return from before it may yet be read. A
+    // batch's credit after a booked return is not asked about, so it must not hide one that is.
     boolean settledAgain =
         !returned
             && same != null
-            && line.kind() != StatementLine.Kind.BATCH_CREDIT
-            && isAfter(line.date(), lastDayOf(same));
+            && (line.kind() != StatementLine.Kind.BATCH_CREDIT || bookedReturn() == null)
+            && line.date() != null
+            && !isOnOrAfter(same.date(), line.date());
     // The earliest rejection's date is kept, since later reports may repeat it.
     boolean rejectedEarlier =
         same != null && same.rejection() && !movedMoney && isAfter(same.date(), line.date());

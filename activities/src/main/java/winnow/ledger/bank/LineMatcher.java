@@ -118,7 +118,11 @@ final class LineMatcher {
 
   /** What the line names, if the ledger knows it. No other ID may reach history or a log. */
   KnownName knownName(StatementLine line) {
-    return KnownName.of(tx, line, debitWithId(line), users);
+    return knownName(line, debitWithId(line));
+  }
+
+  KnownName knownName(StatementLine line, @Nullable StoredDebit named) {
+    return KnownName.of(tx, line, named, users);
   }
 
   private @Nullable StoredDebit debitWithId(StatementLine line) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import winnow.ledger.bank.LineResult.Kind;
 import winnow.ledger.db.Tx;
@@ -52,6 +53,7 @@ final class StatementPass {
     private final List<BankFacts.Fact> newFacts = new ArrayList<>();
     private final Set<LocalDate> daysWithUnmatchedSettlements = new HashSet<>();
     private final List<LineResult> earlierSettlements = new ArrayList<>();
+    private final Set<StatementLine> askedAbout = new HashSet<>();
     private int newReturns;
 
     Part(Tx tx, List<StatementLine> lines) {
@@ -151,6 +153,11 @@ final class StatementPass {
     }
 
     private LineResult unmatched(StatementLine line, Match.Unmatched match) {
+      return unmatched(line, match, matcher::knownName);
+    }
+
+    private LineResult unmatched(
+        StatementLine line, Match.Unmatched match, Function<StatementLine, KnownName> nameOf) {
       if (match.question() == null && !line.kind().takesMoneyBack()) {
         daysWithUnmatchedSettlements.add(requireNonNullElse(line.date(), today));
         return new LineResult(statement.name(), line, Kind.UNMATCHED, 0, match.why(), null);
@@ -160,8 +167,7 @@ final class StatementPass {
       if (seen.isPresent()) {
         return again(line, seen.get());
       }
-      Long number =
-          dryRun == null ? seenLines.addWaiting(line, match, matcher.knownName(line)) : null;
+      Long number = dryRun == null ? seenLines.addWaiting(line, match, nameOf.apply(line)) : null;
       Kind kind = match.question() == null ? Kind.UNMATCHED : Kind.UNCLEAR;
       return new LineResult(statement.name(), line, kind, 0, match.why(), number);
     }
@@ -183,8 +189,10 @@ final class StatementPass {
       for (StoredDebit debit : found.debits()) {
         DebitFacts facts = factsOf(debit);
         StatementLine settlement = facts.settlementToAskAbout(line, state, today);
-        if (settlement != null) {
-          earlierSettlements.add(unmatched(settlement, Match.Unmatched.about(settlement, debit)));
+        if (settlement != null && askedAbout.add(settlement)) {
+          Match.Unmatched about = Match.Unmatched.about(settlement, debit);
+          earlierSettlements.add(
+              unmatched(settlement, about, asked -> matcher.knownName(asked, debit)));
         }
         // The return of a debit that was not charged is kept, in case a charge comes to light.
         added +=

@@ -31,7 +31,9 @@ public record UnmatchedReturns(Ledger ledger) {
 
   /** Records the line as the return of this debit, whatever its amount says. */
   public DecisionResult match(long number, String debitName, Act act) {
-    return decide(number, debitName, BankState.RETURNED, act);
+    DecisionResult result = decide(number, debitName, BankState.RETURNED, act);
+    AnsweredLines.closeBookedRejections(ledger);
+    return result;
   }
 
   /** Records that this debit's money is there, which undoes any return of it. */
@@ -67,7 +69,7 @@ public record UnmatchedReturns(Ledger ledger) {
               : "it cannot be settled. If the debt was paid another way, withdraw it and ignore the line.";
       return "The debit " + debit.name() + " was not charged, so " + why;
     }
-    return state == BankState.RETURNED && debit.isReturned(tx)
+    return state == BankState.RETURNED && new DebitFacts(tx, debit).isReturnedAlready(line)
         ? "The debit "
             + debit.name()
             + " is on record as returned already. If the line repeats that, use --ignore. If the money is back, add --settled."
@@ -121,9 +123,13 @@ public record UnmatchedReturns(Ledger ledger) {
       BankFacts.undoReturn(
           tx, debit.entry(), debit.round(), waiting.number(), booked, waiting.bookedOn());
     }
+    // Money that undoes a booked return is listed with that return, and nowhere else.
+    boolean undoesBooking = undoes && booked != null;
+    if (undoesBooking && waiting.question() == Question.PAID_AFTER_FAILURE) {
+      BankFacts.unbookSettlement(tx, debit.entry(), debit.round(), waiting.bookedOn());
+    }
     if (fact != null) {
-      // Money that undoes a booked return is listed with that return.
-      BankFacts.add(tx, List.of(undoes && booked != null ? fact.unbooked() : fact));
+      BankFacts.add(tx, List.of(undoesBooking ? fact.unbooked() : fact));
     }
     List<String> freed = waiting.close(tx, false);
     // Read again, the line fits this debit, and that is no news.

@@ -122,7 +122,7 @@ public final class BankFacts {
         ON CONFLICT (list_id, batch, position, round, state, code) DO UPDATE SET
           named = bank_fact.named OR excluded.named,
           unchecked = bank_fact.unchecked OR (excluded.unchecked AND NOT bank_fact.named),
-          bank_date = CASE WHEN excluded.state = 'settled' AND excluded.bank_date > COALESCE(bank_fact.bank_date, bank_fact.booked_on)
+          bank_date = CASE WHEN excluded.state = 'settled' AND (bank_fact.bank_date IS NULL OR excluded.bank_date > bank_fact.bank_date)
             OR bank_fact.rejection AND excluded.rejection AND excluded.bank_date < bank_fact.bank_date
             THEN excluded.bank_date ELSE bank_fact.bank_date END,
           booked_on = COALESCE(bank_fact.booked_on, excluded.booked_on),
@@ -180,6 +180,19 @@ public final class BankFacts {
 
     tx.update("DELETE FROM bank_fact" + OF_DEBIT + " AND state = 'returned'", key(entry, round));
     tx.update("UPDATE bank_fact SET applied = FALSE" + OF_DEBIT, key(entry, round));
+  }
+
+  /** For a settlement of this day that turns out to be the money that undid a return. */
+  public static void unbookSettlement(Tx tx, EntryKey entry, int round, LocalDate day) {
+    tx.update(
+        "UPDATE bank_fact SET booked_on = NULL"
+            + OF_DEBIT
+            + " AND state = 'settled' AND booked_on = ?",
+        entry.listId(),
+        entry.batch(),
+        entry.position(),
+        round,
+        day);
   }
 
   /** The day on which a return of this debit was last undone. */

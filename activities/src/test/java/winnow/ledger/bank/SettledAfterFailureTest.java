@@ -177,6 +177,98 @@ class SettledAfterFailureTest extends BankFileCase {
     assertThat(dueRetries()).isEmpty();
   }
 
+  @Test
+  void aRepeatedRejectionDoesNotOverruleThePersonWhoFoundTheMoney() {
+    Attempt call = callAndRead("reject 0", "credit 1");
+    assertThat(person().matchAsSettled(waitingLine(), debit(call, 0), OPS).taken()).isTrue();
+
+    assertThat(take(fileOf("reject 2", call))).isEqualTo("unclear");
+    assertThat(person().ignore(waitingLine(), OPS).taken()).isTrue();
+    clock.advance(DAY.multipliedBy(7));
+    assertThat(dueRetries()).isEmpty();
+
+    assertThat(take(fileOf("return 3", call))).isEqualTo("returned");
+  }
+
+  @Test
+  void aSettlementWithNoDateHidesNoLaterOne() {
+    Attempt call = callAndRead();
+    clock.advance(DAY.multipliedBy(3));
+    reconcile(settled(call));
+
+    read(call, "credit 0", "credit 2", "return 1");
+
+    assertThat(stopped()).containsExactly("a");
+  }
+
+  @Test
+  void aCreditForTheWholeCallHidesNoSettlementOfOneDebitAfterItsReturn() {
+    callAndRead("credit 0", "return 1", "whole 2", "credit 2");
+
+    assertThat(stopped()).containsExactly("a");
+  }
+
+  @Test
+  void oneCreditIsAskedAboutOnceThoughAFileHasItAsASumAndAsAnItem() {
+    Attempt call = callAndRead("reject 0");
+    String both =
+        Camt.file(
+            entry(TUESDAY, "CRDT", "10.00", batch(1, call.id())),
+            entry(TUESDAY, "CRDT", "10.00", item(debit(call, 0))));
+    take(both);
+    assertThat(person().ignore(waitingLine(), OPS).taken()).isTrue();
+
+    take(both + " ");
+
+    assertThat(waitingReturns()).isZero();
+  }
+
+  @Test
+  void theQuestionAboutAWholeCallsCreditNamesItsDebit() {
+    Attempt call = callAndRead("reject 0", "whole 1");
+
+    assertThat(ledger().read(tx -> WaitingLine.oldest(tx, 1)).get(0).describeSafely())
+        .contains("debit " + debit(call, 0) + " of reference a");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"credit 2, return 1", "return 1, credit 2"})
+  void theCreditThatUndoesAReturnIsOneMovement(String first, String second) {
+    Attempt call = callAndRead(first, second);
+
+    assertThat(person().matchAsSettled(waitingLine(), debit(call, 0), OPS).taken()).isTrue();
+    read(call, "credit 0");
+
+    assertThat(movements())
+        .containsExactlyInAnyOrder("4 settled 10.00", "5 returned -10.00", "6 settled 10.00");
+  }
+
+  @Test
+  void aPersonCanMatchTheBookedReturnOfARejectedDebit() {
+    Attempt call = callAndRead("reject 0", "whole 1");
+    String withAFee = Camt.file(entry(TUESDAY, "DBIT", "13.00", item(debit(call, 0), RETURN)));
+    assertThat(take(withAFee)).isEqualTo("unmatched");
+
+    assertThat(person().match(lastLine(), debit(call, 0), OPS).taken()).isTrue();
+
+    assertThat(waitingReturns()).isZero();
+    assertThat(movements()).containsExactlyInAnyOrder("5 settled 10.00", "5 returned -10.00");
+    clock.advance(DAY.multipliedBy(3));
+    assertThat(sent(claim(dueRetries().orElseThrow()))).containsExactly("1:a");
+  }
+
+  private Attempt callAndRead(String... files) {
+    Attempt call = call(list("1:a=10"), SUCCESS);
+    read(call, files);
+    return call;
+  }
+
+  private void read(Attempt call, String... files) {
+    for (String words : files) {
+      take(fileOf(words, call));
+    }
+  }
+
   private long waitingLine() {
     return Iterables.getOnlyElement(ledger().read(tx -> WaitingLine.oldest(tx, 2))).number();
   }
@@ -190,6 +282,9 @@ class SettledAfterFailureTest extends BankFileCase {
         "reject 0, credit 1, reject 2 | true",
         "reject 0, whole 0, credit 0, credit 1 | true",
         "reject 0, credit 1, return 1, credit 2 | true",
+        "whole 0, whole 2, reject 1 | true",
+        "credit 0, whole 2, reject 1 | true",
+        "credit 0, return 1, credit 2 | true",
         "credit 0, reject 1 | false",
         "reject 0, whole 0, return 0 | false",
         "reject 0, whole 1, credit 1, return 2 | false"
