@@ -100,8 +100,8 @@ public record DueRetries(Ledger ledger, @Nullable DatedSource source) {
 
   /** The schedule asks the source only once a day about a debt that it did not confirm. */
   public Choice choose(boolean scheduled, boolean dryRun) {
-    // A retry that comes due while the source answers was not asked about, so the next run takes
-    // it.
+    // A retry that comes due while the source answers was not asked about, and is left to the
+    // next run.
     Instant began = ledger.clock().instant();
     Choice.Wanted due =
         new Choice.Wanted() {

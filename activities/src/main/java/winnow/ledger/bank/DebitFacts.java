@@ -113,7 +113,10 @@ final class DebitFacts {
         != null;
   }
 
-  /** A settlement with no date was booked on the day that it was read. */
+  /**
+   * The later of the bank's date and the booking day, which for an undated line is the day it was
+   * read.
+   */
   private static @Nullable LocalDate lastDayOf(Fact settlement) {
     return settlement.date() == null || isAfter(settlement.bookedOn(), settlement.date())
         ? settlement.bookedOn()
@@ -144,8 +147,9 @@ final class DebitFacts {
     boolean movedMoney = returned ? line.takesMoneyOut() : line.bringsMoneyIn();
     LocalDate bookedOn = movedMoney ? newBooking(line, state, readOn) : null;
     Fact same = first(state, fact -> Objects.equals(fact.code(), code));
-    // The latest settlement's date is kept, since a return from before it may yet be read. A
-    // batch's credit after a booked return is not asked about, so it must not hide one that is.
+    // The latest settlement's date is kept, since a return from before it may yet be read.
+    // A whole batch's date is not kept once a return is booked: a later credit of this debit on
+    // that date would look like a repeat, and nobody would be asked about it.
     boolean settledAgain =
         !returned
             && same != null

@@ -53,7 +53,10 @@ final class StatementPass {
     private final List<BankFacts.Fact> newFacts = new ArrayList<>();
     private final Set<LocalDate> daysWithUnmatchedSettlements = new HashSet<>();
     private final List<LineResult> earlierSettlements = new ArrayList<>();
+
+    /** A file may have one credit both in a batch's sum and as an item. It is asked about once. */
     private final Set<StatementLine> askedAbout = new HashSet<>();
+
     private int newReturns;
 
     Part(Tx tx, List<StatementLine> lines) {
